@@ -1,0 +1,85 @@
+// What every CUDA peer shares: device memory, and the loop that answers jobs (see README.md).
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <iostream>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "job.hpp"
+#include "timing.cuh"
+
+namespace peer {
+
+template <typename T>
+class DeviceArray {
+public:
+    // Filled with a pattern, so that a result left by an earlier job cannot pass verification.
+    explicit DeviceArray(std::size_t length) : length_(length) {
+        void* memory = nullptr;
+        check(cudaMalloc(&memory, length == 0 ? 1 : bytes()), "allocating device memory");
+        data_.reset(static_cast<T*>(memory));
+        check(cudaMemset(memory, 0xa5, bytes()), "filling device memory");
+    }
+
+    explicit DeviceArray(const std::vector<T>& host) : DeviceArray(host.size()) {
+        check(cudaMemcpy(data(), host.data(), bytes(), cudaMemcpyHostToDevice), "uploading");
+    }
+
+    T* data() const { return data_.get(); }
+
+    std::vector<T> download() const {
+        std::vector<T> host(length_);
+        check(cudaMemcpy(host.data(), data(), bytes(), cudaMemcpyDeviceToHost), "downloading");
+        return host;
+    }
+
+private:
+    struct Free {
+        void operator()(T* memory) const { cudaFree(memory); }
+    };
+
+    std::size_t bytes() const { return length_ * sizeof(T); }
+
+    std::size_t length_;
+    std::unique_ptr<T, Free> data_;
+};
+
+// Times `call(scratch, scratch_bytes)`, a CUB function that sizes its scratch when given none.
+template <typename Call>
+Timing time_cub(Call call) {
+    std::size_t bytes = 0;
+    check(call(nullptr, bytes), "sizing scratch");
+    const DeviceArray<char> scratch(bytes);
+    return time_on_gpu([&] { check(call(scratch.data(), bytes), "calling CUB"); });
+}
+
+// Answers each job on standard input with `run(job)`. A failed job does not stop the others.
+template <typename Run>
+int serve(const std::string& operation, Run run) {
+    for (std::string line; std::getline(std::cin, line);) {
+        const Job job(line);
+        if (job.id.empty()) continue;
+        try {
+            if (job.operation != operation) {
+                throw std::runtime_error("this program runs '" + operation + "', not '" +
+                                         job.operation + "'");
+            }
+            const Timing timing = run(job);
+            std::printf("%s ok %.3f %.3f %.3f\n", job.id.c_str(), timing.median_us, timing.min_us,
+                        timing.max_us);
+        } catch (const std::exception& error) {
+            std::printf("%s error %s\n", job.id.c_str(), error.what());
+            cudaGetLastError();  // Otherwise CUB would report this error again for the next job.
+        }
+        std::fflush(stdout);
+    }
+    return 0;
+}
+
+}  // namespace peer
