@@ -1,0 +1,78 @@
+//! Arrays in memory, and the table of element types.
+
+use anyhow::Result;
+use bytemuck::Pod;
+
+/// An array in C order: the last index varies fastest.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Array {
+    /// The length of each axis; empty for an array of no axes, which has one element.
+    pub shape: Vec<usize>,
+    /// As many elements as the product of `shape`.
+    pub data: Data,
+}
+
+/// Yields elements of whichever type an array turns out to have.
+pub(super) trait Source {
+    fn elements<T: Pod>(self) -> Result<Vec<T>>;
+}
+
+macro_rules! element_types {
+    ($($(#[$doc:meta])* $variant:ident($element:ty) = $code:literal, $name:literal;)*) => {
+        /// The elements of an array, in this machine's byte order.
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Data {
+            $($(#[$doc])* $variant(Vec<$element>),)*
+        }
+
+        impl Data {
+            /// The number of elements.
+            pub fn len(&self) -> usize {
+                match self { $(Self::$variant(elements) => elements.len(),)* }
+            }
+
+            /// NumPy's name for the element type, such as `float32`.
+            pub fn type_name(&self) -> &'static str {
+                match self { $(Self::$variant(_) => $name,)* }
+            }
+
+            /// NumPy's code for the element type, such as `f4`.
+            pub(super) fn type_code(&self) -> &'static str {
+                match self { $(Self::$variant(_) => $code,)* }
+            }
+
+            pub(super) fn as_bytes(&self) -> &[u8] {
+                match self { $(Self::$variant(elements) => bytemuck::cast_slice(elements),)* }
+            }
+
+            /// Takes elements of the type `code` from `source`; `None` if there is no such type.
+            pub(super) fn take(code: &str, source: impl Source) -> Option<Result<Self>> {
+                match code {
+                    $($code => Some(source.elements().map(Self::$variant)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+element_types! {
+    /// Each 0 or 1.
+    Bool(u8) = "b1", "bool";
+    U8(u8) = "u1", "uint8";
+    I8(i8) = "i1", "int8";
+    U16(u16) = "u2", "uint16";
+    I16(i16) = "i2", "int16";
+    /// The bits of IEEE 754 half-precision numbers.
+    F16(u16) = "f2", "float16";
+    U32(u32) = "u4", "uint32";
+    I32(i32) = "i4", "int32";
+    F32(f32) = "f4", "float32";
+    U64(u64) = "u8", "uint64";
+    I64(i64) = "i8", "int64";
+    F64(f64) = "f8", "float64";
+    /// Real part, then imaginary part.
+    C64([f32; 2]) = "c8", "complex64";
+    /// Real part, then imaginary part.
+    C128([f64; 2]) = "c16", "complex128";
+}

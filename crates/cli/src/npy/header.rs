@@ -1,0 +1,183 @@
+//! The header: a magic string, a version, a length, then a Python dictionary as text.
+
+use std::io::Read;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use py_literal::Value;
+
+use super::Array;
+
+const MAGIC: &[u8] = b"\x93NUMPY";
+/// NumPy pads the header so that the data starts at a multiple of this.
+const ALIGNMENT: usize = 64;
+/// NumPy's own limit.
+const MAX_AXES: usize = 64;
+/// Far more than any array of numbers needs; it bounds what a damaged length can cost.
+const MAX_TEXT_BYTES: u32 = 1 << 20;
+
+pub(super) struct Header {
+    /// The element type without its byte order, such as `f4`.
+    pub type_code: String,
+    pub big_endian: bool,
+    pub fortran_order: bool,
+    pub shape: Vec<usize>,
+}
+
+impl Header {
+    pub fn describing(array: &Array) -> Self {
+        Self {
+            type_code: array.data.type_code().to_owned(),
+            big_endian: cfg!(target_endian = "big"),
+            fortran_order: false,
+            shape: array.shape.clone(),
+        }
+    }
+
+    /// The number of elements. As in NumPy, an empty axis does not excuse the others overflowing,
+    /// so callers may multiply any of the axes together.
+    pub fn len(&self) -> Result<usize> {
+        let axes = self.shape.len();
+        ensure!(
+            axes <= MAX_AXES,
+            "the shape has {axes} axes, and the limit is {MAX_AXES}"
+        );
+        let product = (self.shape.iter())
+            .try_fold(1_usize, |product, &axis| product.checked_mul(axis.max(1)))
+            .with_context(|| format!("the shape {:?} is too large to exist", self.shape))?;
+        Ok(if self.shape.contains(&0) { 0 } else { product })
+    }
+
+    /// Reads the header, and leaves `input` at the first element.
+    pub fn read(input: &mut impl Read) -> Result<Self> {
+        let start = read_up_to(input, MAGIC.len() as u32)?;
+        ensure!(!start.is_empty(), "the file is empty");
+        ensure!(
+            !start.starts_with(b"PK\x03\x04") && !start.starts_with(b"PK\x05\x06"),
+            "it is a zip archive, such as an .npz; unzip it and name one of the .npy files inside"
+        );
+        ensure!(
+            MAGIC.starts_with(&start),
+            "it is not an .npy file (it does not start with \\x93NUMPY); write one with numpy.save"
+        );
+        let length_bytes = match read_part(input, 2)?[..] {
+            [1, 0] => 2,
+            [2 | 3, 0] => 4,
+            ref version => bail!(
+                "it has .npy format version {}.{}, and only 1.0, 2.0 and 3.0 are known",
+                version[0],
+                version[1]
+            ),
+        };
+        let length = (read_part(input, length_bytes)?.iter().rev())
+            .fold(0, |length, &byte| length << 8 | u32::from(byte));
+        ensure!(
+            length <= MAX_TEXT_BYTES,
+            "the header claims to be {length} bytes long, and the limit is {MAX_TEXT_BYTES}"
+        );
+        // The versions' encodings differ only in field names, which arrays of numbers lack.
+        Self::parse(&String::from_utf8_lossy(&read_part(input, length)?))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let Ok(Value::Dict(entries)) = plain_literal(text)?.parse() else {
+            bail!("the header is damaged: it is not a Python dictionary");
+        };
+        let entry = |name: &str| {
+            (entries.iter().rev())
+                .find(|(key, _)| key.as_string().is_some_and(|key| key == name))
+                .map(|(_, value)| value)
+        };
+        let damaged = |name| anyhow!("the header is damaged: '{name}' is missing or invalid");
+
+        let descr = entry("descr")
+            .and_then(Value::as_string)
+            .ok_or_else(|| damaged("descr"))?;
+        let fortran_order = entry("fortran_order").and_then(Value::as_boolean);
+        let shape = entry("shape")
+            .and_then(Value::as_tuple)
+            .ok_or_else(|| damaged("shape"))?;
+        let axis = |axis: &Value| {
+            let length = axis.as_integer().ok_or_else(|| damaged("shape"))?;
+            usize::try_from(length).map_err(|_| anyhow!("the shape has an axis of length {length}"))
+        };
+        Ok(Self {
+            type_code: descr
+                .strip_prefix(['<', '>', '|', '='])
+                .unwrap_or(descr)
+                .to_owned(),
+            big_endian: descr.starts_with('>')
+                || (cfg!(target_endian = "big") && !descr.starts_with('<')),
+            fortran_order: fortran_order.ok_or_else(|| damaged("fortran_order"))?,
+            shape: shape.iter().map(axis).collect::<Result<_>>()?,
+        })
+    }
+
+    /// The header in format 1.0, which has room for [`MAX_AXES`] axes.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        let byte_order = match (self.type_code.as_str(), self.big_endian) {
+            ("b1" | "u1" | "i1", _) => '|',
+            (_, true) => '>',
+            (_, false) => '<',
+        };
+        let axes: Vec<_> = self.shape.iter().map(usize::to_string).collect();
+        let mut text = format!(
+            "{{'descr': '{byte_order}{}', 'fortran_order': {}, 'shape': ({}{}), }}",
+            self.type_code,
+            if self.fortran_order { "True" } else { "False" },
+            axes.join(", "),
+            if axes.len() == 1 { "," } else { "" },
+        );
+        // Beside the text there are the version, the length and a final newline.
+        let unpadded = MAGIC.len() + 2 + 2 + text.len() + 1;
+        text += &" ".repeat(unpadded.next_multiple_of(ALIGNMENT) - unpadded);
+        text.push('\n');
+        let length = u16::try_from(text.len())?.to_le_bytes();
+        Ok([MAGIC, &[1, 0], &length, text.as_bytes()].concat())
+    }
+}
+
+/// Readies a header for `py_literal`: drops Python 2's spellings (`2L`, `u'<f8'`), and refuses
+/// nesting, which arrays of numbers never have and on which that parser takes exponential time.
+fn plain_literal(text: &str) -> Result<String> {
+    let mut plain = String::new();
+    let mut quote = None;
+    let mut brackets = 0;
+    let mut chars = text.trim().chars().peekable();
+    while let Some(c) = chars.next() {
+        match (quote, c) {
+            (_, '\\') => bail!("the header is damaged: it holds a backslash"),
+            (Some(open), _) if c == open => quote = None,
+            (Some(_), _) => {}
+            (None, '\'' | '"') => quote = Some(c),
+            (None, 'L') if plain.ends_with(|c: char| c.is_ascii_digit()) => continue,
+            (None, 'u') if matches!(chars.peek(), Some('\'' | '"')) => continue,
+            (None, '[') if plain.trim_end().ends_with("'descr':") => {
+                bail!("it holds a structured array; save one numeric field, as in array['name']")
+            }
+            (None, '{' | '(' | '[') => brackets += 1,
+            (None, _) => {}
+        }
+        // One for the dictionary and one for the shape.
+        ensure!(
+            brackets <= 2,
+            "the header is damaged: it has too many brackets"
+        );
+        plain.push(c);
+    }
+    Ok(plain)
+}
+
+fn read_up_to(input: &mut impl Read, bytes: u32) -> Result<Vec<u8>> {
+    let mut part = Vec::new();
+    input.take(bytes.into()).read_to_end(&mut part)?;
+    Ok(part)
+}
+
+fn read_part(input: &mut impl Read, bytes: u32) -> Result<Vec<u8>> {
+    let part = read_up_to(input, bytes)?;
+    ensure!(
+        part.len() == bytes as usize,
+        "the file is truncated: it ends inside the header"
+    );
+    Ok(part)
+}
