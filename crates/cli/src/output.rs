@@ -27,10 +27,7 @@ impl<'a> Output<'a> {
         path: impl AsRef<Path>,
         contents: impl FnOnce(&mut dyn Write) -> Result<()> + 'a,
     ) -> Self {
-        Self {
-            path: path.as_ref().to_owned(),
-            contents: Box::new(contents),
-        }
+        Self { path: path.as_ref().to_owned(), contents: Box::new(contents) }
     }
 }
 
@@ -43,10 +40,7 @@ pub fn write_all<'a>(outputs: impl IntoIterator<Item = Output<'a>>) -> Result<()
     let mut resolved: Vec<(Target, Contents)> = Vec::new();
     for Output { path, contents } in outputs {
         let target = Target::resolve(&path).with_context(|| cannot_write(&path))?;
-        if let Some((other, _)) = resolved
-            .iter()
-            .find(|(other, _)| other.clashes_with(&target))
-        {
+        if let Some((other, _)) = resolved.iter().find(|(other, _)| other.clashes_with(&target)) {
             bail!(
                 "the outputs {} and {} are the same file; give each its own",
                 other.name.display(),
@@ -56,9 +50,8 @@ pub fn write_all<'a>(outputs: impl IntoIterator<Item = Output<'a>>) -> Result<()
         resolved.push((target, contents));
     }
 
-    let (files, streams): (Vec<_>, Vec<_>) = resolved
-        .into_iter()
-        .partition(|(target, _)| target.kind == Kind::File);
+    let (files, streams): (Vec<_>, Vec<_>) =
+        resolved.into_iter().partition(|(target, _)| target.kind == Kind::File);
     let mut staged = Vec::new();
     for (target, contents) in files {
         let temporary = stage(&target, contents).with_context(|| cannot_write(&target.name))?;
@@ -85,10 +78,7 @@ fn write_through(target: &Target, contents: Contents) -> Result<()> {
         return fill(io::stdout().lock(), contents);
     }
     // Appending keeps what a shell's `3>>log` asked to keep.
-    fill(
-        OpenOptions::new().append(true).open(&target.path)?,
-        contents,
-    )
+    fill(OpenOptions::new().append(true).open(&target.path)?, contents)
 }
 
 /// Has `create` make a file under a fresh name in the target's directory, the one place from which
@@ -139,12 +129,9 @@ fn commit(staged: Vec<(Target, TempPath)>) -> Result<()> {
 
 /// Returns the former file under another name, if there was one and it may be needed.
 fn replace(target: &Target, temporary: TempPath, may_be_undone: bool) -> Result<Option<TempPath>> {
-    let backup = (may_be_undone && target.existing.is_some())
-        .then(|| back_up(target))
-        .transpose()?;
-    temporary
-        .persist(&target.path)
-        .map_err(|failure| failure.error)?;
+    let backup =
+        (may_be_undone && target.existing.is_some()).then(|| back_up(target)).transpose()?;
+    temporary.persist(&target.path).map_err(|failure| failure.error)?;
     Ok(backup)
 }
 

@@ -37,10 +37,7 @@ impl Header {
     /// so callers may multiply any of the axes together.
     pub fn len(&self) -> Result<usize> {
         let axes = self.shape.len();
-        ensure!(
-            axes <= MAX_AXES,
-            "the shape has {axes} axes, and the limit is {MAX_AXES}"
-        );
+        ensure!(axes <= MAX_AXES, "the shape has {axes} axes, and the limit is {MAX_AXES}");
         let product = (self.shape.iter())
             .try_fold(1_usize, |product, &axis| product.checked_mul(axis.max(1)))
             .with_context(|| format!("the shape {:?} is too large to exist", self.shape))?;
@@ -89,22 +86,15 @@ impl Header {
         };
         let damaged = |name| anyhow!("the header is damaged: '{name}' is missing or invalid");
 
-        let descr = entry("descr")
-            .and_then(Value::as_string)
-            .ok_or_else(|| damaged("descr"))?;
+        let descr = entry("descr").and_then(Value::as_string).ok_or_else(|| damaged("descr"))?;
         let fortran_order = entry("fortran_order").and_then(Value::as_boolean);
-        let shape = entry("shape")
-            .and_then(Value::as_tuple)
-            .ok_or_else(|| damaged("shape"))?;
+        let shape = entry("shape").and_then(Value::as_tuple).ok_or_else(|| damaged("shape"))?;
         let axis = |axis: &Value| {
             let length = axis.as_integer().ok_or_else(|| damaged("shape"))?;
             usize::try_from(length).map_err(|_| anyhow!("the shape has an axis of length {length}"))
         };
         Ok(Self {
-            type_code: descr
-                .strip_prefix(['<', '>', '|', '='])
-                .unwrap_or(descr)
-                .to_owned(),
+            type_code: descr.strip_prefix(['<', '>', '|', '=']).unwrap_or(descr).to_owned(),
             big_endian: descr.starts_with('>')
                 || (cfg!(target_endian = "big") && !descr.starts_with('<')),
             fortran_order: fortran_order.ok_or_else(|| damaged("fortran_order"))?,
@@ -158,10 +148,7 @@ fn plain_literal(text: &str) -> Result<String> {
             (None, _) => {}
         }
         // One for the dictionary and one for the shape.
-        ensure!(
-            brackets <= 2,
-            "the header is damaged: it has too many brackets"
-        );
+        ensure!(brackets <= 2, "the header is damaged: it has too many brackets");
         plain.push(c);
     }
     Ok(plain)
@@ -175,9 +162,6 @@ fn read_up_to(input: &mut impl Read, bytes: u32) -> Result<Vec<u8>> {
 
 fn read_part(input: &mut impl Read, bytes: u32) -> Result<Vec<u8>> {
     let part = read_up_to(input, bytes)?;
-    ensure!(
-        part.len() == bytes as usize,
-        "the file is truncated: it ends inside the header"
-    );
+    ensure!(part.len() == bytes as usize, "the file is truncated: it ends inside the header");
     Ok(part)
 }

@@ -30,23 +30,14 @@ fn read_file(path: &Path) -> Result<Array> {
         None
     };
 
-    let body = Body {
-        file,
-        available,
-        header: &header,
-    };
+    let body = Body { file, available, header: &header };
     let mut data =
         Data::take(&header.type_code, body).ok_or_else(|| unsupported(&header.type_code))??;
     if let Data::Bool(flags) = &mut data {
         // A view of other bytes as bool is saved as it is, and NumPy takes all but 0 as true.
-        flags
-            .iter_mut()
-            .for_each(|flag| *flag = u8::from(*flag != 0));
+        flags.iter_mut().for_each(|flag| *flag = u8::from(*flag != 0));
     }
-    Ok(Array {
-        shape: header.shape,
-        data,
-    })
+    Ok(Array { shape: header.shape, data })
 }
 
 fn unsupported(code: &str) -> anyhow::Error {
@@ -74,11 +65,7 @@ impl Source for Body<'_> {
         let mut elements = self.read_stored::<T>()?;
         let header = self.header;
         if header.big_endian != cfg!(target_endian = "big") {
-            let parts = if header.type_code.starts_with('c') {
-                2
-            } else {
-                1
-            };
+            let parts = if header.type_code.starts_with('c') { 2 } else { 1 };
             bytemuck::cast_slice_mut::<T, u8>(&mut elements)
                 .chunks_exact_mut(size_of::<T>() / parts)
                 .for_each(<[u8]>::reverse);
@@ -114,10 +101,7 @@ impl Body<'_> {
             let mut chunk: &mut [u8] = bytemuck::cast_slice_mut(&mut elements[start..]);
             let wanted = chunk.len() as u64;
             let got = io::copy(&mut (&mut self.file).take(wanted), &mut chunk)?;
-            ensure!(
-                got == wanted,
-                truncated((start * size_of::<T>()) as u64 + got)
-            );
+            ensure!(got == wanted, truncated((start * size_of::<T>()) as u64 + got));
         }
         Ok(elements)
     }
@@ -130,9 +114,7 @@ fn reserve<T>(elements: &mut Vec<T>, more: usize) -> Result<()> {
 }
 
 fn fortran_to_c_order<T: Copy>(stored: &[T], shape: &[usize]) -> Result<Vec<T>> {
-    let strides: Vec<usize> = (0..shape.len())
-        .map(|axis| shape[..axis].iter().product())
-        .collect();
+    let strides: Vec<usize> = (0..shape.len()).map(|axis| shape[..axis].iter().product()).collect();
     let mut elements = Vec::new();
     reserve(&mut elements, stored.len())?;
     let mut index = vec![0; shape.len()];

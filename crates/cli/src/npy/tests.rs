@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use super::{Array, Data, read, write};
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../data/npy")
-        .join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../data/npy").join(name)
 }
 
 fn load(name: &str) -> Array {
@@ -14,10 +12,7 @@ fn load(name: &str) -> Array {
 }
 
 fn array(shape: &[usize], data: Data) -> Array {
-    Array {
-        shape: shape.to_vec(),
-        data,
-    }
+    Array { shape: shape.to_vec(), data }
 }
 
 fn encode(array: &Array) -> Vec<u8> {
@@ -32,9 +27,7 @@ fn with_header(text: &str) -> Vec<u8> {
 }
 
 fn claiming(descr: &str, shape: &str) -> Vec<u8> {
-    with_header(&format!(
-        "{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}\n"
-    ))
+    with_header(&format!("{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}\n"))
 }
 
 fn read_bytes(bytes: &[u8]) -> Result<Array, String> {
@@ -46,10 +39,7 @@ fn read_bytes(bytes: &[u8]) -> Result<Array, String> {
 #[track_caller]
 fn assert_refused(result: Result<Array, String>, cause: &str) {
     let message = result.unwrap_err();
-    assert!(
-        message.contains(cause),
-        "{message:?} does not mention {cause:?}"
-    );
+    assert!(message.contains(cause), "{message:?} does not mention {cause:?}");
 }
 
 /// What the fixtures named for a type hold.
@@ -96,12 +86,7 @@ fn written_files_equal_numpys_byte_for_byte() {
 
 #[test]
 fn every_header_version_and_python_2_spelling_is_read() {
-    for name in [
-        "numpy_python3",
-        "numpy_win64python2",
-        "version2",
-        "version3",
-    ] {
+    for name in ["numpy_python3", "numpy_win64python2", "version2", "version3"] {
         assert_eq!(load(name), array(&[2], Data::F64(vec![1.0, 1.0])), "{name}");
     }
     let unicode = read_bytes(&claiming("u'|u1'", "(1L, 2L)"));
@@ -110,10 +95,7 @@ fn every_header_version_and_python_2_spelling_is_read() {
 
 #[test]
 fn fortran_order_becomes_c_order() {
-    assert_eq!(
-        load("fortran"),
-        array(&[2, 3, 4], Data::I16((0..24).collect()))
-    );
+    assert_eq!(load("fortran"), array(&[2, 3, 4], Data::I16((0..24).collect())));
 }
 
 #[test]
@@ -124,10 +106,7 @@ fn scalars_and_empty_arrays_keep_their_shapes() {
 
 #[test]
 fn any_nonzero_byte_is_true() {
-    assert_eq!(
-        read_bytes(&claiming("'|b1'", "(1,)")),
-        Ok(array(&[1], Data::Bool(vec![1])))
-    );
+    assert_eq!(read_bytes(&claiming("'|b1'", "(1,)")), Ok(array(&[1], Data::Bool(vec![1]))));
 }
 
 #[test]
@@ -161,17 +140,11 @@ fn a_file_cut_anywhere_is_called_truncated() {
 #[test]
 fn impossible_shapes_are_refused_before_allocating() {
     for (shape, cause) in [
-        (
-            "(1000000000000000,)",
-            "needs 8000000000000000 bytes of data, but it holds 8",
-        ),
+        ("(1000000000000000,)", "needs 8000000000000000 bytes of data, but it holds 8"),
         ("(2305843009213693953,)", "needs 18446744073709551624 bytes"),
         ("(4294967296, 4294967296)", "too large"),
         ("(0, 4294967296, 4294967296)", "too large"),
-        (
-            "(18446744073709551616,)",
-            "axis of length 18446744073709551616",
-        ),
+        ("(18446744073709551616,)", "axis of length 18446744073709551616"),
         ("(-1,)", "axis of length -1"),
         ("(1.5,)", "'shape' is missing or invalid"),
         (&format!("({})", "1,".repeat(65)), "65 axes"),
@@ -183,19 +156,10 @@ fn impossible_shapes_are_refused_before_allocating() {
 #[test]
 fn damaged_headers_are_refused() {
     assert_refused(read_bytes(b"\x93NUMPY\x04\x00\0\0"), "version 4.0");
-    assert_refused(
-        read_bytes(b"\x93NUMPY\x02\x00\xff\xff\xff\xff"),
-        "4294967295 bytes long",
-    );
+    assert_refused(read_bytes(b"\x93NUMPY\x02\x00\xff\xff\xff\xff"), "4294967295 bytes long");
     assert_refused(read_bytes(&with_header("hello")), "not a Python dictionary");
-    assert_refused(
-        read_bytes(&with_header("{'descr': '<f8', 'shape': ()}")),
-        "'fortran_order'",
-    );
-    assert_refused(
-        read_bytes(&claiming("'<f8'", &"(".repeat(100_000))),
-        "too many brackets",
-    );
+    assert_refused(read_bytes(&with_header("{'descr': '<f8', 'shape': ()}")), "'fortran_order'");
+    assert_refused(read_bytes(&claiming("'<f8'", &"(".repeat(100_000))), "too many brackets");
     assert_refused(read_bytes(&claiming("'<f3'", "()")), "unknown type");
 }
 
@@ -212,10 +176,7 @@ fn pipes_are_read_and_their_claims_not_trusted() {
     };
     let several_chunks = array(&[700_001], Data::U32((0..700_001).collect()));
     assert!(through_pipe(encode(&several_chunks)) == Ok(several_chunks));
-    assert_refused(
-        through_pipe(claiming("'<f8'", "(1000000000000000,)")),
-        "but it holds 8",
-    );
+    assert_refused(through_pipe(claiming("'<f8'", "(1000000000000000,)")), "but it holds 8");
 }
 
 #[test]

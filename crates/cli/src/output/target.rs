@@ -48,12 +48,7 @@ impl Target {
         } else {
             Kind::File
         };
-        Ok(Self {
-            name: name.to_owned(),
-            path,
-            kind,
-            existing,
-        })
+        Ok(Self { name: name.to_owned(), path, kind, existing })
     }
 
     /// Whether writing both would lose one or mix the two.
@@ -73,19 +68,14 @@ impl Target {
 /// `/dev/stdout` and its like lead here. Even if the descriptor is open on a regular file, a rename
 /// would leave whoever opened it holding the old one.
 fn is_descriptor(path: &Path) -> bool {
-    let ours = Path::new("/proc")
-        .join(std::process::id().to_string())
-        .join("fd");
+    let ours = Path::new("/proc").join(std::process::id().to_string()).join("fd");
     path.starts_with("/dev/fd") || path.starts_with(ours)
 }
 
 fn follow_links(name: &Path) -> Result<PathBuf> {
     let mut path = path::absolute(name)?;
     for _ in 0..=MAX_LINKS {
-        let (parent, file) = path
-            .parent()
-            .zip(path.file_name())
-            .context("it names no file")?;
+        let (parent, file) = path.parent().zip(path.file_name()).context("it names no file")?;
         let directory = (parent.canonicalize())
             .with_context(|| format!("cannot find the directory {}", parent.display()))?;
         path = directory.join(file);

@@ -24,10 +24,7 @@ fn listing(dir: &TempDir) -> Vec<String> {
         let text = fs::read_to_string(entry.path()).unwrap_or_default();
         format!("{}={text}", entry.file_name().display())
     };
-    let mut entries: Vec<_> = fs::read_dir(dir)
-        .unwrap()
-        .map(|e| describe(e.unwrap()))
-        .collect();
+    let mut entries: Vec<_> = fs::read_dir(dir).unwrap().map(|e| describe(e.unwrap())).collect();
     entries.sort();
     entries
 }
@@ -71,10 +68,7 @@ fn bad_targets_are_refused_with_their_cause_and_change_nothing() {
     ] {
         let outputs = [a.clone(), dir.path().join("fresh"), dir.path().join(name)].map(new_text);
         let message = format!("{:#}", write_all(outputs).unwrap_err());
-        assert!(
-            message.contains(cause) && message.contains(name),
-            "{message}"
-        );
+        assert!(message.contains(cause) && message.contains(name), "{message}");
         assert_eq!(listing(&dir), ["a=old"]);
     }
 }
@@ -125,9 +119,7 @@ mod unix {
     fn a_failing_stream_changes_no_file() {
         let (dir, a) = directory();
         let (_reader, writer) = std::io::pipe().unwrap();
-        let failing = Output::new(format!("/dev/fd/{}", writer.as_raw_fd()), |_| {
-            bail!("closed")
-        });
+        let failing = Output::new(format!("/dev/fd/{}", writer.as_raw_fd()), |_| bail!("closed"));
         assert!(write_all([new_text(a), failing]).is_err());
         assert_eq!(listing(&dir), ["a=old"]);
     }

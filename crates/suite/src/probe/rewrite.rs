@@ -57,16 +57,10 @@ pub fn instrument(spirv: &[u32], counter_binding: u32, first_counter: u32) -> Re
 
     let mut functions = std::mem::take(&mut module.functions);
     let mut emitter = Emitter::new(module, counter_binding, first_counter)?;
-    for block in functions
-        .iter_mut()
-        .flat_map(|function| &mut function.blocks)
-    {
+    for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
         for instruction in std::mem::take(&mut block.instructions) {
             let accesses = resources.accesses(&instruction).with_context(|| {
-                format!(
-                    "cannot count the traffic of an Op{}",
-                    instruction.class.opname
-                )
+                format!("cannot count the traffic of an Op{}", instruction.class.opname)
             })?;
             for access in accesses {
                 block.instructions.extend(emitter.count(&access));

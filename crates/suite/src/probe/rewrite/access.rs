@@ -44,10 +44,7 @@ pub(super) struct Resources {
 
 impl Resources {
     pub fn trace(module: &Module) -> Result<Self> {
-        let mut resources = Self {
-            definitions: Definitions::of(module),
-            paths: HashMap::new(),
-        };
+        let mut resources = Self { definitions: Definitions::of(module), paths: HashMap::new() };
         // A definition precedes its uses, phis apart, so one pass finds every path.
         for instruction in module.all_inst_iter() {
             if let Some((id, path)) = instruction.result_id.zip(resources.path_of(instruction)?) {
@@ -59,9 +56,7 @@ impl Resources {
 
     pub fn uses_binding(&self, binding: u32) -> bool {
         let definitions = &self.definitions;
-        definitions
-            .ids()
-            .any(|id| definitions.set_and_binding(id) == Some((0, binding)))
+        definitions.ids().any(|id| definitions.set_and_binding(id) == Some((0, binding)))
     }
 
     fn path_of(&self, instruction: &Instruction) -> Result<Option<Path>> {
@@ -71,11 +66,8 @@ impl Resources {
         let mut path = base.clone();
         match instruction.class.opcode {
             Op::AccessChain | Op::InBoundsAccessChain => {
-                path.indices.extend(
-                    instruction.operands[1..]
-                        .iter()
-                        .filter_map(Operand::id_ref_any),
-                );
+                path.indices
+                    .extend(instruction.operands[1..].iter().filter_map(Operand::id_ref_any));
             }
             Op::CopyObject => {}
             Op::Load | Op::Image | Op::SampledImage if base.is_image => {}
@@ -91,19 +83,12 @@ impl Resources {
     fn variable_path(&self, instruction: &Instruction) -> Result<Option<Path>> {
         let definitions = &self.definitions;
         let (variable, class) = match (instruction.class.opcode, &instruction.operands[..]) {
-            (
-                Op::TypePointer,
-                [
-                    Operand::StorageClass(StorageClass::PhysicalStorageBuffer),
-                    ..,
-                ],
-            ) => {
+            (Op::TypePointer, [Operand::StorageClass(StorageClass::PhysicalStorageBuffer), ..]) => {
                 bail!("the shader uses buffer addresses, which belong to no binding")
             }
-            (Op::Variable, [Operand::StorageClass(class), ..]) => (
-                instruction.result_id.context("a variable has no id")?,
-                *class,
-            ),
+            (Op::Variable, [Operand::StorageClass(class), ..]) => {
+                (instruction.result_id.context("a variable has no id")?, *class)
+            }
             _ => return Ok(None),
         };
         let resource = definitions.without_arrays(definitions.pointee(variable)?)?;
@@ -117,11 +102,7 @@ impl Resources {
             StorageClass::UniformConstant if definitions.op(resource)? != Op::TypeSampler => true,
             _ => return Ok(None),
         };
-        Ok(Some(Path {
-            variable,
-            indices: Vec::new(),
-            is_image,
-        }))
+        Ok(Some(Path { variable, indices: Vec::new(), is_image }))
     }
 
     /// The traffic of `instruction`. Any use of a resource that is not known here is an error.
@@ -137,11 +118,7 @@ impl Resources {
             let words = || self.definitions.words(self.definitions.pointee(id)?);
             let (counter, amount) = match (instruction.class.opcode, position) {
                 // These only extend a path, which `trace` has followed.
-                (_, 0)
-                    if instruction
-                        .result_id
-                        .is_some_and(|id| self.paths.contains_key(&id)) =>
-                {
+                (_, 0) if instruction.result_id.is_some_and(|id| self.paths.contains_key(&id)) => {
                     continue;
                 }
                 (Op::ArrayLength, 0) => continue,
@@ -152,18 +129,10 @@ impl Resources {
                 (Op::ImageFetch | Op::ImageRead, 0) => (Counter::Loaded, 1),
                 (Op::ImageGather, 0) => (Counter::Loaded, 4),
                 (Op::ImageWrite, 0) => (Counter::Stored, 1),
-                _ => bail!(
-                    "it uses binding {} in a way that is not followed",
-                    self.binding(path)?
-                ),
+                _ => bail!("it uses binding {} in a way that is not followed", self.binding(path)?),
             };
             let (binding, element) = (self.binding(path)?, self.element(path)?);
-            accesses.push(Access {
-                binding,
-                counter,
-                amount,
-                element,
-            });
+            accesses.push(Access { binding, counter, amount, element });
         }
         Ok(accesses)
     }
@@ -184,10 +153,7 @@ impl Resources {
         }
         let definitions = &self.definitions;
         let block = definitions.get(definitions.pointee(path.variable)?)?;
-        ensure!(
-            block.class.opcode == Op::TypeStruct,
-            "arrays of buffers are not counted"
-        );
+        ensure!(block.class.opcode == Op::TypeStruct, "arrays of buffers are not counted");
         let [member, index, ..] = path.indices[..] else {
             return Ok(None);
         };
@@ -196,11 +162,6 @@ impl Resources {
             return Ok(None);
         }
         let index_bits = definitions.bits(definitions.type_of(index)?)?;
-        Ok(Some(Element {
-            variable: path.variable,
-            member,
-            index,
-            index_bits,
-        }))
+        Ok(Some(Element { variable: path.variable, member, index, index_bits }))
     }
 }

@@ -13,11 +13,8 @@ pub(super) struct Definitions {
 }
 
 pub(super) fn id_operand(instruction: &Instruction, position: usize) -> Result<Word> {
-    (instruction
-        .operands
-        .get(position)
-        .and_then(Operand::id_ref_any))
-    .with_context(|| format!("an Op{} lacks operand {position}", instruction.class.opname))
+    (instruction.operands.get(position).and_then(Operand::id_ref_any))
+        .with_context(|| format!("an Op{} lacks operand {position}", instruction.class.opname))
 }
 
 fn literal(operand: Option<&Operand>) -> Option<u32> {
@@ -35,18 +32,13 @@ impl Definitions {
             .collect();
         let decorations = (module.annotations.iter())
             .filter_map(|annotation| match &annotation.operands[..] {
-                [
-                    Operand::IdRef(id),
-                    Operand::Decoration(decoration),
-                    rest @ ..,
-                ] => Some(((*id, *decoration), literal(rest.first()))),
+                [Operand::IdRef(id), Operand::Decoration(decoration), rest @ ..] => {
+                    Some(((*id, *decoration), literal(rest.first())))
+                }
                 _ => None,
             })
             .collect();
-        Self {
-            instructions,
-            decorations,
-        }
+        Self { instructions, decorations }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Word> {
@@ -54,9 +46,7 @@ impl Definitions {
     }
 
     pub fn get(&self, id: Word) -> Result<&Instruction> {
-        self.instructions
-            .get(&id)
-            .with_context(|| format!("%{id} is not defined"))
+        self.instructions.get(&id).with_context(|| format!("%{id} is not defined"))
     }
 
     pub fn op(&self, id: Word) -> Result<Op> {
@@ -73,9 +63,7 @@ impl Definitions {
     }
 
     pub fn type_of(&self, value: Word) -> Result<Word> {
-        self.get(value)?
-            .result_type
-            .with_context(|| format!("%{value} has no type"))
+        self.get(value)?.result_type.with_context(|| format!("%{value} has no type"))
     }
 
     /// The type that the value `pointer` points to.

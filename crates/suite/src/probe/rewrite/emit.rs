@@ -33,20 +33,13 @@ impl Emitter {
         );
         // Under the Vulkan memory model, device scope needs a feature of its own.
         let vulkan = Operand::MemoryModel(MemoryModel::Vulkan);
-        let is_vulkan = module
-            .memory_model
-            .iter()
-            .any(|model| model.operands.contains(&vulkan));
+        let is_vulkan = module.memory_model.iter().any(|model| model.operands.contains(&vulkan));
         let mut emitter = Self {
             module,
             next_id: counters + 1,
             counters,
             first_counter,
-            scope: if is_vulkan {
-                Scope::QueueFamily
-            } else {
-                Scope::Device
-            },
+            scope: if is_vulkan { Scope::QueueFamily } else { Scope::Device },
             code: Vec::new(),
         };
         emitter.declare_counters(binding);
@@ -97,27 +90,17 @@ impl Emitter {
         self.decorate(self.counters, Decoration::Binding, Some(binding));
         let offset = Operand::Decoration(Decoration::Offset);
         let operands = vec![IdRef(block), LiteralBit32(0), offset, LiteralBit32(0)];
-        self.module
-            .annotations
-            .push(Instruction::new(Op::MemberDecorate, None, None, operands));
+        self.module.annotations.push(Instruction::new(Op::MemberDecorate, None, None, operands));
     }
 
     fn add(&mut self, counter: u32, amount: Word) {
         let uint = self.unsigned(32);
         let pointer = self.shared(Op::TypePointer, None, vec![STORAGE_BUFFER, IdRef(uint)]);
-        let chain = [
-            self.counters,
-            self.constant(0),
-            self.constant(self.first_counter + counter),
-        ];
+        let chain = [self.counters, self.constant(0), self.constant(self.first_counter + counter)];
         let counter = self.compute(Op::AccessChain, pointer, chain.map(IdRef));
         let scope = Operand::IdScope(self.constant(self.scope as u32));
         let relaxed = Operand::IdMemorySemantics(self.constant(MemorySemantics::empty().bits()));
-        self.compute(
-            Op::AtomicIAdd,
-            uint,
-            [IdRef(counter), scope, relaxed, IdRef(amount)],
-        );
+        self.compute(Op::AtomicIAdd, uint, [IdRef(counter), scope, relaxed, IdRef(amount)]);
     }
 
     /// The comparison is unsigned, so a negative index is out of range too.
@@ -160,24 +143,19 @@ impl Emitter {
 
     fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let id = self.fresh_id();
-        self.module
-            .types_global_values
-            .push(Instruction::new(op, ty, Some(id), operands));
+        self.module.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
         id
     }
 
     fn decorate(&mut self, id: Word, decoration: Decoration, value: Option<u32>) {
         let mut operands = vec![IdRef(id), Operand::Decoration(decoration)];
         operands.extend(value.map(LiteralBit32));
-        self.module
-            .annotations
-            .push(Instruction::new(Op::Decorate, None, None, operands));
+        self.module.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
     }
 
     fn compute(&mut self, op: Op, ty: Word, operands: impl Into<Vec<Operand>>) -> Word {
         let id = self.fresh_id();
-        self.code
-            .push(Instruction::new(op, Some(ty), Some(id), operands.into()));
+        self.code.push(Instruction::new(op, Some(ty), Some(id), operands.into()));
         id
     }
 

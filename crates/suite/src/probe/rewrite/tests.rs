@@ -62,12 +62,7 @@ fn run(tool: &str, arguments: &[&str], input: &[u8]) -> Vec<u8> {
 fn assemble(body: &str) -> Vec<u32> {
     let text = format!("{PREAMBLE} {body} OpReturn OpFunctionEnd");
     let bytes = run("spirv-as", &["-o", "-", "-"], text.as_bytes());
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&word| u32::from_ne_bytes(word))
-        .collect()
+    bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect()
 }
 
 /// Checks that the rewritten `body` is valid and adds to just these counters, in this order.
@@ -75,30 +70,18 @@ fn assemble(body: &str) -> Vec<u32> {
 #[track_caller]
 fn assert_counts(body: &str, binding: u32, expected: &[(Counter, Option<u32>)]) {
     let rewritten = instrument(&assemble(body), COUNTER_BINDING, FIRST_COUNTER).unwrap();
-    let bytes: Vec<u8> = rewritten
-        .iter()
-        .flat_map(|word| word.to_ne_bytes())
-        .collect();
+    let bytes: Vec<u8> = rewritten.iter().flat_map(|word| word.to_ne_bytes()).collect();
     run("spirv-val", &["-"], &bytes);
 
     let module = rspirv::dr::load_words(&rewritten).unwrap();
     let definitions = Definitions::of(&module);
     let mut additions = Vec::new();
-    for add in module
-        .all_inst_iter()
-        .filter(|add| add.class.opcode == Op::AtomicIAdd)
-    {
+    for add in module.all_inst_iter().filter(|add| add.class.opcode == Op::AtomicIAdd) {
         let chain = definitions.get(id_operand(add, 0).unwrap()).unwrap();
         let buffer = id_operand(chain, 0).unwrap();
-        assert_eq!(
-            definitions.set_and_binding(buffer),
-            Some((0, COUNTER_BINDING))
-        );
+        assert_eq!(definitions.set_and_binding(buffer), Some((0, COUNTER_BINDING)));
         let counter = definitions.constant(id_operand(chain, 2).unwrap()).unwrap();
-        additions.push((
-            counter,
-            definitions.constant(id_operand(add, 3).unwrap()).ok(),
-        ));
+        additions.push((counter, definitions.constant(id_operand(add, 3).unwrap()).ok()));
     }
     let expected: Vec<_> = (expected.iter())
         .map(|&(counter, amount)| (FIRST_COUNTER + counter.index(binding), amount))
@@ -112,12 +95,7 @@ fn a_struct_counts_its_words_without_padding_through_any_alias_and_index_width()
         "%from = OpAccessChain %ItemPtr %items %c1 %wide %item = OpLoad %Item %from
          %to = OpAccessChain %ItemPtr %alias %c1 %narrow OpStore %to %item",
         1,
-        &[
-            (Loaded, Some(6)),
-            (OutOfRange, None),
-            (Stored, Some(6)),
-            (OutOfRange, None),
-        ],
+        &[(Loaded, Some(6)), (OutOfRange, None), (Stored, Some(6)), (OutOfRange, None)],
     );
 }
 
@@ -156,12 +134,7 @@ fn a_fetched_texel_is_one_load() {
 fn what_cannot_be_counted_is_an_error() {
     let other_set = "%head = OpAccessChain %WordPtr %far %c0 OpStore %head %c0";
     for (body, counter_binding, first_counter, cause) in [
-        (
-            "%either = OpSelect %ItemsPtr %true %items %alias",
-            8,
-            0,
-            "OpSelect",
-        ),
+        ("%either = OpSelect %ItemsPtr %true %items %alias", 8, 0, "OpSelect"),
         (other_set, 8, 0, "set 1, binding 0"),
         ("", 2, 0, "already uses binding 2"),
         ("", 8, u32::MAX, "do not fit"),

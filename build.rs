@@ -1,0 +1,23 @@
+//! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants.
+
+mod kernels {
+    pub mod sort;
+}
+
+use std::path::Path;
+
+use vkprim_build::{Kernel, Shaders};
+
+fn main() -> anyhow::Result<()> {
+    let include = Path::new(&std::env::var("CARGO_MANIFEST_DIR")?).join("glsl/include");
+    println!("cargo:include={}", include.display());
+    println!("cargo:rerun-if-changed=kernels");
+
+    compile("sort.rs", kernels::sort::all())?;
+    Ok(())
+}
+
+fn compile(file: &str, kernels: Vec<Kernel>) -> anyhow::Result<()> {
+    let shaders = Shaders::new().include_dir("glsl/include");
+    Ok(kernels.into_iter().fold(shaders, Shaders::kernel).write(file)?)
+}

@@ -1,0 +1,134 @@
+//! GLSL to SPIR-V, with includes and a cache keyed by the preprocessed source.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs, thread};
+
+use shaderc::{CompileOptions, OptimizationLevel, ResolvedInclude, ShaderKind};
+
+use crate::reflect::{self, Interface, Usage};
+use crate::{Defines, Error, Kernel};
+
+/// Stops a file that includes itself.
+const MAX_INCLUDE_DEPTH: usize = 64;
+
+pub(crate) struct Variant {
+    pub defines: Defines,
+    /// The optimised module.
+    pub spirv: PathBuf,
+    pub interface: Interface,
+    pub usage: Usage,
+}
+
+pub(crate) struct Compiler {
+    shaderc: shaderc::Compiler,
+    include_dirs: Vec<PathBuf>,
+    cache: PathBuf,
+    read: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Compiler {
+    pub fn new(include_dirs: Vec<PathBuf>, cache: PathBuf) -> Result<Self, Error> {
+        let shaderc = shaderc::Compiler::new().map_err(compile_error)?;
+        Ok(Self { shaderc, include_dirs, cache, read: Mutex::default() })
+    }
+
+    pub fn files_read(self) -> BTreeSet<PathBuf> {
+        self.read.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn compile_variants(&self, kernel: &Kernel) -> Result<Vec<Variant>, Error> {
+        let source = &self.read(&kernel.path)?;
+        let all = kernel.variants();
+        let jobs = env::var("NUM_JOBS").ok().and_then(|n| n.parse().ok()).unwrap_or(1usize);
+        let compile = |part: &[Defines]| -> Vec<_> {
+            part.iter().map(|defines| self.compile(kernel, source, defines)).collect()
+        };
+        thread::scope(|scope| {
+            let parts = all.chunks(all.len().div_ceil(jobs.max(1)).max(1));
+            let workers: Vec<_> = parts.map(|part| scope.spawn(move || compile(part))).collect();
+            let join = |w: thread::ScopedJoinHandle<_>| {
+                w.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            workers.into_iter().flat_map(join).collect()
+        })
+    }
+
+    fn compile(&self, kernel: &Kernel, source: &str, defines: &Defines) -> Result<Variant, Error> {
+        let name = kernel.path.to_string_lossy();
+        let mut options = self.options(kernel, defines)?;
+        let text = self.shaderc.preprocess(source, &name, "main", Some(&options));
+        let mut hasher = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), text.map_err(compile_error)?.as_text()).hash(&mut hasher);
+        let stem = format!("{}-{:016x}", kernel.name, hasher.finish());
+
+        let mut build = |extension: &str, level: OptimizationLevel| {
+            let path = self.cache.join(format!("{stem}.{extension}"));
+            if let Ok(bytes) = fs::read(&path) {
+                return Ok((path, bytes));
+            }
+            options.set_optimization_level(level);
+            let kind = ShaderKind::Compute;
+            let module =
+                self.shaderc.compile_into_spirv(source, kind, &name, "main", Some(&options));
+            let bytes = module.map_err(compile_error)?.as_binary_u8().to_vec();
+            // By way of a rename, so that an interrupted build caches nothing partial.
+            let staged = path.with_extension(format!("{:?}", thread::current().id()));
+            fs::write(&staged, &bytes)
+                .and_then(|()| fs::rename(&staged, &path))
+                .map_err(|e| Error::io(&path, e))?;
+            Ok::<_, Error>((path, bytes))
+        };
+        // Optimisation strips names and unused bindings: the plain module tells what is
+        // declared, and the optimised one what is used.
+        let (_, plain) = build("plain", OptimizationLevel::Zero)?;
+        let (spirv, optimised) = build("spv", OptimizationLevel::Performance)?;
+        let named = |why: String| Error::Interface(format!("{name}: {why}"));
+        let interface = reflect::interface(&plain).map_err(named)?;
+        let usage = reflect::usage(&optimised).map_err(named)?;
+        Ok(Variant { defines: defines.clone(), spirv, interface, usage })
+    }
+
+    fn options(&self, kernel: &Kernel, defines: &Defines) -> Result<CompileOptions<'_>, Error> {
+        let mut options = CompileOptions::new().map_err(compile_error)?;
+        options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_1 as u32);
+        for (name, value) in &kernel.fixed {
+            options.add_macro_definition(name, Some(value));
+        }
+        for (name, value) in &defines.0 {
+            options.add_macro_definition(name, Some(&value.to_string()));
+        }
+        options.set_include_callback(|name, _, from, depth| self.include(name, from, depth));
+        Ok(options)
+    }
+
+    fn include(&self, name: &str, from: &str, depth: usize) -> Result<ResolvedInclude, String> {
+        if depth > MAX_INCLUDE_DEPTH {
+            return Err(format!(
+                "includes nest over {MAX_INCLUDE_DEPTH} deep; add an include guard"
+            ));
+        }
+        let dirs =
+            Path::new(from).parent().into_iter().chain(self.include_dirs.iter().map(|d| &**d));
+        let path = dirs.map(|dir| dir.join(name)).find(|path| path.is_file()).ok_or_else(|| {
+            format!("{name} is neither beside {from} nor in {:?}", self.include_dirs)
+        })?;
+        let content = self.read(&path).map_err(|e| e.to_string())?;
+        Ok(ResolvedInclude { resolved_name: path.to_string_lossy().into_owned(), content })
+    }
+
+    fn read(&self, path: &Path) -> Result<String, Error> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        let text = fs::read_to_string(path).map_err(|e| Error::io(path, e))?;
+        if text.contains('\0') {
+            return Err(Error::Compile(format!("{}: holds a NUL byte", path.display())));
+        }
+        Ok(text)
+    }
+}
+
+fn compile_error(cause: shaderc::Error) -> Error {
+    Error::Compile(cause.to_string())
+}

@@ -1,0 +1,160 @@
+//! The Rust module for one kernel.
+
+use std::collections::BTreeMap;
+
+use crate::compile::Variant;
+use crate::kernel::{Axis, EMULATED};
+use crate::reflect::{Binding, Constant, Interface, Kind};
+use crate::{Error, Kernel};
+
+pub(crate) fn module(kernel: &Kernel, variants: &[Variant]) -> Result<String, Error> {
+    let failed = |why: &str| Error::Interface(format!("{}: {why}", kernel.path.display()));
+    let first = variants.first().ok_or_else(|| failed("no variant is left to compile"))?;
+    let interface = &first.interface;
+    if let Some(other) = variants.iter().find(|v| !same_fields(&v.interface, interface)) {
+        return Err(failed(&format!(
+            "variants {:?} and {:?} declare different bindings, push constants or \
+             specialization constants",
+            first.defines.0, other.defines.0
+        )));
+    }
+    let items = [
+        variant_struct(kernel),
+        spec_struct(&interface.constants),
+        push_struct(interface),
+        args_struct(interface),
+        shader_function(kernel, variants, &interface.constants),
+    ];
+    Ok(format!(
+        "#[allow(dead_code, missing_docs, unused, clippy::all, clippy::pedantic)]\n\
+         pub mod r#{} {{\n{}}}\n",
+        kernel.name,
+        items.concat()
+    ))
+}
+
+fn same_fields(a: &Interface, b: &Interface) -> bool {
+    let fields = |i: &Interface| -> Vec<_> {
+        i.bindings.iter().map(|b| (b.index, b.name.clone(), b.kind)).collect()
+    };
+    fields(a) == fields(b) && a.push == b.push && a.constants == b.constants
+}
+
+fn each<T>(items: impl IntoIterator<Item = T>, line: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(line).collect()
+}
+
+fn variant_struct(kernel: &Kernel) -> String {
+    let fields = each(kernel.axes.iter().filter(|a| a.name != EMULATED), |axis| {
+        let ty = if axis.is_flag { "bool" } else { "u32" };
+        format!("pub r#{}: {ty},\n", axis.name.to_lowercase())
+    });
+    format!("#[derive(Clone, Copy, Debug, Default)]\npub struct Variant {{\n{fields}}}\n")
+}
+
+fn spec_struct(constants: &[Constant]) -> String {
+    let fields = each(constants, |c| format!("pub r#{}: {},\n", c.name, c.rust_type));
+    let defaults = each(constants, |c| match (c.rust_type.as_str(), c.default_bits) {
+        ("bool", bits) => format!("r#{}: {},\n", c.name, bits != 0),
+        ("f32", bits) => format!("r#{}: f32::from_bits({bits}),\n", c.name),
+        (ty, bits) => format!("r#{}: {bits}u32 as {ty},\n", c.name),
+    });
+    format!(
+        "#[derive(Clone, Copy, Debug)]\npub struct Spec {{\n{fields}}}\n\
+         impl Default for Spec {{ fn default() -> Self {{ Self {{\n{defaults}}} }} }}\n"
+    )
+}
+
+fn push_struct(interface: &Interface) -> String {
+    let mut end = 0;
+    let fields = each(&interface.push, |member| {
+        let (at, gap) = (end, member.offset - end);
+        end = member.offset + member.size;
+        let padding = if gap > 0 { format!("_padding{at}: [u8; {gap}],\n") } else { String::new() };
+        format!("{padding}pub r#{}: {},\n", member.name, member.rust_type)
+    });
+    format!(
+        "#[repr(C)]\n#[derive(Clone, Copy, Debug)]\npub struct Push {{\n{fields}}}\n\
+         const _: () = assert!(::core::mem::size_of::<Push>() == {end});\n\
+         // SAFETY: the fields are plain numbers, and their sizes add up to the struct's.\n\
+         unsafe impl ::vkprim::bytemuck::Zeroable for Push {{}}\n\
+         unsafe impl ::vkprim::bytemuck::Pod for Push {{}}\n"
+    )
+}
+
+fn args_struct(interface: &Interface) -> String {
+    let starts: Vec<u32> = interface.bindings.iter().filter_map(|b| Some(b.start?.0)).collect();
+    let values = || interface.push.iter().filter(|m| !starts.contains(&m.offset));
+    let spelling = |b: &Binding| match b.kind {
+        Kind::Buffer => ("Bytes", "buffer"),
+        Kind::SampledImage | Kind::StorageImage => ("ImageView", "image"),
+    };
+    let fields =
+        each(&interface.bindings, |b| format!("pub r#{}: ::vkprim::{},\n", b.name, spelling(b).0))
+            + &each(values(), |m| format!("pub r#{}: {},\n", m.name, m.rust_type));
+    let writes = each(&interface.bindings, |b| {
+        format!("out.{}({}, self.r#{});\n", spelling(b).1, b.index, b.name)
+    }) + &each(values(), |m| format!("push.r#{0} = self.r#{0};\n", m.name));
+    format!(
+        "#[derive(Clone, Copy, Debug)]\npub struct Args {{\n{fields}}}\n\
+         impl ::vkprim::Args for Args {{\nfn write(&self, out: &mut ::vkprim::ArgWriter) {{\n\
+         let mut push: Push = ::vkprim::bytemuck::Zeroable::zeroed();\n\
+         {writes}out.push_constants(&push);\n}}\n}}\n"
+    )
+}
+
+fn shader_function(kernel: &Kernel, variants: &[Variant], constants: &[Constant]) -> String {
+    let selector = each(&kernel.axes, |Axis { name, .. }| match name.as_str() {
+        EMULATED => "device.limits().emulated_subgroups as u32, ".to_owned(),
+        _ => format!("variant.r#{} as u32, ", name.to_lowercase()),
+    });
+    // Variants that come out the same share one copy of the words.
+    let mut modules = BTreeMap::new();
+    let arms = each(variants, |variant| {
+        let next = modules.len();
+        let module = *modules.entry(&variant.spirv).or_insert(next);
+        let pattern = each(&variant.defines.0, |(_, value)| format!("{value}, "));
+        let used = variant.interface.bindings.iter();
+        let bindings = each(used.filter(|b| variant.usage.bindings.contains(&b.index)), binding);
+        let lanes = if variant.usage.lanes { ".full_subgroups()" } else { "" };
+        let name = &kernel.name;
+        format!(
+            "({pattern}) => ::vkprim::Shader::new({name:?}, words(&SPIRV_{module})){bindings}{lanes},\n"
+        )
+    });
+    let statics = each(modules, |(path, module)| {
+        format!("static SPIRV_{module}: &Aligned<[u8]> = &Aligned(*include_bytes!({path:?}));\n")
+    });
+    let constants = each(constants, |c| {
+        let bits = if c.rust_type == "f32" { ".to_bits()" } else { " as u32" };
+        format!(".constant({}, spec.r#{}{bits})", c.id, c.name)
+    });
+    format!(
+        "#[repr(C, align(4))]\nstruct Aligned<T: ?Sized>(T);\n{statics}\
+         fn words(bytes: &'static Aligned<[u8]>) -> &'static [u32] {{ \
+         ::vkprim::bytemuck::cast_slice(&bytes.0) }}\n\
+         pub fn shader(device: &::vkprim::Device, variant: Variant, spec: Spec) \
+         -> ::vkprim::Result<::vkprim::Shader<Args>> {{\n\
+         let shader = match ({selector}) {{\n{arms}\
+         _ => return Err(::vkprim::Error::InvalidArgument(\
+         format!(\"kernel {} was not compiled as {{variant:?}}\"))),\n}};\n\
+         Ok(shader.push_size(::core::mem::size_of::<Push>() as u32){constants})\n}}\n",
+        kernel.name
+    )
+}
+
+fn binding(binding: &Binding) -> String {
+    let Binding { index, name, .. } = binding;
+    let kind = match binding.kind {
+        Kind::Buffer => "buffer",
+        Kind::SampledImage => "sampled_image",
+        Kind::StorageImage => "storage_image",
+    };
+    let access = match (binding.reads, binding.writes) {
+        (_, false) => ".read_only()",
+        (false, true) => ".write_only()",
+        (true, true) => "",
+    };
+    let start = each(binding.start, |(offset, stride)| format!(".start_index({offset}, {stride})"));
+    format!(".binding(::vkprim::Binding::{kind}({index}, {name:?}){access}{start})")
+}

@@ -1,0 +1,125 @@
+//! Compiles GLSL compute kernels in a build script and generates their Rust side for vkprim.
+//!
+//! ```no_run
+//! // build.rs
+//! use vkprim_build::{Kernel, Shaders};
+//!
+//! fn main() -> Result<(), vkprim_build::Error> {
+//!     Shaders::new().kernel(Kernel::new("cull", "shaders/cull.comp")).write("kernels.rs")
+//! }
+//! ```
+//!
+//! `include!(concat!(env!("OUT_DIR"), "/kernels.rs"))` then gives one module per kernel:
+//!
+//! | item | holds |
+//! |---|---|
+//! | `Args` | a field per binding and per push constant |
+//! | `Push` | the push-constant block as a `Pod` struct |
+//! | `Spec` | a field per specialization constant; `Default` has the values in the GLSL |
+//! | `Variant` | a field per [flag](Kernel::flag) and [choice](Kernel::choice) |
+//! | `shader(&device, variant, spec)` | the `vkprim::Shader` to make a `vkprim::Kernel` from |
+//!
+//! A buffer's field is named after its block's first member. If that is an array `x` and the push
+//! block has a `uint x_at`, the slice may start at any element: the recorder sets `x_at` to the
+//! index of that element. Several blocks may share a binding number; the one with an `_at`
+//! member, or else the first by name, names the field.
+
+#![warn(missing_docs)]
+
+mod compile;
+mod generate;
+mod kernel;
+mod reflect;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub use kernel::{Defines, Kernel};
+
+/// Why shaders could not be built. `Debug` prints the message as it is, for `fn main() -> Result`.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The GLSL does not compile. The text has the file and line.
+    #[error("{0}")]
+    Compile(String),
+    /// The kernel compiles, but vkprim cannot describe its interface.
+    #[error("{0}")]
+    Interface(String),
+    /// A file could not be read or written.
+    #[error("{0}")]
+    Io(String),
+}
+
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+impl Error {
+    fn io(path: &Path, cause: std::io::Error) -> Self {
+        Self::Io(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// A set of kernels that become one Rust file.
+#[derive(Default)]
+pub struct Shaders {
+    include_dirs: Vec<PathBuf>,
+    kernels: Vec<Kernel>,
+    out_dir: Option<PathBuf>,
+}
+
+impl Shaders {
+    /// An empty set. In a package that depends on vkprim, `#include "vkprim/..."` is found.
+    pub fn new() -> Self {
+        let include_dirs = env::var_os("DEP_VKPRIM_INCLUDE").map(PathBuf::from).into_iter();
+        Self { include_dirs: include_dirs.collect(), ..Self::default() }
+    }
+
+    /// Adds a folder to search for includes, after the folder of the including file.
+    #[must_use]
+    pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.include_dirs.push(dir.into());
+        self
+    }
+
+    /// Adds a kernel.
+    #[must_use]
+    pub fn kernel(mut self, kernel: Kernel) -> Self {
+        self.kernels.push(kernel);
+        self
+    }
+
+    /// Writes to `dir` in place of Cargo's `OUT_DIR`.
+    #[must_use]
+    pub fn out_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.out_dir = Some(dir.into());
+        self
+    }
+
+    /// Compiles every variant of every kernel, writes the Rust file `name` to `OUT_DIR`, and tells
+    /// Cargo which files were read. Variants whose source is unchanged are not compiled again.
+    pub fn write(self, name: &str) -> Result<(), Error> {
+        let out_dir = self.out_dir.or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
+        let out_dir = out_dir.ok_or_else(|| {
+            Error::Io("OUT_DIR is not set; call this from a build script, or use out_dir".into())
+        })?;
+        let cache = out_dir.join(format!("{name}.spirv"));
+        fs::create_dir_all(&cache).map_err(|e| Error::io(&cache, e))?;
+        let cache = std::path::absolute(&cache).map_err(|e| Error::io(&cache, e))?;
+        let compiler = compile::Compiler::new(self.include_dirs, cache)?;
+
+        let mut rust = String::new();
+        for kernel in &self.kernels {
+            let variants = compiler.compile_variants(kernel)?;
+            rust += &generate::module(kernel, &variants)?;
+        }
+        for file in compiler.files_read() {
+            println!("cargo:rerun-if-changed={}", file.display());
+        }
+        let path = out_dir.join(name);
+        fs::write(&path, rust).map_err(|e| Error::io(&path, e))
+    }
+}

@@ -1,0 +1,279 @@
+//! What a SPIR-V module declares and uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rspirv_reflect::Reflection;
+use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
+use rspirv_reflect::spirv::{Decoration, Op, StorageClass};
+
+/// Specialization constants from this id up belong to vkprim's includes; the device sets them.
+const FIRST_RESERVED_ID: u32 = 2000;
+const MAX_PUSH_BYTES: u32 = 128;
+
+type Result<T> = std::result::Result<T, String>;
+
+pub(crate) struct Interface {
+    pub bindings: Vec<Binding>,
+    pub push: Vec<Member>,
+    pub constants: Vec<Constant>,
+}
+
+pub(crate) struct Binding {
+    pub index: u32,
+    pub name: String,
+    pub kind: Kind,
+    pub reads: bool,
+    pub writes: bool,
+    /// The offset of the `_at` push constant, and the stride of the array that it indexes.
+    pub start: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Buffer,
+    SampledImage,
+    StorageImage,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Member {
+    pub name: String,
+    pub offset: u32,
+    pub size: u32,
+    pub rust_type: String,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Constant {
+    pub id: u32,
+    pub name: String,
+    pub rust_type: String,
+    pub default_bits: u32,
+}
+
+pub(crate) struct Usage {
+    pub bindings: BTreeSet<u32>,
+    /// Whether the module relies on the lane counts that the device sets.
+    pub lanes: bool,
+}
+
+pub(crate) fn interface(spirv: &[u8]) -> Result<Interface> {
+    let module = Reader::new(spirv)?;
+    let push = module.push_constants()?;
+    Ok(Interface { bindings: module.bindings(&push)?, constants: module.constants()?, push })
+}
+
+pub(crate) fn usage(spirv: &[u8]) -> Result<Usage> {
+    let module = Reader::new(spirv)?;
+    let code = module.0.functions.iter().flat_map(|f| f.all_inst_iter());
+    let used: BTreeSet<u32> =
+        code.flat_map(|i| &i.operands).filter_map(Operand::id_ref_any).collect();
+    let globals = || module.0.types_global_values.iter().filter_map(|i| i.result_id);
+    let is_reserved = |id| module.decoration(id, Decoration::SpecId) >= Some(FIRST_RESERVED_ID);
+    let bindings = globals().filter(|id| used.contains(id));
+    Ok(Usage {
+        bindings: bindings.filter_map(|id| module.decoration(id, Decoration::Binding)).collect(),
+        lanes: globals().any(is_reserved),
+    })
+}
+
+struct Reader(Module);
+
+impl Reader {
+    fn new(spirv: &[u8]) -> Result<Self> {
+        Ok(Self(Reflection::new_from_spirv(spirv).map_err(|e| e.to_string())?.0))
+    }
+
+    fn bindings(&self, push: &[Member]) -> Result<Vec<Binding>> {
+        let mut views: BTreeMap<u32, Vec<Binding>> = BTreeMap::new();
+        for (id, class, ty) in self.variables()? {
+            if let Some(index) = self.decoration(id, Decoration::Binding) {
+                views.entry(index).or_default().push(self.binding(index, id, class, ty, push)?);
+            }
+        }
+        let merge = |views: Vec<Binding>| {
+            let (reads, writes) = (views.iter().any(|v| v.reads), views.iter().any(|v| v.writes));
+            let main = views.into_iter().min_by_key(|v| (v.start.is_none(), v.name.clone()))?;
+            Some(Binding { reads, writes, ..main })
+        };
+        Ok(views.into_values().filter_map(merge).collect())
+    }
+
+    fn binding(
+        &self,
+        index: u32,
+        id: u32,
+        class: StorageClass,
+        ty: &Instruction,
+        push: &[Member],
+    ) -> Result<Binding> {
+        if self.decoration(id, Decoration::DescriptorSet).unwrap_or(0) != 0 {
+            return Err(format!("binding {index} is not in set 0, the only set that vkprim binds"));
+        }
+        let block = ty.result_id.unwrap_or(0);
+        let kind = match (class, ty.class.opcode) {
+            (StorageClass::StorageBuffer, Op::TypeStruct) => Kind::Buffer,
+            (_, Op::TypeImage) if literal(ty, 5) == Some(2) => Kind::StorageImage,
+            (_, Op::TypeImage) => Kind::SampledImage,
+            _ => {
+                return Err(format!(
+                    "binding {index} must be one storage buffer, `texture2D` or `image2D`"
+                ));
+            }
+        };
+        let members = if kind == Kind::Buffer { ty.operands.len() as u32 } else { 0 };
+        let lacks = |decoration| {
+            self.decoration(id, decoration).is_none()
+                && (members == 0
+                    || (0..members).any(|m| self.of_member(block, m, decoration).is_none()))
+        };
+        let name = if kind == Kind::Buffer { self.member_name(block, 0) } else { self.name(id) };
+        let name = name.ok_or_else(|| format!("binding {index} has no name"))?;
+        let start = match push.iter().find(|m| m.name == format!("{name}_at")) {
+            Some(at) => {
+                let stride = self.decoration(id_at(ty, 0)?, Decoration::ArrayStride);
+                let stride = stride.filter(|_| at.rust_type == "u32" && members == 1);
+                let why =
+                    || format!("{name}_at must be a uint, and {name} an array alone in its block");
+                Some((at.offset, stride.ok_or_else(why)?))
+            }
+            None => None,
+        };
+        let writes = kind != Kind::SampledImage && lacks(Decoration::NonWritable);
+        Ok(Binding { index, name, kind, reads: lacks(Decoration::NonReadable), writes, start })
+    }
+
+    fn push_constants(&self) -> Result<Vec<Member>> {
+        let variables = self.variables()?;
+        let Some(&(_, _, ty)) = variables.iter().find(|v| v.1 == StorageClass::PushConstant) else {
+            return Ok(Vec::new());
+        };
+        let block = ty.result_id.unwrap_or(0);
+        let member = |index: u32| {
+            let name = self.member_name(block, index).ok_or("a push constant has no name")?;
+            let offset = self.of_member(block, index, Decoration::Offset).unwrap_or(0);
+            let (rust_type, size) = self
+                .rust_type(id_at(ty, index as usize)?)
+                .map_err(|why| format!("push constant {name}: {why}"))?;
+            if offset + size > MAX_PUSH_BYTES {
+                return Err(format!("push constant {name} ends past {MAX_PUSH_BYTES} bytes"));
+            }
+            Ok(Member { name, offset, size, rust_type })
+        };
+        let mut members = (0..ty.operands.len() as u32).map(member).collect::<Result<Vec<_>>>()?;
+        members.sort_by_key(|m| m.offset);
+        Ok(members)
+    }
+
+    fn constants(&self) -> Result<Vec<Constant>> {
+        let mut constants = BTreeMap::new();
+        for value in &self.0.types_global_values {
+            let result = value.result_id.unwrap_or(0);
+            let Some(id) = self.decoration(result, Decoration::SpecId) else { continue };
+            if id >= FIRST_RESERVED_ID {
+                continue;
+            }
+            // `local_size_x_id` makes a constant without a name; a named twin takes its place.
+            let name = match self.name(result) {
+                Some(name) => name.to_lowercase(),
+                None if constants.contains_key(&id) => continue,
+                None => format!("constant_{id}"),
+            };
+            let (rust_type, default_bits) = match value.class.opcode {
+                Op::SpecConstantTrue => ("bool".into(), 1),
+                Op::SpecConstantFalse => ("bool".into(), 0),
+                _ => {
+                    let ty = self.rust_type(value.result_type.unwrap_or(0));
+                    (ty.map_err(|why| format!("{name}: {why}"))?.0, literal(value, 0).unwrap_or(0))
+                }
+            };
+            constants.insert(id, Constant { id, name, rust_type, default_bits });
+        }
+        Ok(constants.into_values().collect())
+    }
+
+    /// The Rust spelling of a type, and its size in bytes.
+    fn rust_type(&self, id: u32) -> Result<(String, u32)> {
+        let ty = self.definition(id)?;
+        let repeat = |count: Option<u32>| {
+            let (element, size) = self.rust_type(id_at(ty, 0)?)?;
+            let count = count.ok_or("an array's length must be a literal")?;
+            if self.decoration(id, Decoration::ArrayStride).is_some_and(|stride| stride != size) {
+                return Err("array elements must have no padding".to_owned());
+            }
+            Ok((format!("[{element}; {count}]"), size * count))
+        };
+        match (ty.class.opcode, literal(ty, 0)) {
+            (Op::TypeInt, Some(32)) if literal(ty, 1) == Some(1) => Ok(("i32".into(), 4)),
+            (Op::TypeInt, Some(32)) => Ok(("u32".into(), 4)),
+            (Op::TypeFloat, Some(32)) => Ok(("f32".into(), 4)),
+            (Op::TypeVector, _) => repeat(literal(ty, 1)),
+            (Op::TypeMatrix, _) if literal(self.definition(id_at(ty, 0)?)?, 1) == Some(4) => {
+                repeat(literal(ty, 1))
+            }
+            (Op::TypeArray, _) => repeat(literal(self.definition(id_at(ty, 1)?)?, 0)),
+            _ => Err("use 32-bit scalars, vectors, arrays, or matrices of four rows".into()),
+        }
+    }
+
+    /// Each global variable's id, storage class and pointee type.
+    fn variables(&self) -> Result<Vec<(u32, StorageClass, &Instruction)>> {
+        let mut variables = Vec::new();
+        for variable in &self.0.types_global_values {
+            if let (Op::Variable, Some(&Operand::StorageClass(class))) =
+                (variable.class.opcode, variable.operands.first())
+            {
+                let pointer = self.definition(variable.result_type.unwrap_or(0))?;
+                let pointee = self.definition(id_at(pointer, 1)?)?;
+                variables.push((variable.result_id.unwrap_or(0), class, pointee));
+            }
+        }
+        Ok(variables)
+    }
+
+    fn definition(&self, id: u32) -> Result<&Instruction> {
+        Reflection::find_assignment_for(&self.0.types_global_values, id).map_err(|e| e.to_string())
+    }
+
+    /// The decoration's value, or 0 if it has none.
+    fn decoration(&self, id: u32, which: Decoration) -> Option<u32> {
+        let key = [Operand::IdRef(id), Operand::Decoration(which)];
+        find(&self.0.annotations, &key).map(|i| literal(i, key.len()).unwrap_or(0))
+    }
+
+    fn of_member(&self, id: u32, member: u32, which: Decoration) -> Option<u32> {
+        let key = [Operand::IdRef(id), Operand::LiteralBit32(member), Operand::Decoration(which)];
+        find(&self.0.annotations, &key).map(|i| literal(i, key.len()).unwrap_or(0))
+    }
+
+    fn name(&self, id: u32) -> Option<String> {
+        text(find(&self.0.debug_names, &[Operand::IdRef(id)])?, 1)
+    }
+
+    fn member_name(&self, id: u32, member: u32) -> Option<String> {
+        text(find(&self.0.debug_names, &[Operand::IdRef(id), Operand::LiteralBit32(member)])?, 2)
+    }
+}
+
+fn find<'a>(among: &'a [Instruction], operands: &[Operand]) -> Option<&'a Instruction> {
+    among.iter().find(|i| i.operands.starts_with(operands))
+}
+
+fn literal(instruction: &Instruction, index: usize) -> Option<u32> {
+    match instruction.operands.get(index)? {
+        Operand::LiteralBit32(value) => Some(*value),
+        _ => None,
+    }
+}
+
+fn text(instruction: &Instruction, index: usize) -> Option<String> {
+    match instruction.operands.get(index)? {
+        Operand::LiteralString(text) if !text.is_empty() => Some(text.clone()),
+        _ => None,
+    }
+}
+
+fn id_at(instruction: &Instruction, index: usize) -> Result<u32> {
+    let id = instruction.operands.get(index).and_then(Operand::id_ref_any);
+    id.ok_or_else(|| format!("malformed {}", instruction.class.opname))
+}

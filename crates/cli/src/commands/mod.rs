@@ -1,0 +1,33 @@
+//! One module per command.
+
+mod bench;
+mod devices;
+mod selftest;
+mod tune;
+
+use anyhow::Result;
+
+use crate::device::Options;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the Vulkan devices and their limits
+    Devices,
+    /// Check the operations against their CPU twins on this driver
+    Selftest(selftest::Args),
+    /// Time the operations
+    Bench(bench::Args),
+    /// Search for the fastest tuning, and write it as a profile
+    Tune(tune::Args),
+}
+
+impl Command {
+    pub fn run(self, device: &Options) -> Result<()> {
+        match self {
+            Self::Devices => devices::run(device),
+            Self::Selftest(args) => selftest::run(&args, device),
+            Self::Bench(args) => bench::run(&args, device),
+            Self::Tune(args) => tune::run(&args, device),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! `vkprim tune`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use vkprim_suite::bench;
+
+use crate::device::Options;
+use crate::output::{self, Output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Search only where the benchmark has this in its name; commas separate alternatives
+    filter: Option<String>,
+    /// The profile to write. It keeps the entries of --profile that nothing beats
+    #[arg(short, value_name = "PROFILE")]
+    output: PathBuf,
+    /// The time to spend; a search that has begun a candidate finishes it
+    #[arg(long, default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Print the time of every candidate
+    #[arg(long)]
+    verbose: bool,
+}
+
+pub fn run(args: &Args, options: &Options) -> Result<()> {
+    let gpu = options.open()?;
+    let filter = args.filter.as_deref().unwrap_or_default();
+    let mut searches = vkprim_suite::searches(gpu.device());
+    searches.retain(|search| bench::matches(&search.benchmark.name(), filter));
+    ensure!(!searches.is_empty(), "no search has `{filter}` in its name");
+
+    let mut log = |outcome: bool, line: &str| {
+        if outcome || args.verbose {
+            eprintln!("{line}");
+        }
+    };
+    // The search runs once the output is open, so that a bad path is refused before the wait.
+    output::write_all([Output::new(&args.output, |out| {
+        let budget = Duration::from_secs(args.seconds.into());
+        let profile = bench::tune(&gpu, &searches, budget, &mut log)?;
+        let info = gpu.device().info();
+        Ok(write!(out, "# {}, {}\n{profile}", info.name, info.driver)?)
+    })])
+}

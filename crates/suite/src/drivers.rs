@@ -1,0 +1,113 @@
+//! Runs a test's cases on a chosen software driver.
+//!
+//! Drivers and their subgroup sizes are chosen by environment variables, which hold for a whole
+//! process. So each test starts its own binary again, with the variables set.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use vkprim::Gpu;
+
+use crate::{Depth, Rig, Setup};
+
+const IN_CHILD: &str = "VKPRIM_TEST_CHILD";
+const MANIFEST_DIRS: [&str; 3] =
+    ["/usr/share/vulkan/icd.d", "/usr/lib/chromium", "/usr/lib64/chromium-browser"];
+
+/// A driver to test on.
+#[derive(Clone, Copy, Debug)]
+pub enum Driver {
+    /// Lavapipe, stating this subgroup size. It runs at most 16 lanes.
+    Lavapipe(u32),
+    SwiftShader,
+}
+
+/// Defines one test per line, which runs the cases whose names have `filter` in them:
+///
+/// ```text
+/// driver_tests! { "sort/": sixteen_lanes = Lavapipe(16), Native, Brief; }
+/// ```
+#[macro_export]
+macro_rules! driver_tests {
+    ($filter:literal: $($name:ident = $driver:expr, $setup:expr, $depth:ident;)*) => {$(
+        #[test]
+        fn $name() {
+            #[allow(unused_imports)]
+            use $crate::{Setup::*, drivers::Driver::*};
+            let test = concat!(module_path!(), "::", stringify!($name));
+            $crate::drivers::run(test, $filter, $driver, $setup, $crate::Depth::$depth).unwrap();
+        }
+    )*};
+}
+
+/// The body of the test with the path `test`. `VKPRIM_TEST_CASE` narrows the cases further.
+pub fn run(test: &str, filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result<()> {
+    if env::var_os(IN_CHILD).is_some() {
+        return run_cases(filter, driver, setup, depth);
+    }
+    let name = test.split_once("::").map_or(test, |(_, name)| name);
+    let mut child = Command::new(env::current_exe()?);
+    child.args([name, "--exact", "--nocapture"]).env(IN_CHILD, "1");
+    let output = driver.select(&mut child)?.output()?;
+    let log = String::from_utf8_lossy(&output.stderr);
+    eprint!("{log}");
+    ensure!(output.status.success(), "the cases ended with {}", output.status);
+    ensure!(log.contains("cases passed"), "the child process ran no test called {name}");
+    ensure!(!log.contains("validation layer"), "the validation layer spoke at the end");
+    Ok(())
+}
+
+impl Driver {
+    /// Makes this the only driver that `command` finds.
+    pub fn select(self, command: &mut Command) -> Result<&mut Command> {
+        let manifest = match self {
+            Self::Lavapipe(lanes) => {
+                command.env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string());
+                manifest("lvp_icd")?
+            }
+            Self::SwiftShader => manifest("vk_swiftshader_icd")?,
+        };
+        Ok(command
+            .env("VK_DRIVER_FILES", &manifest)
+            .env("VK_ICD_FILENAMES", &manifest)
+            .env("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1")
+            .env_remove("VKPRIM_DEVICE"))
+    }
+}
+
+fn manifest(stem: &str) -> Result<PathBuf> {
+    let extra = env::var_os("VKPRIM_TEST_DRIVERS").unwrap_or_default();
+    let dirs = env::split_paths(&extra).chain(MANIFEST_DIRS.map(PathBuf::from));
+    let names = [format!("{stem}.{}.json", env::consts::ARCH), format!("{stem}.json")];
+    let mut paths = dirs.flat_map(|dir| names.clone().map(|name| dir.join(name)));
+    paths.find(|path| fs::exists(path).unwrap_or(false)).with_context(|| {
+        format!(
+            "no {stem}.json: run scripts/setup --tests, or name its folder in VKPRIM_TEST_DRIVERS"
+        )
+    })
+}
+
+fn run_cases(filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result<()> {
+    let rig = Rig { gpu: setup.open(Gpu::builder().validation(true))?, depth };
+    if let (Driver::Lavapipe(lanes @ 4..), Setup::Native | Setup::Smallest) = (driver, setup) {
+        let stated = rig.device().limits().max_lanes;
+        ensure!(stated == lanes, "lavapipe was asked for {lanes} lanes and states {stated}");
+    }
+    let only = env::var("VKPRIM_TEST_CASE").unwrap_or_default();
+    let mut cases = crate::cases();
+    cases.retain(|case| {
+        case.name.contains(filter) && case.name.contains(&only) && case.depth <= depth
+    });
+    ensure!(!cases.is_empty(), "no case matches `{filter}` and `{only}` at depth {depth:?}");
+    for case in &cases {
+        let start = Instant::now();
+        let repeat = || format!("vkprim selftest {} --setup {}", case.name, setup.name());
+        (case.check)(&rig).with_context(|| format!("on {driver:?}, repeat with: {}", repeat()))?;
+        eprintln!("{:7.2} s  {}", start.elapsed().as_secs_f64(), case.name);
+    }
+    eprintln!("{} cases passed", cases.len());
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! vkprim's CPU twins, self-test cases and benchmarks.
+//!
+//! The tests and `vkprim selftest` run the same [`cases`], and `cargo bench` and `vkprim bench`
+//! the same [`benchmarks`]. This crate has no stable API.
+
+pub mod barriers;
+pub mod bench;
+mod case;
+pub mod drivers;
+pub mod probe;
+mod record;
+mod rig;
+mod setup;
+
+pub use case::{Case, Depth, expect_error, same};
+pub use rig::{Guarded, Rig};
+pub use setup::Setup;
+
+/// The suite's own kernels, built as a user's are.
+pub mod kernels {
+    include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+}
+
+/// Every case.
+pub fn cases() -> Vec<Case> {
+    let mut all = Vec::new();
+    all.extend(record::cases());
+    all
+}
+
+/// Every benchmark, at the sizes that suit the device.
+pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
+    let mut all = Vec::new();
+    all.extend(bench::bandwidth::benchmarks(device));
+    all
+}
+
+/// Every search of `vkprim tune`.
+pub fn searches(_device: &vkprim::Device) -> Vec<bench::Search> {
+    Vec::new()
+}

@@ -1,0 +1,99 @@
+//! A device with the guards that every case runs under.
+
+use anyhow::{Result, ensure};
+use bytemuck::Pod;
+use fastrand::Rng;
+use vkprim::{
+    Buffer, Commands, Device, Gpu, Limits, ProfileEntry, Recorder, Scratch, Slice, testing,
+};
+
+use crate::{Depth, barriers};
+
+/// A multiple of every element size and offset alignment.
+const GUARD_BYTES: usize = 768;
+const GUARD: u8 = 0xA7;
+
+/// What a case runs on.
+#[derive(Clone)]
+pub struct Rig {
+    pub gpu: Gpu,
+    pub depth: Depth,
+}
+
+/// A slice in the middle of a buffer whose other bytes must stay as they are.
+pub struct Guarded<T> {
+    gpu: Gpu,
+    whole: Buffer<u8>,
+    lead: usize,
+    pub slice: Slice<T>,
+}
+
+impl Rig {
+    pub fn device(&self) -> &Device {
+        self.gpu.device()
+    }
+
+    /// The same rig with `entry` added to its profile.
+    pub fn tuned(&self, entry: ProfileEntry) -> Result<Self> {
+        let profile = self.device().profile().clone().with(entry);
+        Ok(Self { gpu: self.gpu.with_profile(profile)?, depth: self.depth })
+    }
+
+    /// The same rig with limits that `lower` has changed.
+    pub fn limited(&self, lower: impl FnOnce(&mut Limits)) -> Result<Self> {
+        Ok(Self { gpu: testing::with_limits(&self.gpu, lower)?, depth: self.depth })
+    }
+
+    /// The same rig with kernels that bring `faults` on themselves.
+    pub fn faulty(&self, faults: testing::Faults) -> Self {
+        Self {
+            gpu: testing::with_hooks(&self.gpu, |hooks| hooks.faults = faults),
+            depth: self.depth,
+        }
+    }
+
+    /// `data` between guards, `offset` elements past an aligned address.
+    pub fn guarded<T: Pod>(&self, data: &[T], offset: usize) -> Result<Guarded<T>> {
+        let lead = GUARD_BYTES + offset * size_of::<T>();
+        let bytes =
+            [&vec![GUARD; lead], bytemuck::cast_slice(data), &[GUARD; GUARD_BYTES]].concat();
+        let whole = self.gpu.upload(&bytes)?;
+        let slice = whole.slice().slice(lead as u64..(bytes.len() - GUARD_BYTES) as u64)?.cast();
+        Ok(Guarded { gpu: self.gpu.clone(), whole, lead, slice })
+    }
+
+    /// Scratch of exactly the size needed, full of garbage, between guards.
+    pub fn scratch(&self, needed: Scratch) -> Result<Guarded<u8>> {
+        let mut garbage = vec![0; usize::try_from(needed.size)?];
+        Rng::with_seed(needed.size).fill(&mut garbage);
+        self.guarded(&garbage, 0)
+    }
+
+    /// Records `work`, and fails if its chain lacks a barrier.
+    pub fn record(
+        &self,
+        work: impl FnOnce(&mut Recorder) -> vkprim::Result<()>,
+    ) -> Result<Commands> {
+        let commands = self.gpu.record(|job| work(job))?;
+        barriers::check(testing::trace(&commands))?;
+        Ok(commands)
+    }
+
+    /// As [`Rig::record`], then submits and waits.
+    pub fn run(&self, work: impl FnOnce(&mut Recorder) -> vkprim::Result<()>) -> Result<()> {
+        self.record(work)?.submit()?;
+        Ok(())
+    }
+}
+
+impl<T: Pod> Guarded<T> {
+    /// The slice's elements. Fails if a guard was written.
+    pub fn read(&self) -> Result<Vec<T>> {
+        let bytes = self.gpu.read(self.whole.slice())?;
+        let (before, rest) = bytes.split_at(self.lead);
+        let (data, after) = rest.split_at(rest.len() - GUARD_BYTES);
+        ensure!(before.iter().all(|&b| b == GUARD), "bytes before {:?} were written", self.slice);
+        ensure!(after.iter().all(|&b| b == GUARD), "bytes after {:?} were written", self.slice);
+        Ok(bytemuck::pod_collect_to_vec(data))
+    }
+}

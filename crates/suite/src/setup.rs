@@ -1,0 +1,69 @@
+//! The ways in which one device stands in for others.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use vkprim::{Features, Gpu, GpuBuilder, Profile, ProfileEntry, testing};
+
+use crate::probe;
+
+/// Features, limits and subgroups to run the cases with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setup {
+    /// The device as it is, with every feature that it has.
+    Native,
+    /// No feature or extension, and the least limits that Vulkan allows.
+    Smallest,
+    /// Emulated subgroups of this many lanes.
+    Emulated(u32),
+    /// 32 lanes and the tuning of a large GPU, as far as the limits allow.
+    Large,
+}
+
+impl Setup {
+    pub const ALL: [Self; 6] = [
+        Self::Native,
+        Self::Smallest,
+        Self::Emulated(32),
+        Self::Emulated(64),
+        Self::Emulated(128),
+        Self::Large,
+    ];
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Native => "native".into(),
+            Self::Smallest => "smallest".into(),
+            Self::Emulated(lanes) => format!("emulated{lanes}"),
+            Self::Large => "large".into(),
+        }
+    }
+
+    /// Opens the device. Kernels that exceed the setup's limits then fail to build.
+    pub fn open(self, mut builder: GpuBuilder) -> Result<Gpu> {
+        if self == Self::Smallest {
+            builder = builder.features(Features::NONE);
+        }
+        let gpu = builder.build()?;
+        let gpu = match self {
+            Self::Native => gpu,
+            Self::Smallest => testing::with_limits(&gpu.with_profile(Profile::new())?, |limits| {
+                limits.max_invocations = 128;
+                limits.shared_bytes = 16 << 10;
+                limits.max_binding_bytes = 128 << 20;
+                limits.offset_alignment = 256;
+            })?,
+            Self::Emulated(lanes) => emulating(&gpu, lanes)?,
+            Self::Large => testing::tuned_like(&emulating(&gpu, 32)?, "NVIDIA H100")?,
+        };
+        let limits = *gpu.device().limits();
+        let fits =
+            move |kernel: &testing::KernelView| probe::check_limits(kernel, &limits).map(|()| None);
+        Ok(testing::with_hooks(&gpu, |hooks| hooks.inspector = Some(Arc::new(fits))))
+    }
+}
+
+fn emulating(gpu: &Gpu, lanes: u32) -> Result<Gpu> {
+    let entry = ProfileEntry::new("subgroups").set("emulate", lanes);
+    Ok(gpu.with_profile(Profile::new().with(entry))?)
+}

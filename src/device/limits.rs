@@ -1,0 +1,191 @@
+//! What a physical device is and can do, with known driver faults folded in.
+
+use std::ffi::CStr;
+
+use ash::vk;
+
+use super::{Features, Result, ensure, failed};
+
+const INTEL: u32 = 0x8086;
+const AMD: u32 = 0x1002;
+const QUALCOMM: u32 = 0x5143;
+/// The width of emulated subgroups where the driver's own cannot be used.
+const EMULATED_LANES: u32 = 32;
+
+/// Names a device and its driver.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The device's name.
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// The PCI or Khronos vendor id.
+    pub vendor_id: u32,
+    /// The device's Vulkan version: major, minor.
+    pub api_version: (u32, u32),
+    /// Whether it runs on the CPU. Its timings then say nothing about a GPU.
+    pub software: bool,
+}
+
+/// The limits that vkprim's kernels keep to on a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Invocations in a one-dimensional workgroup.
+    pub max_invocations: u32,
+    /// Shared memory of a workgroup.
+    pub shared_bytes: u32,
+    /// Workgroups along one dimension of a dispatch.
+    pub max_workgroups: u32,
+    /// The largest storage binding.
+    pub max_binding_bytes: u64,
+    /// The alignment of a storage binding's offset.
+    pub offset_alignment: u64,
+    /// The fewest lanes that a subgroup may have in a kernel.
+    pub min_lanes: u32,
+    /// The most lanes that a subgroup may have in a kernel.
+    pub max_lanes: u32,
+    /// Whether subgroup operations go through shared memory in place of the driver's own.
+    pub emulated_subgroups: bool,
+    /// The loop rounds that one invocation may run in all, on drivers that cut loops short.
+    pub loop_budget: Option<u32>,
+}
+
+/// Everything read from a physical device.
+pub(crate) struct Survey {
+    pub info: DeviceInfo,
+    pub limits: Limits,
+    /// The subgroup size to require of pipelines, where the host enabled that.
+    pub required_lanes: Option<u32>,
+    pub storage_bindings: u32,
+}
+
+/// The names of a device's extensions.
+pub(crate) struct Extensions(Vec<vk::ExtensionProperties>);
+
+impl Extensions {
+    /// # Safety
+    /// `physical` belongs to `instance`.
+    pub unsafe fn of(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Result<Self> {
+        let list = unsafe { instance.enumerate_device_extension_properties(physical) };
+        Ok(Self(list.map_err(failed("vkEnumerateDeviceExtensionProperties"))?))
+    }
+
+    pub fn has(&self, name: &CStr) -> bool {
+        self.0.iter().any(|e| e.extension_name_as_c_str() == Ok(name))
+    }
+}
+
+/// # Safety
+/// `physical` belongs to `instance`, which has Vulkan 1.1.
+pub(crate) unsafe fn survey(
+    instance: &ash::Instance,
+    physical: vk::PhysicalDevice,
+    features: Features,
+) -> Result<Survey> {
+    let core = unsafe { instance.get_physical_device_properties(physical) };
+    let name = text(core.device_name_as_c_str().ok());
+    let api_version =
+        (vk::api_version_major(core.api_version), vk::api_version_minor(core.api_version));
+    ensure!(api_version >= (1, 1), Unsupported, "{name} has Vulkan 1.0; vkprim needs 1.1");
+
+    let extensions = unsafe { Extensions::of(instance, physical) }?;
+    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut query = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
+    if extensions.has(ash::ext::subgroup_size_control::NAME) {
+        query = query.push_next(&mut sizes);
+    }
+    if extensions.has(ash::khr::driver_properties::NAME) {
+        query = query.push_next(&mut driver);
+    }
+    unsafe { instance.get_physical_device_properties2(physical, &mut query) };
+
+    let lavapipe = driver.driver_id == vk::DriverId::MESA_LLVMPIPE;
+    let (min_lanes, max_lanes) = lane_range(core.vendor_id, lavapipe, &subgroups, &sizes);
+    let [x, y, z] = core.limits.max_compute_work_group_count;
+    let mut limits = Limits {
+        max_invocations: (core.limits.max_compute_work_group_invocations)
+            .min(core.limits.max_compute_work_group_size[0]),
+        shared_bytes: core.limits.max_compute_shared_memory_size,
+        max_workgroups: x.min(y).min(z).min(u16::MAX.into()),
+        max_binding_bytes: core.limits.max_storage_buffer_range.into(),
+        offset_alignment: core.limits.min_storage_buffer_offset_alignment.max(4),
+        min_lanes,
+        max_lanes,
+        emulated_subgroups: false,
+        // Lavapipe 22 ends loops silently after this many rounds, and reports no usable version.
+        loop_budget: (lavapipe && vk::api_version_major(core.driver_version) < 25)
+            .then_some(65_535),
+    };
+    let mut required_lanes = None;
+    if !subgroups_work(core.vendor_id, &subgroups) || min_lanes < 4 {
+        limits = limits.emulating(EMULATED_LANES);
+    } else if features.contains(Features::SUBGROUP_SIZE_CONTROL)
+        && sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE)
+        && min_lanes == sizes.min_subgroup_size
+    {
+        let lanes = max_lanes.min(32).max(min_lanes);
+        let most = sizes.max_compute_workgroup_subgroups.saturating_mul(lanes);
+        (limits.min_lanes, limits.max_lanes) = (lanes, lanes);
+        limits.max_invocations = limits.max_invocations.min(most);
+        required_lanes = Some(lanes);
+    }
+
+    let driver =
+        [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()].map(|s| text(s.ok()));
+    let info = DeviceInfo {
+        name,
+        driver: driver.join(" ").trim().to_owned(),
+        vendor_id: core.vendor_id,
+        api_version,
+        software: core.device_type == vk::PhysicalDeviceType::CPU,
+    };
+    let storage_bindings = core.limits.max_per_stage_descriptor_storage_buffers;
+    Ok(Survey { info, limits, required_lanes, storage_bindings })
+}
+
+impl Limits {
+    pub(crate) fn emulating(self, lanes: u32) -> Self {
+        Self { min_lanes: lanes, max_lanes: lanes, emulated_subgroups: true, ..self }
+    }
+
+    /// The shared memory that the subgroup and scan includes take in a workgroup of this size.
+    pub(crate) fn subgroup_shared_bytes(&self, workgroup: u32) -> u32 {
+        let exchange = if self.emulated_subgroups { workgroup } else { 0 };
+        4 * (exchange + workgroup / self.min_lanes)
+    }
+}
+
+/// The subgroup sizes that a pipeline may get when none is required of it.
+fn lane_range(
+    vendor: u32,
+    lavapipe: bool,
+    subgroups: &vk::PhysicalDeviceSubgroupProperties,
+    sizes: &vk::PhysicalDeviceSubgroupSizeControlProperties,
+) -> (u32, u32) {
+    let stated = subgroups.subgroup_size;
+    match (sizes.min_subgroup_size, vendor) {
+        // It states whatever vector width it is asked for, and runs at most 16 lanes.
+        _ if lavapipe => (stated.min(16), stated),
+        (0, INTEL) => (stated.min(8), stated),
+        (0, AMD) => (stated.min(32), stated),
+        (0, _) => (stated, stated),
+        (min, _) => (min.min(stated), sizes.max_subgroup_size.max(stated)),
+    }
+}
+
+fn subgroups_work(vendor: u32, subgroups: &vk::PhysicalDeviceSubgroupProperties) -> bool {
+    use vk::SubgroupFeatureFlags as Ops;
+    let needed = Ops::BASIC | Ops::BALLOT | Ops::ARITHMETIC | Ops::SHUFFLE;
+    subgroups.supported_stages.contains(vk::ShaderStageFlags::COMPUTE)
+        && subgroups.supported_operations.contains(needed)
+        // Ballot-based sorts lose keys on some Adreno drivers, and no list tells which.
+        && vendor != QUALCOMM
+}
+
+fn text(name: Option<&CStr>) -> String {
+    name.map(|name| name.to_string_lossy().into_owned()).unwrap_or_default()
+}

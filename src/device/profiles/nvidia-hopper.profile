@@ -1,0 +1,2 @@
+vkprim-profile 1
+end

@@ -1,0 +1,36 @@
+//! Hooks for vkprim's own test suite. Nothing here is covered by the compatibility promise.
+
+use std::sync::Arc;
+
+pub use super::trace::{Step, Touch};
+pub use crate::record::Faults;
+pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView};
+use crate::{Commands, Gpu, Limits, Profile, Result};
+
+/// The same device with limits that `lower` has changed.
+pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
+    let mut gpu = gpu.clone();
+    lower(&mut gpu.device.base_limits);
+    gpu.with_profile(gpu.device.profile().clone())
+}
+
+/// The same device with hooks that `change` has changed.
+pub fn with_hooks(gpu: &Gpu, change: impl FnOnce(&mut Hooks)) -> Gpu {
+    let mut hooks = crate::record::hooks::of(&gpu.device).cloned().unwrap_or_default();
+    change(&mut hooks);
+    let mut gpu = gpu.clone();
+    gpu.device.hooks = Some(Arc::new(hooks));
+    gpu
+}
+
+/// The same device, tuned as the hardware called `name` is as far as its limits allow.
+pub fn tuned_like(gpu: &Gpu, name: &str) -> Result<Gpu> {
+    let mut gpu = gpu.clone();
+    gpu.device.measured = Arc::<Profile>::new(crate::device::measured_profile(name)?);
+    Ok(gpu)
+}
+
+/// The dispatches and barriers that were recorded.
+pub fn trace(commands: &Commands) -> &[Step] {
+    &commands.watch.trace
+}

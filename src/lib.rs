@@ -1,0 +1,30 @@
+#![doc = include_str!("../docs/overview.md")]
+#![warn(missing_docs, missing_debug_implementations)]
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+// Generated code names this crate as users' generated code does.
+extern crate self as vkprim;
+
+mod device;
+mod record;
+
+#[cfg(feature = "standalone")]
+mod gpu;
+
+pub use bytemuck;
+
+pub use device::{
+    Device, DeviceInfo, Error, Features, GetInstanceProcAddr, Host, Limits, Profile, ProfileEntry,
+    RawBuffer, RawCommandBuffer, RawDevice, RawImageView, RawInstance, RawPhysicalDevice,
+    RawPipelineCache, Requirement, Result, requirements,
+};
+pub use record::{
+    Access, ArgWriter, Args, Binding, Bytes, Cost, Grid, ImageView, Kernel, Len, Recorder,
+    Recording, Scratch, Shader, Slice,
+};
+
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub use gpu::testing;
+#[cfg(feature = "standalone")]
+pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Job, Span};

@@ -1,0 +1,14 @@
+//! What one run of an operation costs.
+
+/// The dispatches and global memory traffic of one run, reads and writes together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The number of dispatches.
+    pub dispatches: u32,
+    /// Bytes of elements moved: the caller's data and its copies in scratch.
+    pub data_bytes: u64,
+    /// Bytes of per-tile bookkeeping moved. Where workgroups look back at each other it is the
+    /// least possible, reached when each finds its predecessor finished.
+    pub status_bytes: u64,
+}

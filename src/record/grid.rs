@@ -1,0 +1,51 @@
+//! The workgroups of a dispatch.
+
+use crate::device::ensure;
+use crate::{Limits, Result, Slice};
+
+/// The workgroups of a dispatch. None at all is valid.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Grid {
+    /// These counts along x, y and z.
+    Xyz([u32; 3]),
+    /// At least this many, along x as far as the device allows and then folded into y and z. A
+    /// folded grid can have a few more, which must do nothing.
+    Linear(u32),
+    /// The first three `u32`s of the slice, read when the commands run.
+    Indirect(Slice<u32>),
+}
+
+/// As `fold_grid` in `grid.glsl`.
+pub(super) fn fold(workgroups: u32, limit: u32) -> [u32; 3] {
+    let rows = workgroups.div_ceil(limit).max(1);
+    let z = rows.div_ceil(limit);
+    let y = rows.div_ceil(z);
+    [workgroups.div_ceil(y * z), y, z]
+}
+
+/// Refuses a number of workgroups that no dispatch can hold.
+pub(crate) fn check_workgroups(limits: &Limits, workgroups: u64) -> Result<()> {
+    let most = u64::from(limits.max_workgroups).pow(3).min(1 << 31);
+    ensure!(
+        workgroups <= most,
+        LimitExceeded,
+        "{workgroups} workgroups are needed, over the device's {most}; use fewer elements"
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_folded_grid_holds_every_workgroup_within_the_limit() {
+        for limit in [2, 3, 7] {
+            for workgroups in 0..=limit * limit * limit {
+                let grid = super::fold(workgroups, limit);
+                assert!(grid.iter().all(|&n| n <= limit), "{workgroups} gave {grid:?}");
+                assert!(grid.iter().product::<u32>() >= workgroups);
+            }
+        }
+        assert_eq!(super::fold(65_536, 65_535), [32_768, 2, 1]);
+    }
+}

@@ -1,0 +1,159 @@
+//! Compute pipelines.
+
+use std::ffi::CString;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::bind;
+use super::shader::Code;
+use crate::device::{Core, failed, lock};
+use crate::{Device, Result, Shader};
+
+/// The specialization constants of `subgroup.glsl`.
+const MIN_LANES_ID: u32 = 2000;
+const MAX_LANES_ID: u32 = 2001;
+
+/// A compute pipeline, ready to [dispatch](crate::Recorder::dispatch) with arguments `A`.
+pub struct Kernel<A> {
+    pub(crate) pipeline: Arc<Pipeline>,
+    args: PhantomData<fn(A)>,
+}
+
+/// The pipelines of a device that builds operations anew for each call.
+#[derive(Default)]
+pub(crate) struct KeptPipelines(std::sync::Mutex<std::collections::HashMap<Code, Arc<Pipeline>>>);
+
+impl<A> Kernel<A> {
+    /// Compiles `shader` for `device`.
+    ///
+    /// # Safety
+    /// The SPIR-V is valid for the device and its enabled features, has the interface that
+    /// `shader` describes, and for all arguments and grids that it is dispatched with, stays within
+    /// its bindings and ends. Indirect grids are within the device's limits.
+    pub unsafe fn new(device: &Device, shader: Shader<A>) -> Result<Self> {
+        Self::build(device, shader)
+    }
+
+    /// For the library's own shaders.
+    pub(crate) fn build(device: &Device, shader: Shader<A>) -> Result<Self> {
+        let limits = device.limits();
+        let shader = shader.constant(MIN_LANES_ID, limits.min_lanes);
+        let mut code = shader.constant(MAX_LANES_ID, limits.max_lanes).code;
+        code.full_subgroups &= !limits.emulated_subgroups;
+        code.check()?;
+        #[cfg(feature = "testing")]
+        super::hooks::inspect(device, &mut code)?;
+
+        let kept = device.kept.as_ref().and_then(|kept| kept.downcast_ref::<KeptPipelines>());
+        if let Some(pipeline) = kept.and_then(|kept| lock(&kept.0).get(&code).cloned()) {
+            return Ok(Self { pipeline, args: PhantomData });
+        }
+        let pipeline = Arc::new(Pipeline::new(&device.core, code)?);
+        if let Some(kept) = kept {
+            lock(&kept.0).insert(pipeline.code.clone(), pipeline.clone());
+        }
+        Ok(Self { pipeline, args: PhantomData })
+    }
+}
+
+impl<A> Clone for Kernel<A> {
+    fn clone(&self) -> Self {
+        Self { pipeline: self.pipeline.clone(), args: PhantomData }
+    }
+}
+
+impl<A> std::fmt::Debug for Kernel<A> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Kernel({})", self.pipeline.code.name)
+    }
+}
+
+pub(crate) struct Pipeline {
+    pub core: Arc<Core>,
+    pub code: Code,
+    pub set_layout: vk::DescriptorSetLayout,
+    pub layout: vk::PipelineLayout,
+    pub handle: vk::Pipeline,
+}
+
+impl Pipeline {
+    fn new(core: &Arc<Core>, code: Code) -> Result<Self> {
+        // Filled in step by step, so that `drop` frees whatever exists when a step fails.
+        let mut this = Self {
+            set_layout: bind::create_set_layout(core, &code.bindings)?,
+            core: core.clone(),
+            code,
+            layout: vk::PipelineLayout::null(),
+            handle: vk::Pipeline::null(),
+        };
+        let stage = vk::ShaderStageFlags::COMPUTE;
+        let push = [vk::PushConstantRange::default().stage_flags(stage).size(this.code.push_size)];
+        let layout = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(std::slice::from_ref(&this.set_layout))
+            .push_constant_ranges(if this.code.push_size > 0 { &push } else { &[] });
+        // SAFETY: the create infos are complete, and `Kernel::new` vouches for the code.
+        unsafe {
+            let layout = core.vk.create_pipeline_layout(&layout, None);
+            this.layout = layout.map_err(failed("vkCreatePipelineLayout"))?;
+            let module = vk::ShaderModuleCreateInfo::default().code(&this.code.words);
+            let module = core.vk.create_shader_module(&module, None);
+            let module = module.map_err(failed("vkCreateShaderModule"))?;
+            let handle = this.compile(module);
+            core.vk.destroy_shader_module(module, None);
+            this.handle = handle?;
+        }
+        this.set_debug_name();
+        Ok(this)
+    }
+
+    fn compile(&self, module: vk::ShaderModule) -> Result<vk::Pipeline> {
+        let (ids, values): (Vec<u32>, Vec<u32>) = self.code.constants.iter().copied().unzip();
+        let entry = |(constant_id, index)| vk::SpecializationMapEntry {
+            constant_id,
+            offset: 4 * index,
+            size: 4,
+        };
+        let entries: Vec<_> = ids.into_iter().zip(0u32..).map(entry).collect();
+        let constants = vk::SpecializationInfo::default()
+            .map_entries(&entries)
+            .data(bytemuck::cast_slice(&values));
+        let mut stage = vk::PipelineShaderStageCreateInfo::default()
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .module(module)
+            .name(c"main")
+            .specialization_info(&constants);
+        let mut size = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+        if let Some(lanes) = self.core.required_lanes.filter(|_| self.code.full_subgroups) {
+            size.required_subgroup_size = lanes;
+            let full = vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS;
+            stage = stage.flags(full).push_next(&mut size);
+        }
+        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout)];
+        // SAFETY: the module and layout are alive and belong to this device.
+        let made =
+            unsafe { self.core.vk.create_compute_pipelines(self.core.pipeline_cache, &info, None) };
+        made.map(|all| all[0]).map_err(|(_, result)| failed("vkCreateComputePipelines")(result))
+    }
+
+    fn set_debug_name(&self) {
+        let name = CString::new(format!("vkprim {}", self.code.name));
+        if let (Some(debug), Ok(name)) = (&self.core.debug_utils, name) {
+            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(self.handle);
+            // SAFETY: no other thread knows the pipeline yet. It works without a name, too.
+            let _ = unsafe { debug.set_debug_utils_object_name(&info.object_name(&name)) };
+        }
+    }
+}
+
+impl Drop for Pipeline {
+    fn drop(&mut self) {
+        // SAFETY: each `Recording` that names the pipeline holds a share in it.
+        unsafe {
+            self.core.vk.destroy_pipeline(self.handle, None);
+            self.core.vk.destroy_pipeline_layout(self.layout, None);
+            self.core.vk.destroy_descriptor_set_layout(self.set_layout, None);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The recorder: kernels, slices, bindings, barriers and dispatch.
+
+pub(crate) mod args;
+mod barrier;
+mod bind;
+pub(crate) mod command;
+mod cost;
+mod faults;
+mod grid;
+#[cfg(feature = "testing")]
+pub(crate) mod hooks;
+pub(crate) mod kernel;
+mod len;
+mod recorder;
+mod recording;
+mod scratch;
+mod shader;
+mod slice;
+
+pub use args::{ArgWriter, Args};
+pub use barrier::Access;
+pub use cost::Cost;
+pub use faults::Faults;
+pub use grid::Grid;
+pub(crate) use grid::check_workgroups;
+pub use kernel::Kernel;
+pub use len::Len;
+pub(crate) use len::Length;
+pub use recorder::Recorder;
+pub use recording::Recording;
+pub use scratch::Scratch;
+pub(crate) use scratch::{Region, ScratchLayout, check_binding};
+pub use shader::{Binding, Shader};
+pub use slice::{Bytes, ImageView, Slice};
+pub(crate) use slice::{Operand, check_disjoint};
+
+/// The push constants that every Vulkan device has.
+const MAX_PUSH_BYTES: usize = 128;

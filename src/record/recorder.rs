@@ -1,0 +1,182 @@
+//! Writes dispatches and barriers to the caller's command buffer.
+
+use std::ffi::CStr;
+use std::sync::Arc;
+
+use ash::vk::{self, Handle};
+
+use super::command::{Command, Dispatch, Workgroups};
+use super::grid::{check_workgroups, fold};
+use crate::device::{Lease, ensure};
+use crate::{
+    Access, ArgWriter, Args, Device, Error, Grid, Kernel, RawCommandBuffer, Recording, Result,
+};
+
+/// Called after each command is written.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Command);
+
+/// Records operations, the caller's own kernels and barriers into a command buffer.
+///
+/// Recording allocates no device memory, submits nothing and compiles nothing. A call that fails
+/// leaves the command buffer as it was. A dispatch overwrites the bound compute pipeline, the
+/// compute descriptor sets and the push constants; nothing else.
+pub struct Recorder<'a> {
+    device: &'a Device,
+    commands: vk::CommandBuffer,
+    recording: &'a mut Recording,
+    /// Within a chain, commands wait in the recording until all of it is checked.
+    in_chain: bool,
+    pub(crate) observer: Option<Observer<'a>>,
+}
+
+impl<'a> Recorder<'a> {
+    /// A recorder on the caller's command buffer.
+    ///
+    /// # Safety
+    /// `command_buffer` belongs to `device` and to a queue family with compute. While the recorder
+    /// is used it is in the recording state, outside a render pass, and no other thread uses its
+    /// pool. `recording` is not reset or dropped while the command buffer is pending or may still
+    /// be submitted.
+    pub unsafe fn new(
+        device: &'a Device,
+        command_buffer: impl Into<RawCommandBuffer>,
+        recording: &'a mut Recording,
+    ) -> Self {
+        // A chain that a panic ended may have left commands behind.
+        recording.staged.clear();
+        Self {
+            device,
+            commands: command_buffer.into().0,
+            recording,
+            in_chain: false,
+            observer: None,
+        }
+    }
+
+    /// Makes the accesses `before`, recorded earlier, finish before the accesses `after`.
+    pub fn barrier(&mut self, before: Access, after: Access) {
+        self.push(Command::Barrier(before, after));
+    }
+
+    /// The barrier between two dispatches where the second depends on the first.
+    pub fn compute_barrier(&mut self) {
+        self.barrier(Access::COMPUTE_WRITE, Access::COMPUTE_READ | Access::COMPUTE_WRITE);
+    }
+
+    /// As [`compute_barrier`](Self::compute_barrier), where the first dispatch wrote a later one's
+    /// grid. It costs more: write all grids in one kernel and pay once.
+    pub fn indirect_barrier(&mut self) {
+        let after = Access::COMPUTE_READ | Access::COMPUTE_WRITE | Access::INDIRECT_READ;
+        self.barrier(Access::COMPUTE_WRITE, after);
+    }
+
+    /// Dispatches `kernel`. Bindings that overlap where one is written are an error.
+    pub fn dispatch<A: Args>(&mut self, kernel: &Kernel<A>, args: &A, grid: Grid) -> Result<()> {
+        let pipeline = &kernel.pipeline;
+        ensure!(
+            Arc::ptr_eq(&pipeline.core, &self.device.core)
+                && Arc::ptr_eq(&pipeline.core, &self.recording.core),
+            InvalidArgument,
+            "kernel {}, the recorder and its recording must come from one Device",
+            pipeline.code.name
+        );
+        let workgroups = self.resolve(grid)?;
+        if matches!(workgroups, Workgroups::Direct(counts) if counts.contains(&0)) {
+            return Ok(());
+        }
+        let args = ArgWriter::resolve(args, &pipeline.code, self.device.limits())?;
+        for binding in &pipeline.code.bindings {
+            let resource = args.resources.get(binding.index as usize);
+            self.keep(binding.name, resource.and_then(|resource| resource.lease()))?;
+        }
+        let set = self.recording.pools.reserve(pipeline)?;
+        self.recording.shares.push(pipeline.clone());
+        self.push(Command::Dispatch(Dispatch {
+            pipeline: pipeline.clone(),
+            args,
+            set,
+            workgroups,
+        }));
+        Ok(())
+    }
+
+    /// Records all of `steps` or, if they return an error, none. Debuggers show them under `label`.
+    ///
+    /// The commands reach the command buffer when the outermost chain ends, so record nothing
+    /// directly into it meanwhile.
+    pub fn chain(
+        &mut self,
+        label: &'static CStr,
+        steps: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (start, nested) = (self.recording.staged.len(), self.in_chain);
+        self.in_chain = true;
+        self.push(Command::BeginLabel(label));
+        let result = steps(self);
+        self.in_chain = nested;
+        match result {
+            Ok(()) => self.push(Command::EndLabel),
+            Err(_) => self.recording.staged.truncate(start),
+        }
+        result
+    }
+
+    /// Holds a share in the resource that `lease` names, if any.
+    pub(crate) fn keep(&mut self, name: &str, lease: Option<Lease>) -> Result<()> {
+        if let Some(lease) = lease {
+            let share = self.device.core.leases.share(lease).ok_or_else(|| {
+                Error::InvalidArgument(format!("{name} was dropped, or belongs to another Gpu"))
+            })?;
+            self.recording.shares.push(share);
+        }
+        Ok(())
+    }
+
+    fn resolve(&mut self, grid: Grid) -> Result<Workgroups> {
+        let limits = self.device.limits();
+        match grid {
+            Grid::Linear(count) => {
+                check_workgroups(limits, count.into())?;
+                Ok(Workgroups::Direct(fold(count, limits.max_workgroups)))
+            }
+            Grid::Xyz(counts) => {
+                ensure!(
+                    counts.iter().all(|&count| count <= limits.max_workgroups),
+                    LimitExceeded,
+                    "a grid of {counts:?} is over the limit of {} each way; use Grid::Linear",
+                    limits.max_workgroups
+                );
+                Ok(Workgroups::Direct(counts))
+            }
+            Grid::Indirect(slice) => {
+                ensure!(
+                    slice.len() >= 3 && slice.offset.is_multiple_of(4) && !slice.buffer.is_null(),
+                    InvalidArgument,
+                    "an indirect grid needs three aligned words but was given {slice:?}"
+                );
+                self.keep("the indirect grid", slice.lease)?;
+                Ok(Workgroups::Indirect(slice.truncate(3)))
+            }
+        }
+    }
+
+    fn push(&mut self, command: Command) {
+        self.recording.staged.push(command);
+        if self.in_chain {
+            return;
+        }
+        for command in self.recording.staged.drain(..) {
+            // SAFETY: `new` vouches for the command buffer, and the recording holds the rest.
+            unsafe { command.emit(self.device, self.commands) };
+            if let Some(observer) = &mut self.observer {
+                observer(&command);
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Recorder<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Recorder({:?})", self.commands)
+    }
+}

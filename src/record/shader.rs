@@ -1,0 +1,165 @@
+//! The description of a compute shader: its code and interface.
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use ash::vk;
+
+use super::MAX_PUSH_BYTES;
+use crate::Result;
+use crate::device::{MAX_BINDINGS, ensure};
+
+const SPIRV_MAGIC: u32 = 0x0723_0203;
+const SPIRV_HEADER_WORDS: usize = 5;
+
+/// SPIR-V with the entry point `main`, and its interface. `A` is its [`Args`](crate::Args).
+///
+/// `vkprim-build` generates these from GLSL. For SPIR-V from elsewhere, describe one by hand.
+#[must_use]
+pub struct Shader<A> {
+    pub(crate) code: Code,
+    args: PhantomData<fn(A)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Code {
+    pub name: &'static str,
+    pub words: Cow<'static, [u32]>,
+    pub bindings: Vec<Binding>,
+    pub push_size: u32,
+    /// Ids and bits of specialization constants.
+    pub constants: Vec<(u32, u32)>,
+    pub full_subgroups: bool,
+    pub in_place: bool,
+}
+
+impl<A> Shader<A> {
+    /// A shader with no bindings or constants yet. `name` shows in errors and debuggers.
+    pub fn new(name: &'static str, spirv: impl Into<Cow<'static, [u32]>>) -> Self {
+        let code = Code {
+            name,
+            words: spirv.into(),
+            bindings: Vec::new(),
+            push_size: 0,
+            constants: Vec::new(),
+            full_subgroups: false,
+            in_place: false,
+        };
+        Self { code, args: PhantomData }
+    }
+
+    /// Adds a binding of set 0.
+    pub fn binding(mut self, binding: Binding) -> Self {
+        self.code.bindings.push(binding);
+        self
+    }
+
+    /// The size of the push-constant block: a multiple of 4, at most 128.
+    pub fn push_size(mut self, bytes: u32) -> Self {
+        self.code.push_size = bytes;
+        self
+    }
+
+    /// Sets the 32-bit specialization constant `id`.
+    pub fn constant(mut self, id: u32, bits: u32) -> Self {
+        self.code.constants.retain(|&(other, _)| other != id);
+        self.code.constants.push((id, bits));
+        self
+    }
+
+    /// Runs the shader in full subgroups of [`Limits::max_lanes`](crate::Limits) where the host
+    /// enabled subgroup size control. Its workgroup's width must be a multiple of that.
+    pub fn full_subgroups(mut self) -> Self {
+        self.code.full_subgroups = true;
+        self
+    }
+
+    /// Lets bindings overlap though one is written, for a shader that can work in place.
+    pub fn in_place(mut self) -> Self {
+        self.code.in_place = true;
+        self
+    }
+}
+
+impl Code {
+    pub fn check(&self) -> Result<()> {
+        let Self { name, push_size, .. } = *self;
+        ensure!(
+            self.words.len() > SPIRV_HEADER_WORDS && self.words[0] == SPIRV_MAGIC,
+            InvalidArgument,
+            "shader {name} is not SPIR-V"
+        );
+        ensure!(
+            push_size.is_multiple_of(4) && push_size as usize <= MAX_PUSH_BYTES,
+            InvalidArgument,
+            "shader {name} has {push_size} bytes of push constants; \
+             use a multiple of 4 up to {MAX_PUSH_BYTES}"
+        );
+        for (position, binding) in self.bindings.iter().enumerate() {
+            let index = binding.index;
+            ensure!(
+                (index as usize) < MAX_BINDINGS
+                    && self.bindings[..position].iter().all(|other| other.index != index),
+                InvalidArgument,
+                "shader {name} has binding {index}; use each number below {MAX_BINDINGS} at most once"
+            );
+            let fits = |(offset, stride): (u32, u32)| {
+                stride > 0 && offset.is_multiple_of(4) && offset < push_size
+            };
+            ensure!(
+                binding.start.is_none_or(fits),
+                InvalidArgument,
+                "shader {name}: the start index of {} needs a word of the push constants and a stride",
+                binding.name
+            );
+        }
+        Ok(())
+    }
+}
+
+/// One binding of a [`Shader`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Binding {
+    pub(crate) index: u32,
+    pub(crate) name: &'static str,
+    pub(crate) kind: vk::DescriptorType,
+    pub(crate) reads: bool,
+    pub(crate) writes: bool,
+    pub(crate) start: Option<(u32, u32)>,
+}
+
+impl Binding {
+    /// A storage buffer that is read and written.
+    pub fn buffer(index: u32, name: &'static str) -> Self {
+        let kind = vk::DescriptorType::STORAGE_BUFFER;
+        Self { index, name, kind, reads: true, writes: true, start: None }
+    }
+
+    /// A sampled image without a sampler.
+    pub fn sampled_image(index: u32, name: &'static str) -> Self {
+        Self { kind: vk::DescriptorType::SAMPLED_IMAGE, ..Self::buffer(index, name).read_only() }
+    }
+
+    /// A storage image that is read and written.
+    pub fn storage_image(index: u32, name: &'static str) -> Self {
+        Self { kind: vk::DescriptorType::STORAGE_IMAGE, ..Self::buffer(index, name) }
+    }
+
+    /// The shader never writes it.
+    pub fn read_only(self) -> Self {
+        Self { reads: true, writes: false, ..self }
+    }
+
+    /// The shader never reads it.
+    pub fn write_only(self) -> Self {
+        Self { reads: false, writes: true, ..self }
+    }
+
+    /// Lets the slice start at any multiple of `stride` bytes. The recorder binds from an aligned
+    /// offset, and writes the index of the slice's first element to the `u32` at `push_offset` in
+    /// the push constants. Without this a slice must have the device's offset alignment.
+    pub fn start_index(self, push_offset: u32, stride: u32) -> Self {
+        Self { start: Some((push_offset, stride)), ..self }
+    }
+}
