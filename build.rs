@@ -1,6 +1,7 @@
 //! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants.
 
 mod kernels {
+    pub mod scan;
     pub mod sort;
 }
 
@@ -13,6 +14,7 @@ fn main() -> anyhow::Result<()> {
     println!("cargo:include={}", include.display());
     println!("cargo:rerun-if-changed=kernels");
 
+    compile("scan.rs", kernels::scan::all())?;
     compile("sort.rs", kernels::sort::all())?;
     Ok(())
 }

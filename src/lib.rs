@@ -7,6 +7,7 @@ extern crate self as vkprim;
 
 mod device;
 mod record;
+mod scan;
 
 #[cfg(feature = "standalone")]
 mod gpu;
@@ -22,6 +23,8 @@ pub use record::{
     Access, ArgWriter, Args, Binding, Bytes, Cost, Grid, ImageView, Kernel, Len, Recorder,
     Recording, Scratch, Shader, Slice,
 };
+
+pub use scan::{Number, Operator, Scan, ScanBuilder};
 
 #[cfg(feature = "testing")]
 #[doc(hidden)]

@@ -10,6 +10,7 @@ pub mod drivers;
 pub mod probe;
 mod record;
 mod rig;
+pub mod scan;
 mod setup;
 
 pub use case::{Case, Depth, expect_error, same};
@@ -25,6 +26,7 @@ pub mod kernels {
 pub fn cases() -> Vec<Case> {
     let mut all = Vec::new();
     all.extend(record::cases());
+    all.extend(scan::cases());
     all
 }
 

@@ -1,0 +1,48 @@
+// Reduces one value per invocation over a one-dimensional workgroup. Public.
+//
+// Each inclusion defines one function, for the macros set before it, and then unsets them:
+//
+//   #define VKP_NAME workgroup_max
+//   #define VKP_TYPE float
+//   #define VKP_COMBINE(a, b) max(a, b)
+//   #include "vkprim/reduce.glsl"
+//
+//   VKP_TYPE VKP_NAME(VKP_TYPE value)    gives every invocation the result
+//
+// The operator must be associative. It need not commute: values are combined in the order of
+// gl_LocalInvocationIndex, grouped in a way that depends only on the workgroup's size.
+// Call the function in workgroup-uniform control flow, as often as you like. It takes shared memory
+// for a value per invocation, and no subgroup operations. Declare the workgroup's size first.
+
+#include "template.glsl"
+
+#define VKP_VALUES VKP_JOIN(vkp_values_of_, VKP_NAME)
+shared VKP_TYPE VKP_VALUES[VKP_WORKGROUP_SIZE];
+
+VKP_TYPE VKP_NAME(VKP_TYPE value) {
+    const uint fan = 8u;
+    VKP_VALUES[gl_LocalInvocationIndex] = value;
+    barrier();
+    for (uint span = 1u; span < VKP_WORKGROUP_SIZE; span *= fan) {
+        uint first = gl_LocalInvocationIndex * span * fan;
+        if (first < VKP_WORKGROUP_SIZE) {
+            VKP_TYPE sum = VKP_VALUES[first];
+            uint end = min(first + span * fan, VKP_WORKGROUP_SIZE);
+            for (uint other = first + span; other < end; other += span) {
+                VKP_TYPE next = VKP_VALUES[other];
+                sum = VKP_COMBINE(sum, next);
+            }
+            VKP_VALUES[first] = sum;
+        }
+        barrier();
+    }
+    VKP_TYPE total = VKP_VALUES[0];
+    // The next call may overwrite it.
+    barrier();
+    return total;
+}
+
+#undef VKP_VALUES
+#undef VKP_NAME
+#undef VKP_TYPE
+#undef VKP_COMBINE

@@ -1,0 +1,25 @@
+// What every kernel of a scan starts with: the operator, the tile's shape and the push constants.
+#include "vkprim/grid.glsl"
+#include "vkprim/workgroup.glsl"
+
+#ifdef VKP_CUSTOM
+#include "vkprim_operator.glsl"
+#else
+#include "operator.glsl"
+#endif
+
+// Per invocation: quads of four words, or a custom operator's elements.
+layout(constant_id = 1) const uint ROWS = 4;
+layout(constant_id = 2) const bool EXCLUSIVE = false;
+#ifdef VKP_CUSTOM
+const uint TILE = WORKGROUP * ROWS;
+#else
+const uint TILE = WORKGROUP * ROWS * NUMBERS_PER_QUAD;
+#endif
+
+layout(push_constant) uniform Push {
+    uint device_len_at, len, len_on_device;
+    uint source_at, target_at;
+    uint params[16];
+} push;
+#include "vkprim/given_len.glsl"

@@ -1,0 +1,66 @@
+// The input of a scan, and the total of a whole tile of it.
+
+#define VKP_NAME workgroup_total
+#define VKP_TYPE Result
+#define VKP_COMBINE combine
+#include "vkprim/reduce.glsl"
+
+#ifdef VKP_CUSTOM
+
+layout(binding = 0) readonly buffer Source { Element source[]; };
+
+Result load_at(uint index) {
+    return VKP_LOAD(source[push.source_at + index], index);
+}
+
+// Each invocation takes neighbouring elements, since the operator need not commute.
+Result tile_total(uint tile) {
+    uint first = tile * TILE + gl_LocalInvocationIndex * ROWS;
+    Result sum = identity();
+    UNROLLED_FOR(row, ROWS) {
+        sum = combine(sum, load_at(first + row));
+    }
+    return workgroup_total(sum);
+}
+
+#else
+
+layout(binding = 0) readonly buffer Source { uint source[]; };
+layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
+
+// The four words from `word`, a multiple of four, with zeros from `end` on.
+uvec4 load_quad(uint word, uint end) {
+    uvec4 quad = uvec4(0u);
+    UNROLLED_FOR(i, 4u) {
+        if (word + i < end) {
+            quad[i] = source[push.source_at + word + i];
+        }
+    }
+    return quad;
+}
+
+Result quad_total(uvec4 quad) {
+    Result sum = load(number_in(quad, 0u));
+    UNROLLED_FOR(place, NUMBERS_PER_QUAD - 1u) {
+        sum = combine(sum, load(number_in(quad, place + 1u)));
+    }
+    return sum;
+}
+
+Result tile_total(uint tile) {
+    uint first = tile * WORKGROUP * ROWS + gl_LocalInvocationIndex;
+    Result sum = identity();
+    if (push.source_at % 4u == 0u) {
+        for (uint row = 0u; row < ROWS; ++row) {
+            uvec4 quad = source_quads[push.source_at / 4u + first + row * WORKGROUP];
+            sum = combine(sum, quad_total(quad));
+        }
+    } else {
+        for (uint row = 0u; row < ROWS; ++row) {
+            sum = combine(sum, quad_total(load_quad(4u * (first + row * WORKGROUP), ~0u)));
+        }
+    }
+    return workgroup_total(sum);
+}
+
+#endif

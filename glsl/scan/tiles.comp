@@ -1,0 +1,27 @@
+// The last step of reduce-then-scan, and the only one for a single tile.
+// Reads: source, prefixes (from spine). Writes: target, which may be the source.
+#version 450
+#include "common.glsl"
+#include "source.glsl"
+#ifdef VKP_CUSTOM
+#include "tile_custom.glsl"
+#else
+#include "tile_builtin.glsl"
+#endif
+
+layout(binding = 3) readonly buffer Prefixes { Result prefixes[]; };
+
+void main() {
+    uint tile = workgroup_index();
+    uint len = given_len();
+    if (tile >= ceil_div(len, TILE)) {
+        return;
+    }
+    Result before = identity();
+    if (tile > 0u) {
+        before = prefixes[tile - 1u];
+    }
+    load_tile(tile, len);
+    scan_tile();
+    store_tile(tile, len, before);
+}

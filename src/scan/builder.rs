@@ -1,0 +1,153 @@
+//! Describing and building a scan.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use super::custom::CustomKernels;
+use super::kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
+use super::number::{Format, Kind, require_float64};
+use super::tiler::{Tiler, check_loops, check_max_len};
+use super::tuning::Tuning;
+use super::{Number, Operator, Scan, Sweep};
+use crate::record::{Faults, ScratchLayout};
+use crate::{Device, Kernel, Result};
+
+/// As in `operator.glsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Op {
+    Sum,
+    Min,
+    Max,
+}
+
+/// The description of a [`Scan`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ScanBuilder<T, R = T, P = ()> {
+    op: Op,
+    format: Format,
+    custom: Option<CustomKernels>,
+    exclusive: bool,
+    max_len: Option<u64>,
+    types: PhantomData<fn(T, P) -> R>,
+}
+
+impl Scan<()> {
+    /// Running sums. Integers wrap.
+    pub fn sum<T: Number>() -> ScanBuilder<T> {
+        ScanBuilder::new(Op::Sum, T::FORMAT, None)
+    }
+
+    /// Running minima. NaN is skipped, and the identity is the type's maximum or infinity.
+    pub fn min<T: Number>() -> ScanBuilder<T> {
+        ScanBuilder::new(Op::Min, T::FORMAT, None)
+    }
+
+    /// Running maxima. NaN is skipped, and the identity is the type's minimum or minus infinity.
+    pub fn max<T: Number>() -> ScanBuilder<T> {
+        ScanBuilder::new(Op::Max, T::FORMAT, None)
+    }
+
+    /// A scan with a custom buffer operator, which must be associative.
+    ///
+    /// # Safety
+    /// The operator's GLSL ends for all inputs, indexes its own arrays within bounds, and uses
+    /// only features that the device has enabled.
+    pub unsafe fn custom<T: Pod, R: Pod, P: Pod>(
+        operator: Operator<T, R, P>,
+    ) -> ScanBuilder<T, R, P> {
+        let unused = Format { kind: Kind::Unsigned, wide: false };
+        ScanBuilder::new(Op::Sum, unused, Some(operator.kernels))
+    }
+}
+
+impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
+    fn new(op: Op, format: Format, custom: Option<CustomKernels>) -> Self {
+        Self { op, format, custom, exclusive: false, max_len: None, types: PhantomData }
+    }
+
+    /// Leaves each element out of its own result, so that the first result is the identity.
+    pub fn exclusive(mut self) -> Self {
+        self.exclusive = true;
+        self
+    }
+
+    /// The most elements that it will be recorded for. Required.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Scan<T, R, P>> {
+        let Self { op, format, custom, exclusive, .. } = self;
+        let largest = size_of::<T>().max(size_of::<R>()) as u64;
+        let max_len = check_max_len(device, "scan", self.max_len, largest)?;
+        let float_sum = format.is_float() && op == Op::Sum;
+        let float64 = float_sum && format.wide;
+        if float64 {
+            require_float64(device, "a sum of f64")?;
+        }
+        // Where the grouping shows in the result, neither timing nor capacity may decide it.
+        let exact = !float_sum && custom.is_none();
+        let (class, result_bytes, per_row) = match custom {
+            Some(_) => ("scan.custom", size_of::<R>() as u32, 1),
+            None if format.wide => ("scan.64", 8, 2),
+            None => ("scan.32", 8, 4),
+        };
+        let size_class = if exact { max_len.into() } else { u64::MAX };
+        let tuning = Tuning::new(device, class, size_class, result_bytes)?;
+        let Tuning { workgroup, rows, look_back, .. } = tuning;
+        let tile = workgroup * rows * per_row;
+
+        let mut layout = ScratchLayout::new(device);
+        let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, 0)?;
+        let tiles = tiler.tiles(max_len.into());
+        check_loops(device, 2 * tiles / u64::from(workgroup))?;
+        let totals = layout.region("the tiles' totals", tiles * u64::from(result_bytes))?;
+        let prefixes = layout.region("the tiles' prefixes", tiles * u64::from(result_bytes))?;
+
+        let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
+        macro_rules! shader {
+            ($kernel:ident, exclusive: $exclusive:expr) => {{
+                let exclusive = $exclusive;
+                let spec = $kernel::Spec { workgroup, rows, exclusive, kind, wide, operator };
+                let builtin = $kernel::shader(device, $kernel::Variant { float64 }, spec)?;
+                CustomKernels::replace(custom, device, builtin)?
+            }};
+        }
+        let mut sweep = None;
+        if exact && tuning.sweep && tiles > 1 {
+            let spec = scan_sweep::Spec {
+                workgroup,
+                rows,
+                exclusive,
+                kind,
+                wide,
+                operator,
+                window: look_back.window,
+                spins: look_back.spins,
+                withhold_every: Faults::of(device).withhold_every,
+            };
+            let shader = scan_sweep::shader(device, Default::default(), spec)?;
+            let entry_words = format.bytes() / 2;
+            let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, entry_words)?;
+            sweep = Some(Sweep { kernel: Kernel::build(device, shader)?, tiler, look_back });
+        }
+        Ok(Scan {
+            totals_kernel: Kernel::build(device, shader!(scan_totals, exclusive: false))?,
+            spine: Kernel::build(device, shader!(scan_spine, exclusive: false))?,
+            tiles: Kernel::build(device, shader!(scan_tiles, exclusive: exclusive).in_place())?,
+            sweep,
+            tiler,
+            totals,
+            prefixes,
+            max_len,
+            workgroup,
+            result_bytes,
+            scratch: layout.finish(),
+            types: PhantomData,
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Operators that users write in GLSL, as `vkprim-build` hands them over.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use crate::device::ensure;
+use crate::{Device, Error, Result, Shader};
+
+/// The words of parameters in a custom kernel's push constants.
+pub(crate) type Params = [u32; 16];
+
+/// Gives the operator's form of the vkprim kernel with this name.
+type Lookup = fn(&Device, &str) -> Option<Result<Shader<()>>>;
+
+/// A custom operator, compiled by `vkprim_build::Operators`.
+///
+/// It takes `I` (a buffer's element, or a `Texture`) to results `R`, with
+/// parameters `P`. `docs/custom-operators.md` shows how to write one.
+pub struct Operator<I, R, P = ()> {
+    pub(crate) kernels: CustomKernels,
+    types: PhantomData<fn(I, P) -> R>,
+}
+
+impl<I, R, P> Operator<I, R, P> {
+    /// For generated code.
+    #[doc(hidden)]
+    pub const fn generated(name: &'static str, lookup: Lookup) -> Self {
+        Self { kernels: CustomKernels { name, lookup }, types: PhantomData }
+    }
+}
+
+impl Operator<(), ()> {
+    /// For generated code.
+    #[doc(hidden)]
+    pub fn erase<A>(shader: Shader<A>) -> Shader<()> {
+        retype(shader)
+    }
+}
+
+impl<I, R, P> Clone for Operator<I, R, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<I, R, P> Copy for Operator<I, R, P> {}
+
+impl<I, R, P> std::fmt::Debug for Operator<I, R, P> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Operator({})", self.kernels.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CustomKernels {
+    name: &'static str,
+    lookup: Lookup,
+}
+
+impl CustomKernels {
+    /// The operator's form of `builtin`. Both come from one source, so they share their arguments
+    /// and the ids of their constants.
+    pub fn replace<A>(
+        custom: Option<Self>,
+        device: &Device,
+        builtin: Shader<A>,
+    ) -> Result<Shader<A>> {
+        let Some(Self { name, lookup }) = custom else { return Ok(builtin) };
+        let kernel = builtin.code.name;
+        let shader = lookup(device, kernel).ok_or_else(|| {
+            Error::InvalidArgument(format!(
+                "operator {name} has no kernel {kernel}: it was compiled for another operation"
+            ))
+        })??;
+        let constants = builtin.code.constants.iter();
+        Ok(constants.fold(retype(shader), |shader, &(id, bits)| shader.constant(id, bits)))
+    }
+}
+
+fn retype<A, B>(shader: Shader<A>) -> Shader<B> {
+    let mut retyped = Shader::new("", Vec::new());
+    retyped.code = shader.code;
+    retyped
+}
+
+pub(crate) fn params_of<P: Pod>(params: &P) -> Result<Params> {
+    let mut words = Params::default();
+    let (given, room) = (size_of::<P>(), size_of::<Params>());
+    ensure!(given <= room, InvalidArgument, "parameters take {given} bytes; {room} is the most");
+    bytemuck::bytes_of_mut(&mut words)[..given].copy_from_slice(bytemuck::bytes_of(params));
+    Ok(words)
+}

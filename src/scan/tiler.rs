@@ -1,0 +1,147 @@
+//! Grids of one workgroup per tile, for a length that the host or the device knows.
+
+use super::kernels::prepare_tiles;
+use crate::device::ensure;
+use crate::record::{Length, Region, ScratchLayout, check_binding, check_workgroups};
+use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+
+/// The arguments of `given_len.glsl`.
+#[derive(Clone, Copy)]
+pub(crate) struct GivenLen {
+    pub device_len: Bytes,
+    pub len: u32,
+    pub len_on_device: u32,
+}
+
+/// Builds a kernel's `Args` from a [`GivenLen`] and the other fields.
+macro_rules! with_len {
+    ($given:expr, $kernel:ident { $($fields:tt)* }) => {
+        &$kernel::Args {
+            device_len: $given.device_len,
+            len: $given.len,
+            len_on_device: $given.len_on_device,
+            $($fields)*
+        }
+    };
+}
+pub(crate) use with_len;
+
+/// Gives a grid with a workgroup for each tile of each row, and at least one per row.
+#[derive(Clone, Debug)]
+pub(crate) struct Tiler {
+    prepare: Kernel<prepare_tiles::Args>,
+    pub tile: u32,
+    rows: u32,
+    max_workgroups: u32,
+    grid: Region,
+    /// Look-back's entries, and the words in each.
+    status: Region,
+    status_words: u32,
+    /// Stands in for the device length when the host knows it.
+    unused: Region,
+}
+
+impl Tiler {
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        max_len: u32,
+        tile: u32,
+        rows: u32,
+        status_words: u32,
+    ) -> Result<Self> {
+        let limits = device.limits();
+        let tiles = u64::from(max_len.div_ceil(tile).max(1));
+        check_workgroups(limits, tiles * u64::from(rows))?;
+        let workgroup = limits.max_invocations.min(if status_words > 0 { 512 } else { 32 });
+        let words = (tiles + 1) * u64::from(status_words);
+        check_loops(device, words / u64::from(workgroup))?;
+        let spec = prepare_tiles::Spec { workgroup };
+        let shader = prepare_tiles::shader(device, Default::default(), spec)?;
+        Ok(Self {
+            prepare: Kernel::build(device, shader)?,
+            tile,
+            rows,
+            max_workgroups: limits.max_workgroups,
+            grid: layout.region("the grid", 12)?,
+            status: layout.region("the tiles' status", 4 * words)?,
+            status_words,
+            unused: layout.region("the length", 4)?,
+        })
+    }
+
+    /// The tiles of one row.
+    pub fn tiles(&self, len: u64) -> u64 {
+        len.div_ceil(self.tile.into()).max(1)
+    }
+
+    pub fn status(&self, scratch: Bytes) -> Bytes {
+        self.status.of(scratch)
+    }
+
+    pub fn given(&self, length: Length, scratch: Bytes) -> GivenLen {
+        GivenLen {
+            device_len: length.on_device.unwrap_or(self.unused.of(scratch)),
+            len: length.capacity,
+            len_on_device: length.on_device.is_some().into(),
+        }
+    }
+
+    /// Records whatever the grid needs, with its barrier.
+    pub fn begin(&self, rec: &mut Recorder, length: Length, scratch: Bytes) -> Result<Grid> {
+        let grid = self.prepare(rec, length, scratch)?;
+        if length.on_device.is_some() {
+            rec.indirect_barrier();
+        } else if self.status_words > 0 {
+            rec.compute_barrier();
+        }
+        Ok(grid)
+    }
+
+    /// As [`Tiler::begin`], for a caller that has the barrier serve other dispatches too.
+    pub fn prepare(&self, rec: &mut Recorder, length: Length, scratch: Bytes) -> Result<Grid> {
+        let Self { tile, rows, max_workgroups, status_words, .. } = *self;
+        let (given, grid, status) =
+            (self.given(length, scratch), self.grid.of(scratch), self.status(scratch));
+        if length.on_device.is_some() || status_words > 0 {
+            let args = with_len!(
+                given,
+                prepare_tiles { grid, status, tile, rows, max_workgroups, status_words }
+            );
+            rec.dispatch(&self.prepare, args, Grid::Linear(1))?;
+        }
+        Ok(match length.on_device {
+            Some(_) => Grid::Indirect(grid.cast()),
+            None => Grid::Linear(self.tiles(length.capacity.into()) as u32 * rows),
+        })
+    }
+}
+
+/// The `max_len` of a builder, if it was given and one binding holds that many of `element_bytes`.
+pub(crate) fn check_max_len(
+    device: &Device,
+    operation: &str,
+    max_len: Option<u64>,
+    element_bytes: u64,
+) -> Result<u32> {
+    ensure!(max_len.is_some(), InvalidArgument, "the {operation} needs a capacity; call max_len");
+    let max_len = max_len.unwrap_or(0);
+    let name = format!("{max_len} elements of this {operation}");
+    check_binding(device, &name, max_len.saturating_mul(element_bytes.max(4)))?;
+    // A binding's size has 32 bits, so there are fewer than 2^30.
+    Ok(max_len as u32)
+}
+
+/// Refuses work whose main loop takes `rounds`, on a driver that cuts loops short. A quarter of
+/// the budget is left for a kernel's other loops.
+pub(crate) fn check_loops(device: &Device, rounds: u64) -> Result<()> {
+    let budget = device.limits().loop_budget.map_or(u64::MAX, |all| u64::from(all) * 3 / 4);
+    ensure!(
+        rounds <= budget,
+        LimitExceeded,
+        "an invocation would loop {rounds} times, over the {budget} that are safe on {}; \
+         use fewer elements",
+        device.info().name
+    );
+    Ok(())
+}
