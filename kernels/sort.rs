@@ -3,5 +3,16 @@
 use vkprim_build::Kernel;
 
 pub fn all() -> Vec<Kernel> {
-    Vec::new()
+    let plain = |name| Kernel::new(name, format!("glsl/sort/{name}.comp"));
+    let reading = |name| plain(name).choice("KEY_WORDS", &[1, 2]).subgroups();
+    let moving = |name| reading(name).choice("VALUE_WORDS", &[0, 1, 2]);
+    vec![
+        plain("prepare"),
+        moving("single"),
+        reading("count"),
+        moving("distribute"),
+        reading("histogram"),
+        moving("sweep"),
+        moving("copy"),
+    ]
 }

@@ -8,6 +8,7 @@ extern crate self as vkprim;
 mod device;
 mod record;
 mod scan;
+mod sort;
 
 #[cfg(feature = "standalone")]
 mod gpu;
@@ -26,6 +27,10 @@ pub use record::{
 
 pub use scan::{Number, Operator, Scan, ScanBuilder};
 
+pub use sort::{Grade, GradeBuilder, Key, NoValues, Sort, SortBuilder};
+
+#[cfg(feature = "standalone")]
+pub use gpu::sort::{HostKey, Sorting};
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub use gpu::testing;

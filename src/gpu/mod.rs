@@ -6,6 +6,7 @@ mod commands;
 mod context;
 mod instance;
 mod job;
+pub(crate) mod sort;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod timer;

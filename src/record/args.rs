@@ -15,13 +15,14 @@ pub trait Args {
 }
 
 /// Collects the [`Args`] of one dispatch.
+#[derive(Debug)]
 pub struct ArgWriter {
     pub(crate) resources: [Resource; MAX_BINDINGS],
     pub(crate) push: [u8; MAX_PUSH_BYTES],
     push_size: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Resource {
     None,
     /// `lead` is the number of bytes that are bound before the slice, for alignment.

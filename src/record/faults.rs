@@ -7,7 +7,7 @@ use crate::Device;
 pub struct Faults {
     /// Tiles whose index is a multiple of this never publish their result; 0 for none.
     pub withhold_every: u32,
-    /// Shared atomics serve a subgroup's lanes in reverse.
+    /// Ranking by shared atomics takes a subgroup's keys out of order.
     pub reverse_atomics: bool,
 }
 

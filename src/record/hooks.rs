@@ -11,6 +11,7 @@ use crate::{Binding, Bytes, Device, Error, Result};
 pub const COUNTER_BINDING: u32 = MAX_BINDINGS as u32;
 
 /// A kernel that is about to be compiled.
+#[derive(Debug)]
 pub struct KernelView<'a> {
     /// The kernel's name.
     pub name: &'static str,
@@ -27,6 +28,7 @@ pub type Inspector = dyn Fn(&KernelView) -> Result<Option<Vec<u32>>, String> + S
 
 /// What the suite sets on a device.
 #[derive(Clone, Default)]
+#[expect(missing_debug_implementations, reason = "it holds a closure")]
 pub struct Hooks {
     /// Faults to bring on.
     pub faults: Faults,

@@ -81,6 +81,12 @@ impl<A> Shader<A> {
     }
 }
 
+impl<A> std::fmt::Debug for Shader<A> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Shader({})", self.code.name)
+    }
+}
+
 impl Code {
     pub fn check(&self) -> Result<()> {
         let Self { name, push_size, .. } = *self;

@@ -12,6 +12,7 @@ mod record;
 mod rig;
 pub mod scan;
 mod setup;
+pub mod sort;
 
 pub use case::{Case, Depth, expect_error, same};
 pub use rig::{Guarded, Rig};
@@ -26,6 +27,7 @@ pub mod kernels {
 pub fn cases() -> Vec<Case> {
     let mut all = Vec::new();
     all.extend(record::cases());
+    all.extend(sort::cases());
     all.extend(scan::cases());
     all
 }
@@ -34,10 +36,13 @@ pub fn cases() -> Vec<Case> {
 pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
     let mut all = Vec::new();
     all.extend(bench::bandwidth::benchmarks(device));
+    all.extend(sort::benchmarks(device));
     all
 }
 
 /// Every search of `vkprim tune`.
-pub fn searches(_device: &vkprim::Device) -> Vec<bench::Search> {
-    Vec::new()
+pub fn searches(device: &vkprim::Device) -> Vec<bench::Search> {
+    let mut all = Vec::new();
+    all.extend(sort::searches(device));
+    all
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod devices;
 mod selftest;
+mod sort;
 mod tune;
 
 use anyhow::Result;
@@ -19,6 +20,10 @@ pub enum Command {
     Bench(bench::Args),
     /// Search for the fastest tuning, and write it as a profile
     Tune(tune::Args),
+    /// Sort keys along the last axis, stably, with or without values
+    Sort(sort::SortArgs),
+    /// Write the permutation that sorts keys along the last axis (a stable argsort)
+    Grade(sort::GradeArgs),
 }
 
 impl Command {
@@ -28,6 +33,8 @@ impl Command {
             Self::Selftest(args) => selftest::run(&args, device),
             Self::Bench(args) => bench::run(&args, device),
             Self::Tune(args) => tune::run(&args, device),
+            Self::Sort(args) => sort::sort(&args, device),
+            Self::Grade(args) => sort::grade(&args, device),
         }
     }
 }

@@ -1,0 +1,115 @@
+//! Sort and grade on the CPU: Rust's stable sort.
+
+use std::cmp::Ordering;
+use std::fmt::Debug;
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+/// A key type on the CPU.
+pub trait TwinKey: Pod + Debug + Send + Sync {
+    const BITS: u32 = 8 * size_of::<Self>() as u32;
+    /// The extremes, and values that are easily put in the wrong place.
+    const EDGES: &[Self];
+    fn compare(&self, other: &Self) -> Ordering;
+    /// The order-preserving unsigned encoding.
+    fn encoded(self) -> u64;
+    /// The key with the low bits of `bits`.
+    fn from_low_bits(bits: u64) -> Self;
+}
+
+macro_rules! integers {
+    ($($ty:ty),*) => {$(
+        impl TwinKey for $ty {
+            const EDGES: &[Self] = &[Self::MIN, Self::MAX, Self::MAX - 1, 0, 1, !0];
+            fn compare(&self, other: &Self) -> Ordering {
+                self.cmp(other)
+            }
+            fn encoded(self) -> u64 {
+                self.abs_diff(Self::MIN).into()
+            }
+            fn from_low_bits(bits: u64) -> Self {
+                bits as Self
+            }
+        }
+    )*};
+}
+integers!(u8, i8, u16, i16, u32, i32, u64, i64);
+
+macro_rules! floats {
+    ($($ty:ty: $bits:ty),*) => {$(
+        impl TwinKey for $ty {
+            const EDGES: &[Self] = &[
+                0.0, -0.0, Self::INFINITY, Self::NEG_INFINITY, Self::NAN, -Self::NAN,
+                Self::from_bits(1), Self::from_bits(!0), Self::from_bits(!0 >> 1),
+            ];
+            fn compare(&self, other: &Self) -> Ordering {
+                self.total_cmp(other)
+            }
+            fn encoded(self) -> u64 {
+                let bits = self.to_bits();
+                (if self.is_sign_negative() { !bits } else { bits | !(!0 >> 1) }).into()
+            }
+            fn from_low_bits(bits: u64) -> Self {
+                Self::from_bits(bits as $bits)
+            }
+        }
+    )*};
+}
+floats!(f32: u32, f64: u64);
+
+/// The direction, and the bits that are compared (`None` for whole keys).
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    pub descending: bool,
+    pub bits: Option<Range<u32>>,
+}
+
+impl Order {
+    pub fn compare<K: TwinKey>(&self, a: &K, b: &K) -> Ordering {
+        let field = |key: &K, bits: &Range<u32>| {
+            (u128::from(key.encoded()) % (1 << bits.end)) >> bits.start
+        };
+        let ascending = match &self.bits {
+            None => a.compare(b),
+            Some(bits) => field(a, bits).cmp(&field(b, bits)),
+        };
+        if self.descending { ascending.reverse() } else { ascending }
+    }
+
+    pub fn grade<K: TwinKey>(&self, keys: &[K]) -> Vec<u32> {
+        let mut pairs: Vec<(K, u32)> = keys.iter().copied().zip(0..).collect();
+        pairs.sort_by(|a, b| self.compare(&a.0, &b.0));
+        pairs.into_iter().map(|pair| pair.1).collect()
+    }
+
+    /// Whether `order` is what [`Order::grade`] gives, in linear time. Indices that strictly
+    /// ascend by (key, index) cannot repeat, so there is only one such list.
+    pub fn is_grade<K: TwinKey>(&self, keys: &[K], order: &[u32]) -> bool {
+        if order.len() != keys.len() || order.iter().any(|&index| index as usize >= keys.len()) {
+            return false;
+        }
+        let sorted = gather(keys, order);
+        let ascends =
+            |(k, i): (&[K], &[u32])| self.compare(&k[0], &k[1]).then(i[0].cmp(&i[1])).is_lt();
+        sorted.windows(2).zip(order.windows(2)).all(ascends)
+    }
+}
+
+pub fn gather<T: Copy>(items: &[T], order: &[u32]) -> Vec<T> {
+    order.iter().map(|&index| items[index as usize]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_stable_order_is_a_grade() {
+        let (order, keys) = (Order::default(), [2u32, 1, 2]);
+        assert!(order.is_grade(&keys, &[1, 0, 2]));
+        for wrong in [&[1, 2, 0][..], &[1, 0, 0], &[0, 1, 2], &[1, 0], &[1, 0, 3]] {
+            assert!(!order.is_grade(&keys, wrong), "{wrong:?}");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+// Digits of encoded keys, and the shape of a tile.
+
+#include "vkprim/workgroup.glsl"
+#include "vkprim/grid.glsl"
+#include "vkprim/key.glsl"
+#include "vkprim/prefix_add.glsl"
+
+// Keys per invocation. An odd number keeps `staging_ascends` free of bank conflicts.
+layout(constant_id = 1) const uint KEYS = 15;
+
+const uint TILE = WORKGROUP * KEYS;
+const uint DIGIT_BITS = 8u;
+const uint RADIX = 1u << DIGIT_BITS;
+
+// Each invocation does the bookkeeping of this many neighbouring digits.
+const uint OWNED = (RADIX + WORKGROUP - 1u) / WORKGROUP;
+
+// RADIX or more where the invocation has no such digit.
+uint owned_digit(uint which) {
+    return vkp_thread * OWNED + which;
+}
+
+// The bits of one pass.
+struct Digit {
+    uint shift;
+    uint mask;
+};
+
+Digit digit_of_pass(uvec2 bit_range, uint pass) {
+    uint shift = bit_range.x + pass * DIGIT_BITS;
+    return Digit(shift, (1u << min(bit_range.y - shift, DIGIT_BITS)) - 1u);
+}
+
+uint passes_of(uvec2 bit_range) {
+    return (bit_range.y - bit_range.x + DIGIT_BITS - 1u) / DIGIT_BITS;
+}
+
+uint digit_of(Key key, Digit digit) {
+    return key_bits_from(key, digit.shift) & digit.mask;
+}

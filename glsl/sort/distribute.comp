@@ -1,0 +1,36 @@
+// Moves one tile to its places for one digit.
+// Reads: source keys and values, offsets (from accumulate). Writes: target keys and values.
+#version 450
+#include "digit.glsl"
+#include "data.glsl"
+#include "state.glsl"
+
+layout(binding = 4) readonly buffer State { STATE_MEMBERS };
+layout(binding = 5) readonly buffer Offsets { uint offsets[]; };
+layout(push_constant) uniform Push { DATA_MEMBERS uint pass; } push;
+
+#include "tile.glsl"
+#include "scatter.glsl"
+
+void on_digit_counts() {}
+
+void main() {
+    uint len = sort_len;
+    uint index = workgroup_index();
+    uint tiles = ceil_div(len, TILE);
+    if (index >= tiles) {
+        return;
+    }
+    Tile tile = tile_at(index, len);
+    Digit digit = digit_of_pass(push.bit_range, push.pass);
+    load_keys(tile);
+    stage_by_digit(digit, is_bare(tile));
+    load_values(tile);
+    UNROLLED_FOR(which, OWNED) {
+        if (owned_digit(which) < RADIX) {
+            set_run(which, offsets[owned_digit(which) * tiles + index]);
+        }
+    }
+    barrier();
+    store_runs(tile, digit);
+}

@@ -1,0 +1,122 @@
+// Decoupled look-back (Merrill and Garland 2016) with fallback (Smith, Levien and Owens 2025):
+// finds, for each digit, the keys of all earlier tiles, without waiting for any of them for long.
+
+// Predecessors read at once.
+layout(constant_id = 4) const uint POLL = 4;
+// Reads that find nothing new, for the whole tile, before it stops waiting.
+layout(constant_id = 5) const uint SPIN = 64;
+// For tests: tiles whose index is a multiple of this publish nothing.
+layout(constant_id = 6) const uint WITHHOLD_EVERY = 0;
+
+// A status word holds its flag with its value, so relaxed atomics are enough. It is one of:
+//   0                                    nothing yet
+//   (pass + 1) << 16 | count             the tile's own keys
+//   INCLUSIVE | parity << 30 | count     those, and the keys of all earlier tiles
+// Each pass overwrites every word and ignores those of the pass before, so one clear serves all.
+const uint INCLUSIVE = 1u << 31u;
+
+// One more than the highest tile that an invocation has stopped waiting for.
+shared uint stalled;
+shared uint stalled_counts[RADIX];
+
+uint own_flag() {
+    return (push.pass + 1u) << 16u;
+}
+
+uint inclusive_flag() {
+    return INCLUSIVE | ((push.pass & 1u) << 30u);
+}
+
+void publish(uint tile, uint which, uint word) {
+    if (owned_digit(which) < RADIX) {
+        bool withheld = WITHHOLD_EVERY != 0u && tile % max(WITHHOLD_EVERY, 1u) == 0u;
+        atomicStore(status[tile * RADIX + owned_digit(which)], withheld ? 0u : word,
+            gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed);
+    }
+}
+
+// Adds the tiles before `pending` to `sum`, nearest first, until none is left or `spins` run out.
+void poll(uint digit, inout uint pending, inout uint sum, inout uint spins) {
+    while (pending != 0u) {
+        uint words[POLL];
+        UNROLLED_FOR(back, POLL) {
+            words[back] = atomicLoad(status[(max(pending, back + 1u) - back - 1u) * RADIX + digit],
+                gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed);
+        }
+        uint before = pending;
+        bool walking = true;
+        UNROLLED_FOR(back, POLL) {
+            uint own = words[back] ^ own_flag();
+            uint inclusive = words[back] ^ inclusive_flag();
+            if (walking && inclusive < 1u << 30u) {
+                sum += inclusive;
+                pending = 0u;
+            }
+            walking = walking && own < 1u << 16u && pending != 0u;
+            if (walking) {
+                sum += own;
+                pending -= 1u;
+                walking = pending != 0u;
+            }
+        }
+        if (pending == before) {
+            if (spins == 0u) {
+                break;
+            }
+            spins -= 1u;
+        }
+    }
+}
+
+// Counts an earlier tile, which is full, from the source, which this dispatch never writes.
+void count_stalled(uint tile, Digit digit) {
+    for (uint index = vkp_thread; index < RADIX; index += WORKGROUP) {
+        stalled_counts[index] = 0u;
+    }
+    barrier();
+    if (vkp_thread == 0u) {
+        stalled = 0u;
+    }
+    [[dont_unroll]] for (uint index = vkp_thread; index < TILE; index += WORKGROUP) {
+        atomicAdd(stalled_counts[digit_of(load_key(tile * TILE + index), digit)], 1u);
+    }
+    barrier();
+}
+
+// Publishes the tile's inclusive counts and calls `set_run`. Needs `stalled` to be 0, and ends
+// with a barrier.
+void look_back(uint tile, Digit digit) {
+    uint pending[OWNED];
+    uint sums[OWNED];
+    uint offsets[OWNED];
+    UNROLLED_FOR(which, OWNED) {
+        pending[which] = owned_digit(which) < RADIX ? tile : 0u;
+        sums[which] = 0u;
+        offsets[which] = digit_offsets[push.pass * RADIX + min(owned_digit(which), RADIX - 1u)];
+    }
+    uint spins = SPIN;
+    // Each round but the last counts a lower tile than the round before.
+    while (true) {
+        UNROLLED_FOR(which, OWNED) {
+            poll(owned_digit(which), pending[which], sums[which], spins);
+            if (pending[which] != 0u) {
+                atomicMax(stalled, pending[which]);
+            } else if (owned_digit(which) < RADIX) {
+                publish(tile, which, inclusive_flag() | (sums[which] + digit_counts[which]));
+                set_run(which, offsets[which] + sums[which]);
+            }
+        }
+        barrier();
+        uint waited_for = stalled;
+        if (waited_for == 0u) {
+            break;
+        }
+        count_stalled(waited_for - 1u, digit);
+        UNROLLED_FOR(which, OWNED) {
+            if (pending[which] == waited_for) {
+                sums[which] += stalled_counts[owned_digit(which)];
+                pending[which] -= 1u;
+            }
+        }
+    }
+}

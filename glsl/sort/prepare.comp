@@ -1,0 +1,41 @@
+// Settles the length, writes the grids for it, and clears what the passes add to.
+// Reads: the device length. Writes: state, grids.
+#version 450
+#include "vkprim/workgroup.glsl"
+#include "vkprim/grid.glsl"
+#include "state.glsl"
+
+layout(binding = 0) readonly buffer DeviceLen { uint device_len[]; };
+layout(binding = 1) writeonly buffer State { STATE_MEMBERS };
+// One workgroup per tile, and the histogram's.
+layout(binding = 2) writeonly buffer Grids { uvec4 grids[2]; };
+layout(push_constant) uniform Push {
+    uint device_len_at;
+    uint len_on_device;
+    uint capacity;
+    uint tile;
+    uint radix;
+    uint offsets;
+    uint histogram_workgroups;
+    uint max_workgroups;
+} push;
+
+void main() {
+    for (uint index = gl_LocalInvocationIndex; index < push.offsets; index += WORKGROUP) {
+        digit_offsets[index] = 0u;
+    }
+    if (gl_LocalInvocationIndex < tickets.length()) {
+        tickets[gl_LocalInvocationIndex] = 0u;
+    }
+    if (gl_LocalInvocationIndex == 0u) {
+        uint len = push.capacity;
+        if (push.len_on_device != 0u) {
+            len = min(len, device_len[push.device_len_at]);
+        }
+        uint tiles = ceil_div(len, push.tile);
+        sort_len = len;
+        counts_len = tiles * push.radix;
+        grids[0].xyz = fold_grid(tiles, push.max_workgroups);
+        grids[1].xyz = fold_grid(min(tiles, push.histogram_workgroups), push.max_workgroups);
+    }
+}

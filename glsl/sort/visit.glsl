@@ -1,0 +1,28 @@
+// Reads a tile's keys in no particular order. The including kernel defines `visit_key`.
+
+void visit_key(Key encoded);
+
+// The tile that starts at `first`, as far as it lies before `end`.
+void visit_tile(uint first, uint end) {
+    uint at = push.source_keys_at + first;
+    if (end - first >= TILE) {
+        // All loads first, so that they are in flight together.
+        Key loaded[KEYS];
+        UNROLLED_FOR(row, KEYS) {
+            loaded[row] = source_keys[at + row * WORKGROUP + vkp_thread];
+        }
+        UNROLLED_FOR(row, KEYS) {
+            visit_key(encode_key(loaded[row], push.encoding));
+        }
+    } else {
+        Key loaded[KEYS];
+        UNROLLED_FOR(row, KEYS) {
+            loaded[row] = source_keys[at + min(row * WORKGROUP + vkp_thread, end - first - 1u)];
+        }
+        UNROLLED_FOR(row, KEYS) {
+            if (row * WORKGROUP + vkp_thread < end - first) {
+                visit_key(encode_key(loaded[row], push.encoding));
+            }
+        }
+    }
+}

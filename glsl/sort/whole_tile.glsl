@@ -1,0 +1,24 @@
+// Sorts one tile by all its digits in shared memory. Follows tile.glsl.
+
+void on_digit_counts() {}
+
+// The source may be the target: all of the tile is read before any of it is written.
+void sort_whole_tile(Tile tile) {
+    load_keys(tile);
+    load_values(tile);
+    for (uint pass = 0u; pass < passes_of(push.bit_range); ++pass) {
+        stage_by_digit(digit_of_pass(push.bit_range, pass), is_bare(tile));
+        barrier();
+        UNROLLED_FOR(row, KEYS) {
+            keys[row] = staged_key(element_of(row));
+        }
+        reorder_values();
+        barrier();
+    }
+    UNROLLED_FOR(row, KEYS) {
+        if (element_of(row) < tile.len) {
+            store_key(tile.first + element_of(row), keys[row]);
+            store_value(tile.first + element_of(row), row);
+        }
+    }
+}

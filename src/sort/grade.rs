@@ -1,0 +1,95 @@
+//! The public grade.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::key::Order;
+use super::plan::Plan;
+use super::problem::{Data, Payload, Request};
+use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
+
+/// The permutation that sorts keys `K` (argsort), with ties in index order. The keys stay.
+///
+/// ```
+/// use vkprim::{Gpu, Grade, Len};
+///
+/// let gpu = Gpu::new()?;
+/// let grade = Grade::keys::<u32>().descending().max_len(4).build(gpu.device())?;
+/// let scratch = gpu.scratch(grade.scratch())?;
+/// let (keys, order) = (gpu.upload(&[0u32, 0, 1, 1])?, gpu.buffer::<u32>(4)?);
+/// gpu.run(|rec| grade.record(rec, keys.slice(), order.slice(), Len::Host(4), scratch.slice()))?;
+/// assert_eq!(gpu.read(order.slice())?, [2, 3, 0, 1]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Grade<K> {
+    plan: Plan,
+    key: PhantomData<fn(K)>,
+}
+
+/// The description of a [`Grade`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GradeBuilder<K> {
+    pub(crate) request: Request,
+    key: PhantomData<fn(K)>,
+}
+
+impl Grade<()> {
+    /// Describes a grade up of `K` by all its bits.
+    pub fn keys<K: Key>() -> GradeBuilder<K> {
+        GradeBuilder { request: Request::new(Order::of::<K>(), Payload::Indices), key: PhantomData }
+    }
+}
+
+impl<K: Key> GradeBuilder<K> {
+    /// Grades down: the greatest key's index comes first. Ties still come in index order.
+    pub fn descending(mut self) -> Self {
+        self.request.order.descending = true;
+        self
+    }
+
+    /// Compares only these bits of the key's order-preserving unsigned encoding. Each 8 bits
+    /// fewer save a pass.
+    pub fn bits(mut self, bits: Range<u32>) -> Self {
+        self.request.order.bits = bits;
+        self
+    }
+
+    /// The most keys that will be graded at once. It must be set, and sizes the scratch.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.request.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Grade<K>> {
+        Ok(Grade { plan: Plan::new(device, self.request)?, key: PhantomData })
+    }
+}
+
+impl<K: Key> Grade<K> {
+    /// The scratch that one recorded grade needs until it has finished.
+    pub fn scratch(&self) -> Scratch {
+        self.plan.scratch()
+    }
+
+    /// The cost of grading `len` keys.
+    pub fn cost(&self, len: u64) -> Cost {
+        self.plan.cost(len)
+    }
+
+    /// Records a grade of the first `len` keys into `order`. Barriers before and after are the
+    /// caller's: compute shaders read the keys and a device length, and read and write `order`
+    /// and scratch.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        keys: Slice<K>,
+        order: Slice<u32>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.plan.record(rec, Data { keys: keys.bytes(), values: order.bytes() }, len, scratch)
+    }
+}
