@@ -1,6 +1,7 @@
 //! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants.
 
 mod kernels {
+    pub mod fft;
     pub mod scan;
     pub mod sort;
 }
@@ -15,6 +16,7 @@ fn main() -> anyhow::Result<()> {
     println!("cargo:rerun-if-changed=kernels");
 
     compile("scan.rs", kernels::scan::all())?;
+    compile("fft.rs", kernels::fft::all())?;
     compile("sort.rs", kernels::sort::all())?;
     Ok(())
 }

@@ -6,6 +6,7 @@
 extern crate self as vkprim;
 
 mod device;
+pub mod fft;
 mod record;
 mod scan;
 mod sort;

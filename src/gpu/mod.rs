@@ -4,6 +4,7 @@ mod adapter;
 mod buffer;
 mod commands;
 mod context;
+mod fft;
 mod instance;
 mod job;
 pub(crate) mod sort;

@@ -7,6 +7,7 @@ pub mod barriers;
 pub mod bench;
 mod case;
 pub mod drivers;
+pub mod fft;
 pub mod probe;
 mod record;
 mod rig;
@@ -29,6 +30,7 @@ pub fn cases() -> Vec<Case> {
     all.extend(record::cases());
     all.extend(sort::cases());
     all.extend(scan::cases());
+    all.extend(fft::cases());
     all
 }
 
@@ -37,6 +39,7 @@ pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
     let mut all = Vec::new();
     all.extend(bench::bandwidth::benchmarks(device));
     all.extend(sort::benchmarks(device));
+    all.extend(fft::benchmarks(device));
     all
 }
 
@@ -44,5 +47,6 @@ pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
 pub fn searches(device: &vkprim::Device) -> Vec<bench::Search> {
     let mut all = Vec::new();
     all.extend(sort::searches(device));
+    all.extend(fft::searches(device));
     all
 }

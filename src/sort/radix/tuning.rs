@@ -45,7 +45,9 @@ impl Tuning {
             Some("three-step") => shape(Strategy::ThreeStep)?,
             Some("one-sweep") => shape(Strategy::OneSweep)?,
             Some(_) => {
-                return Err(given.illegal("strategy must be one-workgroup, three-step or one-sweep"));
+                return Err(
+                    given.illegal("strategy must be one-workgroup, three-step or one-sweep")
+                );
             }
             None => match shape(Strategy::OneWorkgroup)? {
                 short if problem.max_len <= SHORT && short.check(limits, problem).is_ok() => short,

@@ -2,6 +2,7 @@
 
 mod bench;
 mod devices;
+mod fft;
 mod selftest;
 mod sort;
 mod tune;
@@ -24,6 +25,8 @@ pub enum Command {
     Sort(sort::SortArgs),
     /// Write the permutation that sorts keys along the last axis (a stable argsort)
     Grade(sort::GradeArgs),
+    /// Fourier transform along the last axis, or others
+    Fft(fft::Args),
 }
 
 impl Command {
@@ -32,6 +35,7 @@ impl Command {
             Self::Devices => devices::run(device),
             Self::Selftest(args) => selftest::run(&args, device),
             Self::Bench(args) => bench::run(&args, device),
+            Self::Fft(args) => fft::run(&args, device),
             Self::Tune(args) => tune::run(&args, device),
             Self::Sort(args) => sort::sort(&args, device),
             Self::Grade(args) => sort::grade(&args, device),

@@ -1,0 +1,199 @@
+//! Batches of 2^25 points, out of place.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bytemuck::Pod;
+use fastrand::Rng;
+use vkprim::fft::{Fft, FftBuilder};
+use vkprim::{Buffer, Device, Features, Gpu, Len, ProfileEntry};
+
+use super::problem::{Float, Kind, Problem};
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, largest_log2};
+
+const SMOOTH: [u64; 15] = [
+    64,
+    128,
+    256,
+    512,
+    1000,
+    1024,
+    1080,
+    1920,
+    2048,
+    4096,
+    8192,
+    1 << 14,
+    1 << 16,
+    1 << 18,
+    1 << 20,
+];
+const GRIDS: [&[u64]; 5] =
+    [&[256, 256], &[1024, 1024], &[1080, 1920], &[64, 64, 64], &[256, 256, 256]];
+const PRIMES: [u64; 9] = [17, 61, 127, 509, 1009, 4093, 16_381, 65_537, 1_000_003];
+const REAL: [&[u64]; 4] = [&[1024], &[1125], &[1 << 20], &[1080, 1920]];
+
+pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
+    let mut all = Vec::new();
+    all.extend(SMOOTH.map(|len| benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len])));
+    all.extend(GRIDS.map(|shape| benchmark::<f32>(device, "fft/grid", Kind::Forward, shape)));
+    all.extend(PRIMES.map(|len| benchmark::<f32>(device, "fft/prime", Kind::Forward, &[len])));
+    all.extend(REAL.map(|shape| benchmark::<f32>(device, "fft/real", Kind::RealToComplex, shape)));
+    all.extend(
+        REAL.map(|shape| benchmark::<f32>(device, "fft/real_inverse", Kind::ComplexToReal, shape)),
+    );
+    if device.features().contains(Features::FLOAT64) {
+        all.extend(
+            [1024, 1 << 16].map(|len| benchmark::<f64>(device, "fft/f64", Kind::Forward, &[len])),
+        );
+    }
+    all.into_iter().flatten().collect()
+}
+
+/// Lines that stay on the chip, and lines that are split, are shaped by different parameters.
+pub fn searches(device: &Device) -> Vec<Search> {
+    let shapes: [(&str, &[u32]); 3] =
+        [("max_radix", &[8, 16, 32]), ("points", &[8, 16, 32]), ("invocations", &[64, 128, 256])];
+    let exchange: [(&str, &[u32]); 1] = [("whole_bytes", &[0, 1 << 16])];
+    let tiles: [(&str, &[u32]); 2] = [("run_bytes", &[64, 128, 256]), ("wide_tile", &[2048, 8192])];
+    let class = ProfileEntry::new("fft.f32");
+    let search = |len: u64, base: ProfileEntry, more: &[(&str, &[u32])]| {
+        let benchmark = benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len])?;
+        Some(Search { benchmark, candidates: combinations(&base, &[&shapes[..], more].concat()) })
+    };
+    [search(1024, class.clone().up_to(8192), &exchange), search(1 << 18, class, &tiles)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// None if the device is too small for one item.
+fn benchmark<T: Float>(
+    device: &Device,
+    series: &str,
+    kind: Kind,
+    shape: &[u64],
+) -> Option<Benchmark> {
+    // Bluestein's scratch holds nearly three complex numbers for each point.
+    let points = 1
+        << largest_log2(
+            device,
+            if device.info().software { 20 } else { 25 },
+            6 * size_of::<T>() as u64,
+        );
+    let problem = Problem::new(kind, shape).batch(points / shape.iter().product::<u64>());
+    (problem.batch > 0).then(|| {
+        Benchmark::new(series, label(shape), move |gpu| Transforms::<T>::new(gpu, problem.clone()))
+    })
+}
+
+fn label(shape: &[u64]) -> String {
+    shape.iter().map(u64::to_string).collect::<Vec<_>>().join("x")
+}
+
+struct Transforms<T> {
+    problem: Problem,
+    /// The reals of one item of the input, and of the output.
+    item: [u64; 2],
+    input: Buffer<T>,
+    output: Buffer<T>,
+}
+
+impl<T: Float> Transforms<T> {
+    fn new(gpu: &Gpu, problem: Problem) -> Result<Self> {
+        let (signal, spectrum): (u64, u64) =
+            (problem.shape.iter().product(), problem.spectrum_shape().iter().product());
+        let item = match problem.kind {
+            Kind::RealToComplex => [signal, 2 * spectrum],
+            Kind::ComplexToReal => [2 * spectrum, signal],
+            _ => [2 * signal; 2],
+        };
+        let input = gpu.upload(&random::<T>(item[0] * problem.batch))?;
+        Ok(Self { item, input, output: gpu.buffer(item[1] * problem.batch)?, problem })
+    }
+
+    fn built<I: Pod, O: Pod>(&self, gpu: &Gpu, builder: FftBuilder<I, O>) -> Result<Built> {
+        let (fft, tables) = gpu.initialize(&self.problem.describe(builder).build(gpu.device())?)?;
+        let (input, output, batch) =
+            (self.input.slice().cast(), self.output.slice().cast(), self.problem.batch);
+        let scratch = gpu.scratch(fft.scratch())?;
+        Ok(Built {
+            cost: fft.cost(batch),
+            scratch_bytes: fft.scratch().size,
+            record: Box::new(move |rec| {
+                let _alive = &tables;
+                fft.record(rec, input, output, Len::Host(batch), scratch.slice())
+            }),
+        })
+    }
+}
+
+fn random<T: Float>(len: u64) -> Vec<T> {
+    let mut rng = Rng::with_seed(0);
+    (0..len).map(|_| T::nearest(2.0 * rng.f64() - 1.0)).collect()
+}
+
+impl<T: Float> Workload for Transforms<T> {
+    fn items(&self) -> u64 {
+        self.problem.batch * self.problem.shape.iter().product::<u64>()
+    }
+
+    fn build(&self, gpu: &Gpu) -> Result<Built> {
+        let shape = &self.problem.shape;
+        match self.problem.kind {
+            Kind::Forward => self.built(gpu, Fft::complex::<T>(shape)),
+            Kind::Inverse => self.built(gpu, Fft::complex::<T>(shape).inverse()),
+            Kind::RealToComplex => self.built(gpu, Fft::real_to_complex::<T>(shape)),
+            Kind::ComplexToReal => self.built(gpu, Fft::complex_to_real::<T>(shape)),
+        }
+    }
+
+    /// The first and the last 2^16 points or so, in whole items.
+    fn verify(&self, gpu: &Gpu) -> Result<()> {
+        let batch = self.problem.batch;
+        let items = ((1 << 17) / self.item[0]).clamp(1, batch);
+        let [from, to] = self.problem.clone().batch(items).placements();
+        for first in std::iter::once(batch - items).chain((2 * items <= batch).then_some(0)) {
+            let part = |buffer: &Buffer<T>, item: u64| {
+                buffer.slice().slice(first * item..(first + items) * item)
+            };
+            let (input, output) =
+                (part(&self.input, self.item[0])?, part(&self.output, self.item[1])?);
+            self.problem
+                .compare::<T>(&to.gather(&gpu.read(output)?), &from.gather(&gpu.read(input)?))?;
+            gpu.write(output, &vec![T::nearest(f64::NAN); to.len()])?;
+        }
+        Ok(())
+    }
+
+    fn peers(&self) -> Vec<PeerJob> {
+        if self.problem.kind != Kind::Forward || size_of::<T>() != 4 {
+            return Vec::new();
+        }
+        let input: Vec<u8> = bytemuck::cast_slice(&random::<T>(self.input.slice().len())).to_vec();
+        let job = |(peer, program)| PeerJob {
+            peer,
+            program,
+            job: format!("fft shape={}", label(&self.problem.shape)),
+            files: vec![("input", input.clone())],
+        };
+        [("VkFFT", "vkfft"), ("cuFFT", "cufft")].map(job).into()
+    }
+
+    fn cpu(&self) -> Option<Duration> {
+        let (Kind::Forward, &[len], 4) =
+            (self.problem.kind, &self.problem.shape[..], size_of::<T>())
+        else {
+            return None;
+        };
+        let fft = rustfft::FftPlanner::<f32>::new().plan_fft_forward(len as usize);
+        let reals = random::<f32>(self.input.slice().len());
+        let mut points: Vec<_> = reals
+            .chunks(2)
+            .map(|point| rustfft::num_complex::Complex::new(point[0], point[1]))
+            .collect();
+        let start = Instant::now();
+        fft.process(&mut points);
+        Some(start.elapsed())
+    }
+}

@@ -1,0 +1,201 @@
+//! What every operation promises: lengths, determinism, traffic, limits and errors.
+
+use anyhow::{Result, ensure};
+use vkprim::Len;
+use vkprim::fft::{Convolution, Fft, Layout};
+
+use super::problem::Kind::{ComplexToReal, Forward, RealToComplex};
+use super::problem::{Placement, Problem, initialize};
+use super::transforms::with_short_passes;
+use crate::probe::{self, Probe};
+use crate::{Case, Depth, Rig, expect_error, same};
+
+pub fn cases() -> Vec<Case> {
+    vec![
+        Case::new(
+            "a_device_batch_is_clamped_and_gives_the_same_bits",
+            Depth::Brief,
+            a_device_batch_is_clamped_and_gives_the_same_bits,
+        ),
+        Case::new(
+            "items_and_ignored_parts_never_leak",
+            Depth::Normal,
+            items_and_ignored_parts_never_leak,
+        ),
+        Case::new(
+            "kernels_move_what_the_cost_says",
+            Depth::Normal,
+            kernels_move_what_the_cost_says,
+        ),
+        Case::new(
+            "grids_fold_and_batches_outgrow_a_binding",
+            Depth::Normal,
+            grids_fold_and_batches_outgrow_a_binding,
+        ),
+        Case::new("bad_slices_are_refused", Depth::Normal, bad_slices_are_refused),
+    ]
+}
+
+fn random(len: u64) -> Vec<f32> {
+    Placement::new(&[len], None, 1, 1).random(len as usize, len)
+}
+
+/// Recorded once with room for 7 items and slices for 5, and replayed with each count.
+fn a_device_batch_is_clamped_and_gives_the_same_bits(rig: &Rig) -> Result<()> {
+    const HELD: u64 = 5;
+    let mut problems = vec![(rig.clone(), Problem::new(RealToComplex, &[12]))];
+    if rig.depth > Depth::Brief {
+        let interleaved = Problem::new(RealToComplex, &[36]).input(&[7], 1).output(&[7], 1);
+        problems.push((with_short_passes(rig)?, interleaved));
+    }
+    for (rig, problem) in problems {
+        let build = |items| {
+            problem
+                .clone()
+                .batch(items)
+                .describe(Fft::real_to_complex::<f32>(&problem.shape))
+                .build(rig.device())
+        };
+        let [from, to] = problem.clone().batch(HELD).placements();
+        let (input, before) = (from.random::<f32>(from.len(), 1), to.random::<f32>(to.len(), 2));
+
+        let (exact, _tables) = initialize(&rig, &build(HELD)?)?;
+        let (source, target, scratch) =
+            (rig.guarded(&input, 0)?, rig.guarded(&before, 0)?, rig.scratch(exact.scratch())?);
+        rig.run(|rec| {
+            exact.record(rec, source.slice, target.slice.cast(), Len::Host(HELD), scratch.slice)
+        })?;
+        let whole = to.gather(&target.read()?);
+        problem.compare::<f32>(&whole, &from.gather(&input))?;
+
+        let (roomy, _tables) = initialize(&rig, &build(7)?)?;
+        let (source, target, scratch) =
+            (rig.guarded(&input, 1)?, rig.guarded(&before, 2)?, rig.scratch(roomy.scratch())?);
+        let count = rig.guarded(&[0u32], 1)?;
+        let mut commands = rig.record(|rec| {
+            roomy.record(
+                rec,
+                source.slice,
+                target.slice.cast(),
+                Len::Device(count.slice),
+                scratch.slice,
+            )
+        })?;
+        for items in [0, 1, 3, 5, 6, u32::MAX] {
+            rig.gpu.write(count.slice, &[items])?;
+            rig.gpu.write(target.slice, &before)?;
+            commands.submit()?;
+            let done = whole.len() / HELD as usize * items.min(HELD as u32) as usize;
+            let expected = [&whole[..done], &to.gather(&before)[done..]].concat();
+            ensure!(
+                to.gather(&target.read()?) == expected,
+                "{problem:?} differs with a count of {items}"
+            );
+        }
+        scratch.read()?;
+    }
+    Ok(())
+}
+
+/// A NaN spoils its own item alone, and nothing in the imaginary parts that symmetry makes zero.
+fn items_and_ignored_parts_never_leak(rig: &Rig) -> Result<()> {
+    for len in [45, 38] {
+        let bins = len as usize / 2 + 1;
+        let inverse =
+            |spectra: &[[f32; 2]]| rig.gpu.transform(Fft::complex_to_real(&[len]), spectra);
+        let mut spectra: Vec<[f32; 2]> = bytemuck::pod_collect_to_vec(&random(6 * bins as u64));
+        let clean = inverse(&spectra)?;
+        spectra[0][1] = f32::NAN;
+        spectra[bins + 3][0] = f32::NAN;
+        if len % 2 == 0 {
+            spectra[3 * bins - 1][1] = f32::INFINITY;
+        }
+        let (got, len) = (inverse(&spectra)?, len as usize);
+        same("the first item", &got[..len], &clean[..len])?;
+        same("the last item", &got[2 * len..], &clean[2 * len..])?;
+    }
+    Ok(())
+}
+
+/// The probe also fails on any access past a binding, which guard words cannot always show.
+fn kernels_move_what_the_cost_says(rig: &Rig) -> Result<()> {
+    let probe = Probe::new(&with_short_passes(rig)?)?;
+    let rig = &probe.rig;
+    // Full tiles: an idle invocation, like a masked load, reads again what another has fetched.
+    let (fft, _tables) =
+        initialize(rig, &Fft::complex::<f32>(&[256]).max_batch(32).build(rig.device())?)?;
+    let (input, output) = (rig.guarded(&[[1.0; 2]; 8192], 1)?, rig.guarded(&[[0.0; 2]; 8192], 1)?);
+    let scratch = rig.scratch(fft.scratch())?;
+    probe.take()?;
+    rig.run(|rec| fft.record(rec, input.slice, output.slice, Len::Host(32), scratch.slice))?;
+    let moved =
+        probe::bytes(&probe.take()?, |traffic| matches!(traffic.binding, "source" | "target"));
+    let cost = fft.cost(32);
+    ensure!((cost.dispatches, cost.data_bytes) == (2, moved), "{cost:?}, but {moved} bytes moved");
+
+    for problem in [Problem::new(RealToComplex, &[19]), Problem::new(ComplexToReal, &[3, 10])] {
+        problem.batch(3).check::<f32>(rig)?;
+        probe.take()?;
+    }
+    Ok(())
+}
+
+fn grids_fold_and_batches_outgrow_a_binding(rig: &Rig) -> Result<()> {
+    let problem = Problem::new(Forward, &[360]).batch(100);
+    problem.check::<f32>(&rig.limited(|limits| limits.max_workgroups = 5)?)?;
+
+    let small = rig.limited(|limits| limits.max_binding_bytes = 100_000)?;
+    expect_error(
+        problem.describe(Fft::complex::<f32>(&[360])).build(small.device()),
+        "for one binding",
+    )?;
+    let input: Vec<[f32; 2]> = bytemuck::pod_collect_to_vec(&random(2 * 36_000));
+    let run = |rig: &Rig| rig.gpu.transform(Fft::complex(&[360]), &input);
+    same("the batch in parts", &run(&small)?, &run(rig)?)
+}
+
+fn bad_slices_are_refused(rig: &Rig) -> Result<()> {
+    let describe = || Fft::complex::<f32>(&[360]).max_batch(2);
+    let built = describe().build(rig.device())?;
+    let (fft, tables) = initialize(rig, &built)?;
+    let (in_place, _tables) = initialize(rig, &describe().in_place().build(rig.device())?)?;
+    let (data, scratch) = (rig.guarded(&[[0.0; 2]; 1440], 0)?, rig.scratch(fft.scratch())?);
+    let (a, b, two) = (data.slice.slice(..720)?, data.slice.slice(720..)?, Len::Host(2));
+    let record = |input, output, batch, scratch| {
+        rig.run(|rec| fft.record(rec, input, output, batch, scratch))
+    };
+
+    expect_error(record(a, b, Len::Host(3), scratch.slice), "raise max_batch")?;
+    expect_error(record(a.slice(1..)?, b, two, scratch.slice), "holds 719 elements")?;
+    expect_error(record(a, data.slice.slice(719..)?, two, scratch.slice), "overlap")?;
+    expect_error(record(a, b, Len::Device(b.cast()), scratch.slice), "overlap")?;
+    expect_error(record(a, b, two, tables.slice), "overlap")?;
+    expect_error(record(a, b, two, scratch.slice.slice(..8)?), "scratch holds 8 bytes")?;
+    expect_error(
+        record(a.bytes().slice(4..)?.cast(), b, Len::Host(1), scratch.slice),
+        "not a multiple",
+    )?;
+    expect_error(rig.run(|rec| fft.record_in_place(rec, a, two, scratch.slice)), "out of place")?;
+    expect_error(rig.run(|rec| in_place.record(rec, a, b, two, scratch.slice)), "built in place")?;
+    expect_error(
+        rig.run(|rec| built.initialize(rec, tables.slice.slice(..8)?).map(drop)),
+        "size it with tables()",
+    )?;
+    record(a.slice(..0)?, b.slice(..0)?, Len::Host(0), scratch.slice)?;
+
+    let gpu = &rig.gpu;
+    ensure!(gpu.transform(describe(), &[])?.is_empty(), "an empty batch has results");
+    expect_error(gpu.fft::<f32>(&[]), "length 0")?;
+    expect_error(gpu.transform(describe(), &[[0.0; 2]; 361]), "whole number")?;
+    expect_error(gpu.transform(describe().output(Layout::new(&[2], 720)), &[]), "without gaps")?;
+    expect_error(
+        gpu.convolve(Convolution::real(&[2], &[3]), &[0.0f32; 2], &[0.0; 2]),
+        "kernel holds 2",
+    )?;
+    expect_error(
+        Convolution::real::<f32>(&[2, 2], &[3]).build(rig.device()),
+        "same number of axes",
+    )?;
+    let tuned = rig.tuned(vkprim::ProfileEntry::new("fft.f32").set("max_radix", 64))?;
+    expect_error(describe().build(tuned.device()), "max_radix must be in")
+}

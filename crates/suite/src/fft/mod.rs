@@ -1,0 +1,19 @@
+//! The FFT's twins, cases and benchmarks.
+
+mod bench;
+mod contract;
+mod convolution;
+mod known;
+mod problem;
+mod transforms;
+pub mod twin;
+
+pub use bench::{benchmarks, searches};
+
+use crate::Case;
+
+pub fn cases() -> Vec<Case> {
+    let groups = [transforms::cases(), known::cases(), convolution::cases(), contract::cases()];
+    let named = |case: Case| Case { name: format!("fft/{}", case.name), ..case };
+    groups.into_iter().flatten().map(named).collect()
+}

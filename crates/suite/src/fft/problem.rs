@@ -1,0 +1,312 @@
+//! One transform with its layouts, run between guards and compared with the twin.
+
+use std::fmt::Debug;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use bytemuck::Pod;
+use fastrand::Rng;
+use vkprim::fft::{Fft, FftBuilder, Layout, Norm, Real, Uninitialized};
+use vkprim::{Features, Len};
+
+use super::twin::{self, Complex64};
+use crate::{Guarded, Rig, same};
+
+pub trait Float: Real + Debug + Into<f64> + Send + Sync {
+    fn nearest(value: f64) -> Self;
+}
+
+impl Float for f32 {
+    fn nearest(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Float for f64 {
+    fn nearest(value: f64) -> Self {
+        value
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Forward,
+    Inverse,
+    RealToComplex,
+    ComplexToReal,
+}
+
+pub const KINDS: [Kind; 4] =
+    [Kind::Forward, Kind::Inverse, Kind::RealToComplex, Kind::ComplexToReal];
+
+/// Strides and a distance.
+pub type Strides = (Vec<u64>, u64);
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub kind: Kind,
+    pub shape: Vec<u64>,
+    pub axes: Vec<usize>,
+    pub norm: Norm,
+    pub batch: u64,
+    pub input: Option<Strides>,
+    pub output: Option<Strides>,
+    pub in_place: bool,
+    /// The slices start this many elements past an aligned address.
+    pub offset: usize,
+}
+
+/// Where the numbers of a batch lie among the reals of a slice.
+pub struct Placement {
+    /// 1 for real elements, 2 for complex ones.
+    pub parts: usize,
+    starts: Vec<usize>,
+}
+
+impl Placement {
+    pub fn new(shape: &[u64], layout: Option<&Strides>, batch: u64, parts: usize) -> Self {
+        let (strides, distance) = layout.cloned().unwrap_or_else(|| dense(shape));
+        let axes = [(batch, distance)].into_iter().chain(shape.iter().copied().zip(strides));
+        let starts = axes.fold(vec![0], |starts: Vec<usize>, (len, stride)| {
+            let line =
+                |start: usize| (0..len).map(move |index| start + (index * stride) as usize * parts);
+            starts.into_iter().flat_map(line).collect()
+        });
+        Self { parts, starts }
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.iter().max().map_or(0, |last| last + self.parts)
+    }
+
+    /// Random elements. The gaps are NaN, so that reading one spoils the result.
+    pub fn random<T: Float>(&self, len: usize, seed: u64) -> Vec<T> {
+        let (mut rng, mut reals) = (Rng::with_seed(seed), vec![T::nearest(f64::NAN); len]);
+        for &start in &self.starts {
+            reals[start..][..self.parts].fill_with(|| T::nearest(2.0 * rng.f64() - 1.0));
+        }
+        reals
+    }
+
+    pub fn gather<T: Float>(&self, reals: &[T]) -> Vec<Complex64> {
+        let imaginary = |start: usize| if self.parts == 2 { reals[start + 1].into() } else { 0.0 };
+        self.starts
+            .iter()
+            .map(|&start| Complex64::new(reals[start].into(), imaginary(start)))
+            .collect()
+    }
+
+    /// `reals` with every element zeroed, which leaves the gaps.
+    pub fn gaps<T: Float>(&self, mut reals: Vec<T>) -> Vec<T> {
+        self.starts.iter().for_each(|&start| reals[start..][..self.parts].fill(T::nearest(0.0)));
+        reals
+    }
+}
+
+pub fn dense(shape: &[u64]) -> Strides {
+    (
+        (1..=shape.len()).map(|inner| shape[inner..].iter().product()).collect(),
+        shape.iter().product(),
+    )
+}
+
+pub fn has_f64(rig: &Rig) -> bool {
+    rig.device().features().contains(Features::FLOAT64)
+}
+
+/// Fills tables that start as garbage, between guards.
+pub fn initialize<Operation>(
+    rig: &Rig,
+    built: &Uninitialized<Operation>,
+) -> Result<(Operation, Guarded<u8>)> {
+    let (tables, mut operation) = (rig.scratch(built.tables())?, None);
+    rig.run(|rec| built.initialize(rec, tables.slice).map(|ready| operation = Some(ready)))?;
+    Ok((operation.context("nothing was recorded")?, tables))
+}
+
+/// Checks every item on all cores, since compiling pipelines takes most of the time.
+pub fn check_all<P: Debug + Sync>(
+    items: &[P],
+    check: impl Fn(&P) -> Result<()> + Sync,
+) -> Result<()> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let stop = |_: &anyhow::Error| next.store(items.len(), Ordering::Relaxed);
+            check(item).inspect_err(stop).with_context(|| format!("{item:?}"))?;
+        }
+        Ok(())
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().try_for_each(|thread| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
+}
+
+impl Problem {
+    pub fn new(kind: Kind, shape: &[u64]) -> Self {
+        let (shape, axes) = (shape.to_vec(), (0..shape.len()).collect());
+        Self {
+            kind,
+            shape,
+            axes,
+            norm: Norm::Backward,
+            batch: 1,
+            input: None,
+            output: None,
+            in_place: false,
+            offset: 1,
+        }
+    }
+
+    pub fn batch(self, batch: u64) -> Self {
+        Self { batch, ..self }
+    }
+
+    pub fn axes(self, axes: &[usize]) -> Self {
+        Self { axes: axes.to_vec(), ..self }
+    }
+
+    pub fn norm(self, norm: Norm) -> Self {
+        Self { norm, ..self }
+    }
+
+    pub fn input(self, strides: &[u64], distance: u64) -> Self {
+        Self { input: Some((strides.to_vec(), distance)), ..self }
+    }
+
+    pub fn output(self, strides: &[u64], distance: u64) -> Self {
+        Self { output: Some((strides.to_vec(), distance)), ..self }
+    }
+
+    pub fn in_place(self) -> Self {
+        Self { in_place: true, ..self }
+    }
+
+    pub fn aligned(self) -> Self {
+        Self { offset: 0, ..self }
+    }
+
+    pub fn spectrum_shape(&self) -> Vec<u64> {
+        let (mut shape, halved) = (self.shape.clone(), self.axes[self.axes.len() - 1]);
+        if matches!(self.kind, Kind::RealToComplex | Kind::ComplexToReal) {
+            shape[halved] = shape[halved] / 2 + 1;
+        }
+        shape
+    }
+
+    /// The input's and the output's.
+    pub fn placements(&self) -> [Placement; 2] {
+        let spectrum = self.spectrum_shape();
+        let mut padded = spectrum.clone();
+        padded[self.shape.len() - 1] *= 2;
+        let place = |real: bool, given: &Option<Strides>| match (real, self.in_place) {
+            (true, true) => Placement::new(
+                &self.shape,
+                Some(&given.clone().unwrap_or(dense(&padded))),
+                self.batch,
+                1,
+            ),
+            (true, false) => Placement::new(&self.shape, given.as_ref(), self.batch, 1),
+            (false, _) => Placement::new(&spectrum, given.as_ref(), self.batch, 2),
+        };
+        [
+            place(self.kind == Kind::RealToComplex, &self.input),
+            place(self.kind == Kind::ComplexToReal, &self.output),
+        ]
+    }
+
+    pub fn expected(&self, input: &[Complex64]) -> Vec<Complex64> {
+        let (shape, axes) = (&self.shape, &self.axes);
+        let (result, inverse) = match self.kind {
+            Kind::Forward => (twin::complex(input, shape, axes, false), false),
+            Kind::Inverse => (twin::complex(input, shape, axes, true), true),
+            Kind::RealToComplex => (twin::real_to_complex(input, shape, axes), false),
+            Kind::ComplexToReal => (twin::complex_to_real(input, shape, axes), true),
+        };
+        let points: f64 = axes.iter().map(|&axis| shape[axis] as f64).product();
+        let divisor = match self.norm {
+            Norm::Ortho => points.sqrt(),
+            norm if (norm == Norm::Backward) == inverse => points,
+            _ => 1.0,
+        };
+        result.iter().map(|point| point / divisor).collect()
+    }
+
+    /// Fails unless `got` is within the promised relative error of the twin's result for `input`.
+    pub fn compare<T: Float>(&self, got: &[Complex64], input: &[Complex64]) -> Result<()> {
+        let rough = |&axis: &usize| {
+            let divide = |len: u64, prime: u64| {
+                std::iter::successors(Some(len), |len| (len % prime == 0).then_some(len / prime))
+                    .last()
+            };
+            [2, 3, 5, 7, 11, 13].into_iter().try_fold(self.shape[axis], divide) != Some(1)
+        };
+        let bound = match (size_of::<T>(), self.axes.iter().any(rough)) {
+            (8, _) => 2e-15,
+            (_, true) => 5e-7,
+            (_, false) => 3e-7,
+        };
+        let error = twin::relative_error(got, &self.expected(input));
+        ensure!(error <= bound, "the relative error is {error:.2e}, over {bound:.0e}");
+        Ok(())
+    }
+
+    pub fn describe<I, O>(&self, builder: FftBuilder<I, O>) -> FftBuilder<I, O> {
+        let mut builder = builder.axes(&self.axes).norm(self.norm).max_batch(self.batch);
+        if let Some((strides, distance)) = &self.input {
+            builder = builder.input(Layout::new(strides, *distance));
+        }
+        if let Some((strides, distance)) = &self.output {
+            builder = builder.output(Layout::new(strides, *distance));
+        }
+        if self.in_place { builder.in_place() } else { builder }
+    }
+
+    /// Runs it in slices of exactly the size needed. Checks the result, and that nothing else changed.
+    pub fn check<T: Float>(&self, rig: &Rig) -> Result<()> {
+        match self.kind {
+            Kind::Forward => self.run::<T, _, _>(rig, Fft::complex::<T>(&self.shape)),
+            Kind::Inverse => self.run::<T, _, _>(rig, Fft::complex::<T>(&self.shape).inverse()),
+            Kind::RealToComplex => self.run::<T, _, _>(rig, Fft::real_to_complex::<T>(&self.shape)),
+            Kind::ComplexToReal => self.run::<T, _, _>(rig, Fft::complex_to_real::<T>(&self.shape)),
+        }
+    }
+
+    fn run<T: Float, I: Pod, O: Pod>(&self, rig: &Rig, builder: FftBuilder<I, O>) -> Result<()> {
+        let (fft, tables) = initialize(rig, &self.describe(builder).build(rig.device())?)?;
+        let (scratch, batch) = (rig.scratch(fft.scratch())?, Len::Host(self.batch));
+        let [from, to] = self.placements();
+        let seed = self.shape.iter().product();
+        let (input, output): (Vec<T>, Vec<T>);
+        if self.in_place {
+            input = from.random(from.len().max(to.len()), seed);
+            let data = rig.guarded(&input, 2 * self.offset)?;
+            rig.run(|rec| fft.record_in_place(rec, data.slice.cast(), batch, scratch.slice))?;
+            output = data.read()?;
+            same(
+                "the gaps",
+                &to.gaps(from.gaps(output.clone())),
+                &to.gaps(from.gaps(input.clone())),
+            )?;
+        } else {
+            input = from.random(from.len(), seed);
+            let before = to.random(to.len(), 0);
+            let source = rig.guarded(&input, from.parts * self.offset)?;
+            let target = rig.guarded(&before, to.parts * self.offset)?;
+            rig.run(|rec| {
+                fft.record(rec, source.slice.cast(), target.slice.cast(), batch, scratch.slice)
+            })?;
+            output = target.read()?;
+            same("the input", &source.read()?, &input)?;
+            same("the gaps", &to.gaps(output.clone()), &to.gaps(before))?;
+        }
+        scratch.read()?;
+        tables.read()?;
+        self.compare::<T>(&to.gather(&output), &from.gather(&input))
+            .with_context(|| fft.plan().to_string())
+    }
+}

@@ -1,0 +1,32 @@
+//! Bloom: convolves an HDR photograph with a glare kernel, and writes the picture.
+//!
+//! `cargo run --release --example bloom -- [IN.hdr [OUT.png]]`
+
+mod glare;
+
+use anyhow::{Context, Result};
+use image::{Rgb32FImage, RgbImage};
+use vkprim::Gpu;
+
+const PHOTOGRAPH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/rooitou_park_1k.hdr");
+
+fn main() -> Result<()> {
+    let mut args = std::env::args().skip(1);
+    let input = args.next().unwrap_or(PHOTOGRAPH.into());
+    let output = args.next().unwrap_or("bloom.png".into());
+
+    let picture =
+        image::open(&input).with_context(|| format!("cannot read {input}"))?.into_rgb32f();
+    let (bloomed, plan) = glare::bloom(&Gpu::new()?, &picture)?;
+    tone_map(&bloomed).save(&output).with_context(|| format!("cannot write {output}"))?;
+    println!("{plan}\nwrote {output}");
+    Ok(())
+}
+
+/// Reinhard's curve, then a gamma of 2.2. Rounding can leave a dark pixel just below zero.
+fn tone_map(picture: &Rgb32FImage) -> RgbImage {
+    let display = |light: f32| (255.0 * (light / (1.0 + light)).powf(1.0 / 2.2)).round() as u8;
+    RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
+        picture[(x, y)].0.map(|light| display(light.max(0.0))).into()
+    })
+}

@@ -1,0 +1,54 @@
+// Finds a line of the tile in the source, the target and the spectrum.
+
+uint first_line;
+uint total_lines;
+uint items;
+
+struct Line {
+    // A line past the end stands in for the last one, so that it may load; it must not store.
+    bool exists;
+    uint item;
+    uint a;
+    uint b;
+    uint low;
+    uint high;
+};
+
+uint digit(uint number, uint period, uint count) {
+    // The highest digit needs no remainder.
+    return count == 1u ? 0u : period * count == ITEM_LINES ? number / period : number / period % count;
+}
+
+Line locate(Task task) {
+    uint number = min(first_line + task.line, total_lines - 1u);
+    uint within = BATCH_FIRST ? number / items : number % ITEM_LINES;
+    return Line(task.busy && first_line + task.line < total_lines,
+                BATCH_FIRST ? number - within * items : number / ITEM_LINES,
+                digit(within, A_PERIOD, A_COUNT), digit(within, B_PERIOD, B_COUNT),
+                digit(within, LOW_PERIOD, LOW_COUNT), digit(within, HIGH_PERIOD, HIGH_COUNT));
+}
+
+uint source_position(Line line, uint point) {
+    return point * SOURCE_STEP + line.low * SOURCE_LOW + line.high * SOURCE_HIGH;
+}
+
+uint target_position(Line line, uint point) {
+    return point * TARGET_STEP + line.low * TARGET_LOW + line.high * TARGET_HIGH;
+}
+
+// The twiddle between two passes for point butterfly + r * span of a line. It is the product of
+// two small tables' entries, one for the butterfly and one for r; lanes read neighbours in both.
+complex pass_twiddle(Line line, uint butterfly, uint r, uint span) {
+    uint column = push.tables_at + push.pass_twiddles + line.low;
+    complex w = tables[column + butterfly * LOW_COUNT];
+    return r == 0u ? w : times(w, tables[column + (span + r - 1u) * LOW_COUNT]);
+}
+
+complex chirp(uint position) {
+    return tables[push.tables_at + push.chirp + position];
+}
+
+// exp(-2 pi i k / REAL_LENGTH).
+complex real_twiddle(uint k) {
+    return tables[push.tables_at + push.real_twiddles + k];
+}

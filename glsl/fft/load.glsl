@@ -1,0 +1,88 @@
+// Loads the first stage's points, with everything that the plan fuses into the load.
+//
+// A masked load reads a valid neighbour and drops it. Without branches, all of an invocation's
+// loads are in flight together.
+
+complex read_complex(uint base, uint position) {
+    complex point = source_points[push.source_at / 2u + base + position * SOURCE_STRIDE];
+    return SOURCE_CONJUGATED ? conjugate(point) : point;
+}
+
+real read_real(uint base, uint position) {
+    return source[push.source_at + base + position * SOURCE_STRIDE];
+}
+
+// Point k of a half spectrum. Its two ends stand for real numbers, whatever is stored there.
+complex read_half(uint base, uint k) {
+    complex point = read_complex(base, k);
+    return complex(point.x, k == 0u || 2u * k == REAL_LENGTH ? real(0) : point.y);
+}
+
+// Point k of the half-length transform whose result is a real signal's even and odd samples.
+complex read_tangled(uint base, uint k) {
+    complex a = read_half(base, k), b = conjugate(read_half(base, REAL_LENGTH / 2u - k));
+    return a + b + times_i(times(a - b, real_twiddle(k)));
+}
+
+// Each row of a half spectrum also stands for its mirror image, which adds the same real part;
+// the first and the middle row are their own images.
+complex read_doubled(uint base, uint position) {
+    uint row = position / (REAL_LENGTH / REAL_ROWS);
+    complex point = SOURCE_TWIDDLED ? read_complex(base, position) : read_half(base, position);
+    return row == 0u || 2u * row == REAL_ROWS ? point : point + point;
+}
+
+complex read_pair(uint base, uint position, bool masked) {
+    if (!masked && push.source_paired != 0u) {
+        return source_points[(push.source_at + base) / 2u + position];
+    }
+    uint odd = 2u * position + 1u;
+    real second = read_real(base, masked ? min(odd, SOURCE_END - 1u) : odd);
+    return complex(read_real(base, 2u * position), masked && odd >= SOURCE_END ? real(0) : second);
+}
+
+complex read_point(uint base, uint position, bool masked) {
+    switch (SOURCE_FORMAT) {
+    case FORMAT_REAL:
+        return complex(read_real(base, position), 0);
+    case FORMAT_PAIRS:
+        return read_pair(base, position, masked);
+    case FORMAT_TANGLED:
+        return read_tangled(base, position);
+    case FORMAT_MIRRORED: {
+        complex point = read_half(base, min(position, REAL_LENGTH - position));
+        return 2u * position > REAL_LENGTH ? conjugate(point) : point;
+    }
+    case FORMAT_DOUBLED:
+        return read_doubled(base, position);
+    default:
+        return read_complex(base, position);
+    }
+}
+
+void load(Stage stage) {
+    // SOURCE_END counts reals in a source of pairs.
+    uint per_point = SOURCE_FORMAT == FORMAT_PAIRS ? 2u : 1u;
+    uint end = (SOURCE_END + per_point - 1u) / per_point;
+    uint span = stage.butterflies;
+
+    [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
+        Task task = task_of(stage, round);
+        Line line = locate(task);
+        uint base = line.item * SOURCE_DISTANCE + line.a * SOURCE_A + line.b * SOURCE_B;
+        uint start = source_position(line, task.butterfly);
+        [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
+            complex point = complex(0);
+            if (r * span * SOURCE_STEP < end) {
+                bool masked = (r + 1u) * span * SOURCE_STEP * per_point > SOURCE_END;
+                uint wanted = start + r * span * SOURCE_STEP;
+                uint position = masked ? min(wanted, end - 1u) : wanted;
+                point = read_point(base, position, masked);
+                if (SOURCE_CHIRP) point = times(point, chirp(position));
+                if (SOURCE_TWIDDLED) point = times(point, pass_twiddle(line, task.butterfly, r, span));
+                if (masked && wanted >= end) point = complex(0);
+            }
+            held[round * stage.radix + r] = point;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+// One trip through memory: each workgroup loads a tile of lines, transforms them and stores them.
+// Every transform is forward; an inverse one conjugates on the way in and out. With ROUND_TRIP the
+// lines are multiplied by a spectrum and transformed again before they are stored.
+// Reads: source, tables, spectrum, count. Writes: target, which may be the source.
+#version 450
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_GOOGLE_include_directive : require
+
+#include "vkprim/complex.glsl"
+#include "vkprim/grid.glsl"
+#include "shape.glsl"
+
+layout(binding = 0) readonly buffer Source { real source[]; };
+layout(binding = 0) readonly buffer SourcePoints { complex source_points[]; };
+layout(binding = 1) writeonly buffer Target { real target[]; };
+layout(binding = 1) writeonly buffer TargetPoints { complex target_points[]; };
+layout(binding = 2) readonly buffer Tables { complex tables[]; };
+layout(binding = 3) readonly buffer Spectrum { complex spectrum[]; };
+layout(binding = 4) readonly buffer Count { uint count[]; };
+
+layout(push_constant) uniform Push {
+    uvec2 scale;
+    uint source_at;
+    uint target_at;
+    uint tables_at;
+    uint spectrum_at;
+    uint count_at;
+    // The batch has `items` items, or as many as `count` says if that is fewer and `counted` is set.
+    uint items;
+    uint counted;
+    // Whether a side's pairs of reals can be moved as complex numbers.
+    uint source_paired;
+    uint target_paired;
+    // Where this pass's tables start.
+    uint stage_twiddles;
+    uint pass_twiddles;
+    uint real_twiddles;
+    uint chirp;
+} push;
+
+#include "stage.glsl"
+#include "line.glsl"
+#include "load.glsl"
+#include "store.glsl"
+
+// Multiplies by the spectrum and starts the way back. The last stage's results are just the points
+// that a first stage of the same radix takes, so the turn needs no exchange.
+void turn(inout Stage stage) {
+    [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
+        Task task = task_of(stage, round);
+        Line line = locate(task);
+        uint base = push.spectrum_at + line.a * SPECTRUM_A + line.b * SPECTRUM_B
+                  + source_position(line, task.butterfly) * SPECTRUM_STRIDE;
+        [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
+            uint at = round * stage.radix + r;
+            held[at] = conjugate(times(held[at], spectrum[base + r * stage.butterflies * SPECTRUM_STRIDE]));
+        }
+    }
+    stage.twiddles = twiddles_after(stage);
+    stage.done = 1u;
+    compute(stage);
+}
+
+void deliver(Stage stage, bool first) {
+    bool untangle = TARGET_FORMAT == FORMAT_TANGLED;
+    if (DELIVERY != 0u) {
+        Stage delivery = unpack_stage(DELIVERY, LENGTH, 0u);
+        delivery.butterflies = DELIVERED;
+        exchange(stage, delivery, first, untangle);
+        stage = delivery;
+    }
+    if (untangle) {
+        store_untangled(stage);
+    } else {
+        store(stage);
+    }
+}
+
+void main() {
+    items = push.counted != 0u ? min(count[push.count_at], push.items) : push.items;
+    total_lines = items * ITEM_LINES;
+    first_line = workgroup_index() * LINES;
+    if (first_line >= total_lines) return;
+
+    bool first = true;
+    Stage stage = unpack_stage(STAGE_0, 1u, push.tables_at + push.stage_twiddles);
+    if (stage.radix == 1u) stage.butterflies = FETCHED;
+    load(stage);
+    compute(stage);
+    advance(stage, STAGE_1, first);
+    advance(stage, STAGE_2, first);
+    advance(stage, STAGE_3, first);
+    advance(stage, STAGE_4, first);
+#if ROUND_TRIP
+    turn(stage);
+    advance(stage, BACK_1, first);
+    advance(stage, BACK_2, first);
+    advance(stage, BACK_3, first);
+    advance(stage, BACK_4, first);
+#endif
+    deliver(stage, first);
+}

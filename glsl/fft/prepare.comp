@@ -1,0 +1,30 @@
+// Writes the grids of up to twelve passes for a batch whose size the device knows.
+// Reads: count. Writes: grids, three words for each pass.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+
+#include "vkprim/grid.glsl"
+
+layout(local_size_x = 12) in;
+
+layout(binding = 0) readonly buffer Count { uint count[]; };
+layout(binding = 1) writeonly buffer Grids { uint grids[]; };
+
+layout(push_constant) uniform Push {
+    uint count_at;
+    uint grids_at;
+    uint capacity;
+    uint passes;
+    uint max_workgroups;
+    uint item_lines[12];
+    uint tile_lines[12];
+} push;
+
+void main() {
+    uint pass = gl_LocalInvocationID.x;
+    if (pass >= push.passes) return;
+
+    uint lines = min(count[push.count_at], push.capacity) * push.item_lines[pass];
+    uvec3 grid = fold_grid((lines + push.tile_lines[pass] - 1u) / push.tile_lines[pass], push.max_workgroups);
+    for (uint axis = 0u; axis < 3u; axis++) grids[push.grids_at + 3u * pass + axis] = grid[axis];
+}

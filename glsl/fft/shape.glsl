@@ -1,0 +1,94 @@
+// The constants that shape one pass. `src/fft/pipeline.rs` fills them from a plan.
+//
+// A pass transforms lines of LENGTH points. Point i of a line has a position along the transformed
+// axis, i * STEP plus the line's own offset; the position times the axis's stride is an address.
+
+layout(local_size_x_id = 0) in;
+layout(constant_id = 0) const uint INVOCATIONS = 64;
+layout(constant_id = 1) const uint LENGTH = 1;
+// Lines in a workgroup's tile, and the most points that an invocation holds at once.
+layout(constant_id = 2) const uint LINES = 1;
+layout(constant_id = 3) const uint HELD = 1;
+// Slots of shared memory. Only one kind is used: whole points, or their parts in turn.
+layout(constant_id = 4) const bool SPLIT = false;
+layout(constant_id = 5) const uint WHOLE_SLOTS = 1;
+layout(constant_id = 6) const uint SPLIT_SLOTS = 1;
+
+// Stages, packed as `stage.glsl` describes; 0 is no stage. A round trip turns within its last
+// stage and goes on with the BACK ones.
+layout(constant_id = 7) const uint STAGE_0 = 1;
+layout(constant_id = 8) const uint STAGE_1 = 0;
+layout(constant_id = 9) const uint STAGE_2 = 0;
+layout(constant_id = 10) const uint STAGE_3 = 0;
+layout(constant_id = 11) const uint STAGE_4 = 0;
+layout(constant_id = 12) const uint BACK_1 = 0;
+layout(constant_id = 13) const uint BACK_2 = 0;
+layout(constant_id = 14) const uint BACK_3 = 0;
+layout(constant_id = 15) const uint BACK_4 = 0;
+// A last exchange without arithmetic, which puts neighbouring points in neighbouring lanes or
+// brings the two points of a real transform's mirror pair together.
+layout(constant_id = 16) const uint DELIVERY = 0;
+// The points of a line that a first stage of radix 1 loads, and the butterflies of the delivery.
+layout(constant_id = 17) const uint FETCHED = 1;
+layout(constant_id = 18) const uint DELIVERED = 1;
+
+// A line's number within its batch item has four digits, each (number / PERIOD) % COUNT: its
+// indices on the two other axes, which give addresses, and on the other factors of a long axis,
+// which give positions.
+layout(constant_id = 19) const uint ITEM_LINES = 1;
+layout(constant_id = 20) const bool BATCH_FIRST = false;
+layout(constant_id = 21) const uint A_PERIOD = 1;
+layout(constant_id = 22) const uint A_COUNT = 1;
+layout(constant_id = 23) const uint B_PERIOD = 1;
+layout(constant_id = 24) const uint B_COUNT = 1;
+layout(constant_id = 25) const uint LOW_PERIOD = 1;
+layout(constant_id = 26) const uint LOW_COUNT = 1;
+layout(constant_id = 27) const uint HIGH_PERIOD = 1;
+layout(constant_id = 28) const uint HIGH_COUNT = 1;
+
+// How a side's points lie in memory; `Format` in `src/fft/plan/pass.rs` describes each.
+const uint FORMAT_COMPLEX = 0;
+const uint FORMAT_REAL = 1;
+const uint FORMAT_PAIRS = 2;
+const uint FORMAT_TANGLED = 3;
+const uint FORMAT_MIRRORED = 4;
+const uint FORMAT_DOUBLED = 5;
+
+// The source reads as zero from position SOURCE_END on.
+layout(constant_id = 29) const uint SOURCE_FORMAT = 0;
+layout(constant_id = 30) const uint SOURCE_STRIDE = 1;
+layout(constant_id = 31) const uint SOURCE_A = 0;
+layout(constant_id = 32) const uint SOURCE_B = 0;
+layout(constant_id = 33) const uint SOURCE_DISTANCE = 0;
+layout(constant_id = 34) const uint SOURCE_STEP = 1;
+layout(constant_id = 35) const uint SOURCE_LOW = 0;
+layout(constant_id = 36) const uint SOURCE_HIGH = 0;
+layout(constant_id = 37) const uint SOURCE_END = 1;
+layout(constant_id = 38) const bool SOURCE_CHIRP = false;
+layout(constant_id = 39) const bool SOURCE_TWIDDLED = false;
+layout(constant_id = 40) const bool SOURCE_CONJUGATED = false;
+
+// The target takes positions TARGET_FIRST to TARGET_END, the first of them at its address 0.
+layout(constant_id = 41) const uint TARGET_FORMAT = 0;
+layout(constant_id = 42) const uint TARGET_STRIDE = 1;
+layout(constant_id = 43) const uint TARGET_A = 0;
+layout(constant_id = 44) const uint TARGET_B = 0;
+layout(constant_id = 45) const uint TARGET_DISTANCE = 0;
+layout(constant_id = 46) const uint TARGET_STEP = 1;
+layout(constant_id = 47) const uint TARGET_LOW = 0;
+layout(constant_id = 48) const uint TARGET_HIGH = 0;
+layout(constant_id = 49) const uint TARGET_FIRST = 0;
+layout(constant_id = 50) const uint TARGET_END = 1;
+layout(constant_id = 51) const bool TARGET_CHIRP = false;
+layout(constant_id = 52) const bool TARGET_TWIDDLED = false;
+layout(constant_id = 53) const bool TARGET_CONJUGATED = false;
+layout(constant_id = 54) const bool TARGET_SCALED = false;
+
+layout(constant_id = 55) const uint SPECTRUM_STRIDE = 1;
+layout(constant_id = 56) const uint SPECTRUM_A = 0;
+layout(constant_id = 57) const uint SPECTRUM_B = 0;
+
+// The length of the real signal behind a tangled, mirrored or doubled side, and the first factor
+// of that length if the transform is split into several passes.
+layout(constant_id = 58) const uint REAL_LENGTH = 1;
+layout(constant_id = 59) const uint REAL_ROWS = 1;

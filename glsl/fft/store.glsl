@@ -1,0 +1,119 @@
+// Stores the last stage's points, with everything that the plan fuses into the store.
+
+uint target_base(Line line) {
+    return line.item * TARGET_DISTANCE + line.a * TARGET_A + line.b * TARGET_B;
+}
+
+// Bluestein's last step. The way back ran as a forward transform of the conjugate.
+complex unchirp(complex point, uint position) {
+    return TARGET_CHIRP ? times(conjugate(point), chirp(position)) : point;
+}
+
+complex finish(complex point) {
+    if (TARGET_SCALED) point *= real_from_words(push.scale);
+    return TARGET_CONJUGATED ? conjugate(point) : point;
+}
+
+void write_complex(uint base, uint position, complex point) {
+    target_points[push.target_at / 2u + base + (position - TARGET_FIRST) * TARGET_STRIDE] = point;
+}
+
+void write_real(uint base, uint position, real value) {
+    target[push.target_at + base + (position - TARGET_FIRST) * TARGET_STRIDE] = value;
+}
+
+// Point k of a half spectrum, whose two ends are exactly real.
+void write_half(uint base, uint k, complex point) {
+    write_complex(base, k, complex(point.x, k == 0u || 2u * k == REAL_LENGTH ? real(0) : point.y));
+}
+
+// Only the first half of the rows is computed, so a point in the upper half of the spectrum gives
+// its image in the lower half. The first and the middle row hold their images themselves.
+void write_mirrored(uint base, uint position, complex point) {
+    uint row = position % REAL_ROWS;
+    bool upper = 2u * position > REAL_LENGTH;
+    if (!upper || row != 0u && 2u * row != REAL_ROWS) {
+        write_half(base, upper ? REAL_LENGTH - position : position, upper ? conjugate(point) : point);
+    }
+}
+
+bool in_window(uint position) {
+    return position - TARGET_FIRST < TARGET_END - TARGET_FIRST;
+}
+
+void write_pair(uint base, uint position, complex point, bool masked) {
+    uint even = 2u * position;
+    if (!masked && push.target_paired != 0u) {
+        target_points[(push.target_at + base - TARGET_FIRST + even) / 2u] = point;
+        return;
+    }
+    if (!masked || in_window(even)) write_real(base, even, point.x);
+    if (!masked || in_window(even + 1u)) write_real(base, even + 1u, point.y);
+}
+
+void write_point(uint base, uint position, complex point, bool masked) {
+    switch (TARGET_FORMAT) {
+    case FORMAT_REAL:
+        write_real(base, position, point.x);
+        break;
+    case FORMAT_PAIRS:
+        write_pair(base, position, point, masked);
+        break;
+    case FORMAT_MIRRORED:
+        write_mirrored(base, position, point);
+        break;
+    default:
+        write_complex(base, position, point);
+    }
+}
+
+void store(Stage stage) {
+    // The window counts reals in a target of pairs.
+    uint per_point = TARGET_FORMAT == FORMAT_PAIRS ? 2u : 1u;
+    uint span = stage.butterflies, reach = span * TARGET_STEP * per_point;
+
+    [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
+        Task task = task_of(stage, round);
+        Line line = locate(task);
+        if (line.exists) {
+            uint base = target_base(line), start = target_position(line, task.butterfly);
+            // Table reads come first: a driver may not move them past a store.
+            [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
+                uint at = round * stage.radix + r, position = start + r * span * TARGET_STEP;
+                if (r * reach < TARGET_END) {
+                    bool masked = (r + 1u) * reach > TARGET_END;
+                    if (TARGET_TWIDDLED) held[at] = times(held[at], pass_twiddle(line, task.butterfly, r, span));
+                    held[at] = finish(unchirp(held[at], masked ? min(position, (TARGET_END - 1u) / per_point) : position));
+                }
+            }
+            [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
+                uint position = start + r * span * TARGET_STEP;
+                if (r * reach < TARGET_END && (r + 1u) * reach > TARGET_FIRST) {
+                    bool masked = r * reach < TARGET_FIRST || (r + 1u) * reach > TARGET_END;
+                    if (!masked || per_point == 2u || in_window(position)) {
+                        write_point(base, position, held[round * stage.radix + r], masked);
+                    }
+                }
+            }
+        }
+    }
+}
+
+// Turns the half-length transform of a real signal's even and odd samples into its half spectrum.
+// Each butterfly holds the points k and REAL_LENGTH / 2 - k.
+void store_untangled(Stage stage) {
+    [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
+        Task task = task_of(stage, round);
+        Line line = locate(task);
+        uint k = task.butterfly;
+        complex a = unchirp(held[2u * round], k);
+        complex b = conjugate(unchirp(held[2u * round + 1u], opposite(k)));
+        complex even = (a + b) * real(0.5), odd = times_i(times(a - b, real_twiddle(k))) * real(0.5);
+        if (line.exists) {
+            write_half(target_base(line), k, finish(even - odd));
+            if (4u * k != REAL_LENGTH) {
+                write_half(target_base(line), REAL_LENGTH / 2u - k, finish(conjugate(even + odd)));
+            }
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Linear convolution with a prepared kernel.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use super::layout::{Array, extents};
+use super::plan::{Convolve, Place};
+use super::program::{Arrays, Program};
+use super::ready::Ready;
+use super::{Complex, Layout, Plan, Real, Uninitialized, tuning};
+use crate::device::ensure;
+use crate::{Bytes, Cost, Device, Len, Recorder, Result, Scratch, Slice};
+
+/// Which part of a convolution is kept, by SciPy's names. On an axis of `n` points with a kernel
+/// of `k`, the whole has `n + k - 1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// All of it.
+    #[default]
+    Full,
+    /// The `n` points from `(k - 1) / 2` on.
+    Same,
+    /// The `n - k + 1` points for which the kernel lies wholly within the input.
+    Valid,
+}
+
+/// Describes a [`Convolution`] of `E`s.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ConvolutionBuilder<E> {
+    real: bool,
+    real_bytes: u64,
+    shape: Vec<u64>,
+    kernel_shape: Vec<u64>,
+    mode: Mode,
+    max_batch: u64,
+    input: Option<Layout>,
+    output: Option<Layout>,
+    elements: PhantomData<fn(E) -> E>,
+}
+
+impl<E> ConvolutionBuilder<E> {
+    fn new(real: bool, real_bytes: usize, shape: &[u64], kernel_shape: &[u64]) -> Self {
+        Self {
+            real,
+            real_bytes: real_bytes as u64,
+            shape: shape.to_vec(),
+            kernel_shape: kernel_shape.to_vec(),
+            mode: Mode::default(),
+            max_batch: 1,
+            input: None,
+            output: None,
+            elements: PhantomData,
+        }
+    }
+
+    /// Sets the part that is kept.
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.mode = mode;
+        self
+    }
+
+    /// The most arrays that one call convolves, all with the same kernel; 1 unless set.
+    pub fn max_batch(mut self, items: u64) -> Self {
+        self.max_batch = items;
+        self
+    }
+
+    /// Where the input lies, if not in C order without gaps. Its items may overlap.
+    pub fn input(mut self, layout: Layout) -> Self {
+        self.input = Some(layout);
+        self
+    }
+
+    /// Where the output lies, if not in C order without gaps. Gaps are left untouched.
+    pub fn output(mut self, layout: Layout) -> Self {
+        self.output = Some(layout);
+        self
+    }
+
+    /// Checks the description, plans the passes and compiles their pipelines.
+    pub fn build(&self, device: &Device) -> Result<Uninitialized<Convolution<E>>> {
+        let (convolve, arrays) = self.check(device.limits().max_binding_bytes)?;
+        let longest =
+            (0..3).map(|axis| convolve.shape[axis] + convolve.kernel_shape[axis] - 1).max();
+        let plan =
+            convolve.plan(&tuning::target(device, self.real_bytes, longest.unwrap_or(1))?)?;
+        Uninitialized::new(Program::new(device, plan, arrays)?, Convolution::new)
+    }
+
+    /// The arrays of one batch item, for a call that returns its output without gaps.
+    #[cfg(feature = "standalone")]
+    pub(crate) fn one_dense_item(&self, device: &Device) -> Result<Arrays>
+    where
+        Self: Clone,
+    {
+        ensure!(
+            self.output.is_none(),
+            InvalidArgument,
+            "this call returns a new Vec without gaps; leave out output()"
+        );
+        Ok(self.clone().max_batch(1).check(device.limits().max_binding_bytes)?.1)
+    }
+
+    pub(super) fn check(&self, binding_bytes: u64) -> Result<(Convolve, Arrays)> {
+        let (shape, first_axis) = extents("shape", &self.shape)?;
+        let (kernel_shape, kernel_axis) = extents("kernel shape", &self.kernel_shape)?;
+        ensure!(
+            kernel_axis == first_axis,
+            InvalidArgument,
+            "the shape {:?} and the kernel shape {:?} need the same number of axes; add axes of length 1",
+            self.shape,
+            self.kernel_shape
+        );
+        ensure!(
+            self.mode != Mode::Valid || (0..3).all(|axis| kernel_shape[axis] <= shape[axis]),
+            InvalidArgument,
+            "a kernel of {:?} never lies within an input of {:?}; use another mode",
+            self.kernel_shape,
+            self.shape
+        );
+        let window = [0, 1, 2].map(|axis| match (self.mode, shape[axis], kernel_shape[axis]) {
+            (Mode::Full, n, k) => (0, n + k - 1),
+            (Mode::Same, n, k) => ((k - 1) / 2, n),
+            (Mode::Valid, n, k) => (k - 1, n - k + 1),
+        });
+        let (output_shape, _) = extents("output shape", &window.map(|axis| axis.1)[first_axis..])?;
+
+        let element_bytes = if self.real { self.real_bytes } else { 2 * self.real_bytes };
+        let dense = |name, place, extents| Array::dense(name, place, extents, element_bytes);
+        let input =
+            dense("input", Place::Input, shape).laid_out(self.input.as_ref(), first_axis)?;
+        let output = dense("output", Place::Output, output_shape)
+            .laid_out(self.output.as_ref(), first_axis)?;
+        let kernel = dense("kernel", Place::Input, kernel_shape);
+        let max_batch = self.max_batch;
+        kernel.check_size(1, binding_bytes)?;
+        input.check_size(max_batch, binding_bytes)?;
+        output.check_size(max_batch, binding_bytes)?;
+        output.check_distinct(max_batch)?;
+
+        let convolve = Convolve {
+            real: self.real,
+            shape,
+            kernel_shape,
+            first: window.map(|axis| axis.0),
+            output_shape,
+            first_axis,
+            input: input.view,
+            kernel: kernel.view,
+            output: output.view,
+            max_batch,
+        };
+        Ok((convolve, Arrays { input, output, kernel: Some(kernel), in_place: false, max_batch }))
+    }
+}
+
+/// The linear convolution of arrays of `E`s with a kernel, in one to three dimensions. Beyond its
+/// edges the input counts as zero.
+///
+/// [`record_spectrum`](Self::record_spectrum) prepares a kernel once, and
+/// [`record`](Self::record) applies it. The error is relative to the largest values of an item, and
+/// one infinity or NaN spreads over all of it.
+///
+/// ```
+/// use vkprim::fft::{Convolution, Mode};
+///
+/// let gpu = vkprim::Gpu::new()?;
+/// let smooth = Convolution::real(&[4], &[3]).mode(Mode::Same);
+/// let output = gpu.convolve(smooth, &[0.0f32, 4.0, 0.0, 0.0], &[0.25, 0.5, 0.25])?;
+/// assert!(output.iter().zip([1.0, 2.0, 1.0, 0.0]).all(|(got, want)| (got - want).abs() < 1e-6));
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Convolution<E = ()> {
+    ready: Ready,
+    elements: PhantomData<fn(E) -> E>,
+}
+
+impl Convolution {
+    /// Describes the convolution of real arrays of `shape` with a real kernel.
+    pub fn real<T: Real>(shape: &[u64], kernel_shape: &[u64]) -> ConvolutionBuilder<T> {
+        ConvolutionBuilder::new(true, size_of::<T>(), shape, kernel_shape)
+    }
+
+    /// Describes the convolution of complex arrays of `shape` with a complex kernel.
+    pub fn complex<T: Real>(shape: &[u64], kernel_shape: &[u64]) -> ConvolutionBuilder<Complex<T>> {
+        ConvolutionBuilder::new(false, size_of::<T>(), shape, kernel_shape)
+    }
+}
+
+impl<E> Convolution<E> {
+    fn new(ready: Ready) -> Self {
+        Self { ready, elements: PhantomData }
+    }
+
+    /// The working memory that each call in flight needs.
+    pub fn scratch(&self) -> Scratch {
+        self.ready.program.scratch
+    }
+
+    /// The memory that one kernel's spectrum needs. Its contents suit only this convolution.
+    pub fn spectrum(&self) -> Scratch {
+        self.ready.program.spectrum
+    }
+
+    /// The passes of [`record`](Self::record).
+    pub fn plan(&self) -> &Plan {
+        &self.ready.program.plan
+    }
+
+    /// What a batch of `items` costs when the host knows its size. Reads of tables and of the
+    /// spectrum are left out.
+    pub fn cost(&self, items: u64) -> Cost {
+        self.ready.program.cost(items)
+    }
+}
+
+impl<E: Pod> Convolution<E> {
+    /// Turns `kernel`, in C order without gaps, into `spectrum`.
+    pub fn record_spectrum(
+        &self,
+        rec: &mut Recorder<'_>,
+        kernel: Slice<E>,
+        spectrum: Bytes,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.ready.record_spectrum(rec, kernel.bytes(), spectrum, scratch)
+    }
+
+    /// Convolves `batch` items of `input` into `output`. The input is left as it is.
+    pub fn record(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: Slice<E>,
+        spectrum: Bytes,
+        output: Slice<E>,
+        batch: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.ready.record(rec, input.bytes(), output.bytes(), Some(spectrum), batch, scratch)
+    }
+}

@@ -1,0 +1,119 @@
+//! Filling an operation's tables.
+
+use std::f64::consts::FRAC_PI_4;
+use std::sync::Arc;
+
+use super::kernels::{fft_pass, fft_tables};
+use super::pipeline;
+use super::plan::{Plan, Table};
+use super::program::{Memory, ONE_ITEM, Program, check_storage};
+use super::ready::Ready;
+use crate::record::check_workgroups;
+use crate::{Bytes, Grid, Kernel, Recorder, Result, Scratch};
+
+/// Every device has workgroups of this size.
+const INVOCATIONS: u32 = 128;
+
+/// A built [`Fft`](super::Fft) or [`Convolution`](super::Convolution) whose tables are not filled
+/// yet. Only [`initialize`](Self::initialize) gives the operation itself.
+#[derive(Debug)]
+#[must_use]
+pub struct Uninitialized<Operation> {
+    program: Arc<Program>,
+    fill: Kernel<fft_tables::Args>,
+    /// The passes of each Bluestein filter.
+    filters: Vec<Vec<Kernel<fft_pass::Args>>>,
+    finish: fn(Ready) -> Operation,
+}
+
+impl<Operation> Uninitialized<Operation> {
+    pub(super) fn new(program: Program, finish: fn(Ready) -> Operation) -> Result<Self> {
+        let (device, plan) = (&program.device, &program.plan);
+        let tables = plan
+            .roots
+            .iter()
+            .map(|root| root.0)
+            .chain(plan.filters.iter().map(|filter| filter.table));
+        let longest = tables.map(|table| table.len()).max().unwrap_or(0);
+        check_workgroups(device.limits(), longest.div_ceil(INVOCATIONS.into()))?;
+
+        let variant = fft_tables::Variant { double: plan.real_bytes == 8 };
+        let spec = fft_tables::Spec { invocations: INVOCATIONS };
+        let fill = Kernel::build(device, fft_tables::shader(device, variant, spec)?)?;
+        let filters = plan
+            .filters
+            .iter()
+            .map(|filter| pipeline::kernels(device, &filter.passes, plan.real_bytes));
+        let filters = filters.collect::<Result<_>>()?;
+        Ok(Self { program: Arc::new(program), fill, filters, finish })
+    }
+
+    /// The memory that the tables need. They are written once and then only read, by any number
+    /// of calls in flight.
+    pub fn tables(&self) -> Scratch {
+        self.program.tables
+    }
+
+    /// The working memory that each call of the operation in flight needs.
+    pub fn scratch(&self) -> Scratch {
+        self.program.scratch
+    }
+
+    /// The passes.
+    pub fn plan(&self) -> &Plan {
+        &self.program.plan
+    }
+
+    /// Records the compute dispatches that fill `tables`, and returns the operation that uses them.
+    ///
+    /// These commands must run, and a [barrier](Recorder::compute_barrier) follow them, before any
+    /// that the operation records. From then on `tables` must be left as it is.
+    pub fn initialize(&self, rec: &mut Recorder<'_>, tables: Bytes) -> Result<Operation> {
+        let program = &*self.program;
+        let memory = Memory {
+            tables: check_storage("tables", program.tables, tables)?,
+            ..Memory::default()
+        };
+        let (plan, entry_bytes) = (&program.plan, 2 * program.plan.real_bytes);
+        rec.chain(c"vkprim fft tables", |rec| {
+            for (table, start) in plan.roots.iter() {
+                let range = start * entry_bytes..(start + table.len()) * entry_bytes;
+                self.fill(rec, table, program.roots.of(memory.tables).slice(range)?)?;
+                // Bindings start at an aligned offset, so those of two tables may share some bytes.
+                rec.compute_barrier();
+            }
+            for ((filter, region), kernels) in
+                plan.filters.iter().zip(&program.filters).zip(&self.filters)
+            {
+                self.fill(rec, filter.table, region.of(memory.tables))?;
+                rec.compute_barrier();
+                program.record_passes(rec, (&filter.passes, kernels), &memory, ONE_ITEM)?;
+            }
+            Ok(())
+        })?;
+        Ok((self.finish)(Ready { program: self.program.clone(), tables: memory.tables }))
+    }
+
+    fn fill(&self, rec: &mut Recorder<'_>, table: Table, memory: Bytes) -> Result<()> {
+        let (order, [columns, plain_rows, row_step], [ahead, behind]) = match table {
+            Table::Grid { order, columns, plain_rows, row_step, .. } => {
+                (order, [columns, plain_rows, row_step], [0, 0])
+            }
+            Table::Chirp { len } => (2 * len, [0; 3], [len, 0]),
+            Table::Filter { len, ahead, behind, .. } => (2 * len, [0; 3], [ahead, behind]),
+        };
+        let args = fft_tables::Args {
+            table: memory,
+            octant_step: pipeline::words(FRAC_PI_4 / order as f64, 8),
+            len: table.len() as u32,
+            order: order as u32,
+            columns: columns as u32,
+            plain_rows: plain_rows as u32,
+            row_step: row_step as u32,
+            ahead: ahead as u32,
+            behind: behind as u32,
+            conjugated: matches!(table, Table::Filter { .. }).into(),
+        };
+        rec.dispatch(&self.fill, &args, Grid::Linear(args.len.div_ceil(INVOCATIONS)))
+    }
+}

@@ -1,0 +1,150 @@
+//! From a planned pass to the kernel's constants and arguments.
+//!
+//! The casts to 32 bits lose nothing that is used: each array fits one binding, so a stride that
+//! does not fit belongs to an index that is always 0.
+
+use super::kernels::fft_pass::{self, Args, Spec, Variant};
+use super::plan::{Format, Pass, Side, Stage, other_axes};
+use crate::{Bytes, Device, Kernel, Result};
+
+/// What one dispatch of a pass works on.
+#[derive(Clone, Copy)]
+pub(super) struct Operands {
+    pub source: Bytes,
+    pub target: Bytes,
+    pub roots: Bytes,
+    pub spectrum: Option<Bytes>,
+    pub items: u32,
+    pub count: Option<Bytes>,
+}
+
+pub(super) fn kernels(
+    device: &Device,
+    passes: &[Pass],
+    real_bytes: u64,
+) -> Result<Vec<Kernel<Args>>> {
+    let kernel = |pass: &Pass| {
+        let variant = Variant { double: real_bytes == 8, round_trip: pass.spectrum.is_some() };
+        Kernel::build(device, fft_pass::shader(device, variant, constants(pass))?.in_place())
+    };
+    passes.iter().map(kernel).collect()
+}
+
+/// A real number as `real_from_words` reads it.
+pub(super) fn words(value: f64, real_bytes: u64) -> [u32; 2] {
+    match real_bytes {
+        8 => [value.to_bits() as u32, (value.to_bits() >> 32) as u32],
+        _ => [(value as f32).to_bits(), 0],
+    }
+}
+
+pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
+    // Two reals are one complex number if every pair of the pass starts on an even index.
+    let paired = |side: &Side, slice: Bytes| {
+        let others =
+            other_axes(pass.axis).into_iter().zip(pass.digits).filter(|(_, digit)| digit.count > 1);
+        let mut starts = others.map(|(axis, _)| side.view.strides[axis]).chain([side.first]);
+        side.format == Format::Pairs
+            && side.view.strides[pass.axis] == 1
+            && starts.all(|start| start.is_multiple_of(2))
+            && (operands.items == 1 || side.view.distance.is_multiple_of(2))
+            && slice.offset.is_multiple_of(2 * real_bytes)
+    };
+    Args {
+        source: operands.source,
+        target: operands.target,
+        tables: operands.roots,
+        // A binding that is not read still needs a buffer.
+        spectrum: operands.spectrum.unwrap_or(operands.roots),
+        count: operands.count.unwrap_or(operands.roots),
+        scale: words(pass.target.scale, real_bytes),
+        items: operands.items,
+        counted: operands.count.is_some().into(),
+        source_paired: paired(&pass.source, operands.source).into(),
+        target_paired: paired(&pass.target, operands.target).into(),
+        stage_twiddles: pass.tables.stage_twiddles as u32,
+        pass_twiddles: pass.tables.pass_twiddles as u32,
+        real_twiddles: pass.tables.real_twiddles as u32,
+        chirp: pass.tables.chirp as u32,
+    }
+}
+
+/// As `unpack_stage` reads it.
+fn packed(stage: Option<&Stage>) -> u32 {
+    stage.map_or(0, |stage| {
+        (stage.radix | stage.block_pad << 8 | stage.line_pad << 16 | u64::from(stage.across) << 24)
+            as u32
+    })
+}
+
+fn constants(pass: &Pass) -> Spec {
+    let Pass { tile, source, target, axis, .. } = pass;
+    let [a, b] = other_axes(*axis);
+    let stride = |side: &Side, axis: usize| side.view.strides[axis] as u32;
+    let spectrum = pass.spectrum.map_or([0; 3], |view| view.strides.map(|stride| stride as u32));
+    let periods = pass.digits.map(|digit| digit.period as u32);
+    let counts = pass.digits.map(|digit| digit.count as u32);
+    let slots = |used: bool| if used { tile.slots.max(1) as u32 } else { 1 };
+    Spec {
+        invocations: tile.invocations as u32,
+        length: tile.len as u32,
+        lines: tile.lines as u32,
+        held: tile.held() as u32,
+        split: tile.split,
+        whole_slots: slots(!tile.split),
+        split_slots: slots(tile.split),
+        stage_0: packed(tile.stages.first()),
+        stage_1: packed(tile.stages.get(1)),
+        stage_2: packed(tile.stages.get(2)),
+        stage_3: packed(tile.stages.get(3)),
+        stage_4: packed(tile.stages.get(4)),
+        back_1: packed(tile.back.get(1)),
+        back_2: packed(tile.back.get(2)),
+        back_3: packed(tile.back.get(3)),
+        back_4: packed(tile.back.get(4)),
+        delivery: packed(tile.delivery.as_ref()),
+        fetched: tile.stages.first().map_or(1, |stage| stage.butterflies as u32),
+        delivered: tile.delivery.map_or(1, |stage| stage.butterflies as u32),
+        item_lines: pass.item_lines() as u32,
+        batch_first: pass.batch_first,
+        a_period: periods[0],
+        a_count: counts[0],
+        b_period: periods[1],
+        b_count: counts[1],
+        low_period: periods[2],
+        low_count: counts[2],
+        high_period: periods[3],
+        high_count: counts[3],
+        source_format: source.format as u32,
+        source_stride: stride(source, *axis),
+        source_a: stride(source, a),
+        source_b: stride(source, b),
+        source_distance: source.view.distance as u32,
+        source_step: source.steps[0] as u32,
+        source_low: source.steps[1] as u32,
+        source_high: source.steps[2] as u32,
+        source_end: source.end as u32,
+        source_chirp: source.chirp,
+        source_twiddled: source.twiddled,
+        source_conjugated: source.conjugated,
+        target_format: target.format as u32,
+        target_stride: stride(target, *axis),
+        target_a: stride(target, a),
+        target_b: stride(target, b),
+        target_distance: target.view.distance as u32,
+        target_step: target.steps[0] as u32,
+        target_low: target.steps[1] as u32,
+        target_high: target.steps[2] as u32,
+        target_first: target.first as u32,
+        target_end: target.end as u32,
+        target_chirp: target.chirp,
+        target_twiddled: target.twiddled,
+        target_conjugated: target.conjugated,
+        target_scaled: target.scale != 1.0,
+        spectrum_stride: spectrum[*axis],
+        spectrum_a: spectrum[a],
+        spectrum_b: spectrum[b],
+        real_length: pass.real_len as u32,
+        real_rows: pass.real_rows as u32,
+    }
+}

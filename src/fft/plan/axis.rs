@@ -1,0 +1,155 @@
+//! Chooses the algorithm for one axis: directly or by Bluestein, whole or as pairs of reals.
+
+use super::chain::{Chain, Route};
+use super::pass::{Format, Pass, Side};
+use super::split::{Split, Splitter};
+use super::tables::Table;
+use super::view::{Extents, Place, View};
+use super::{Filter, Planner, too_long};
+use crate::Result;
+
+/// A forward transform of `len` points along one axis. A side in `Format::Real` makes it a real
+/// transform, whose other side is the half spectrum.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    pub axis: usize,
+    pub len: u64,
+    /// The source's extents.
+    pub extents: Extents,
+    pub source: Side,
+    pub target: Side,
+}
+
+impl Axis {
+    fn is_real(&self) -> bool {
+        self.source.format.is_real() || self.target.format.is_real()
+    }
+
+    fn strided(&self) -> bool {
+        [self.source, self.target].iter().any(|side| side.view.strided(self.axis, self.extents))
+    }
+
+    pub fn chain<'a>(&self, factors: &'a [u64], route: Route) -> Chain<'a> {
+        Chain {
+            axis: self.axis,
+            extents: self.extents,
+            factors,
+            route,
+            source: self.source,
+            target: self.target,
+            real: (self.len, 1),
+            halved: false,
+            chirp: 0,
+        }
+    }
+
+    /// The sides for a transform of half the length, on pairs of reals.
+    fn paired<'a>(&self, mut chain: Chain<'a>) -> Chain<'a> {
+        if self.source.format.is_real() {
+            chain.source.format = Format::Pairs;
+            chain.target.format = Format::Tangled;
+        } else {
+            chain.source = Side { end: self.len / 2, ..chain.source.format(Format::Tangled) };
+            chain.target.format = Format::Pairs;
+        }
+        chain
+    }
+
+    /// The sides for a chain that reads or writes just the first half of the spectrum.
+    fn truncated<'a>(&self, mut chain: Chain<'a>) -> Chain<'a> {
+        if self.source.format.is_real() {
+            chain.target.format = Format::Mirrored;
+        } else if self.target.format.is_real() {
+            chain.source.format = Format::Doubled;
+            chain.real = (self.len, self.len);
+        }
+        chain
+    }
+
+    /// The sides for a long real transform, which computes half of the rows.
+    fn halved<'a>(&self, mut chain: Chain<'a>) -> Chain<'a> {
+        let mirrored = |side: Side| Side { end: self.len, ..side.format(Format::Mirrored) };
+        if self.source.format.is_real() {
+            chain.target = mirrored(chain.target);
+        } else {
+            chain.source = mirrored(chain.source);
+            chain.route = Route::Gather;
+        }
+        Chain { halved: true, real: (self.len, chain.factors[0]), ..chain }
+    }
+}
+
+impl Planner<'_> {
+    pub(super) fn axis(&mut self, job: &Axis) -> Result<Vec<Pass>> {
+        let half = (job.is_real() && job.len.is_multiple_of(2)).then_some(job.len / 2);
+
+        let mut direct = Splitter::new(self.target, job.strided(), false);
+        if let Some(split) = half.and_then(|half| direct.exact(half)).filter(Split::on_chip) {
+            return self.chain(&job.paired(job.chain(&split.factors, Route::Scatter)));
+        }
+        if let Some(split) = direct.exact(job.len) {
+            let chain = job.chain(&split.factors, Route::Scatter);
+            let long_real = job.is_real() && !split.on_chip();
+            return self.chain(&if long_real { job.halved(chain) } else { job.truncated(chain) });
+        }
+
+        let mut padded = Splitter::new(self.target, job.strided(), true);
+        let mut pad = |inputs: u64, outputs: u64| {
+            // The chirp is even, so where the filter's two ends meet they may share a slot.
+            padded.padded((inputs + outputs - 1 - u64::from(inputs == outputs)).max(1), 1)
+        };
+        if let Some(half) = half
+            && let Some(split) = pad(half, half).filter(Split::on_chip)
+        {
+            let chain = job.paired(job.chain(&split.factors, Route::Scatter));
+            return self.bluestein(chain, half, (half, half));
+        }
+        let counts = (job.source.end, job.target.end);
+        let split = pad(counts.0, counts.1).ok_or_else(|| too_long(job.len))?;
+        self.bluestein(job.truncated(job.chain(&split.factors, Route::Scatter)), job.len, counts)
+    }
+
+    /// The first `outputs` points of a transform of `len` points, as a convolution of its first
+    /// `inputs` points with a chirp.
+    fn bluestein(
+        &mut self,
+        mut chain: Chain<'_>,
+        len: u64,
+        (inputs, outputs): (u64, u64),
+    ) -> Result<Vec<Pass>> {
+        let padded = chain.factors.iter().product();
+        let table = Table::Filter { len, padded, ahead: outputs, behind: inputs - 1 };
+        let spectrum = self.filter(table, &chain)?;
+        chain.route = Route::RoundTrip(spectrum);
+        chain.chirp = len;
+        chain.source.chirp = true;
+        chain.target.chirp = true;
+        self.chain(&chain)
+    }
+
+    /// Adds the passes that turn a filter into its spectrum, in the order that `user` reads.
+    fn filter(&mut self, table: Table, user: &Chain<'_>) -> Result<View> {
+        let filters = &self.plan.filters;
+        let known = filters
+            .iter()
+            .position(|filter| filter.table == table && filter.factors == user.factors);
+        let mut view = View {
+            place: Place::Filter(known.unwrap_or(filters.len())),
+            strides: [0; 3],
+            distance: table.len(),
+        };
+        view.strides[user.axis] = 1;
+        if known.is_none() {
+            self.check_binding("Bluestein filter", table.len())?;
+            let mut extents = [1; 3];
+            extents[user.axis] = table.len();
+            let source = Side::new(view, table.len());
+            // The scale is that of the way back.
+            let target = Side { scale: 1.0 / table.len() as f64, ..source };
+            let job = Axis { axis: user.axis, len: table.len(), extents, source, target };
+            let passes = self.chain(&job.chain(user.factors, Route::Scrambled))?;
+            self.plan.filters.push(Filter { table, factors: user.factors.to_vec(), passes });
+        }
+        Ok(view)
+    }
+}

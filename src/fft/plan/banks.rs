@@ -1,0 +1,100 @@
+//! Pads each exchange against bank conflicts, by counting them for a few candidate paddings.
+
+use super::target::Target;
+use super::tile::{Stage, Tile};
+
+/// Shared memory serves this many bytes at once, if they lie in different banks.
+const BANK_ROW_BYTES: u64 = 128;
+/// The pattern of conflicts repeats, so the first butterflies of a tile stand for all.
+const SAMPLED: u64 = 256;
+
+/// Chooses the paddings of `tile`, and whether its points are exchanged whole.
+pub(super) fn pad_exchanges(tile: &mut Tile, target: &Target) {
+    let points = tile.lines * tile.len;
+    let whole_bytes = target.exchange_bytes().min(target.tuning.whole_bytes.into());
+    tile.split = (points + points / 16) * target.complex_bytes() > whole_bytes;
+    let slot_bytes = if tile.split { target.real_bytes } else { target.complex_bytes() };
+    let memory = Memory {
+        len: tile.len,
+        lines: tile.lines,
+        banks: BANK_ROW_BYTES / slot_bytes,
+        slots: target.exchange_bytes() / slot_bytes,
+    };
+
+    let mut slots = 0;
+    let mut previous = None;
+    for run in [&mut tile.stages, &mut tile.back] {
+        // No exchange leads to the first stage of either direction.
+        for (index, stage) in run.iter_mut().enumerate() {
+            if let Some(from) = previous.filter(|_| index > 0) {
+                slots = slots.max(memory.pad(&from, stage));
+            }
+            previous = Some(*stage);
+        }
+    }
+    if let (Some(from), Some(delivery)) = (previous, &mut tile.delivery) {
+        slots = slots.max(memory.pad(&from, delivery));
+    }
+    tile.slots = slots;
+}
+
+struct Memory {
+    len: u64,
+    lines: u64,
+    banks: u64,
+    slots: u64,
+}
+
+impl Memory {
+    /// Sets the paddings of `to`, and returns the slots that the exchange takes.
+    fn pad(&self, from: &Stage, to: &mut Stage) -> u64 {
+        let block = from.done * from.radix;
+        let blocks = self.len / block;
+        // The last candidate continues each block in the bank after the previous block's lanes.
+        let block_pads = [0, 1, 2, (from.done + block * (self.banks - 1)) % self.banks];
+        let block_pads =
+            block_pads.into_iter().filter(|&pad| pad == 0 || (block > 1 && blocks > 1));
+        let line_pads = if self.lines == 1 { 1 } else { self.banks };
+        let (writers, readers) = (self.tasks(from), self.tasks(to));
+
+        let mut best = (u64::MAX, self.lines * self.len);
+        for block_pad in block_pads {
+            let written = |b: u64| b / from.done * (block + block_pad) + b % from.done;
+            let writes: Vec<_> = writers.iter().map(|&(line, b)| (line, written(b))).collect();
+            let reads: Vec<_> =
+                readers.iter().map(|&(line, b)| (line, b + b / block * block_pad)).collect();
+            for line_pad in 0..line_pads {
+                let pitch = self.len + blocks * block_pad + line_pad;
+                let slots = self.lines * pitch;
+                let score = (self.cycles(&writes, pitch) + self.cycles(&reads, pitch), slots);
+                if slots <= self.slots && score < best {
+                    best = score;
+                    (to.block_pad, to.line_pad) = (block_pad, line_pad);
+                }
+            }
+        }
+        best.1
+    }
+
+    /// The line and the butterfly of the first invocations, as `task_of` deals them out.
+    fn tasks(&self, stage: &Stage) -> Vec<(u64, u64)> {
+        let task = |number: u64| match stage.across {
+            true => (number % self.lines, number / self.lines),
+            false => (number / stage.butterflies, number % stage.butterflies),
+        };
+        (0..SAMPLED.min(self.lines * stage.butterflies)).map(task).collect()
+    }
+
+    /// Cycles per `SAMPLED` accesses: each group of lanes takes as many as its fullest bank.
+    fn cycles(&self, accesses: &[(u64, u64)], pitch: u64) -> u64 {
+        let fullest = |group: &[(u64, u64)]| {
+            let mut hits = [0u8; 32];
+            for (line, slot) in group {
+                hits[((line * pitch + slot) & (self.banks - 1)) as usize] += 1;
+            }
+            u64::from(hits.into_iter().max().unwrap_or(0))
+        };
+        let cycles: u64 = accesses.chunks(self.banks as usize).map(fullest).sum();
+        cycles * SAMPLED / accesses.len().max(1) as u64
+    }
+}

@@ -1,0 +1,242 @@
+//! Turns one axis and its factors into passes.
+//!
+//! A long axis is a matrix. Column passes descend from the first factor, each transforming in
+//! place and applying the twiddles for the next; then one pass transforms the rows, whose results
+//! lie in digit-reversed order; and column passes ascend by the same steps backwards.
+
+use super::pass::{Digit, Format, Pass, Side, TableOffsets, other_axes};
+use super::tables::Table;
+use super::tile::{Edge, Tile, TileNeeds};
+use super::view::{Extents, Place, View, with_extent};
+use super::{Planner, too_long};
+use crate::Result;
+
+/// What the row pass does, and so which column passes surround it.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Route {
+    /// Descend; the rows put their results in natural order.
+    Scatter,
+    /// The rows take their points from natural order; ascend.
+    Gather,
+    /// Descend; the rows leave their results where they are. This makes a spectrum for `RoundTrip`.
+    Scrambled,
+    /// Descend; the rows go there, are multiplied by the spectrum, and come back; ascend.
+    RoundTrip(View),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chain<'a> {
+    pub axis: usize,
+    /// The source's extents. Those of the two other axes are the target's too.
+    pub extents: Extents,
+    pub factors: &'a [u64],
+    pub route: Route,
+    pub source: Side,
+    pub target: Side,
+    /// The length of the real signal, and its rows, if the source or the target is a half spectrum.
+    pub real: (u64, u64),
+    /// The signal is real, so half of the first factor's results are the mirror image of the rest.
+    pub halved: bool,
+    /// The length of Bluestein's chirp, if a side has one.
+    pub chirp: u64,
+}
+
+/// What differs between the passes of a chain.
+struct Link {
+    len: u64,
+    /// The counts of the low and the high digit.
+    counts: [u64; 2],
+    source: Side,
+    target: Side,
+    spectrum: Option<View>,
+    real: (u64, u64),
+}
+
+/// The rows of the first factor that a chain computes.
+pub(super) fn kept_rows(factors: &[u64], halved: bool) -> u64 {
+    match factors {
+        [first, _, ..] if halved => first / 2 + 1,
+        _ => factors.first().copied().unwrap_or(1),
+    }
+}
+
+impl Chain<'_> {
+    fn len(&self) -> u64 {
+        self.factors.iter().product()
+    }
+
+    /// The positions that lie between two passes.
+    fn kept(&self) -> u64 {
+        kept_rows(self.factors, self.halved) * self.factors.iter().skip(1).product::<u64>()
+    }
+
+    /// The pass over factor `level`, from `between` to `between`, without its twiddles.
+    fn columns(&self, level: usize, between: Side) -> Link {
+        let len = self.factors[level];
+        let columns: u64 = self.factors[level + 1..].iter().product();
+        let blocks = if level == 0 { 1 } else { self.kept() / (len * columns) };
+        let side = between.steps([columns, 1, len * columns]);
+        Link {
+            len,
+            counts: [columns, blocks],
+            source: side,
+            target: side,
+            spectrum: None,
+            real: self.real,
+        }
+    }
+
+    fn descent(&self, level: usize, between: Side) -> Link {
+        let mut link = self.columns(level, between);
+        link.target.twiddled = true;
+        if level == 0 {
+            link.source = self.source.steps(link.source.steps);
+        }
+        link
+    }
+
+    fn ascent(&self, level: usize, between: Side) -> Link {
+        let mut link = self.columns(level, between);
+        link.source.twiddled = true;
+        if level == 0 {
+            link.target = self.target.steps(link.target.steps);
+            if self.halved {
+                link.source.format = Format::Doubled;
+                link.real = (self.len(), link.len);
+            }
+        }
+        link
+    }
+
+    fn rows(&self, between: Side) -> Link {
+        let (len, first, second) = match *self.factors {
+            [first, second, len] => (len, first, second),
+            [first, len] => (len, first, 1),
+            _ => (self.len(), 1, 1),
+        };
+        let in_place = [1, second * len, len];
+        let natural = [first * second, 1, first];
+        let long = self.factors.len() > 1;
+        let inner = |end: Side| if long { between } else { end }.steps(in_place);
+        let (source, target, spectrum) = match self.route {
+            Route::Scatter => (inner(self.source), self.target.steps(natural), None),
+            Route::Gather => (self.source.steps(natural), inner(self.target), None),
+            Route::Scrambled => (inner(self.source), self.target.steps(in_place), None),
+            Route::RoundTrip(spectrum) => (inner(self.source), inner(self.target), Some(spectrum)),
+        };
+        let counts = [if long { kept_rows(self.factors, self.halved) } else { 1 }, second];
+        Link { len, counts, source, target, spectrum, real: self.real }
+    }
+}
+
+impl Planner<'_> {
+    pub(super) fn chain(&mut self, chain: &Chain<'_>) -> Result<Vec<Pass>> {
+        let levels = chain.factors.len() - 1;
+        let between = match chain.route {
+            Route::Scrambled => chain.target.view,
+            _ if levels == 0 => chain.target.view,
+            _ => {
+                let extents = with_extent(chain.extents, chain.axis, chain.kept());
+                self.scratch(Place::Split, &chain.source.view, chain.extents, extents)?
+            }
+        };
+        let between = Side::new(between, chain.kept());
+
+        let mut links = Vec::new();
+        if !matches!(chain.route, Route::Gather) {
+            links.extend((0..levels).map(|level| chain.descent(level, between)));
+        }
+        links.push(chain.rows(between));
+        if matches!(chain.route, Route::Gather | Route::RoundTrip(_)) {
+            links.extend((0..levels).rev().map(|level| chain.ascent(level, between)));
+        }
+        links.iter().map(|link| self.pass(chain, link)).collect()
+    }
+
+    fn pass(&mut self, chain: &Chain<'_>, link: &Link) -> Result<Pass> {
+        let axis = chain.axis;
+        let [a, b] = other_axes(axis);
+        let counts = [chain.extents[a], chain.extents[b], link.counts[0], link.counts[1]];
+        let gaps = |side: &Side| {
+            let strides = side.view.strides;
+            [strides[a], strides[b], side.steps[1] * strides[axis], side.steps[2] * strides[axis]]
+        };
+        let (source_gaps, target_gaps) = (gaps(&link.source), gaps(&link.target));
+
+        // The lines of a tile should be neighbours in memory, so the closest digit runs fastest.
+        let mut order = [0, 1, 2, 3];
+        order.sort_by_key(|&digit| source_gaps[digit].min(target_gaps[digit]));
+        let mut digits = counts.map(|count| Digit { period: 1, count });
+        let mut period = 1;
+        for digit in order {
+            digits[digit].period = period;
+            period *= counts[digit];
+        }
+        let fastest = order.into_iter().find(|&digit| counts[digit] > 1);
+        let whole = with_extent(chain.extents, axis, chain.len());
+        let batch_first =
+            [link.source, link.target].iter().any(|side| side.view.batch_first(whole));
+
+        let edge = |side: &Side, gaps: [u64; 4]| {
+            let gap =
+                fastest.filter(|_| !batch_first).map_or(side.view.distance, |digit| gaps[digit]);
+            let per_point = if side.format == Format::Pairs { 2 } else { 1 };
+            let across = gap < side.steps[0] * side.view.strides[axis] * per_point;
+            let narrow = side.format == Format::Real || (across && side.format == Format::Pairs);
+            Edge {
+                across,
+                element_bytes: if narrow {
+                    self.target.real_bytes
+                } else {
+                    self.target.complex_bytes()
+                },
+                live: side.end.div_ceil(per_point * side.steps[0]).min(link.len),
+                twiddled: side.twiddled,
+            }
+        };
+        let needs = TileNeeds {
+            len: link.len,
+            source: edge(&link.source, source_gaps),
+            target: edge(&link.target, target_gaps),
+            round_trip: link.spectrum.is_some(),
+            mirror_pairs: (link.target.format == Format::Tangled).then_some(link.real.0 / 4 + 1),
+        };
+        let tile = Tile::new(&needs, self.target).ok_or_else(|| too_long(chain.len()))?;
+        Ok(Pass {
+            axis,
+            tables: self.tables(&tile, link, chain.chirp),
+            tile,
+            source: link.source,
+            target: link.target,
+            spectrum: link.spectrum,
+            digits,
+            batch_first,
+            real_len: link.real.0,
+            real_rows: link.real.1,
+        })
+    }
+
+    fn tables(&mut self, tile: &Tile, link: &Link, chirp: u64) -> TableOffsets {
+        let roots = &mut self.plan.roots;
+        let stages = tile.stages.iter().chain(&tile.back);
+        let stage_twiddles = roots.place(stages.filter_map(Table::of_stage).collect());
+        let mut place = |table: Option<Table>| table.map_or(0, |table| roots.place(vec![table]));
+        let twiddled = match (link.source.twiddled, link.target.twiddled) {
+            (true, _) => tile.stages.first(),
+            (_, true) => tile.last_stage(),
+            _ => None,
+        };
+        let tangled =
+            link.source.format == Format::Tangled || link.target.format == Format::Tangled;
+        TableOffsets {
+            stage_twiddles,
+            pass_twiddles: place(
+                twiddled.map(|stage| Table::between_passes(stage, link.counts[0])),
+            ),
+            real_twiddles: place(tangled.then(|| Table::of_real_signal(link.real.0))),
+            chirp: place(
+                (link.source.chirp || link.target.chirp).then_some(Table::Chirp { len: chirp }),
+            ),
+        }
+    }
+}

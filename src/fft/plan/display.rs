@@ -1,0 +1,73 @@
+//! Prints a plan.
+
+use std::fmt;
+
+use super::{Format, Pass, Place, Plan, Side, Stage};
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, pass) in (1..).zip(&self.passes) {
+            writeln!(f, "pass {number}: axis {}, {}", pass.axis - self.first_axis, Steps(pass))?;
+            let tile = &pass.tile;
+            writeln!(
+                f,
+                "  {} lines an item, {} a workgroup of {} invocations, {} bytes shared, {} bytes moved",
+                pass.item_lines(),
+                tile.lines,
+                tile.invocations,
+                tile.slots * self.real_bytes * if tile.split { 1 } else { 2 },
+                self.item_bytes(pass),
+            )?;
+        }
+        let bytes = |len: u64| len * 2 * self.real_bytes;
+        let filters: u64 = self.filters.iter().map(|filter| filter.table.len()).sum();
+        write!(
+            f,
+            "trips: {}, traffic: {} bytes an item, scratch data: {} bytes, table data: {} bytes",
+            self.trips(),
+            self.passes.iter().map(|pass| self.item_bytes(pass)).sum::<u64>(),
+            bytes(self.work_len + self.split_len),
+            bytes(self.roots.len() + filters),
+        )
+    }
+}
+
+/// What a pass does, from its load to its store.
+struct Steps<'a>(&'a Pass);
+
+impl fmt::Display for Steps<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Pass { source, target, tile, spectrum, .. } = self.0;
+        let place = |side: &Side| {
+            let format = match side.format {
+                Format::Complex => "",
+                Format::Real => " (real)",
+                Format::Pairs => " (pairs of reals)",
+                Format::Tangled | Format::Mirrored | Format::Doubled => " (half spectrum)",
+            };
+            format!("{}{format}", side.view.place)
+        };
+        let factor = |side: &Side| match (side.chirp, side.twiddled) {
+            (true, _) => " -> chirp",
+            (_, true) => " -> twiddle",
+            _ => "",
+        };
+        let butterflies = |stage: &&Stage| stage.radix > 1 || tile.len == 1;
+        let radices: Vec<_> =
+            tile.stages.iter().filter(butterflies).map(|s| s.radix.to_string()).collect();
+        let back = match spectrum.map(|view| view.place) {
+            Some(Place::Filter(_)) => " -> Bluestein filter -> back",
+            Some(_) => " -> kernel spectrum -> back",
+            None => "",
+        };
+        write!(
+            f,
+            "{}{} -> {} points ({})",
+            place(source),
+            factor(source),
+            tile.len,
+            radices.join(" x ")
+        )?;
+        write!(f, "{back}{} -> {}", factor(target), place(target))
+    }
+}

@@ -1,0 +1,135 @@
+//! One dispatch of `glsl/fft/pass.comp`, as plain data.
+
+use super::tile::Tile;
+use super::view::View;
+
+/// How the points on one side of a pass lie in memory. The values are the kernel's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Complex = 0,
+    /// One real number for each point: no imaginary part is loaded, or stored.
+    Real = 1,
+    /// Two successive real numbers for each point, which halves the length of the transform.
+    Pairs = 2,
+    /// A half spectrum whose signal is transformed as `Pairs`.
+    Tangled = 3,
+    /// A half spectrum that stands for the whole, whose upper half mirrors the lower.
+    Mirrored = 4,
+    /// The lower half of a symmetric source. Only the real part of the result is wanted, so the
+    /// upper half counts as zero and the lower one twice.
+    Doubled = 5,
+}
+
+impl Format {
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::Real | Self::Pairs)
+    }
+}
+
+/// The source or the target of a pass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Side {
+    pub view: View,
+    pub format: Format,
+    /// The positions that exist. A source is zero past them, and other results are dropped.
+    pub first: u64,
+    pub end: u64,
+    pub conjugated: bool,
+    /// A target's factor.
+    pub scale: f64,
+    /// Multiplied by Bluestein's chirp.
+    pub chirp: bool,
+    /// Multiplied by the twiddles between two passes.
+    pub twiddled: bool,
+    /// The positions between a line's points, and between lines that differ by one in the low and
+    /// in the high digit.
+    pub steps: [u64; 3],
+}
+
+impl Side {
+    /// `len` complex numbers, taken as they are.
+    pub fn new(view: View, len: u64) -> Self {
+        Self {
+            view,
+            format: Format::Complex,
+            first: 0,
+            end: len,
+            conjugated: false,
+            scale: 1.0,
+            chirp: false,
+            twiddled: false,
+            steps: [1, 0, 0],
+        }
+    }
+
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
+    pub fn steps(self, steps: [u64; 3]) -> Self {
+        Self { steps, ..self }
+    }
+}
+
+/// A digit of a line's number: `number / period % count`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Digit {
+    pub period: u64,
+    pub count: u64,
+}
+
+/// Where a pass's tables start, in entries.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TableOffsets {
+    pub stage_twiddles: u64,
+    pub pass_twiddles: u64,
+    pub real_twiddles: u64,
+    pub chirp: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pass {
+    pub axis: usize,
+    pub tile: Tile,
+    pub source: Side,
+    pub target: Side,
+    /// What a round trip multiplies by.
+    pub spectrum: Option<View>,
+    /// The two other axes, then the low and the high digit of a long axis.
+    pub digits: [Digit; 4],
+    pub batch_first: bool,
+    /// The length of the real signal, and its rows, for the formats that need them.
+    pub real_len: u64,
+    pub real_rows: u64,
+    pub tables: TableOffsets,
+}
+
+/// The two axes that are not `axis`.
+pub(crate) fn other_axes(axis: usize) -> [usize; 2] {
+    [(axis + 1) % 3, (axis + 2) % 3]
+}
+
+impl Pass {
+    /// The lines of one batch item.
+    pub fn item_lines(&self) -> u64 {
+        self.digits.iter().map(|digit| digit.count).product()
+    }
+
+    /// The numbers, real or complex, that one batch item reads and writes.
+    pub fn item_elements(&self) -> (u64, u64) {
+        let [a, b, low, high] = self.digits.map(|digit| digit.count);
+        let points = self.tile.len * low * high;
+        let half_spectrum = self.real_len / 2 + 1;
+        let read = match self.source.format {
+            Format::Pairs => self.source.end,
+            Format::Tangled => half_spectrum,
+            _ => points.min(self.source.end),
+        };
+        let written = match self.target.format {
+            Format::Pairs => self.target.end - self.target.first,
+            Format::Tangled | Format::Mirrored => half_spectrum,
+            _ => points.min(self.target.end) - self.target.first,
+        };
+        (a * b * read, a * b * written)
+    }
+}

@@ -1,0 +1,53 @@
+//! What the planner knows of a device.
+
+use crate::fft::tuning::FftTuning;
+
+/// A device's limits and tuning, and the precision that a plan is made for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub shared_bytes: u64,
+    pub max_invocations: u64,
+    pub binding_bytes: u64,
+    /// The size of one real number.
+    pub real_bytes: u64,
+    pub tuning: FftTuning,
+}
+
+impl Target {
+    pub fn complex_bytes(&self) -> u64 {
+        2 * self.real_bytes
+    }
+
+    pub fn invocations(&self) -> u64 {
+        self.max_invocations.min(self.tuning.max_invocations.into())
+    }
+
+    /// The shared memory left for the exchange, once the array that is not used has its one slot.
+    pub fn exchange_bytes(&self) -> u64 {
+        self.shared_bytes.saturating_sub(2 * self.complex_bytes())
+    }
+
+    /// The most points in a tile: their real parts must fit shared memory with some padding, and
+    /// the whole points the registers.
+    pub fn tile_points(&self) -> u64 {
+        const MOST_HELD: u64 = 24;
+        let exchanged = self.exchange_bytes() / self.real_bytes * 15 / 16;
+        exchanged.min(self.invocations() * MOST_HELD)
+    }
+
+    /// The longest line of one pass.
+    pub fn longest_line(&self) -> u64 {
+        self.tile_points().min(self.tuning.longest_line.into())
+    }
+
+    /// The lines of `len` points that a tile takes when its lanes run across them: enough for
+    /// whole runs of memory, as far as they fit, and a power of two so that runs stay aligned.
+    pub fn lines_across(&self, len: u64, element_bytes: u64) -> u64 {
+        let fitting = |points: u64| 1 << (points / len).max(1).ilog2();
+        let for_run = |bytes: u64| (bytes / element_bytes).max(1).next_power_of_two();
+        let wanted = for_run(self.tuning.run_bytes.into());
+        let comfortable: u64 = fitting(self.tuning.wide_tile.into());
+        // A larger tile costs occupancy, but less than a run below 64 bytes costs bandwidth.
+        wanted.min(comfortable.max(for_run(64))).min(fitting(self.tile_points()))
+    }
+}

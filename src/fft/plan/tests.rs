@@ -1,0 +1,176 @@
+//! What plans promise, without a GPU.
+
+use super::radix::{is_smooth, smooth_numbers};
+use super::{Place, Plan, Target};
+use crate::fft::tuning::FftTuning;
+use crate::fft::{Convolution, Fft, FftBuilder, Layout, Mode};
+
+const LARGE: Target = Target {
+    shared_bytes: 48 << 10,
+    max_invocations: 1024,
+    binding_bytes: u32::MAX as u64,
+    real_bytes: 4,
+    tuning: FftTuning::DEFAULT,
+};
+const SMALLEST: Target = Target { shared_bytes: 16 << 10, max_invocations: 128, ..LARGE };
+
+fn plan_on<I, O>(target: &Target, builder: FftBuilder<I, O>) -> Plan {
+    builder.check(target.binding_bytes).unwrap().0.plan(target).unwrap()
+}
+
+fn complex(shape: &[u64]) -> Plan {
+    plan_on(&LARGE, Fft::complex::<f32>(shape))
+}
+
+fn traffic(plan: &Plan) -> u64 {
+    plan.passes.iter().map(|pass| plan.item_bytes(pass)).sum()
+}
+
+fn refusal<I, O>(builder: FftBuilder<I, O>) -> String {
+    let planned = builder
+        .check(1 << 27)
+        .and_then(|checked| checked.0.plan(&Target { binding_bytes: 1 << 27, ..LARGE }));
+    planned.unwrap_err().to_string()
+}
+
+#[test]
+fn smooth_lengths_to_4096_and_all_lengths_to_2048_take_one_trip() {
+    for len in (1..=4096).filter(|&len| len <= 2048 || is_smooth(len)) {
+        let plan = complex(&[len]);
+        assert_eq!((plan.trips(), traffic(&plan), plan.split_len), (1, 16 * len, 0), "{len}");
+        assert_eq!(plan.filters.is_empty(), is_smooth(len), "{len}");
+    }
+}
+
+#[test]
+fn smooth_lengths_to_2_to_the_20_take_at_most_two_trips() {
+    for len in smooth_numbers(13, 1 << 20).into_iter().filter(|&len| len > 4096) {
+        let plan = complex(&[len]);
+        assert!(plan.trips() <= 2 && plan.filters.is_empty(), "{len}:\n{plan}");
+    }
+}
+
+#[test]
+fn long_bluestein_takes_three_trips() {
+    for len in [8191, 65_537, 100_003, 1_000_003, 16_777_213] {
+        assert_eq!(complex(&[len]).trips(), 3, "{len}");
+    }
+}
+
+#[test]
+fn a_full_hd_image_takes_one_trip_for_each_axis() {
+    assert_eq!(complex(&[1080, 1920]).trips(), 2);
+    assert_eq!(plan_on(&LARGE, Fft::real_to_complex::<f32>(&[1080, 1920])).trips(), 2);
+    assert_eq!(plan_on(&LARGE, Fft::complex_to_real::<f32>(&[1080, 1920])).trips(), 2);
+}
+
+#[test]
+fn no_power_of_two_pays_for_bluestein_even_under_the_smallest_limits() {
+    for (real_bytes, most) in [(4, 28), (8, 27)] {
+        for bits in 0..=most {
+            let plan =
+                plan_on(&Target { real_bytes, ..SMALLEST }, Fft::complex::<f32>(&[1 << bits]));
+            assert!(plan.filters.is_empty(), "2^{bits}");
+        }
+    }
+}
+
+#[test]
+fn real_transforms_move_about_half_as_much() {
+    for len in [256, 1001, 1018, 1021, 59_049, 1 << 20] {
+        let whole = traffic(&complex(&[len])) as f64;
+        let forward = plan_on(&LARGE, Fft::real_to_complex::<f32>(&[len]));
+        let inverse = plan_on(&LARGE, Fft::complex_to_real::<f32>(&[len]));
+        assert!(traffic(&forward).max(traffic(&inverse)) as f64 <= 0.52 * whole, "{len}");
+    }
+}
+
+#[test]
+fn every_tile_fits_the_device() {
+    let lengths = (1..300)
+        .chain((300..40_000).step_by(397))
+        .chain(smooth_numbers(13, 20_000).into_iter().step_by(7));
+    for len in lengths {
+        for target in [LARGE, SMALLEST, Target { real_bytes: 8, ..SMALLEST }] {
+            let columns = plan_on(&target, Fft::complex::<f32>(&[len, 20]).axes(&[0]));
+            let real = plan_on(&target, Fft::real_to_complex::<f32>(&[len]));
+            for plan in [columns, real] {
+                for pass in
+                    plan.passes.iter().chain(plan.filters.iter().flat_map(|filter| &filter.passes))
+                {
+                    let tile = &pass.tile;
+                    let bytes = tile.slots * target.real_bytes * if tile.split { 1 } else { 2 };
+                    assert!(bytes <= target.exchange_bytes(), "{len}:\n{plan}");
+                    assert!(
+                        tile.invocations <= target.max_invocations && tile.held() <= 40,
+                        "{len}:\n{plan}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn only_in_place_plans_write_their_input() {
+    for shape in [&[6144][..], &[30, 20, 10], &[70_000, 9], &[1208, 4]] {
+        let plan = plan_on(&LARGE, Fft::complex_to_real::<f32>(shape));
+        assert!(plan.passes.iter().all(|pass| pass.target.view.place != Place::Input), "{plan}");
+    }
+}
+
+#[test]
+fn a_convolution_stores_no_padding_and_no_product() {
+    let builder = Convolution::real::<f32>(&[512, 1024], &[257, 257]).mode(Mode::Same);
+    let plan = builder.check(LARGE.binding_bytes).unwrap().0.plan(&LARGE).unwrap();
+    assert_eq!(plan.trips(), 3);
+    // The only stored data is a half spectrum for each of the image's own rows.
+    let columns = plan.passes[0].target.end;
+    assert_eq!(traffic(&plan), 2 * 4 * 512 * 1024 + 4 * 8 * 512 * columns);
+    assert_eq!(plan.work_len, 512 * columns.next_multiple_of(16));
+}
+
+#[test]
+fn a_plan_prints_its_passes_scratch_and_traffic() {
+    let text = complex(&[65_536]).to_string();
+    for part in [
+        "pass 1: axis 0, input -> 256 points (16 x 16) -> twiddle -> scratch",
+        "pass 2",
+        "traffic: 2097152 bytes",
+        "scratch data: 524288 bytes",
+    ] {
+        assert!(text.contains(part), "{text}");
+    }
+}
+
+#[test]
+fn a_bad_description_is_refused_with_its_reason() {
+    let fft = |shape: &[u64]| Fft::complex::<f32>(shape);
+    let real = |shape: &[u64]| Fft::real_to_complex::<f32>(shape).in_place();
+    for (message, reason) in [
+        (refusal(fft(&[])), "must have 1 to 3"),
+        (refusal(fft(&[2; 4])), "must have 1 to 3"),
+        (refusal(fft(&[4, 0])), "axis of length 0"),
+        (refusal(fft(&[u64::MAX; 3])), "more than the 2^30"),
+        (refusal(fft(&[4]).axes(&[])), "at least one"),
+        (refusal(fft(&[4]).axes(&[1])), "no axis 1"),
+        (refusal(fft(&[4, 4]).axes(&[1, 1])), "listed twice"),
+        (refusal(fft(&[4, 4]).input(Layout::new(&[1], 16))), "1 strides but the shape has 2"),
+        (refusal(fft(&[4]).max_batch(u64::MAX)), "for one binding"),
+        (refusal(fft(&[4]).input(Layout::new(&[u64::MAX], 4))), "for one binding"),
+        (refusal(fft(&[10_000_019])), "for one binding"),
+        (refusal(fft(&[4]).output(Layout::new(&[0], 4))), "overlaps itself"),
+        (refusal(fft(&[4]).max_batch(2).output(Layout::new(&[1], 3))), "lie at index 3"),
+        (refusal(fft(&[4]).max_batch(3).output(Layout::new(&[2], 1))), "overlaps itself"),
+        (refusal(fft(&[4]).max_batch(2).input(Layout::new(&[1], 2)).in_place()), "overlaps itself"),
+        (
+            refusal(fft(&[4]).input(Layout::new(&[1], 4)).output(Layout::new(&[2], 8)).in_place()),
+            "the same layout",
+        ),
+        (refusal(real(&[4, 8]).input(Layout::new(&[8, 1], 32))), "overlaps itself"),
+        (refusal(real(&[4, 8]).input(Layout::new(&[11, 1], 44))), "twice as many reals"),
+        (refusal(real(&[4, 8]).axes(&[0])), "stride 1 on the halved axis"),
+    ] {
+        assert!(message.contains(reason), "{message:?} lacks {reason:?}");
+    }
+}

@@ -1,0 +1,201 @@
+//! A plan with its pipelines and memory layouts, and its chain of dispatches.
+
+use super::kernels::{fft_pass, fft_prepare};
+use super::layout::Array;
+use super::pipeline::{self, Operands};
+use super::plan::{Pass, Place, Plan};
+use crate::device::ensure;
+use crate::record::{Length, Region, ScratchLayout, check_workgroups};
+use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Recorder, Result, Scratch};
+
+/// The passes whose grids one dispatch of `prepare.comp` writes.
+const PREPARED_AT_ONCE: usize = 12;
+
+pub(super) const ONE_ITEM: Length = Length { capacity: 1, on_device: None };
+
+/// The caller's arrays, as they were described.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrays {
+    pub input: Array,
+    pub output: Array,
+    pub kernel: Option<Array>,
+    pub in_place: bool,
+    pub max_batch: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Program {
+    pub device: Device,
+    pub plan: Plan,
+    pub arrays: Arrays,
+    pub scratch: Scratch,
+    pub tables: Scratch,
+    pub spectrum: Scratch,
+    pub roots: Region,
+    pub filters: Vec<Region>,
+    work: Region,
+    split: Region,
+    grids: Region,
+    pub passes: Vec<Kernel<fft_pass::Args>>,
+    pub preparation: Vec<Kernel<fft_pass::Args>>,
+    prepare: Kernel<fft_prepare::Args>,
+}
+
+/// The memory behind each [`Place`] in one call.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Memory {
+    pub input: Bytes,
+    pub output: Bytes,
+    pub spectrum: Bytes,
+    pub scratch: Bytes,
+    pub tables: Bytes,
+}
+
+impl Program {
+    pub fn new(device: &Device, plan: Plan, arrays: Arrays) -> Result<Self> {
+        ensure!(
+            plan.real_bytes == 4 || device.features().contains(Features::FLOAT64),
+            Unsupported,
+            "an f64 transform needs shaderFloat64, which {} lacks or the host did not enable; use f32",
+            device.info().name
+        );
+        let workgroups =
+            |pass: &Pass, items: u64| (pass.item_lines() * items).div_ceil(pass.tile.lines);
+        let once =
+            plan.preparation.iter().chain(plan.filters.iter().flat_map(|filter| &filter.passes));
+        for (pass, items) in plan
+            .passes
+            .iter()
+            .map(|pass| (pass, arrays.max_batch))
+            .chain(once.map(|pass| (pass, 1)))
+        {
+            check_workgroups(device.limits(), workgroups(pass, items))?;
+        }
+
+        let bytes = |len: u64| len * 2 * plan.real_bytes;
+        let [mut scratch, mut tables, mut spectrum] = [(); 3].map(|()| ScratchLayout::new(device));
+        spectrum.region("the kernel's spectrum", bytes(plan.spectrum_len))?;
+        Ok(Self {
+            work: scratch.region("scratch", bytes(plan.work_len))?,
+            split: scratch.region("scratch", bytes(plan.split_len))?,
+            grids: scratch.region("the grids", 12 * plan.passes.len() as u64)?,
+            roots: tables.region("the twiddles", bytes(plan.roots.len()))?,
+            filters: (plan.filters.iter())
+                .map(|filter| tables.region("a Bluestein filter", bytes(filter.table.len())))
+                .collect::<Result<_>>()?,
+            scratch: scratch.finish(),
+            tables: storage_only(tables.finish()),
+            spectrum: storage_only(spectrum.finish()),
+            passes: pipeline::kernels(device, &plan.passes, plan.real_bytes)?,
+            preparation: pipeline::kernels(device, &plan.preparation, plan.real_bytes)?,
+            prepare: Kernel::build(
+                device,
+                fft_prepare::shader(device, Default::default(), Default::default())?,
+            )?,
+            device: device.clone(),
+            plan,
+            arrays,
+        })
+    }
+
+    pub fn cost(&self, items: u64) -> Cost {
+        let item_bytes: u64 = self.plan.passes.iter().map(|pass| self.plan.item_bytes(pass)).sum();
+        let dispatches = if items == 0 { 0 } else { self.plan.passes.len() as u32 };
+        Cost { dispatches, data_bytes: item_bytes.saturating_mul(items), status_bytes: 0 }
+    }
+
+    /// Records `passes` one after the other. A device length's grids are already in scratch.
+    pub fn record_passes(
+        &self,
+        rec: &mut Recorder<'_>,
+        (passes, kernels): (&[Pass], &[Kernel<fft_pass::Args>]),
+        memory: &Memory,
+        batch: Length,
+    ) -> Result<()> {
+        for (index, (pass, kernel)) in (0..).zip(passes.iter().zip(kernels)) {
+            let operands = Operands {
+                source: self.locate(pass.source.view.place, memory),
+                target: self.locate(pass.target.view.place, memory),
+                roots: self.roots.of(memory.tables),
+                spectrum: pass.spectrum.map(|view| self.locate(view.place, memory)),
+                items: batch.capacity,
+                count: batch.on_device,
+            };
+            let lines = pass.item_lines() * u64::from(batch.capacity);
+            let grid = match batch.on_device {
+                Some(_) => Grid::Indirect(self.grids.of(memory.scratch).cast().slice(3 * index..)?),
+                None => Grid::Linear(lines.div_ceil(pass.tile.lines) as u32),
+            };
+            if index > 0 {
+                rec.compute_barrier();
+            }
+            rec.dispatch(kernel, &pipeline::args(pass, &operands, self.plan.real_bytes), grid)?;
+        }
+        Ok(())
+    }
+
+    pub fn record_grids(
+        &self,
+        rec: &mut Recorder<'_>,
+        count: Bytes,
+        capacity: u32,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let mut grids = self.grids.of(scratch).cast::<[u32; 3]>();
+        for passes in self.plan.passes.chunks(PREPARED_AT_ONCE) {
+            let each = |value: fn(&Pass) -> u64| {
+                std::array::from_fn(|index| passes.get(index).map_or(1, value) as u32)
+            };
+            let args = fft_prepare::Args {
+                count,
+                grids: grids.truncate(passes.len() as u64).bytes(),
+                capacity,
+                passes: passes.len() as u32,
+                max_workgroups: self.device.limits().max_workgroups,
+                item_lines: each(Pass::item_lines),
+                tile_lines: each(|pass| pass.tile.lines),
+            };
+            rec.dispatch(&self.prepare, &args, Grid::Linear(1))?;
+            grids = grids.slice(passes.len() as u64..)?;
+            if !grids.is_empty() {
+                // The bindings start at an aligned offset, so two of them may share some words.
+                rec.compute_barrier();
+            }
+        }
+        rec.indirect_barrier();
+        Ok(())
+    }
+
+    fn locate(&self, place: Place, memory: &Memory) -> Bytes {
+        match place {
+            Place::Input => memory.input,
+            Place::Output => memory.output,
+            Place::Spectrum => memory.spectrum,
+            Place::Work => self.work.of(memory.scratch),
+            Place::Split => self.split.of(memory.scratch),
+            Place::Filter(index) => self
+                .filters
+                .get(index)
+                .map_or_else(Bytes::default, |filter| filter.of(memory.tables)),
+        }
+    }
+}
+
+fn storage_only(mut memory: Scratch) -> Scratch {
+    memory.usage = ash::vk::BufferUsageFlags::STORAGE_BUFFER.as_raw();
+    memory
+}
+
+/// Checks the caller's memory for tables or a spectrum, and cuts it to the part that is used.
+pub(super) fn check_storage(name: &str, needs: Scratch, given: Bytes) -> Result<Bytes> {
+    ensure!(
+        given.len() >= needs.size && given.offset.is_multiple_of(needs.alignment),
+        InvalidArgument,
+        "{name} holds {} bytes from byte {}, but needs {} from a multiple of {}; size it with {name}()",
+        given.len(),
+        given.offset,
+        needs.size,
+        needs.alignment
+    );
+    Ok(given.truncate(needs.size))
+}

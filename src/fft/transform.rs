@@ -1,0 +1,116 @@
+//! The built transform.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use super::plan::Domain;
+use super::ready::Ready;
+use super::{Complex, FftBuilder, Plan, Real};
+use crate::device::ensure;
+use crate::{Bytes, Cost, Len, Recorder, Result, Scratch, Slice};
+
+/// A discrete Fourier transform from `I`s to `O`s, with NumPy's conventions.
+///
+/// The same input, device and tuning give the same bits, whatever the offsets, the capacity or the
+/// kind of [`Len`]. Batch items never mix.
+///
+/// ```
+/// use vkprim::{Gpu, Len, fft::Fft};
+///
+/// let gpu = Gpu::new()?;
+/// let built = Fft::real_to_complex::<f32>(&[4]).max_batch(2).build(gpu.device())?;
+/// let (tables, scratch) = (gpu.scratch(built.tables())?, gpu.scratch(built.scratch())?);
+/// let signals = gpu.upload(&[1.0, 1.0, 1.0, 1.0, 1.0, -1.0, 1.0, -1.0])?;
+/// let spectra = gpu.buffer(2 * 3)?;
+/// gpu.run(|rec| {
+///     let fft = built.initialize(rec, tables.slice())?;
+///     rec.compute_barrier();
+///     fft.record(rec, signals.slice(), spectra.slice(), Len::Host(2), scratch.slice())
+/// })?;
+/// let real_parts: Vec<f32> = gpu.read(spectra.slice())?.iter().map(|point| point[0]).collect();
+/// assert_eq!(real_parts, [4.0, 0.0, 0.0, 0.0, 0.0, 4.0]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Fft<I = (), O = ()> {
+    ready: Ready,
+    elements: PhantomData<fn(I) -> O>,
+}
+
+impl Fft {
+    /// Describes a complex transform of arrays of `shape`, forward unless made
+    /// [`inverse`](FftBuilder::inverse).
+    pub fn complex<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, Complex<T>> {
+        FftBuilder::new(Domain::Complex, size_of::<T>(), shape)
+    }
+
+    /// Describes the forward transform of real arrays of `shape`. The output keeps `n / 2 + 1` of
+    /// the `n` points on the last transformed axis; the rest mirror them.
+    pub fn real_to_complex<T: Real>(shape: &[u64]) -> FftBuilder<T, Complex<T>> {
+        FftBuilder::new(Domain::RealToComplex, size_of::<T>(), shape)
+    }
+
+    /// Describes the inverse of [`real_to_complex`](Self::real_to_complex); `shape` is the real
+    /// output's. As in NumPy, imaginary parts that symmetry would make zero are ignored.
+    pub fn complex_to_real<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, T> {
+        FftBuilder::new(Domain::ComplexToReal, size_of::<T>(), shape)
+    }
+}
+
+impl<I, O> Fft<I, O> {
+    pub(super) fn new(ready: Ready) -> Self {
+        Self { ready, elements: PhantomData }
+    }
+
+    /// The working memory that each call in flight needs.
+    pub fn scratch(&self) -> Scratch {
+        self.ready.program.scratch
+    }
+
+    /// The passes.
+    pub fn plan(&self) -> &Plan {
+        &self.ready.program.plan
+    }
+
+    /// What a batch of `items` costs when the host knows its size. Reads of tables are left out.
+    pub fn cost(&self, items: u64) -> Cost {
+        self.ready.program.cost(items)
+    }
+}
+
+impl<I: Pod, O: Pod> Fft<I, O> {
+    /// Transforms `batch` items of `input` into `output`. The input is left as it is.
+    pub fn record(
+        &self,
+        rec: &mut Recorder<'_>,
+        input: Slice<I>,
+        output: Slice<O>,
+        batch: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        ensure!(
+            !self.ready.program.arrays.in_place,
+            InvalidArgument,
+            "this transform was built in place; use record_in_place, or build it without in_place()"
+        );
+        self.ready.record(rec, input.bytes(), output.bytes(), None, batch, scratch)
+    }
+
+    /// Replaces `batch` items of `data` by their transforms. In a real transform `data` must also
+    /// hold the complex side, so each line of reals is padded; see [`FftBuilder::in_place`].
+    pub fn record_in_place(
+        &self,
+        rec: &mut Recorder<'_>,
+        data: Slice<I>,
+        batch: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        ensure!(
+            self.ready.program.arrays.in_place,
+            InvalidArgument,
+            "this transform was built out of place; use record, or build it with in_place()"
+        );
+        self.ready.record(rec, data.bytes(), data.bytes(), None, batch, scratch)
+    }
+}
