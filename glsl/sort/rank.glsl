@@ -42,7 +42,7 @@ void clear_counters() {
 // The lanes whose digit equals this lane's.
 uvec4 peers_of(uint digit) {
     uvec4 peers = vkp_lanes_below(vkp_lanes);
-    UNROLLED_FOR(bit, DIGIT_BITS) {
+    VKP_UNROLL_IF_NATIVE for (uint bit = 0u; bit < DIGIT_BITS; ++bit) {
         bool set = (digit & (1u << bit)) != 0u;
         peers &= vkp_ballot(set) ^ (set ? 0u : ~0u);
     }

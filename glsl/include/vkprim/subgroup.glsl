@@ -23,9 +23,12 @@ layout(constant_id = 2000) const uint VKP_MIN_LANES = 4;
 layout(constant_id = 2001) const uint VKP_MAX_LANES = 128;
 const uint VKP_MAX_SUBGROUPS = (VKP_WORKGROUP_SIZE + VKP_MIN_LANES - 1u) / VKP_MIN_LANES;
 
+// Each emulated operation holds barriers, and hundreds of those take minutes to compile.
 #if VKP_EMULATED
+#define VKP_UNROLL_IF_NATIVE [[dont_unroll]]
 #include "subgroup_emulated.glsl"
 #else
+#define VKP_UNROLL_IF_NATIVE [[unroll]]
 #include "subgroup_native.glsl"
 #endif
 

@@ -1,0 +1,64 @@
+use std::fs;
+
+use vkprim_build::{Kernel, Shaders};
+
+const HEAD: &str = "#version 450\nlayout(local_size_x = 1) in;\n";
+
+fn generate(source: &str, describe: fn(Kernel) -> Kernel) -> Result<String, String> {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("k.comp"), format!("{HEAD}{source}")).unwrap();
+    fs::write(dir.path().join("broken.glsl"), "// fine\nint x = nonsense;\n").unwrap();
+    fs::write(dir.path().join("loop.glsl"), "#include \"loop.glsl\"\n").unwrap();
+    let kernel = describe(Kernel::new("k", dir.path().join("k.comp")));
+    Shaders::new().out_dir(dir.path()).kernel(kernel).write("k.rs").map_err(|e| e.to_string())?;
+    Ok(fs::read_to_string(dir.path().join("k.rs")).unwrap())
+}
+
+#[test]
+fn the_rust_side_follows_the_glsl() {
+    let source = "
+        layout(constant_id = 3) const float GAIN = 2.0;
+        layout(binding = 0) readonly buffer A { vec2 source[]; };
+        layout(binding = 1) writeonly buffer B { float target[]; };
+        layout(binding = 2) buffer C { uint unused[]; };
+        layout(push_constant) uniform Push { uint source_at; vec4 scale; } push;
+        void main() { target[0] = source[push.source_at].x * push.scale.x * GAIN; }";
+    let rust = generate(source, |kernel| kernel).unwrap();
+    for expected in [
+        "pub r#source_at: u32,\n_padding4: [u8; 12],\npub r#scale: [f32; 4],",
+        "r#gain: f32::from_bits(1073741824)",
+        "buffer(0, \"source\").read_only().start_index(0, 8)",
+        "buffer(1, \"target\").write_only()",
+        "pub r#unused: ::vkprim::Bytes",
+    ] {
+        assert!(rust.contains(expected), "no {expected} in {rust}");
+    }
+    assert!(!rust.contains("buffer(2, \"unused\")"));
+}
+
+#[test]
+fn a_faulty_shader_gets_an_error_that_points_at_it() {
+    for (source, cause) in [
+        ("void main() { nonsense; }", "k.comp:3"),
+        ("#include \"broken.glsl\"\nvoid main() {}", "broken.glsl:2"),
+        ("#include \"absent.glsl\"\nvoid main() {}", "absent.glsl is neither"),
+        ("#include \"loop.glsl\"\nvoid main() {}", "include guard"),
+        ("layout(set = 1, binding = 0) buffer A { uint a[]; }; void main() {}", "not in set 0"),
+        ("layout(binding = 0) uniform A { uint a; }; void main() {}", "must be one storage buffer"),
+        ("layout(push_constant) uniform P { uint a[33]; }; void main() {}", "past 128 bytes"),
+        ("layout(push_constant) uniform P { mat3 a; }; void main() {}", "push constant a"),
+    ] {
+        let error = generate(source, |kernel| kernel).unwrap_err();
+        assert!(error.contains(cause), "{source} gave {error}");
+    }
+}
+
+#[test]
+fn variants_must_share_their_interface() {
+    let source = "#if WIDE\nlayout(binding = 0) buffer A { uint a[]; };\n#endif\nvoid main() {}";
+    assert!(
+        generate(source, |kernel| kernel.flag("WIDE")).unwrap_err().contains("declare different")
+    );
+    generate(source, |kernel| kernel.flag("WIDE").only(|variant| variant.get("WIDE") == 1))
+        .unwrap();
+}

@@ -1,0 +1,97 @@
+//! One frame of a splat renderer, up to the draw: cull, then sort back to front. The number of
+//! survivors stays on the GPU.
+//!
+//! Usage: depth-sort [SCENE.splat]
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use splats::kernels::cull;
+use splats::{Camera, Splat};
+use vkprim::{Commands, Gpu, Grid, Kernel, Len, Sort};
+
+fn main() -> Result<()> {
+    let scene = splats::load_from_arguments()?;
+    // Close enough that part of the scene is off screen.
+    let camera = Camera::looking_at(&scene, 0.7);
+    let (gpu, len) = (Gpu::new()?, scene.len() as u64);
+    let device = gpu.device();
+
+    let sort = Sort::keys::<f32>().values::<u32>().descending().max_len(len).build(device)?;
+    // SAFETY: the shader reads `len` splats, and appends at most that many entries.
+    let cull =
+        unsafe { Kernel::new(device, cull::shader(device, cull::Variant {}, cull::Spec {})?) }?;
+    let (splats, scratch) = (gpu.upload(&scene)?, gpu.scratch(sort.scratch())?);
+    let (depths, indices) = (gpu.buffer::<f32>(len)?, gpu.buffer::<u32>(len)?);
+    let (culled_depths, culled_indices) = (gpu.buffer::<f32>(len)?, gpu.buffer::<u32>(len)?);
+    let (visible, zero) = (gpu.buffer::<u32>(1)?, gpu.upload(&[0u32])?);
+
+    let cull_args = cull::Args {
+        splats: splats.slice().bytes(),
+        depths: depths.slice().bytes(),
+        indices: indices.slice().bytes(),
+        visible: visible.slice().bytes(),
+        camera: camera.rows(),
+        len: u32::try_from(len)?,
+    };
+    let grid = Grid::Xyz([cull_args.len.div_ceil(128), 1, 1]);
+    let mut frame = gpu.record(|job| {
+        job.copy(zero.slice(), visible.slice())?;
+        job.timed("cull", |rec| rec.dispatch(&cull, &cull_args, grid))?;
+        // Only for the check below. A renderer has `compute_barrier()` here instead.
+        job.copy(depths.slice(), culled_depths.slice())?;
+        job.copy(indices.slice(), culled_indices.slice())?;
+        job.timed("sort", |rec| {
+            let len = Len::Device(visible.slice());
+            sort.record_pairs(rec, depths.slice(), indices.slice(), len, scratch.slice())
+        })
+    })?;
+    let [cull_time, sort_time] = median_times(&mut frame)?;
+
+    let count = u64::from(gpu.read(visible.slice())?[0]);
+    let read = |depths: &vkprim::Buffer<f32>, indices: &vkprim::Buffer<u32>| -> Result<Vec<_>> {
+        let depths = gpu.read(depths.slice().slice(..count)?)?;
+        Ok(depths.into_iter().zip(gpu.read(indices.slice().slice(..count)?)?).collect())
+    };
+    check(&scene, &camera, read(&culled_depths, &culled_indices)?, &read(&depths, &indices)?)?;
+
+    let note =
+        if device.info().software { " (runs on the CPU: these are not GPU times)" } else { "" };
+    println!("device: {}{note}", device.info().name);
+    println!("{count} of {len} splats are visible, and in the CPU's back-to-front order");
+    let rate = count as f64 / sort_time.as_secs_f64() / 1e6;
+    println!("cull {cull_time:.1?}, sort {sort_time:.1?} ({rate:.0} million keys per second)");
+    Ok(())
+}
+
+/// The median time of each step, once a stretch of frames has brought the GPU's clock up.
+fn median_times(frame: &mut Commands) -> Result<[Duration; 2]> {
+    frame.submit()?;
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_millis(300) {
+        frame.submit()?;
+    }
+    let frames = (0..15).map(|_| frame.submit()).collect::<Result<Vec<_>, _>>()?;
+    Ok([0, 1].map(|step| {
+        let mut times: Vec<_> = frames.iter().map(|spans| spans[step].time).collect();
+        times.sort();
+        times[times.len() / 2]
+    }))
+}
+
+fn check(
+    scene: &[Splat],
+    camera: &Camera,
+    mut culled: Vec<(f32, u32)>,
+    sorted: &[(f32, u32)],
+) -> Result<()> {
+    culled.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ensure!(culled == sorted, "the GPU's order is not the CPU's");
+    for &(depth, index) in sorted {
+        let expected = camera.project(&scene[index as usize])[2];
+        let close =
+            depth == expected || (depth - expected).abs() <= 1e-3 * expected.max(camera.distance);
+        ensure!(close, "splat {index} has depth {depth}, and {expected} on the CPU");
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+use std::process::{Command, Output};
+
+fn run(program: &str, args: &[&std::path::Path]) -> Output {
+    Command::new(program).args(args).output().unwrap()
+}
+
+#[test]
+fn depth_sort_culls_some_splats_and_orders_the_rest() {
+    let output = run(env!("CARGO_BIN_EXE_depth-sort"), &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let line = text.lines().find(|line| line.contains("of 31250 splats are visible")).unwrap();
+    let visible: u32 = line.split(' ').next().unwrap().parse().unwrap();
+    assert!((5000..30_000).contains(&visible), "{line}");
+}
+
+#[test]
+fn a_file_that_is_not_a_scene_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [0; 33]).unwrap();
+    let output = run(env!("CARGO_BIN_EXE_depth-sort"), &[file.path()]);
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("33 bytes are not"));
+}

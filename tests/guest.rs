@@ -1,0 +1,160 @@
+//! vkprim as a guest on an application's own device, which has nothing enabled.
+
+mod host;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use host::{App, Intercept};
+use vkprim::{Access, Device, Error, Features, Grade, Len, Recorder, Recording, Sort};
+use vkprim_suite::sort::keys::Pattern;
+use vkprim_suite::sort::twin::Order;
+
+const LEN: usize = 5000;
+
+/// Counts this thread's heap allocations and the bytes that it holds.
+struct Counting;
+
+thread_local! {
+    static HEAP: Cell<(u64, isize)> = const { Cell::new((0, 0)) };
+}
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        HEAP.set((HEAP.get().0 + 1, HEAP.get().1 + layout.size() as isize));
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HEAP.set((HEAP.get().0, HEAP.get().1 - layout.size() as isize));
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn pairs(device: &Device) -> vkprim::Result<Sort<f32, u32>> {
+    Sort::keys::<f32>().values::<u32>().max_len(LEN as u64).build(device)
+}
+
+#[test]
+fn sorts_the_hosts_buffers_by_a_count_inside_a_draw_command() {
+    let app = App::new(true);
+    let device = unsafe { Device::adopt(app.host()) }.unwrap();
+    assert_eq!(device.features(), Features::NONE);
+    let (sort, input) = (pairs(&device).unwrap(), Pattern::Random.keys::<f32>(LEN));
+    let indices: Vec<u32> = (0..LEN as u32).collect();
+    let (keys, values, draw) =
+        (app.buffer(&input), app.buffer(&indices), app.buffer(&[4, 4321, 0, 0u32]));
+    let scratch = app.buffer(&vec![0xFFu8; sort.scratch().size as usize]);
+
+    let mut recording = Recording::new(&device);
+    app.record(|commands| {
+        let mut rec = unsafe { Recorder::new(&device, commands, &mut recording) };
+        let len = Len::Device(draw.slice.slice(1..2).unwrap());
+        sort.record_pairs(&mut rec, keys.slice, values.slice, len, scratch.slice).unwrap();
+        rec.barrier(Access::COMPUTE_WRITE, Access::HOST_READ);
+    });
+    // The recording alone keeps the pipelines alive.
+    drop((sort, device));
+    app.submit();
+    assert_eq!(values.read(), [&Order::default().grade(&input[..4321]), &indices[4321..]].concat());
+}
+
+#[test]
+fn frames_allocate_compile_and_leak_nothing_once_warm() {
+    let app = App::new(false);
+    let device = unsafe { Device::adopt(app.host()) }.unwrap();
+    let sort = pairs(&device).unwrap();
+    let (keys, values, count) =
+        (app.buffer(&[0f32; LEN]), app.buffer(&[0u32; LEN]), app.buffer(&[9u32]));
+    let scratch = app.buffer(&vec![0u8; sort.scratch().size as usize]);
+    let mut recording = Recording::new(&device);
+    let mut frame = || {
+        app.record(|commands| {
+            unsafe { recording.reset() };
+            let mut rec = unsafe { Recorder::new(&device, commands, &mut recording) };
+            sort.record_pairs(
+                &mut rec,
+                keys.slice,
+                values.slice,
+                Len::Device(count.slice),
+                scratch.slice,
+            )
+            .unwrap();
+        })
+    };
+    frame();
+    let warm = (HEAP.get(), Intercept::objects());
+    (0..10_000).for_each(|_| frame());
+    assert_eq!((HEAP.get(), Intercept::objects()), warm);
+
+    assert!(warm.1.alive > 0);
+    drop((recording, sort, device));
+    assert_eq!(Intercept::objects().alive, 0);
+}
+
+#[test]
+fn a_failure_at_any_step_is_an_error_and_leaks_nothing() {
+    use ash::vk::Result as Vk;
+    let app = App::new(true);
+    let device = unsafe { Device::adopt(app.host()) }.unwrap();
+    let (keys, values) = (app.buffer(&[0f32; LEN]), app.buffer(&[0u32; LEN]));
+    let scratch = app.buffer(&[0u8; 1 << 17]);
+    let build_and_record = || {
+        let (sort, mut recording) = (pairs(&device)?, Recording::new(&device));
+        app.record(|commands| {
+            let mut rec = unsafe { Recorder::new(&device, commands, &mut recording) };
+            sort.record_pairs(
+                &mut rec,
+                keys.slice,
+                values.slice,
+                Len::Host(LEN as u64),
+                scratch.slice,
+            )
+        })
+    };
+    build_and_record().unwrap();
+    let steps = Intercept::objects().made;
+    assert!(steps >= 13, "three pipelines of four objects each, and a pool");
+    let failures = [
+        (Vk::ERROR_OUT_OF_DEVICE_MEMORY, Error::OutOfDeviceMemory),
+        (Vk::ERROR_DEVICE_LOST, Error::DeviceLost),
+    ];
+    for (step, (failure, error)) in (0..steps).zip(failures.into_iter().cycle()) {
+        Intercept::fail_after(step, failure);
+        assert_eq!(build_and_record(), Err(error));
+        assert_eq!(Intercept::objects().alive, 0);
+    }
+}
+
+#[test]
+fn a_host_that_is_described_wrongly_is_refused() {
+    let app = App::new(false);
+    let refusal = |host| unsafe { Device::adopt(host) }.unwrap_err().to_string();
+    assert!(refusal(app.host().api_version(1, 0)).contains("Vulkan 1.0"));
+    assert!(
+        refusal(app.host().features(Features::PUSH_DESCRIPTOR)).contains("enable its extension")
+    );
+}
+
+#[test]
+fn an_operation_is_refused_on_another_device() {
+    let (one, other) = (vkprim::Gpu::new().unwrap(), vkprim::Gpu::new().unwrap());
+    let sort = Sort::keys::<u32>().max_len(1).build(one.device()).unwrap();
+    let buffers =
+        |gpu: &vkprim::Gpu| (gpu.upload(&[1u32]).unwrap(), gpu.scratch(sort.scratch()).unwrap());
+    let (keys, scratch) = buffers(&other);
+    let run = |gpu: &vkprim::Gpu| {
+        gpu.run(|rec| sort.record(rec, keys.slice(), Len::Host(1), scratch.slice()))
+    };
+    assert!(run(&other).unwrap_err().to_string().contains("must come from one Device"));
+    assert!(run(&one).unwrap_err().to_string().contains("belongs to another Gpu"));
+}
+
+#[test]
+fn built_operations_can_be_shared_between_threads() {
+    fn shared<T: Send + Sync>() {}
+    shared::<(Device, Sort<f32, u32>, Grade<u64>, vkprim::Scan<u32>, vkprim::Gpu, Recording)>();
+}
