@@ -33,9 +33,6 @@ complex read_doubled(uint base, uint position) {
 }
 
 complex read_pair(uint base, uint position, bool masked) {
-    if (!masked && push.source_paired != 0u) {
-        return source_points[(push.source_at + base) / 2u + position];
-    }
     uint odd = 2u * position + 1u;
     real second = read_real(base, masked ? min(odd, SOURCE_END - 1u) : odd);
     return complex(read_real(base, 2u * position), masked && odd >= SOURCE_END ? real(0) : second);
@@ -60,7 +57,8 @@ complex read_point(uint base, uint position, bool masked) {
     }
 }
 
-void load(Stage stage) {
+// With `paired`, two reals come in one load.
+void load_points(Stage stage, bool paired) {
     // SOURCE_END counts reals in a source of pairs.
     uint per_point = SOURCE_FORMAT == FORMAT_PAIRS ? 2u : 1u;
     uint end = (SOURCE_END + per_point - 1u) / per_point;
@@ -77,12 +75,27 @@ void load(Stage stage) {
                 bool masked = (r + 1u) * span * SOURCE_STEP * per_point > SOURCE_END;
                 uint wanted = start + r * span * SOURCE_STEP;
                 uint position = masked ? min(wanted, end - 1u) : wanted;
-                point = read_point(base, position, masked);
+                if (paired) {
+                    point = masked ? read_pair(base, position, true)
+                                   : source_points[(push.source_at + base) / 2u + position];
+                } else {
+                    point = read_point(base, position, masked);
+                }
                 if (SOURCE_CHIRP) point = times(point, chirp(position));
-                if (SOURCE_TWIDDLED) point = times(point, pass_twiddle(line, task.butterfly, r, span));
+                if (SOURCE_TWIDDLED) {
+                    point = times(point, pass_twiddle(line, task.butterfly, r, span));
+                }
                 if (masked && wanted >= end) point = complex(0);
             }
             held[round * stage.radix + r] = point;
         }
+    }
+}
+
+void load(Stage stage) {
+    if (SOURCE_FORMAT == FORMAT_PAIRS && push.source_paired != 0u) {
+        load_points(stage, true);
+    } else {
+        load_points(stage, false);
     }
 }

@@ -92,3 +92,7 @@ layout(constant_id = 57) const uint SPECTRUM_B = 0;
 // of that length if the transform is split into several passes.
 layout(constant_id = 58) const uint REAL_LENGTH = 1;
 layout(constant_id = 59) const uint REAL_ROWS = 1;
+
+// A stage loads the powers of a twiddle that are below this or multiples of it, and multiplies
+// two of those for each other power.
+layout(constant_id = 60) const uint TWIDDLE_STEP = 1;

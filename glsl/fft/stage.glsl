@@ -124,7 +124,10 @@ void compute(Stage stage) {
         if (stage.done != 1u) {
             uint column = stage.twiddles + task_of(stage, round).butterfly % stage.done;
             [[unroll]] for (uint r = 1u; r < stage.radix; r++) {
-                held[at + r] = times(held[at + r], tables[column + (r - 1u) * stage.done]);
+                uint fine = r % TWIDDLE_STEP, coarse = r - fine;
+                complex w = tables[column + ((coarse == 0u ? fine : coarse) - 1u) * stage.done];
+                if (coarse != 0u && fine != 0u) w = times(w, tables[column + (fine - 1u) * stage.done]);
+                held[at + r] = times(held[at + r], w);
             }
         }
         butterfly(stage.radix, at);

@@ -43,21 +43,14 @@ bool in_window(uint position) {
 
 void write_pair(uint base, uint position, complex point, bool masked) {
     uint even = 2u * position;
-    if (!masked && push.target_paired != 0u) {
-        target_points[(push.target_at + base - TARGET_FIRST + even) / 2u] = point;
-        return;
-    }
     if (!masked || in_window(even)) write_real(base, even, point.x);
     if (!masked || in_window(even + 1u)) write_real(base, even + 1u, point.y);
 }
 
-void write_point(uint base, uint position, complex point, bool masked) {
+void write_point(uint base, uint position, complex point) {
     switch (TARGET_FORMAT) {
     case FORMAT_REAL:
         write_real(base, position, point.x);
-        break;
-    case FORMAT_PAIRS:
-        write_pair(base, position, point, masked);
         break;
     case FORMAT_MIRRORED:
         write_mirrored(base, position, point);
@@ -67,33 +60,57 @@ void write_point(uint base, uint position, complex point, bool masked) {
     }
 }
 
-void store(Stage stage) {
-    // The window counts reals in a target of pairs.
-    uint per_point = TARGET_FORMAT == FORMAT_PAIRS ? 2u : 1u;
-    uint span = stage.butterflies, reach = span * TARGET_STEP * per_point;
+// The positions that one value of r covers. The window counts reals in a target of pairs.
+uint reach(Stage stage) {
+    return stage.butterflies * TARGET_STEP * (TARGET_FORMAT == FORMAT_PAIRS ? 2u : 1u);
+}
 
+// Apart from the writes, since a driver may not move a table read past a store.
+void apply_factors(Stage stage, uint round, Task task, Line line) {
+    uint last = (TARGET_END - 1u) / (TARGET_FORMAT == FORMAT_PAIRS ? 2u : 1u);
+    [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
+        if (r * reach(stage) < TARGET_END) {
+            uint position = target_position(line, task.butterfly + r * stage.butterflies);
+            if ((r + 1u) * reach(stage) > TARGET_END) position = min(position, last);
+            complex point = held[round * stage.radix + r];
+            if (TARGET_TWIDDLED) {
+                point = times(point, pass_twiddle(line, task.butterfly, r, stage.butterflies));
+            }
+            held[round * stage.radix + r] = finish(unchirp(point, position));
+        }
+    }
+}
+
+// With `paired`, two reals go in one store.
+void write_butterfly(Stage stage, uint round, Task task, Line line, bool paired) {
+    uint base = target_base(line), start = target_position(line, task.butterfly);
+    [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
+        uint from = r * reach(stage), to = from + reach(stage);
+        if (from < TARGET_END && to > TARGET_FIRST) {
+            uint position = start + r * stage.butterflies * TARGET_STEP;
+            bool masked = from < TARGET_FIRST || to > TARGET_END;
+            complex point = held[round * stage.radix + r];
+            if (paired && !masked) {
+                target_points[(push.target_at + base) / 2u - TARGET_FIRST / 2u + position] = point;
+            } else if (paired || TARGET_FORMAT == FORMAT_PAIRS) {
+                write_pair(base, position, point, masked);
+            } else if (!masked || in_window(position)) {
+                write_point(base, position, point);
+            }
+        }
+    }
+}
+
+void store(Stage stage) {
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         Task task = task_of(stage, round);
         Line line = locate(task);
         if (line.exists) {
-            uint base = target_base(line), start = target_position(line, task.butterfly);
-            // Table reads come first: a driver may not move them past a store.
-            [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
-                uint at = round * stage.radix + r, position = start + r * span * TARGET_STEP;
-                if (r * reach < TARGET_END) {
-                    bool masked = (r + 1u) * reach > TARGET_END;
-                    if (TARGET_TWIDDLED) held[at] = times(held[at], pass_twiddle(line, task.butterfly, r, span));
-                    held[at] = finish(unchirp(held[at], masked ? min(position, (TARGET_END - 1u) / per_point) : position));
-                }
-            }
-            [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
-                uint position = start + r * span * TARGET_STEP;
-                if (r * reach < TARGET_END && (r + 1u) * reach > TARGET_FIRST) {
-                    bool masked = r * reach < TARGET_FIRST || (r + 1u) * reach > TARGET_END;
-                    if (!masked || per_point == 2u || in_window(position)) {
-                        write_point(base, position, held[round * stage.radix + r], masked);
-                    }
-                }
+            apply_factors(stage, round, task, line);
+            if (TARGET_FORMAT == FORMAT_PAIRS && push.target_paired != 0u) {
+                write_butterfly(stage, round, task, line, true);
+            } else {
+                write_butterfly(stage, round, task, line, false);
             }
         }
     }

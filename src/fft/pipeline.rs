@@ -145,6 +145,7 @@ fn constants(pass: &Pass) -> Spec {
         spectrum_a: spectrum[a],
         spectrum_b: spectrum[b],
         real_length: pass.real_len as u32,
+        twiddle_step: tile.twiddle_step,
         real_rows: pass.real_rows as u32,
     }
 }

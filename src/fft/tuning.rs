@@ -18,6 +18,7 @@ pub(crate) struct FftTuning {
     pub wide_tile: u32,
     pub shortest_run: u32,
     pub whole_bytes: u32,
+    pub twiddle_step: u32,
 }
 
 impl FftTuning {
@@ -31,12 +32,13 @@ impl FftTuning {
         wide_tile: 4096,
         shortest_run: 32,
         whole_bytes: 1 << 16,
+        twiddle_step: 1,
     };
 
     fn from_entry(entry: Option<&ProfileEntry>) -> Result<Self> {
         let mut tuning = Self::DEFAULT;
         let Some(entry) = entry else { return Ok(tuning) };
-        let parameters: [(&str, &mut u32, RangeInclusive<u32>); 9] = [
+        let parameters: [(&str, &mut u32, RangeInclusive<u32>); 10] = [
             ("max_radix", &mut tuning.max_radix, 4..=32),
             ("points", &mut tuning.points, 4..=32),
             ("invocations", &mut tuning.invocations, 16..=1024),
@@ -46,6 +48,7 @@ impl FftTuning {
             ("wide_tile", &mut tuning.wide_tile, 1..=16384),
             ("shortest_run", &mut tuning.shortest_run, 0..=512),
             ("whole_bytes", &mut tuning.whole_bytes, 0..=1 << 20),
+            ("twiddle_step", &mut tuning.twiddle_step, 1..=8),
         ];
         entry.allow_only(&parameters.each_ref().map(|parameter| parameter.0))?;
         for (name, value, range) in parameters {

@@ -35,6 +35,7 @@ pub(crate) struct Tile {
     /// Whether real and imaginary parts are exchanged in turn, and the slots that this takes.
     pub split: bool,
     pub slots: u64,
+    pub twiddle_step: u32,
 }
 
 /// How a pass meets memory on one side.
@@ -108,8 +109,17 @@ impl Tile {
             stages.insert(0, stage(1, needs.source.live, 1, false));
         }
 
-        let mut tile =
-            Self { len, lines, invocations, stages, back, delivery, split: false, slots: 0 };
+        let mut tile = Self {
+            len,
+            lines,
+            invocations,
+            stages,
+            back,
+            delivery,
+            split: false,
+            slots: 0,
+            twiddle_step: target.tuning.twiddle_step,
+        };
         pad_exchanges(&mut tile, target);
         Some(tile)
     }
