@@ -8,7 +8,8 @@ use fastrand::Rng;
 use vkprim::fft::{Fft, FftBuilder};
 use vkprim::{Buffer, Device, Features, Gpu, Len, ProfileEntry};
 
-use super::problem::{Float, Kind, Problem};
+use super::placement::Float;
+use super::problem::{Kind, Problem};
 use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, largest_log2};
 
 const SMOOTH: [u64; 15] = [

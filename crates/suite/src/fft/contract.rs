@@ -4,9 +4,10 @@ use anyhow::{Result, ensure};
 use vkprim::Len;
 use vkprim::fft::{Convolution, Fft, Layout};
 
+use super::placement::Placement;
 use super::problem::Kind::{ComplexToReal, Forward, RealToComplex};
-use super::problem::{Placement, Problem, initialize};
-use super::transforms::with_short_passes;
+use super::problem::Problem;
+use super::support::{initialize, with_short_passes};
 use crate::probe::{self, Probe};
 use crate::{Case, Depth, Rig, expect_error, same};
 

@@ -6,8 +6,9 @@ use fastrand::Rng;
 use vkprim::Len;
 use vkprim::fft::{Convolution, ConvolutionBuilder, Layout, Mode};
 
-use super::problem::{Float, Placement, Strides, check_all, has_f64, initialize};
-use super::transforms::{random_layout, with_short_passes};
+use super::placement::{Float, Placement, Strides};
+use super::support::{check_all, has_f64, initialize, with_short_passes};
+use super::transforms::random_layout;
 use super::twin::{convolution_at, relative_error};
 use crate::{Case, Depth, Rig, same};
 

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use vkprim::fft::Fft;
 
-use super::problem::{Float, check_all, has_f64};
+use super::placement::Float;
+use super::support::{check_all, has_f64};
 use super::twin::{Complex64, relative_error};
 use crate::{Case, Depth, Rig};
 

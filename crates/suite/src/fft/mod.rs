@@ -4,7 +4,9 @@ mod bench;
 mod contract;
 mod convolution;
 mod known;
+mod placement;
 mod problem;
+mod support;
 mod transforms;
 pub mod twin;
 

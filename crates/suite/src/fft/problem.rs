@@ -1,32 +1,14 @@
 //! One transform with its layouts, run between guards and compared with the twin.
 
-use std::fmt::Debug;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
-use fastrand::Rng;
-use vkprim::fft::{Fft, FftBuilder, Layout, Norm, Real, Uninitialized};
-use vkprim::{Features, Len};
+use vkprim::Len;
+use vkprim::fft::{Fft, FftBuilder, Layout, Norm};
 
+use super::placement::{Float, Placement, Strides, dense};
+use super::support::initialize;
 use super::twin::{self, Complex64};
-use crate::{Guarded, Rig, same};
-
-pub trait Float: Real + Debug + Into<f64> + Send + Sync {
-    fn nearest(value: f64) -> Self;
-}
-
-impl Float for f32 {
-    fn nearest(value: f64) -> Self {
-        value as f32
-    }
-}
-
-impl Float for f64 {
-    fn nearest(value: f64) -> Self {
-        value
-    }
-}
+use crate::{Rig, same};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -38,9 +20,6 @@ pub enum Kind {
 
 pub const KINDS: [Kind; 4] =
     [Kind::Forward, Kind::Inverse, Kind::RealToComplex, Kind::ComplexToReal];
-
-/// Strides and a distance.
-pub type Strides = (Vec<u64>, u64);
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -54,96 +33,6 @@ pub struct Problem {
     pub in_place: bool,
     /// The slices start this many elements past an aligned address.
     pub offset: usize,
-}
-
-/// Where the numbers of a batch lie among the reals of a slice.
-pub struct Placement {
-    /// 1 for real elements, 2 for complex ones.
-    pub parts: usize,
-    starts: Vec<usize>,
-}
-
-impl Placement {
-    pub fn new(shape: &[u64], layout: Option<&Strides>, batch: u64, parts: usize) -> Self {
-        let (strides, distance) = layout.cloned().unwrap_or_else(|| dense(shape));
-        let axes = [(batch, distance)].into_iter().chain(shape.iter().copied().zip(strides));
-        let starts = axes.fold(vec![0], |starts: Vec<usize>, (len, stride)| {
-            let line =
-                |start: usize| (0..len).map(move |index| start + (index * stride) as usize * parts);
-            starts.into_iter().flat_map(line).collect()
-        });
-        Self { parts, starts }
-    }
-
-    pub fn len(&self) -> usize {
-        self.starts.iter().max().map_or(0, |last| last + self.parts)
-    }
-
-    /// Random elements. The gaps are NaN, so that reading one spoils the result.
-    pub fn random<T: Float>(&self, len: usize, seed: u64) -> Vec<T> {
-        let (mut rng, mut reals) = (Rng::with_seed(seed), vec![T::nearest(f64::NAN); len]);
-        for &start in &self.starts {
-            reals[start..][..self.parts].fill_with(|| T::nearest(2.0 * rng.f64() - 1.0));
-        }
-        reals
-    }
-
-    pub fn gather<T: Float>(&self, reals: &[T]) -> Vec<Complex64> {
-        let imaginary = |start: usize| if self.parts == 2 { reals[start + 1].into() } else { 0.0 };
-        self.starts
-            .iter()
-            .map(|&start| Complex64::new(reals[start].into(), imaginary(start)))
-            .collect()
-    }
-
-    /// `reals` with every element zeroed, which leaves the gaps.
-    pub fn gaps<T: Float>(&self, mut reals: Vec<T>) -> Vec<T> {
-        self.starts.iter().for_each(|&start| reals[start..][..self.parts].fill(T::nearest(0.0)));
-        reals
-    }
-}
-
-pub fn dense(shape: &[u64]) -> Strides {
-    (
-        (1..=shape.len()).map(|inner| shape[inner..].iter().product()).collect(),
-        shape.iter().product(),
-    )
-}
-
-pub fn has_f64(rig: &Rig) -> bool {
-    rig.device().features().contains(Features::FLOAT64)
-}
-
-/// Fills tables that start as garbage, between guards.
-pub fn initialize<Operation>(
-    rig: &Rig,
-    built: &Uninitialized<Operation>,
-) -> Result<(Operation, Guarded<u8>)> {
-    let (tables, mut operation) = (rig.scratch(built.tables())?, None);
-    rig.run(|rec| built.initialize(rec, tables.slice).map(|ready| operation = Some(ready)))?;
-    Ok((operation.context("nothing was recorded")?, tables))
-}
-
-/// Checks every item on all cores, since compiling pipelines takes most of the time.
-pub fn check_all<P: Debug + Sync>(
-    items: &[P],
-    check: impl Fn(&P) -> Result<()> + Sync,
-) -> Result<()> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let stop = |_: &anyhow::Error| next.store(items.len(), Ordering::Relaxed);
-            check(item).inspect_err(stop).with_context(|| format!("{item:?}"))?;
-        }
-        Ok(())
-    };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().try_for_each(|thread| {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })
 }
 
 impl Problem {

@@ -5,8 +5,10 @@ use fastrand::Rng;
 use vkprim::ProfileEntry;
 use vkprim::fft::{Fft, Norm};
 
+use super::placement::Strides;
 use super::problem::Kind::{ComplexToReal, Forward, Inverse, RealToComplex};
-use super::problem::{KINDS, Kind, Problem, Strides, check_all, has_f64};
+use super::problem::{KINDS, Kind, Problem};
+use super::support::{check_all, has_f64, with_short_passes};
 use crate::Depth::{self, Brief, Full, Normal};
 use crate::{Case, Rig, expect_error};
 
@@ -26,16 +28,11 @@ fn double(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
     })
 }
 
-/// With passes of at most 16 points, so that short lengths take two and three of them.
 fn short_passes(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
     Case::new(name, depth, move |rig| {
         let rig = with_short_passes(rig)?;
         check_all(&problems(), |problem| problem.check::<f32>(&rig))
     })
-}
-
-pub fn with_short_passes(rig: &Rig) -> Result<Rig> {
-    rig.tuned(ProfileEntry::new("fft.f32").set("longest_line", 16))
 }
 
 pub fn cases() -> Vec<Case> {
