@@ -142,8 +142,10 @@ pub fn cases() -> Vec<Case> {
         short_passes("sweep/random_problems_in_short_passes", Full, || {
             (200..260).map(|seed| random_problem(seed, 1200)).collect()
         }),
-        single("sweep/more_than_65535_workgroups", Full, || {
-            vec![Problem::new(RealToComplex, &[1]).batch(1 << 24)]
+        Case::new("sweep/more_than_65535_workgroups", Full, |rig| {
+            // A tile then has at most 2 * 16 * 4 points, which is 64 of these lines.
+            let tiny = ProfileEntry::new("fft.f32").set("invocations", 16).set("points", 4);
+            line(Forward, 2).batch(64 * 65_536 + 1).check::<f32>(&rig.tuned(tiny)?)
         }),
     ]
 }
