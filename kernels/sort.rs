@@ -4,7 +4,8 @@ use vkprim_build::Kernel;
 
 pub fn all() -> Vec<Kernel> {
     let plain = |name| Kernel::new(name, format!("glsl/sort/{name}.comp"));
-    let reading = |name| plain(name).choice("KEY_WORDS", &[1, 2]).subgroups();
+    let keyed = |name| plain(name).choice("KEY_WORDS", &[1, 2]);
+    let reading = |name| keyed(name).subgroups();
     let moving = |name| reading(name).choice("VALUE_WORDS", &[0, 1, 2]);
     vec![
         plain("prepare"),
@@ -14,5 +15,13 @@ pub fn all() -> Vec<Kernel> {
         reading("histogram"),
         moving("sweep"),
         moving("copy"),
+        plain("classify"),
+        plain("class_grids"),
+        plain("tile_table"),
+        keyed("tiny").choice("VALUE_WORDS", &[0, 1, 2]),
+        reading("quicksort"),
+        plain("square_grids"),
+        reading("square_lines"),
+        keyed("square_ranks"),
     ]
 }

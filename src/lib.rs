@@ -28,7 +28,7 @@ pub use record::{
 
 pub use scan::{Number, Operator, Scan, ScanBuilder};
 
-pub use sort::{Grade, GradeBuilder, Key, NoValues, Sort, SortBuilder};
+pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Segments, Sort, SortBuilder};
 
 #[cfg(feature = "standalone")]
 pub use gpu::sort::{HostKey, Sorting};

@@ -2,7 +2,7 @@
 
 use vkprim::Gpu;
 
-vkprim_suite::driver_tests! { "sort/":
+vkprim_suite::driver_tests! { "^sort/":
     eight_lanes_in_full = Lavapipe(8), Native, Full;
     four_lanes_smallest_limits = Lavapipe(4), Smallest, Brief;
     sixteen_lanes = Lavapipe(16), Native, Brief;

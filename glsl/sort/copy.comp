@@ -8,16 +8,16 @@
 layout(binding = 4) readonly buffer State { STATE_MEMBERS };
 layout(push_constant) uniform Push { DATA_MEMBERS } push;
 
+#include "locate.glsl"
 #include "tile.glsl"
 
 void on_digit_counts() {}
 
 void main() {
-    uint len = sort_len;
-    if (workgroup_index() >= ceil_div(len, TILE)) {
+    if (workgroup_index() >= tile_count()) {
         return;
     }
-    Tile tile = tile_at(workgroup_index(), len);
+    Tile tile = locate(workgroup_index(), sort_len);
     if ((push.flags & DROP_KEYS) == 0u) {
         load_keys(tile);
     }

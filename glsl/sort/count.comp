@@ -33,7 +33,7 @@ void main() {
         histogram[digit] = 0u;
     }
     barrier();
-    visit_tile(tile * TILE, len);
+    visit_tile(tile_at(tile, len));
     barrier();
     for (uint digit = vkp_thread; digit < RADIX; digit += WORKGROUP) {
         counts[digit * tiles + tile] = histogram[digit];

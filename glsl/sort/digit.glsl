@@ -12,6 +12,23 @@ const uint TILE = WORKGROUP * KEYS;
 const uint DIGIT_BITS = 8u;
 const uint RADIX = 1u << DIGIT_BITS;
 
+struct Tile {
+    uint first;
+    uint len;
+    // Among the tiles of its segment, or of the whole input. All but the last are full.
+    uint index;
+    uint segment;
+};
+
+// The first element of the tile's segment.
+uint origin_of(Tile tile) {
+    return tile.first - tile.index * TILE;
+}
+
+Tile tile_at(uint index, uint len) {
+    return Tile(index * TILE, min(len - index * TILE, TILE), index, 0u);
+}
+
 // Each invocation does the bookkeeping of this many neighbouring digits.
 const uint OWNED = (RADIX + WORKGROUP - 1u) / WORKGROUP;
 

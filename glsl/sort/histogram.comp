@@ -1,4 +1,5 @@
-// Counts the digits of all passes in one read, for one sweep. Each workgroup takes several tiles.
+// Counts the digits of all passes in one read, for one sweep. A workgroup takes several tiles,
+// or just one where they may belong to different segments.
 // Reads: keys. Adds to: digit offsets. Clears: status.
 #version 450
 #include "digit.glsl"
@@ -15,6 +16,7 @@ layout(push_constant) uniform Push {
     uvec2 bit_range;
 } push;
 
+#include "locate.glsl"
 #include "visit.glsl"
 
 shared uint histograms[PASSES * RADIX];
@@ -26,7 +28,8 @@ void visit_key(Key key) {
 }
 
 // The sum of the workgroups' scans is the scan of their sum, so no dispatch has to scan that.
-void add_scan_to_offsets(uint pass) {
+void add_scan_to_offsets(uint segment, uint pass) {
+    uint first = digit_offsets_of(segment, PASSES, pass);
     uint owned_keys = 0u;
     UNROLLED_FOR(which, OWNED) {
         owned_keys += owned_digit(which) < RADIX ? histograms[pass * RADIX + owned_digit(which)] : 0u;
@@ -34,7 +37,7 @@ void add_scan_to_offsets(uint pass) {
     uint smaller = vkp_prefix_add(owned_keys);
     UNROLLED_FOR(which, OWNED) {
         if (owned_digit(which) < RADIX) {
-            atomicAdd(digit_offsets[pass * RADIX + owned_digit(which)], smaller);
+            atomicAdd(digit_offsets[first + owned_digit(which)], smaller);
             smaller += histograms[pass * RADIX + owned_digit(which)];
         }
     }
@@ -42,19 +45,23 @@ void add_scan_to_offsets(uint pass) {
 
 void main() {
     uint len = sort_len;
+    uint tiles = tile_count();
     uint workgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z;
     for (uint index = vkp_thread; index < PASSES * RADIX; index += WORKGROUP) {
         histograms[index] = 0u;
     }
     barrier();
-    for (uint tile = workgroup_index(); tile < ceil_div(len, TILE); tile += workgroups) {
-        visit_tile(tile * TILE, len);
+    uint segment = 0u;
+    for (uint number = workgroup_index(); number < tiles; number += workgroups) {
+        Tile tile = locate(number, len);
+        segment = tile.segment;
+        visit_tile(tile);
         for (uint digit = vkp_thread; digit < RADIX; digit += WORKGROUP) {
-            status[tile * RADIX + digit] = 0u;
+            status[number * RADIX + digit] = 0u;
         }
     }
     for (uint pass = 0u; pass < PASSES; ++pass) {
         barrier();
-        add_scan_to_offsets(pass);
+        add_scan_to_offsets(segment, pass);
     }
 }

@@ -36,11 +36,12 @@ void publish(uint tile, uint which, uint word) {
 }
 
 // Adds the tiles before `pending` to `sum`, nearest first, until none is left or `spins` run out.
-void poll(uint digit, inout uint pending, inout uint sum, inout uint spins) {
+// `column` is the status word of the first tile.
+void poll(uint column, inout uint pending, inout uint sum, inout uint spins) {
     while (pending != 0u) {
         uint words[POLL];
         UNROLLED_FOR(back, POLL) {
-            words[back] = atomicLoad(status[(max(pending, back + 1u) - back - 1u) * RADIX + digit],
+            words[back] = atomicLoad(status[(max(pending, back + 1u) - back - 1u) * RADIX + column],
                 gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed);
         }
         uint before = pending;
@@ -68,8 +69,8 @@ void poll(uint digit, inout uint pending, inout uint sum, inout uint spins) {
     }
 }
 
-// Counts an earlier tile, which is full, from the source, which this dispatch never writes.
-void count_stalled(uint tile, Digit digit) {
+// Counts the full tile that starts at `first` from the source, which this dispatch never writes.
+void count_stalled(uint first, Digit digit) {
     for (uint index = vkp_thread; index < RADIX; index += WORKGROUP) {
         stalled_counts[index] = 0u;
     }
@@ -78,32 +79,34 @@ void count_stalled(uint tile, Digit digit) {
         stalled = 0u;
     }
     [[dont_unroll]] for (uint index = vkp_thread; index < TILE; index += WORKGROUP) {
-        atomicAdd(stalled_counts[digit_of(load_key(tile * TILE + index), digit)], 1u);
+        atomicAdd(stalled_counts[digit_of(load_key(first + index), digit)], 1u);
     }
     barrier();
 }
 
 // Publishes the tile's inclusive counts and calls `set_run`. Needs `stalled` to be 0, and ends
 // with a barrier.
-void look_back(uint tile, Digit digit) {
+void look_back(uint number, Tile tile, Digit digit) {
+    uint first_offset = digit_offsets_of(tile.segment, passes_of(push.bit_range), push.pass);
     uint pending[OWNED];
     uint sums[OWNED];
     uint offsets[OWNED];
     UNROLLED_FOR(which, OWNED) {
-        pending[which] = owned_digit(which) < RADIX ? tile : 0u;
+        pending[which] = owned_digit(which) < RADIX ? tile.index : 0u;
         sums[which] = 0u;
-        offsets[which] = digit_offsets[push.pass * RADIX + min(owned_digit(which), RADIX - 1u)];
+        offsets[which] = digit_offsets[first_offset + min(owned_digit(which), RADIX - 1u)];
     }
     uint spins = SPIN;
     // Each round but the last counts a lower tile than the round before.
     while (true) {
         UNROLLED_FOR(which, OWNED) {
-            poll(owned_digit(which), pending[which], sums[which], spins);
+            uint column = (number - tile.index) * RADIX + owned_digit(which);
+            poll(column, pending[which], sums[which], spins);
             if (pending[which] != 0u) {
                 atomicMax(stalled, pending[which]);
             } else if (owned_digit(which) < RADIX) {
-                publish(tile, which, inclusive_flag() | (sums[which] + digit_counts[which]));
-                set_run(which, offsets[which] + sums[which]);
+                publish(number, which, inclusive_flag() | (sums[which] + digit_counts[which]));
+                set_run(which, origin_of(tile) + offsets[which] + sums[which]);
             }
         }
         barrier();
@@ -111,7 +114,7 @@ void look_back(uint tile, Digit digit) {
         if (waited_for == 0u) {
             break;
         }
-        count_stalled(waited_for - 1u, digit);
+        count_stalled(origin_of(tile) + (waited_for - 1u) * TILE, digit);
         UNROLLED_FOR(which, OWNED) {
             if (pending[which] == waited_for) {
                 sums[which] += stalled_counts[owned_digit(which)];

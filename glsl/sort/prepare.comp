@@ -26,6 +26,7 @@ void main() {
     }
     if (gl_LocalInvocationIndex < tickets.length()) {
         tickets[gl_LocalInvocationIndex] = 0u;
+        class_counts[gl_LocalInvocationIndex] = 0u;
     }
     if (gl_LocalInvocationIndex == 0u) {
         uint len = push.capacity;
@@ -35,6 +36,9 @@ void main() {
         uint tiles = ceil_div(len, push.tile);
         sort_len = len;
         counts_len = tiles * push.radix;
+        long_tiles = 0u;
+        placed_tiles = 0u;
+        disordered = 0u;
         grids[0].xyz = fold_grid(tiles, push.max_workgroups);
         grids[1].xyz = fold_grid(min(tiles, push.histogram_workgroups), push.max_workgroups);
     }

@@ -1,7 +1,11 @@
-// The members of the block that prepare.comp fills. `STATE_WORDS` in layout.rs is its size.
+// The members of the block that prepare.comp fills, as prepare.rs counts them.
 #define STATE_MEMBERS \
-    uint sort_len; \
+    uint sort_len;         /* keys, or segments where offsets give them */ \
     uint counts_len;       /* RADIX per tile: the length that accumulate scans */ \
     uint tickets[8];       /* per pass: the next tile of one sweep */ \
-    uint padding[22];      /* keeps the tickets' atomics off the offsets' cache lines */ \
-    uint digit_offsets[];  /* per pass and digit: the keys with a smaller digit */
+    uint class_counts[8];  /* the segments of each length class */ \
+    uint long_tiles;       /* the tiles of all long segments */ \
+    uint placed_tiles;     /* those that are in the tile table so far */ \
+    uint disordered;       /* whether an offset is less than the one before it */ \
+    uint padding[11];      /* keeps the atomics above off the offsets' cache lines */ \
+    uint digit_offsets[];  /* per long segment, pass and digit: the keys with a smaller digit */

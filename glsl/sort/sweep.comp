@@ -11,12 +11,13 @@ layout(binding = 4) buffer State { STATE_MEMBERS };
 layout(binding = 5) coherent buffer Status { uint status[]; };
 layout(push_constant) uniform Push { DATA_MEMBERS uint pass; } push;
 
+#include "locate.glsl"
 #include "tile.glsl"
 #include "scatter.glsl"
 #include "look_back.glsl"
 
 shared uint ticket;
-uint index;
+uint number;
 
 // Workgroups need not start in order. With tickets, every earlier tile has at least started.
 uint claim_tile() {
@@ -30,21 +31,22 @@ uint claim_tile() {
 
 void on_digit_counts() {
     UNROLLED_FOR(which, OWNED) {
-        publish(index, which, own_flag() | digit_counts[which]);
+        publish(number, which, own_flag() | digit_counts[which]);
     }
 }
 
 void main() {
     uint len = sort_len;
-    index = claim_tile();
-    if (index >= ceil_div(len, TILE)) {
+    uint tiles = tile_count();
+    number = claim_tile();
+    if (number >= tiles) {
         return;
     }
-    Tile tile = tile_at(index, len);
+    Tile tile = locate(number, len);
     Digit digit = digit_of_pass(push.bit_range, push.pass);
     load_keys(tile);
     stage_by_digit(digit, is_bare(tile));
     load_values(tile);
-    look_back(index, digit);
+    look_back(number, tile, digit);
     store_runs(tile, digit);
 }

@@ -2,16 +2,7 @@
 
 #include "rank.glsl"
 
-struct Tile {
-    uint first;
-    uint len;
-};
-
 Value values[KEYS];
-
-Tile tile_at(uint index, uint len) {
-    return Tile(index * TILE, min(len - index * TILE, TILE));
-}
 
 bool is_bare(Tile tile) {
     return KEY_WORDS == 1 && VALUE_WORDS == 0 && push.bit_range == uvec2(0u, 32u) && tile.len == TILE;
@@ -46,7 +37,7 @@ void load_values(Tile tile) {
     uint first = push.source_values_at + tile.first;
     if (VALUE_WORDS == 1 && (push.flags & MAKE_INDICES) != 0u) {
         UNROLLED_FOR(row, KEYS) {
-            values[row] = Value(tile.first + element_of(row));
+            values[row] = Value(tile.index * TILE + element_of(row));
         }
     } else if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {

@@ -2,10 +2,9 @@
 
 void visit_key(Key encoded);
 
-// The tile that starts at `first`, as far as it lies before `end`.
-void visit_tile(uint first, uint end) {
-    uint at = push.source_keys_at + first;
-    if (end - first >= TILE) {
+void visit_tile(Tile tile) {
+    uint at = push.source_keys_at + tile.first;
+    if (tile.len == TILE) {
         // All loads first, so that they are in flight together.
         Key loaded[KEYS];
         UNROLLED_FOR(row, KEYS) {
@@ -17,10 +16,10 @@ void visit_tile(uint first, uint end) {
     } else {
         Key loaded[KEYS];
         UNROLLED_FOR(row, KEYS) {
-            loaded[row] = source_keys[at + min(row * WORKGROUP + vkp_thread, end - first - 1u)];
+            loaded[row] = source_keys[at + min(row * WORKGROUP + vkp_thread, tile.len - 1u)];
         }
         UNROLLED_FOR(row, KEYS) {
-            if (row * WORKGROUP + vkp_thread < end - first) {
+            if (row * WORKGROUP + vkp_thread < tile.len) {
                 visit_key(encode_key(loaded[row], push.encoding));
             }
         }

@@ -4,7 +4,7 @@
 pub(super) fn current_revision(class: &str) -> Option<u32> {
     match class.split('.').next()? {
         "subgroups" => Some(1),
-        "sort" => Some(1),
+        "sort" | "segmented" | "quicksort" => Some(1),
         "scan" => Some(1),
         "reduce" => Some(1),
         "select" => Some(1),

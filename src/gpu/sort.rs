@@ -5,8 +5,10 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::device::ensure;
-use crate::sort::key::check_bits;
-use crate::{Gpu, Grade, Key, Len, Result, Sort, SortBuilder};
+use crate::sort::key::{Order, check_bits};
+use crate::sort::plan::Plan;
+use crate::sort::problem::{Data, Part, Payload, Request, Shape};
+use crate::{Algorithm, Buffer, Bytes, Error, Gpu, Key, Len, Result, Segments};
 
 /// A type that [`Gpu`] sorts: a [`Key`], or `u8`, `i8`, `u16` or `i16`.
 pub trait HostKey: Pod + sealed::HostKey {}
@@ -64,6 +66,9 @@ pub struct Sorting<'a> {
     gpu: &'a Gpu,
     descending: bool,
     bits: Option<Range<u32>>,
+    algorithm: Algorithm,
+    shape: Shape,
+    offsets: &'a [u32],
 }
 
 impl Gpu {
@@ -79,63 +84,114 @@ impl Gpu {
 
     /// For a sort or grade with options or values.
     pub fn sorting(&self) -> Sorting<'_> {
-        Sorting { gpu: self, descending: false, bits: None }
+        Sorting {
+            gpu: self,
+            descending: false,
+            bits: None,
+            algorithm: Algorithm::Auto,
+            shape: Shape::Whole,
+            offsets: &[],
+        }
     }
 }
 
-impl Sorting<'_> {
-    /// As [`SortBuilder::descending`].
+impl<'a> Sorting<'a> {
+    /// As [`SortBuilder::descending`](crate::SortBuilder::descending).
     pub fn descending(mut self) -> Self {
         self.descending = true;
         self
     }
 
-    /// As [`SortBuilder::bits`].
+    /// As [`SortBuilder::bits`](crate::SortBuilder::bits).
     pub fn bits(mut self, bits: Range<u32>) -> Self {
         self.bits = Some(bits);
         self
     }
 
+    /// As [`SortBuilder::algorithm`](crate::SortBuilder::algorithm).
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// As [`SortBuilder::rows`](crate::SortBuilder::rows).
+    pub fn rows(self, len: u64) -> Self {
+        Self { shape: Shape::Rows { len }, ..self }
+    }
+
+    /// Sorts each range between neighbouring `offsets` on its own. They must not decrease or pass
+    /// the number of keys. A grade counts from each segment's start, and is 0 outside all segments.
+    pub fn segments(self, offsets: &'a [u32]) -> Self {
+        Self {
+            shape: Shape::Segments { most: offsets.len().saturating_sub(1) as u64 },
+            offsets,
+            ..self
+        }
+    }
+
     /// The sorted keys.
     pub fn keys<K: HostKey>(&self, keys: &[K]) -> Result<Vec<K>> {
-        let (gpu, len) = (self.gpu, Len::Host(keys.len() as u64));
-        let sort = self.describe(keys)?.build(gpu.device())?;
-        let (keys, scratch) = (gpu.upload(&K::widen(keys))?, gpu.scratch(sort.scratch())?);
-        gpu.run(|rec| sort.record(rec, keys.slice(), len, scratch.slice()))?;
-        Ok(K::narrow(gpu.read(keys.slice())?))
+        let plan = self.plan(keys, Payload::None)?;
+        let sorted = self.run(&plan, keys, Bytes::default())?;
+        Ok(K::narrow(self.gpu.read(sorted.slice())?))
     }
 
     /// The sorted keys, and their values of 4 or 8 bytes.
     pub fn pairs<K: HostKey, V: Pod>(&self, keys: &[K], values: &[V]) -> Result<(Vec<K>, Vec<V>)> {
         let (count, given) = (keys.len(), values.len());
         ensure!(count == given, InvalidArgument, "there are {count} keys but {given} values");
-        let (gpu, len) = (self.gpu, Len::Host(count as u64));
-        let sort = self.describe(keys)?.values::<V>().build(gpu.device())?;
-        let (keys, values) = (gpu.upload(&K::widen(keys))?, gpu.upload(values)?);
-        let scratch = gpu.scratch(sort.scratch())?;
-        gpu.run(|rec| sort.record_pairs(rec, keys.slice(), values.slice(), len, scratch.slice()))?;
-        Ok((K::narrow(gpu.read(keys.slice())?), gpu.read(values.slice())?))
+        let plan = self.plan(keys, Payload::Values { bytes: size_of::<V>() })?;
+        let values = self.gpu.upload(values)?;
+        let sorted = self.run(&plan, keys, values.slice().bytes())?;
+        Ok((K::narrow(self.gpu.read(sorted.slice())?), self.gpu.read(values.slice())?))
     }
 
     /// The permutation that sorts the keys.
     pub fn grade<K: HostKey>(&self, keys: &[K]) -> Result<Vec<u32>> {
-        let (gpu, count) = (self.gpu, keys.len() as u64);
-        let mut grade = Grade::keys::<K::Wide>().max_len(count);
-        grade.request.order = self.describe(keys)?.request.order;
-        let grade = grade.build(gpu.device())?;
-        let (keys, order) = (gpu.upload(&K::widen(keys))?, gpu.buffer::<u32>(count)?);
-        let scratch = gpu.scratch(grade.scratch())?;
-        gpu.run(|rec| {
-            grade.record(rec, keys.slice(), order.slice(), Len::Host(count), scratch.slice())
-        })?;
-        gpu.read(order.slice())
+        let plan = self.plan(keys, Payload::Indices)?;
+        let order = match self.shape {
+            Shape::Segments { .. } => self.gpu.upload(&vec![0; keys.len()])?,
+            _ => self.gpu.buffer::<u32>(keys.len() as u64)?,
+        };
+        self.run(&plan, keys, order.slice().bytes())?;
+        self.gpu.read(order.slice())
     }
 
-    fn describe<K: HostKey>(&self, keys: &[K]) -> Result<SortBuilder<K::Wide>> {
+    fn plan<K: HostKey>(&self, keys: &[K], payload: Payload) -> Result<Plan> {
         let width = 8 * size_of::<K>() as u32;
         let bits = self.bits.clone().unwrap_or(0..width);
         check_bits(&bits, width)?;
-        let sort = Sort::keys().bits(bits).max_len(keys.len() as u64);
-        Ok(if self.descending { sort.descending() } else { sort })
+        if matches!(self.shape, Shape::Segments { .. }) {
+            check_offsets(self.offsets, keys.len())?;
+        }
+        let order = Order { descending: self.descending, bits, ..Order::of::<K::Wide>() };
+        let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
+        Plan::new(self.gpu.device(), Request { order, payload, shape, algorithm, max_len })
     }
+
+    /// Gives the keys' buffer.
+    fn run<K: HostKey>(&self, plan: &Plan, keys: &[K], values: Bytes) -> Result<Buffer<K::Wide>> {
+        let (gpu, len) = (self.gpu, keys.len() as u64);
+        let (keys, offsets) = (gpu.upload(&K::widen(keys))?, gpu.upload(self.offsets)?);
+        let part = match self.shape {
+            Shape::Segments { .. } => Part::Segments(Segments::new(offsets.slice())),
+            _ => Part::First(Len::Host(len)),
+        };
+        let (data, scratch) =
+            (Data { keys: keys.slice().bytes(), values }, gpu.scratch(plan.scratch())?);
+        gpu.run(|rec| plan.record(rec, data, part, scratch.slice()))?;
+        Ok(keys)
+    }
+}
+
+fn check_offsets(offsets: &[u32], len: usize) -> Result<()> {
+    if let Some(at) = offsets.windows(2).position(|pair| pair[1] < pair[0]) {
+        let (before, after) = (offsets[at], offsets[at + 1]);
+        return Err(Error::InvalidArgument(format!(
+            "offsets decrease from {before} to {after} at entry {}",
+            at + 1
+        )));
+    }
+    let last = offsets.last().map_or(0, |&last| last as usize);
+    ensure!(last <= len, InvalidArgument, "the last offset is {last}, past the {len} keys");
+    Ok(())
 }

@@ -3,10 +3,15 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use bytemuck::Pod;
+
 use super::key::Order;
+use super::key::sealed::Kind;
 use super::plan::Plan;
-use super::problem::{Data, Payload, Request};
-use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
+use super::problem::{Data, Part, Payload, Request, Shape};
+use crate::{
+    Algorithm, Bytes, Cost, Device, Key, Len, Operator, Recorder, Result, Scratch, Segments, Slice,
+};
 
 /// The permutation that sorts keys `K` (argsort), with ties in index order. The keys stay.
 ///
@@ -31,7 +36,7 @@ pub struct Grade<K> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GradeBuilder<K> {
-    pub(crate) request: Request,
+    request: Request,
     key: PhantomData<fn(K)>,
 }
 
@@ -40,9 +45,15 @@ impl Grade<()> {
     pub fn keys<K: Key>() -> GradeBuilder<K> {
         GradeBuilder { request: Request::new(Order::of::<K>(), Payload::Indices), key: PhantomData }
     }
+
+    /// Describes a grade by a custom ordering, which `vkprim_build::Operators::ordering` compiled.
+    pub fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> GradeBuilder<K> {
+        let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
+        GradeBuilder { request: Request::new(order, Payload::Indices), key: PhantomData }
+    }
 }
 
-impl<K: Key> GradeBuilder<K> {
+impl<K: Pod> GradeBuilder<K> {
     /// Grades down: the greatest key's index comes first. Ties still come in index order.
     pub fn descending(mut self) -> Self {
         self.request.order.descending = true;
@@ -62,19 +73,38 @@ impl<K: Key> GradeBuilder<K> {
         self
     }
 
+    /// Grades each run of `len` keys on its own. The last may be shorter.
+    pub fn rows(mut self, len: u64) -> Self {
+        self.request.shape = Shape::Rows { len };
+        self
+    }
+
+    /// Grades up to `count` [`Segments`] at a time, each on its own, by `record_segments`.
+    pub fn max_segments(mut self, count: u64) -> Self {
+        self.request.shape = Shape::Segments { most: count };
+        self
+    }
+
+    /// The algorithm. It changes the speed and the limits, never the result.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.request.algorithm = algorithm;
+        self
+    }
+
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Grade<K>> {
         Ok(Grade { plan: Plan::new(device, self.request)?, key: PhantomData })
     }
 }
 
-impl<K: Key> Grade<K> {
+impl<K: Pod> Grade<K> {
     /// The scratch that one recorded grade needs until it has finished.
     pub fn scratch(&self) -> Scratch {
         self.plan.scratch()
     }
 
-    /// The cost of grading `len` keys.
+    /// The cost of grading `len` keys. It is an estimate where it depends on the data: for segments by
+    /// offsets, and for the algorithms that compare.
     pub fn cost(&self, len: u64) -> Cost {
         self.plan.cost(len)
     }
@@ -90,6 +120,29 @@ impl<K: Key> Grade<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, Data { keys: keys.bytes(), values: order.bytes() }, len, scratch)
+        self.plan.record(
+            rec,
+            Data { keys: keys.bytes(), values: order.bytes() },
+            Part::First(len),
+            scratch,
+        )
+    }
+
+    /// As [`Grade::record`] for each of `segments`. Indices count from their segment's start, as
+    /// they do from a row's.
+    pub fn record_segments(
+        &self,
+        rec: &mut Recorder,
+        keys: Slice<K>,
+        order: Slice<u32>,
+        segments: Segments,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.plan.record(
+            rec,
+            Data { keys: keys.bytes(), values: order.bytes() },
+            Part::Segments(segments),
+            scratch,
+        )
     }
 }

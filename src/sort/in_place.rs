@@ -6,9 +6,12 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::key::Order;
+use super::key::sealed::Kind;
 use super::plan::Plan;
-use super::problem::{Data, Payload, Request};
-use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
+use super::problem::{Data, Part, Payload, Request, Shape};
+use crate::{
+    Algorithm, Bytes, Cost, Device, Key, Len, Operator, Recorder, Result, Scratch, Segments, Slice,
+};
 
 /// The value type of a sort of keys alone.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +44,7 @@ pub struct Sort<K, V = NoValues> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SortBuilder<K, V = NoValues> {
-    pub(crate) request: Request,
+    request: Request,
     types: PhantomData<fn(K, V)>,
 }
 
@@ -50,9 +53,15 @@ impl Sort<()> {
     pub fn keys<K: Key>() -> SortBuilder<K> {
         SortBuilder { request: Request::new(Order::of::<K>(), Payload::None), types: PhantomData }
     }
+
+    /// Describes a sort by a custom ordering, which `vkprim_build::Operators::ordering` compiled.
+    pub fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> SortBuilder<K> {
+        let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
+        SortBuilder { request: Request::new(order, Payload::None), types: PhantomData }
+    }
 }
 
-impl<K: Key> SortBuilder<K> {
+impl<K: Pod> SortBuilder<K> {
     /// Moves a value of 4 or 8 bytes with each key. A slice of them must start at a multiple of
     /// that size.
     pub fn values<V: Pod>(self) -> SortBuilder<K, V> {
@@ -61,7 +70,7 @@ impl<K: Key> SortBuilder<K> {
     }
 }
 
-impl<K: Key, V> SortBuilder<K, V> {
+impl<K: Pod, V> SortBuilder<K, V> {
     /// Puts the greatest key first. Equal keys still keep their order.
     pub fn descending(mut self) -> Self {
         self.request.order.descending = true;
@@ -81,6 +90,24 @@ impl<K: Key, V> SortBuilder<K, V> {
         self
     }
 
+    /// Sorts each run of `len` keys on its own. The last may be shorter.
+    pub fn rows(mut self, len: u64) -> Self {
+        self.request.shape = Shape::Rows { len };
+        self
+    }
+
+    /// Sorts up to `count` [`Segments`] at a time, each on its own, by `record_segments`.
+    pub fn max_segments(mut self, count: u64) -> Self {
+        self.request.shape = Shape::Segments { most: count };
+        self
+    }
+
+    /// The algorithm. It changes the speed and the limits, never the result.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.request.algorithm = algorithm;
+        self
+    }
+
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Sort<K, V>> {
         Ok(Sort { plan: Plan::new(device, self.request)?, types: PhantomData })
@@ -93,13 +120,14 @@ impl<K, V> Sort<K, V> {
         self.plan.scratch()
     }
 
-    /// The cost of sorting `len` keys.
+    /// The cost of sorting `len` keys. It is an estimate where it depends on the data: for segments by
+    /// offsets, and for the algorithms that compare.
     pub fn cost(&self, len: u64) -> Cost {
         self.plan.cost(len)
     }
 }
 
-impl<K: Key> Sort<K> {
+impl<K: Pod> Sort<K> {
     /// Records a sort of the first `len` keys. Barriers before and after are the caller's: compute
     /// shaders read and write the keys and scratch, and read a device length.
     pub fn record(
@@ -109,11 +137,32 @@ impl<K: Key> Sort<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, Data { keys: keys.bytes(), ..Data::default() }, len, scratch)
+        self.plan.record(
+            rec,
+            Data { keys: keys.bytes(), ..Data::default() },
+            Part::First(len),
+            scratch,
+        )
+    }
+
+    /// As [`Sort::record`] for each of `segments`.
+    pub fn record_segments(
+        &self,
+        rec: &mut Recorder,
+        keys: Slice<K>,
+        segments: Segments,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.plan.record(
+            rec,
+            Data { keys: keys.bytes(), ..Data::default() },
+            Part::Segments(segments),
+            scratch,
+        )
     }
 }
 
-impl<K: Key, V: Pod> Sort<K, V> {
+impl<K: Pod, V: Pod> Sort<K, V> {
     /// As [`Sort::record`], moving each value with its key.
     pub fn record_pairs(
         &self,
@@ -123,6 +172,28 @@ impl<K: Key, V: Pod> Sort<K, V> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, Data { keys: keys.bytes(), values: values.bytes() }, len, scratch)
+        self.plan.record(
+            rec,
+            Data { keys: keys.bytes(), values: values.bytes() },
+            Part::First(len),
+            scratch,
+        )
+    }
+
+    /// As [`Sort::record_pairs`] for each of `segments`.
+    pub fn record_pair_segments(
+        &self,
+        rec: &mut Recorder,
+        keys: Slice<K>,
+        values: Slice<V>,
+        segments: Segments,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.plan.record(
+            rec,
+            Data { keys: keys.bytes(), values: values.bytes() },
+            Part::Segments(segments),
+            scratch,
+        )
     }
 }

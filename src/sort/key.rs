@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use crate::Result;
 use crate::device::ensure;
+use crate::scan::custom::CustomKernels;
 
 /// A type that sorts on the GPU: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`. None needs a device
 /// feature. Floats order as by `total_cmp`.
@@ -44,12 +45,18 @@ pub(crate) struct Order {
     pub descending: bool,
     /// Of the key's order-preserving unsigned encoding.
     pub bits: Range<u32>,
+    /// A user's `less`, in place of the encoding.
+    pub custom: Option<CustomKernels>,
 }
 
 impl Order {
     pub fn of<K: Key>() -> Self {
+        Self::new::<K>(K::KIND, None)
+    }
+
+    pub fn new<K>(kind: Kind, custom: Option<CustomKernels>) -> Self {
         let key_words = size_of::<K>() as u32 / 4;
-        Self { key_words, kind: K::KIND, descending: false, bits: 0..32 * key_words }
+        Self { key_words, kind, descending: false, bits: 0..32 * key_words, custom }
     }
 
     /// As `key.glsl` takes it.

@@ -3,10 +3,47 @@
 use super::key::{Order, check_bits};
 use crate::device::ensure;
 use crate::record::{Length, Operand, check_binding, check_disjoint};
-use crate::{Bytes, Device, Error, Len, Result};
+use crate::{Bytes, Device, Error, Len, Result, Slice};
 
 /// A status word of one sweep has 30 bits for a count.
 const MAX_LEN: u64 = (1 << 30) - 1;
+
+/// How to sort. All give exactly the same result, so this is only ever a choice of speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// What the tuning profile says; otherwise radix sort, or quicksort for a custom ordering.
+    #[default]
+    Auto,
+    /// Radix sort, with short segments sorted in shared memory.
+    Radix,
+    /// Quicksort by one workgroup per segment, or one for the whole input.
+    Quicksort,
+    /// Enumeration sort of up to 2^20 keys, without segments, in O(n^1.5).
+    Enumeration,
+}
+
+/// Ranges that are sorted each on its own, by offsets in GPU memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Segments {
+    offsets: Slice<u32>,
+    count: Len,
+}
+
+impl Segments {
+    /// Segment `i` runs from `offsets[i]` to `offsets[i + 1]`. Elements outside every segment stay
+    /// as they are, and offsets past the capacity count as the capacity. Where offsets decrease,
+    /// the contents of all segments are unspecified, and nothing outside the slices is touched.
+    pub fn new(offsets: Slice<u32>) -> Self {
+        Self { offsets, count: Len::Host(offsets.len().saturating_sub(1)) }
+    }
+
+    /// Uses only the first `count` segments.
+    #[must_use]
+    pub fn count(self, count: Len) -> Self {
+        Self { count, ..self }
+    }
+}
 
 /// What moves with the keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +56,21 @@ pub(crate) enum Payload {
     Indices,
 }
 
+/// What is sorted on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Whole,
+    Rows { len: u64 },
+    Segments { most: u64 },
+}
+
 /// A builder's settings.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub order: Order,
     pub payload: Payload,
+    pub shape: Shape,
+    pub algorithm: Algorithm,
     pub max_len: Option<u64>,
 }
 
@@ -31,6 +78,7 @@ pub(crate) struct Request {
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     pub order: Order,
+    pub shape: Shape,
     pub value_words: u32,
     pub is_grade: bool,
     pub max_len: u32,
@@ -43,14 +91,38 @@ pub(crate) struct Data {
     pub values: Bytes,
 }
 
+/// The part of the slices that the caller asks to sort.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Part {
+    First(Len),
+    Segments(Segments),
+}
+
+/// The checked arguments of one recording.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    /// Cut to the capacity.
+    pub data: Data,
+    pub capacity: u32,
+    /// Of keys, or of segments where there are offsets.
+    pub length: Length,
+    pub offsets: Option<Bytes>,
+    pub scratch: Bytes,
+}
+
 impl Request {
     pub fn new(order: Order, payload: Payload) -> Self {
-        Self { order, payload, max_len: None }
+        Self { order, payload, shape: Shape::Whole, algorithm: Algorithm::Auto, max_len: None }
     }
 
     pub fn check(self, device: &Device) -> Result<Problem> {
-        let Self { order, payload, max_len } = self;
+        let Self { order, payload, shape, max_len, .. } = self;
         check_bits(&order.bits, 32 * order.key_words)?;
+        ensure!(
+            order.custom.is_none() || order.bits == (0..32 * order.key_words),
+            InvalidArgument,
+            "a custom ordering has no bit range; leave those bits out of its `less`"
+        );
         let value_words = match payload {
             Payload::None => 0,
             Payload::Indices | Payload::Values { bytes: 4 } => 1,
@@ -72,12 +144,17 @@ impl Request {
             LimitExceeded,
             "a sort holds at most {MAX_LEN} keys, not {max_len}"
         );
-        Ok(Problem {
-            order,
-            value_words,
-            is_grade: payload == Payload::Indices,
-            max_len: max_len as u32,
-        })
+        ensure!(
+            shape != Shape::Rows { len: 0 },
+            InvalidArgument,
+            "a row must hold at least one key"
+        );
+        if let Shape::Segments { most } = shape {
+            let bytes = most.saturating_add(1).saturating_mul(4);
+            check_binding(device, &format!("the offsets of {most} segments"), bytes)?;
+        }
+        let is_grade = payload == Payload::Indices;
+        Ok(Problem { order, shape, value_words, is_grade, max_len: max_len as u32 })
     }
 }
 
@@ -90,27 +167,70 @@ impl Problem {
         4 * u64::from(self.value_words)
     }
 
-    /// The class of profile entries, such as `sort.k32.v32`, for `algorithm`.
-    pub fn class(&self, algorithm: &str) -> String {
+    /// The most keys in one segment.
+    pub fn longest(&self) -> u32 {
+        match self.shape {
+            Shape::Rows { len } => len.min(self.max_len.into()) as u32,
+            _ => self.max_len,
+        }
+    }
+
+    /// As `segments.glsl` takes it: 0 for offsets. The whole input is one row.
+    pub fn row_len(&self) -> u32 {
+        match self.shape {
+            Shape::Segments { .. } => 0,
+            _ => self.longest().max(1),
+        }
+    }
+
+    pub fn max_segments(&self) -> u32 {
+        match self.shape {
+            Shape::Segments { most } => most as u32,
+            _ => self.max_len.div_ceil(self.row_len()),
+        }
+    }
+
+    /// The class of profile entries, such as `sort.k32.v32`, for `operation`.
+    pub fn class(&self, operation: &str) -> String {
         let payload = match (self.value_words, self.is_grade) {
             (0, _) => "keys",
             (1, false) => "v32",
             (1, true) => "v32.grade",
             _ => "v64",
         };
-        format!("{algorithm}.k{}.{payload}", 32 * self.order.key_words)
+        format!("{operation}.k{}.{payload}", 32 * self.order.key_words)
     }
 
-    /// Checks the caller's slices, and cuts them to the capacity.
-    pub fn check_data(&self, data: Data, len: Len, scratch: Bytes) -> Result<(Data, Length)> {
+    /// The class whose entry picks the algorithm and tunes the radix sort.
+    pub fn main_class(&self) -> String {
+        self.class(if self.shape == Shape::Whole { "sort" } else { "segmented" })
+    }
+
+    /// Checks the caller's slices.
+    pub fn check_run(&self, data: Data, part: Part, scratch: Bytes) -> Result<Run> {
         let values = if self.is_grade { "order" } else { "values" };
         let held = |slice: Bytes, bytes| slice.len().checked_div(bytes).unwrap_or(u64::MAX);
         let lens = [
             ("keys", held(data.keys, self.key_bytes())),
             (values, held(data.values, self.value_bytes())),
         ];
-        let length = len.check(self.max_len, &lens)?;
-        let cut = |slice: Bytes, bytes: u64| slice.truncate(u64::from(length.capacity) * bytes);
+        let (length, capacity, offsets) = match (part, self.shape) {
+            (Part::Segments(Segments { offsets, count }), Shape::Segments { most }) => {
+                let length = check_count(count, offsets, most)?;
+                let capacity = lens[0].1.min(lens[1].1).min(self.max_len.into()) as u32;
+                (length, capacity, Some(offsets.truncate(u64::from(length.capacity) + 1).bytes()))
+            }
+            (Part::First(len), Shape::Whole | Shape::Rows { .. }) => {
+                let length = len.check(self.max_len, &lens)?;
+                (length, length.capacity, None)
+            }
+            _ => {
+                let why =
+                    "an operation takes `Segments` if, and only if, it was built with max_segments";
+                return Err(Error::InvalidArgument(why.into()));
+            }
+        };
+        let cut = |slice: Bytes, bytes: u64| slice.truncate(u64::from(capacity) * bytes);
         let data = Data {
             keys: cut(data.keys, self.key_bytes()),
             values: cut(data.values, self.value_bytes()),
@@ -124,7 +244,26 @@ impl Problem {
             Operand::Written(values, data.values),
             Operand::Written("scratch", scratch),
             Operand::Read("the device length", length.on_device.unwrap_or_default()),
+            Operand::Read("offsets", offsets.unwrap_or_default()),
         ])?;
-        Ok((data, length))
+        Ok(Run { data, capacity, length, offsets, scratch })
     }
+}
+
+fn check_count(count: Len, offsets: Slice<u32>, most: u64) -> Result<Length> {
+    let held = offsets.len().saturating_sub(1);
+    if let Len::Host(count) = count {
+        ensure!(
+            count <= most,
+            InvalidArgument,
+            "there are {count} segments but the operation was built for {most}; raise max_segments"
+        );
+        ensure!(
+            count <= held,
+            InvalidArgument,
+            "{count} segments need one offset more, but offsets holds {}",
+            offsets.len()
+        );
+    }
+    count.check(most as u32, &[("offsets", held)])
 }

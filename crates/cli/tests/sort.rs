@@ -43,6 +43,39 @@ fn grades_by_a_bit_range_in_either_byte_order() {
 }
 
 #[test]
+fn arrays_sort_and_grade_along_their_last_axis() {
+    let dir = Folder::new();
+    dir.write("k.npy", "<i2", "(2, 1, 3)", &[3i16, -1, 3, 9, 8, 7]);
+    dir.succeeds("grade k.npy -o out.npy");
+    assert_eq!(dir.read::<u32>("out.npy", "<u4", "(2, 1, 3)"), [1, 0, 2, 2, 1, 0]);
+    dir.succeeds("sort k.npy -o out.npy --algorithm quicksort");
+    assert_eq!(dir.read::<i16>("out.npy", "<i2", "(2, 1, 3)"), [-1, 3, 3, 7, 8, 9]);
+    dir.write::<u8>("none.npy", "<f4", "(3, 0)", &[]);
+    dir.succeeds("sort none.npy -o out.npy");
+    assert_eq!(dir.read::<f32>("out.npy", "<f4", "(3, 0)"), [0.0; 0]);
+}
+
+#[test]
+fn segments_sort_on_their_own_by_any_algorithm() {
+    let dir = Folder::new();
+    dir.write("k.npy", "<u4", "(7,)", &[9u32, 8, 7, 6, 5, 4, 3]);
+    dir.write("o.npy", "<i8", "(4,)", &[1i64, 3, 3, 6]);
+    for algorithm in ["auto", "radix", "quicksort"] {
+        dir.succeeds(&format!("sort k.npy -o out.npy --segments o.npy --algorithm {algorithm}"));
+        assert_eq!(dir.read::<u32>("out.npy", "<u4", "(7,)"), [9, 7, 8, 4, 5, 6, 3]);
+    }
+    dir.succeeds("sort k.npy -o out.npy --algorithm enumeration");
+    assert_eq!(dir.read::<u32>("out.npy", "<u4", "(7,)"), [3, 4, 5, 6, 7, 8, 9]);
+    for (offsets, cause) in
+        [([0i64, -1], "-1 is not an offset"), ([3, 2], "decrease"), ([0, 8], "past the 7 keys")]
+    {
+        dir.write("o.npy", "<i8", "(2,)", &offsets);
+        dir.fails("sort k.npy -o out.npy --segments o.npy", 1, cause);
+    }
+    dir.fails("sort k.npy -o out.npy --segments @numpy_python3.npy", 1, "must be integers");
+}
+
+#[test]
 fn reads_what_numpy_writes() {
     let dir = Folder::new();
     for name in ["numpy_python3", "numpy_win64python2"] {

@@ -25,7 +25,8 @@ pub enum Driver {
     SwiftShader,
 }
 
-/// Defines one test per line, which runs the cases whose names have `filter` in them:
+/// Defines one test per line, which runs the cases whose names have `filter` in them (`^` is
+/// the start):
 ///
 /// ```text
 /// driver_tests! { "sort/": sixteen_lanes = Lavapipe(16), Native, Brief; }
@@ -99,7 +100,9 @@ fn run_cases(filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result
     let only = env::var("VKPRIM_TEST_CASE").unwrap_or_default();
     let mut cases = crate::cases();
     cases.retain(|case| {
-        case.name.contains(filter) && case.name.contains(&only) && case.depth <= depth
+        format!("^{}", case.name).contains(filter)
+            && case.name.contains(&only)
+            && case.depth <= depth
     });
     ensure!(!cases.is_empty(), "no case matches `{filter}` and `{only}` at depth {depth:?}");
     for case in &cases {

@@ -13,6 +13,7 @@ uint top_word(Key key) { return key; }
 uint key_word(Key key, uint word) { return key; }
 Key key_of_words(uint low, uint top) { return top; }
 uint key_bits_from(Key key, uint shift) { return key >> shift; }
+bool key_less(Key a, Key b) { return a < b; }
 
 #else
 
@@ -27,11 +28,19 @@ uint key_bits_from(Key key, uint shift) {
     // In two steps, since a shift by 32 is undefined.
     return (low >> (shift & 31u)) | ((high << 1u) << (~shift & 31u));
 }
+bool key_less(Key a, Key b) { return a.y < b.y || (a.y == b.y && a.x < b.x); }
 
 #endif
 
 // No encoded key is greater.
 const Key LAST_KEY = Key(~0u);
+
+// The key with just the bits of the range set.
+Key key_mask(uvec2 bit_range) {
+    uvec4 bits = uvec4(clamp(ivec4(bit_range.xxyy) - ivec4(0, 32, 0, 32), 0, 32));
+    uvec4 below = mix((uvec4(1u) << (bits & 31u)) - 1u, uvec4(~0u), equal(bits, uvec4(32u)));
+    return Key(below.zw & ~below.xy);
+}
 
 // Reverses the order of negative floats. It is its own inverse.
 Key mirror_negatives(Key key, uvec3 encoding) {

@@ -16,22 +16,27 @@ macro_rules! move_args {
     };
 }
 
+mod classes;
 mod cost;
-mod layout;
+mod one_sweep;
 mod one_workgroup;
+mod route;
+mod segmented;
+mod three_step;
 mod tiled;
 mod tuning;
 
 use one_workgroup::OneWorkgroup;
+use segmented::Segmented;
 use tiled::Tiled;
 use tuning::{Strategy, Tuning};
 
-use super::problem::{Data, Problem};
-use crate::record::Length;
-use crate::{Bytes, Cost, Device, Recorder, Result, Scratch};
+use super::plan::Method;
+use super::problem::{Data, Problem, Run, Shape};
+use crate::{Bytes, Device, Result};
 
 const DIGIT_BITS: u32 = 8;
-const RADIX: u32 = 1 << DIGIT_BITS;
+pub(super) const RADIX: u32 = 1 << DIGIT_BITS;
 /// The flags of `data.glsl`.
 const MAKE_INDICES: u32 = 1;
 const DROP_KEYS: u32 = 2;
@@ -44,50 +49,31 @@ struct Move {
     flags: u32,
 }
 
-#[derive(Debug)]
-pub(super) enum Radix {
-    OneWorkgroup(OneWorkgroup),
-    Tiled(Box<Tiled>),
+impl Move {
+    /// From the caller's input straight to the caller's result.
+    fn direct(problem: &Problem, run: &Run, unused: Bytes) -> Self {
+        let Run { data, .. } = *run;
+        match problem.is_grade {
+            true => Self {
+                from: data,
+                to: Data { keys: unused, ..data },
+                flags: MAKE_INDICES | DROP_KEYS,
+            },
+            false => Self { from: data, to: data, flags: 0 },
+        }
+    }
 }
 
-impl Radix {
-    pub fn new(device: &Device, problem: &Problem) -> Result<Self> {
-        let tune = |entry: Option<&_>| Tuning::new(device.limits(), problem, entry);
-        let tuning = device.tuned(&problem.class("sort"), problem.max_len.into(), tune)?;
-        Ok(match tuning.strategy {
-            Strategy::OneWorkgroup => {
-                Self::OneWorkgroup(OneWorkgroup::new(device, problem, tuning)?)
-            }
-            _ => Self::Tiled(Box::new(Tiled::new(device, problem, tuning)?)),
-        })
-    }
-
-    pub fn scratch(&self) -> Scratch {
-        match self {
-            Self::OneWorkgroup(sort) => sort.scratch,
-            Self::Tiled(sort) => sort.layout.scratch,
+pub(super) fn build(device: &Device, problem: &Problem) -> Result<Box<dyn Method>> {
+    let tune = |entry: Option<&_>| Tuning::new(device.limits(), problem, entry);
+    let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
+    Ok(match (problem.shape, tuning.strategy) {
+        (Shape::Whole, Strategy::OneWorkgroup) => {
+            Box::new(OneWorkgroup::new(device, problem, tuning)?)
         }
-    }
-
-    pub fn cost(&self, len: u32) -> Cost {
-        match self {
-            Self::OneWorkgroup(sort) => cost::one_workgroup(&sort.problem, len),
-            Self::Tiled(sort) => cost::tiled(sort, len),
-        }
-    }
-
-    pub fn record(
-        &self,
-        rec: &mut Recorder,
-        data: Data,
-        length: Length,
-        scratch: Bytes,
-    ) -> Result<()> {
-        match self {
-            Self::OneWorkgroup(sort) => sort.record(rec, data, length, scratch),
-            Self::Tiled(sort) => sort.record(rec, data, length, scratch),
-        }
-    }
+        (Shape::Whole, _) => Box::new(Tiled::new(device, problem, tuning)?),
+        _ => Box::new(Segmented::new(device, problem, tuning)?),
+    })
 }
 
 fn passes(problem: &Problem) -> u32 {

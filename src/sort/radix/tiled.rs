@@ -1,223 +1,101 @@
-//! Long inputs, a tile per workgroup: one sweep, or count, accumulate and distribute.
+//! Long inputs, a tile per workgroup.
 
-use super::layout::Layout;
-use super::{RADIX, Strategy, Tuning, passes};
-use crate::record::{Faults, Length, check_workgroups};
-use crate::sort::kernels::{copy, count, distribute, histogram, prepare, sweep};
-use crate::sort::problem::{Data, Problem};
-use crate::{Bytes, Device, Grid, Kernel, Len, Recorder, Result, Scan};
+use super::one_sweep::OneSweep;
+use super::route::{Route, Tiles};
+use super::three_step::ThreeStep;
+use super::{RADIX, Strategy, Tuning, cost, passes};
+use crate::record::{Region, ScratchLayout, check_workgroups};
+use crate::sort::plan::Method;
+use crate::sort::prepare::{Prepare, Work};
+use crate::sort::problem::{Problem, Run};
+use crate::{Cost, Device, Recorder, Result, Scratch};
 
-pub(super) const PREPARE_WORKGROUP: u32 = 128;
 /// Keeps a histogram workgroup's loops far below any driver's cap.
 const MAX_TILES_PER_HISTOGRAM: u32 = 32;
 
 #[derive(Debug)]
-pub(in crate::sort) struct Tiled {
-    pub(super) problem: Problem,
-    pub(super) tuning: Tuning,
-    pub(super) layout: Layout,
-    pub(super) passes: Option<Passes>,
-    pub(super) histogram_workgroups: u32,
-    prepare: Kernel<prepare::Args>,
-    copy: Option<Kernel<copy::Args>>,
-    max_workgroups: u32,
+pub(super) struct Tiled {
+    prepare: Prepare,
+    passes: Passes,
+    route: Route,
+    tile_words: Region,
+    tuning: Tuning,
+    scratch: Scratch,
 }
 
 #[derive(Debug)]
-pub(super) enum Passes {
-    OneSweep {
-        histogram: Kernel<histogram::Args>,
-        sweep: Kernel<sweep::Args>,
-    },
-    ThreeStep {
-        count: Kernel<count::Args>,
-        accumulate: Box<Scan<u32>>,
-        distribute: Kernel<distribute::Args>,
-    },
-}
-
-/// What `prepare` leaves for the rest of the chain.
-struct Prepared {
-    per_tile: Grid,
-    histogram: Grid,
-    counts_len: Len,
+enum Passes {
+    /// For the empty bit range.
+    None,
+    OneSweep(OneSweep),
+    ThreeStep(Box<ThreeStep>),
 }
 
 impl Tiled {
-    pub(super) fn new(device: &Device, problem: &Problem, tuning: Tuning) -> Result<Self> {
+    pub fn new(device: &Device, problem: &Problem, mut tuning: Tuning) -> Result<Self> {
         let tiles = problem.max_len.div_ceil(tuning.tile());
         check_workgroups(device.limits(), tiles.into())?;
-        let passes = (passes(problem) > 0)
-            .then(|| Passes::new(device, problem, tuning, tiles))
-            .transpose()?;
-        let accumulate = match &passes {
-            Some(Passes::ThreeStep { accumulate, .. }) => Some(accumulate.scratch()),
-            _ => None,
-        };
-        let layout = Layout::new(device, problem, tiles, accumulate)?;
-        let build_copy = || {
-            let variant = copy::Variant {
-                key_words: problem.order.key_words,
-                value_words: problem.value_words,
-            };
-            let spec =
-                copy::Spec { workgroup: tuning.workgroup, keys: tuning.keys, ..Default::default() };
-            Kernel::build(device, copy::shader(device, variant, spec)?)
-        };
-        let spec = prepare::Spec { workgroup: PREPARE_WORKGROUP };
+        tuning.histogram_workgroups =
+            tuning.histogram_workgroups.max(tiles.div_ceil(MAX_TILES_PER_HISTOGRAM));
+        let mut layout = ScratchLayout::new(device);
         Ok(Self {
-            problem: problem.clone(),
-            prepare: Kernel::build(device, prepare::shader(device, prepare::Variant {}, spec)?)?,
-            copy: layout.ends_with_copy().then(build_copy).transpose()?,
-            histogram_workgroups: tuning
-                .histogram_workgroups
-                .max(tiles.div_ceil(MAX_TILES_PER_HISTOGRAM)),
-            max_workgroups: device.limits().max_workgroups,
+            route: Route::new(device, problem, tuning, &mut layout)?,
+            tile_words: layout
+                .region("the tiles' counts", 4 * u64::from(tiles) * u64::from(RADIX))?,
+            prepare: Prepare::new(device, &mut layout, (passes(problem) * RADIX).into())?,
+            passes: match tuning.strategy {
+                _ if passes(problem) == 0 => Passes::None,
+                Strategy::OneSweep => Passes::OneSweep(OneSweep::new(device, problem, tuning)?),
+                _ => Passes::ThreeStep(Box::new(ThreeStep::new(
+                    device,
+                    problem,
+                    tuning,
+                    &mut layout,
+                )?)),
+            },
+            scratch: layout.finish(),
             tuning,
-            layout,
-            passes,
-        })
-    }
-
-    pub(super) fn record(
-        &self,
-        rec: &mut Recorder,
-        data: Data,
-        length: Length,
-        scratch: Bytes,
-    ) -> Result<()> {
-        let (order, layout) = (&self.problem.order, &self.layout);
-        let (encoding, bit_range) = (order.encoding(), order.bit_range());
-        let (sort_len, table) = (layout.state.of(scratch), layout.table.of(scratch));
-        let steps = (0..passes(&self.problem)).map(|pass| (pass, layout.pass(pass, data, scratch)));
-        let prepared = self.prepare(rec, length, scratch)?;
-        match &self.passes {
-            Some(Passes::OneSweep { histogram: counting, sweep: moving }) => {
-                let args = histogram::Args {
-                    source_keys: data.keys,
-                    sort_len,
-                    status: table,
-                    encoding,
-                    bit_range,
-                };
-                rec.dispatch(counting, &args, prepared.histogram)?;
-                for (pass, step) in steps {
-                    rec.compute_barrier();
-                    let args = move_args!(sweep, order, step, { sort_len, status: table, pass });
-                    rec.dispatch(moving, args, prepared.per_tile)?;
-                }
-            }
-            Some(Passes::ThreeStep { count: counting, accumulate, distribute: moving }) => {
-                for (pass, step) in steps {
-                    if pass > 0 {
-                        rec.compute_barrier();
-                    }
-                    let source_keys = step.from.keys;
-                    let args = count::Args {
-                        source_keys,
-                        sort_len,
-                        counts: table,
-                        encoding,
-                        bit_range,
-                        pass,
-                    };
-                    rec.dispatch(counting, &args, prepared.per_tile)?;
-                    rec.compute_barrier();
-                    accumulate.record_in_place(
-                        rec,
-                        table.cast(),
-                        prepared.counts_len,
-                        layout.accumulate.of(scratch),
-                    )?;
-                    rec.compute_barrier();
-                    let args =
-                        move_args!(distribute, order, step, { sort_len, offsets: table, pass });
-                    rec.dispatch(moving, args, prepared.per_tile)?;
-                }
-            }
-            None => {}
-        }
-        if let Some((kernel, step)) = self.copy.as_ref().zip(layout.last_copy(data, scratch)) {
-            if self.passes.is_some() {
-                rec.compute_barrier();
-            }
-            rec.dispatch(kernel, move_args!(copy, order, step, { sort_len }), prepared.per_tile)?;
-        }
-        Ok(())
-    }
-
-    /// The digit offsets that `prepare` clears.
-    pub(super) fn offsets(&self) -> u32 {
-        if self.tuning.strategy == Strategy::OneSweep { passes(&self.problem) * RADIX } else { 0 }
-    }
-
-    fn prepare(&self, rec: &mut Recorder, length: Length, scratch: Bytes) -> Result<Prepared> {
-        let (state, grids) = (self.layout.state.of(scratch), self.layout.grids.of(scratch));
-        let args = prepare::Args {
-            device_len: length.on_device.unwrap_or(self.layout.table.of(scratch)),
-            sort_len: state,
-            grids,
-            len_on_device: length.on_device.is_some().into(),
-            capacity: length.capacity,
-            tile: self.tuning.tile(),
-            radix: RADIX,
-            offsets: self.offsets(),
-            histogram_workgroups: self.histogram_workgroups,
-            max_workgroups: self.max_workgroups,
-        };
-        rec.dispatch(&self.prepare, &args, Grid::Linear(1))?;
-        if length.on_device.is_some() {
-            rec.indirect_barrier();
-            return Ok(Prepared {
-                per_tile: Grid::Indirect(grids.cast()),
-                histogram: Grid::Indirect(grids.cast().slice(4..)?),
-                counts_len: Len::Device(state.cast().slice(1..2)?),
-            });
-        }
-        rec.compute_barrier();
-        let tiles = length.capacity.div_ceil(self.tuning.tile());
-        Ok(Prepared {
-            per_tile: Grid::Linear(tiles),
-            histogram: Grid::Linear(tiles.min(self.histogram_workgroups)),
-            counts_len: Len::Host(u64::from(tiles) * u64::from(RADIX)),
         })
     }
 }
 
-impl Passes {
-    fn new(device: &Device, problem: &Problem, tuning: Tuning, tiles: u32) -> Result<Self> {
-        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
-        let Tuning { workgroup, keys, by_atomics, poll, spin, .. } = tuning;
-        let Faults { withhold_every, reverse_atomics } = Faults::of(device);
-        if tuning.strategy == Strategy::OneSweep {
-            let spec = histogram::Spec { workgroup, keys, passes: passes(problem) };
-            let histogram = histogram::shader(device, histogram::Variant { key_words }, spec)?;
-            let spec = sweep::Spec {
-                workgroup,
-                keys,
-                by_atomics,
-                reverse_atomics,
-                poll,
-                spin,
-                withhold_every,
-            };
-            let sweep = sweep::shader(device, sweep::Variant { key_words, value_words }, spec)?;
-            return Ok(Self::OneSweep {
-                histogram: Kernel::build(device, histogram)?,
-                sweep: Kernel::build(device, sweep)?,
-            });
+impl Method for Tiled {
+    fn scratch(&self) -> Scratch {
+        self.scratch
+    }
+
+    fn cost(&self, problem: &Problem, len: u32) -> Cost {
+        let tiles = len.div_ceil(self.tuning.tile());
+        let passes = match &self.passes {
+            Passes::None => Cost::default(),
+            Passes::OneSweep(_) => {
+                let histograms = tiles.min(self.tuning.histogram_workgroups);
+                cost::one_sweep(problem, len, self.tuning, [1, tiles, histograms])
+            }
+            Passes::ThreeStep(steps) => cost::three_step(problem, len, tiles, &steps.accumulate),
+        };
+        cost::total([cost::BOOKKEEPING, passes, cost::last_copy(problem, len, &self.route)])
+    }
+
+    fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
+        let work = Work {
+            per_workgroup: self.tuning.tile(),
+            histogram_workgroups: self.tuning.histogram_workgroups,
+            offsets: if self.tuning.strategy == Strategy::OneSweep {
+                passes(problem) * RADIX
+            } else {
+                0
+            },
+        };
+        let [grid, histogram_grid] = self.prepare.record(rec, run.length, work, run.scratch)?;
+        let [state, words, table] =
+            [self.prepare.state, self.tile_words, self.prepare.unused].map(|r| r.of(run.scratch));
+        let (sort, tiles) = ((problem, &run, &self.route), Tiles { state, words, table, grid });
+        match &self.passes {
+            Passes::None => {}
+            Passes::OneSweep(passes) => passes.record(rec, sort, tiles, histogram_grid)?,
+            Passes::ThreeStep(passes) => passes.record(rec, sort, tiles)?,
         }
-        let count =
-            count::shader(device, count::Variant { key_words }, count::Spec { workgroup, keys })?;
-        let spec = distribute::Spec { workgroup, keys, by_atomics, reverse_atomics };
-        let distribute =
-            distribute::shader(device, distribute::Variant { key_words, value_words }, spec)?;
-        let accumulate =
-            Scan::sum::<u32>().exclusive().max_len(u64::from(tiles) * u64::from(RADIX));
-        Ok(Self::ThreeStep {
-            count: Kernel::build(device, count)?,
-            accumulate: Box::new(accumulate.build(device)?),
-            distribute: Kernel::build(device, distribute)?,
-        })
+        self.route.finish(rec, problem, &run, tiles)
     }
 }

@@ -1,11 +1,19 @@
 //! The radix sort's strategy and tile shape, from the profile or the device's limits.
 
 use super::{RADIX, passes};
-use crate::sort::problem::Problem;
+use crate::sort::problem::{Problem, Shape};
 use crate::{Error, Limits, ProfileEntry, Result};
 
-const PARAMETERS: [&str; 7] =
-    ["strategy", "workgroup", "keys", "ranking", "poll", "spin", "histogram_workgroups"];
+const PARAMETERS: [&str; 8] = [
+    "algorithm",
+    "strategy",
+    "workgroup",
+    "keys",
+    "ranking",
+    "poll",
+    "spin",
+    "histogram_workgroups",
+];
 /// Up to here one workgroup is the default, if its shared memory holds the keys.
 const SHORT: u32 = 2048;
 /// Keeps the table, a word per tile and digit, within a quarter of the keys.
@@ -41,6 +49,10 @@ impl Tuning {
         given.allow_only(&PARAMETERS)?;
         let shape = |strategy| Self::for_strategy(limits, problem, strategy, given);
         let tuning = match given.get::<String>("strategy")?.as_deref() {
+            None | Some("one-sweep") if problem.shape != Shape::Whole => shape(Strategy::OneSweep)?,
+            _ if problem.shape != Shape::Whole => {
+                return Err(given.illegal("segments have only one-sweep"));
+            }
             Some("one-workgroup") => shape(Strategy::OneWorkgroup)?,
             Some("three-step") => shape(Strategy::ThreeStep)?,
             Some("one-sweep") => shape(Strategy::OneSweep)?,
@@ -58,6 +70,26 @@ impl Tuning {
             Some(entry) => entry.illegal(why),
             None => Error::Unsupported(format!("no sort fits this device: {why}")),
         })
+    }
+
+    /// One workgroup for segments of up to `len` keys, as near to `workgroup` as the device
+    /// allows, if it has room for them.
+    pub fn for_segments(
+        self,
+        limits: &Limits,
+        problem: &Problem,
+        len: u32,
+        workgroup: u32,
+    ) -> Option<Self> {
+        let problem = &Problem { max_len: len, ..problem.clone() };
+        let shaped = |workgroup: u32| Self {
+            strategy: Strategy::OneWorkgroup,
+            workgroup,
+            keys: len.div_ceil(workgroup) | 1,
+            ..self
+        };
+        let shapes = (0..4).map(|halvings| shaped(workgroup.max(limits.max_lanes) >> halvings));
+        shapes.into_iter().find(|shape| shape.check(limits, problem).is_ok())
     }
 
     pub fn tile(&self) -> u32 {

@@ -1,11 +1,12 @@
 //! `vkprim sort` and `vkprim grade`
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytemuck::Pod;
-use vkprim::{Gpu, HostKey, Sorting};
+use vkprim::{Algorithm, Gpu, HostKey, Sorting};
 
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
@@ -36,6 +37,32 @@ pub struct SortArgs {
     /// The file to write the values to
     #[arg(long, value_name = "OUT", requires = "values")]
     values_out: Option<PathBuf>,
+    /// Integers, one more than there are segments: sort each range between two on its own
+    #[arg(long, value_name = "OFFSETS")]
+    segments: Option<PathBuf>,
+    /// The algorithm; all give the same result
+    #[arg(long, value_enum, default_value_t)]
+    algorithm: Choice,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Choice {
+    #[default]
+    Auto,
+    Radix,
+    Quicksort,
+    Enumeration,
+}
+
+impl From<Choice> for Algorithm {
+    fn from(choice: Choice) -> Self {
+        match choice {
+            Choice::Auto => Self::Auto,
+            Choice::Radix => Self::Radix,
+            Choice::Quicksort => Self::Quicksort,
+            Choice::Enumeration => Self::Enumeration,
+        }
+    }
 }
 
 fn parse_bits(text: &str) -> Result<Range<u32>, &'static str> {
@@ -81,7 +108,7 @@ fn mirror_negatives(bits: &[i16]) -> Vec<i16> {
 pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
     let mut keys = read_keys(&args.keys)?;
     let gpu = options.open()?;
-    let sorting = args.sorting(&gpu, &keys.shape)?;
+    let sorting = args.sorting(&gpu, &keys.shape);
     let order = with_keys!(&mut keys.data, keys => sorting.grade(keys))?;
     let order = Array { shape: keys.shape, data: Data::U32(order) };
     output::write_all([file(&args.output, &order)])
@@ -90,8 +117,10 @@ pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
 pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
     let mut keys = read_keys(&args.common.keys)?;
     let mut values = args.values.as_deref().map(|path| read_values(path, &keys)).transpose()?;
+    let offsets = args.segments.as_deref().map(|path| read_offsets(path, &keys)).transpose()?;
     let gpu = options.open()?;
-    let sorting = args.common.sorting(&gpu, &keys.shape)?;
+    let sorting = args.common.sorting(&gpu, &keys.shape).algorithm(args.algorithm.into());
+    let sorting = offsets.as_deref().into_iter().fold(sorting, Sorting::segments);
     match &mut values {
         Some(values) => {
             with_keys!(&mut keys.data, keys => sort_pairs(&sorting, keys, &mut values.data))?
@@ -106,11 +135,42 @@ pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
 }
 
 impl GradeArgs {
-    fn sorting<'a>(&self, gpu: &'a Gpu, shape: &[usize]) -> Result<Sorting<'a>> {
-        ensure!(shape.len() == 1, "the keys have shape {shape:?}; give one dimension");
+    fn sorting<'a>(&self, gpu: &'a Gpu, shape: &[usize]) -> Sorting<'a> {
         let sorting = self.bits.iter().cloned().fold(gpu.sorting(), Sorting::bits);
-        Ok(if self.descending { sorting.descending() } else { sorting })
+        let sorting = if self.descending { sorting.descending() } else { sorting };
+        match shape {
+            [leading @ .., row @ (1..)] if leading.iter().any(|&len| len > 1) => {
+                sorting.rows(*row as u64)
+            }
+            _ => sorting,
+        }
     }
+}
+
+fn read_offsets(path: &Path, keys: &Array) -> Result<Vec<u32>> {
+    fn narrow<T: Copy + Display + TryInto<u32>>(offsets: &[T]) -> Result<Vec<u32>> {
+        let one = |&offset: &T| {
+            offset.try_into().ok().with_context(|| format!("{offset} is not an offset"))
+        };
+        offsets.iter().map(one).collect()
+    }
+    ensure!(keys.shape.len() == 1, "--segments needs keys of one dimension, not {:?}", keys.shape);
+    let Array { shape, data } = npy::read(path)?;
+    let offsets = match &data {
+        _ if !matches!(shape[..], [(1..)]) => {
+            Err(anyhow!("offsets must be a list with at least one entry"))
+        }
+        Data::U8(offsets) => narrow(offsets),
+        Data::I8(offsets) => narrow(offsets),
+        Data::U16(offsets) => narrow(offsets),
+        Data::I16(offsets) => narrow(offsets),
+        Data::U32(offsets) => narrow(offsets),
+        Data::I32(offsets) => narrow(offsets),
+        Data::U64(offsets) => narrow(offsets),
+        Data::I64(offsets) => narrow(offsets),
+        _ => Err(anyhow!("offsets must be integers, not {}", data.type_name())),
+    };
+    offsets.with_context(|| path.display().to_string())
 }
 
 fn read_keys(path: &Path) -> Result<Array> {

@@ -1,43 +1,70 @@
-//! The benchmarks and tuning searches of sort and grade.
+//! The benchmarks and tuning searches of the sorts.
 
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
-
-use anyhow::{Result, ensure};
-use vkprim::{Buffer, Device, Gpu, Job, Key, Len, ProfileEntry, Recorder};
+use vkprim::{Algorithm, Device, Gpu, Key, ProfileEntry, Sort};
 
 use super::keys::{Pattern, depths};
-use super::trial::{Mode, Operation};
-use super::twin::{Order, TwinKey, gather};
-use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, largest_log2};
-use crate::same;
+use super::operation::Mode;
+use super::twin::TwinKey;
+use super::workload::{Sorted, Task};
+use crate::bench::{Benchmark, Search, combinations, largest_log2};
+
+/// The log2 of the most keys of 32 and of 64 bits to sort.
+fn tops(device: &Device) -> (u32, u32) {
+    (largest_log2(device, 25, 4), largest_log2(device, 24, 8))
+}
 
 pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
-    let (top, wide_top) = (largest_log2(device, 25, 4), largest_log2(device, 24, 8));
-    let sparse =
-        || [10, 12, 14, 16, 18, 20, 22, 24].into_iter().filter(|&log2| log2 < top).chain([top]);
+    let (top, wide_top) = tops(device);
+    let sizes =
+        |odd_from: u32| (10..=top).filter(move |&log2| log2 % 2 == 0 || log2 >= odd_from.min(top));
     let mut all = Vec::new();
-    all.extend(sparse().map(|log2| random::<u32>(Mode::Keys, log2)));
-    all.extend(
-        (10..=top).filter(|&l| l % 2 == 0 || l > 20).map(|log2| random::<u32>(Mode::Pairs32, log2)),
-    );
+    all.extend(sizes(25).map(|log2| random::<u32>(Mode::Keys, log2)));
+    all.extend(sizes(21).map(|log2| random::<u32>(Mode::Pairs32, log2)));
     all.extend([10, 20, top].map(|log2| random::<u32>(Mode::Grade, log2)));
-    all.extend((10..=top).filter(|&l| l % 2 == 0 || l > 16).map(depth_pairs));
+    all.extend(sizes(17).map(depth_pairs));
     all.extend([Mode::Keys, Mode::Pairs32].map(|mode| random::<u64>(mode, wide_top)));
     for (name, pattern) in [
         ("sorted", Pattern::Sorted),
         ("few-distinct", Pattern::FewDistinct),
         ("all-equal", Pattern::AllEqual),
     ] {
-        let prepare = move |gpu: &Gpu| {
-            Sorted::new(gpu, Mode::Pairs32, pattern.keys::<u32>(1 << wide_top), None)
-        };
-        all.push(Benchmark::new(format!("sort/pairs/{name}"), format!("2^{wide_top}"), prepare));
+        all.push(of::<u32>(format!("sort/pairs/{name}"), Mode::Pairs32.into(), pattern, wide_top));
     }
-    let few_of_many =
-        move |gpu: &Gpu| Sorted::new(gpu, Mode::Pairs32, depths(1000), Some(1 << wide_top));
+    let task = Task { capacity: Some(1 << wide_top), ..Mode::Pairs32.into() };
+    let few_of_many = move |gpu: &Gpu| Sorted::new(gpu, task, depths(1000));
     all.push(Benchmark::new(format!("sort/pairs/depth-in-2^{wide_top}"), "1000", few_of_many));
+
+    all.extend([32, 256, 2048, 16384].map(|len| segmented(Algorithm::Auto, len, wide_top)));
+    all.extend([(1, 22), (1 << 22, 23)].map(|(len, log2)| segmented(Algorithm::Auto, len, log2)));
+    let can_build = |algorithm, log2: u32| {
+        Sort::keys::<u32>()
+            .values::<u32>()
+            .algorithm(algorithm)
+            .max_len(1 << log2)
+            .build(device)
+            .is_ok()
+    };
+    if can_build(Algorithm::Quicksort, wide_top) {
+        all.extend([256, 2048, 16384].map(|len| segmented(Algorithm::Quicksort, len, wide_top)));
+    }
+    for (name, algorithm) in [
+        ("radix", Algorithm::Radix),
+        ("quicksort", Algorithm::Quicksort),
+        ("enumeration", Algorithm::Enumeration),
+    ] {
+        let task = Task { algorithm, ..Mode::Pairs32.into() };
+        let sizes = [6, 8, 10, 12, 14, 16].into_iter().filter(|&log2| can_build(algorithm, log2));
+        all.extend(
+            sizes.map(|log2| of::<u32>(format!("algorithm/{name}"), task, Pattern::Random, log2)),
+        );
+    }
     all
+}
+
+fn of<K: Key + TwinKey>(series: String, task: Task, pattern: Pattern, log2: u32) -> Benchmark {
+    Benchmark::new(series, format!("2^{log2}"), move |gpu| {
+        Sorted::new(gpu, task, pattern.keys::<K>(1 << log2))
+    })
 }
 
 fn random<K: Key + TwinKey>(mode: Mode, log2: u32) -> Benchmark {
@@ -48,23 +75,28 @@ fn random<K: Key + TwinKey>(mode: Mode, log2: u32) -> Benchmark {
         Mode::Pairs64 => "wide-pairs",
         Mode::Grade => "grade",
     };
-    let prepare =
-        move |gpu: &Gpu| Sorted::new(gpu, mode, Pattern::Random.keys::<K>(1 << log2), None);
-    Benchmark::new(format!("sort/{what}{width}/random"), format!("2^{log2}"), prepare)
+    of::<K>(format!("sort/{what}{width}/random"), mode.into(), Pattern::Random, log2)
 }
 
 /// With a device length, as a renderer has it.
 fn depth_pairs(log2: u32) -> Benchmark {
-    let prepare =
-        move |gpu: &Gpu| Sorted::new(gpu, Mode::Pairs32, depths(1 << log2), Some(1 << log2));
-    Benchmark::new("sort/pairs/depth", format!("2^{log2}"), prepare)
+    let task = Task { capacity: Some(1 << log2), ..Mode::Pairs32.into() };
+    Benchmark::new("sort/pairs/depth", format!("2^{log2}"), move |gpu| {
+        Sorted::new(gpu, task, depths(1 << log2))
+    })
+}
+
+fn segmented(algorithm: Algorithm, len: usize, log2: u32) -> Benchmark {
+    let name = if algorithm == Algorithm::Quicksort { "quicksort" } else { "pairs" };
+    let task = Task { algorithm, segment: Some(len), ..Mode::Pairs32.into() };
+    of::<u32>(format!("segmented/{name}/of-{len}"), task, Pattern::Random, log2)
 }
 
 pub fn searches(device: &Device) -> Vec<Search> {
-    let (top, wide_top) = (largest_log2(device, 25, 4), largest_log2(device, 24, 8));
+    let (top, wide_top) = tops(device);
     let search = |class: &str, up_to: Option<u32>, benchmark| {
-        let entry = ProfileEntry::new(class);
-        let entry = up_to.iter().fold(entry, |entry, log2| entry.up_to(1 << log2));
+        let entry =
+            up_to.iter().fold(ProfileEntry::new(class), |entry, log2| entry.up_to(1 << log2));
         Search { benchmark, candidates: candidates(&entry, up_to) }
     };
     let mut all = vec![
@@ -73,10 +105,17 @@ pub fn searches(device: &Device) -> Vec<Search> {
         search("sort.k32.v64", None, random::<u32>(Mode::Pairs64, wide_top)),
         search("sort.k64.keys", None, random::<u64>(Mode::Keys, wide_top)),
         search("sort.k64.v32", None, random::<u64>(Mode::Pairs32, wide_top)),
+        search("segmented.k32", None, segmented(Algorithm::Auto, 16384, wide_top)),
     ];
-    for log2 in [11, 13, 17, 19, 21] {
+    for log2 in [10, 12, 16, 18, 20, 22] {
         all.push(search("sort.k32.keys", Some(log2), random::<u32>(Mode::Keys, log2)));
         all.push(search("sort.k32.v32", Some(log2), depth_pairs(log2)));
+    }
+    if device.limits().loop_budget.is_none() {
+        let shapes =
+            [("workgroup", &[128, 256, 512, 1024][..]), ("short", &[256, 512, 1024, 2048])];
+        let candidates = combinations(&ProfileEntry::new("quicksort.k32"), &shapes);
+        all.push(Search { benchmark: segmented(Algorithm::Quicksort, 16384, 22), candidates });
     }
     all
 }
@@ -87,7 +126,7 @@ fn candidates(entry: &ProfileEntry, up_to: Option<u32>) -> Vec<ProfileEntry> {
         let with = |strategy| entry.clone().set("strategy", strategy).set("ranking", ranking);
         let keys: &[u32] = if up_to.is_some() { &[5, 7, 11, 15] } else { &[9, 11, 15, 19, 23] };
         all.extend(combinations(&with("one-workgroup"), &[("workgroup", &[128, 256, 512, 1024])]));
-        if up_to.is_none_or(|log2| log2 > 11) {
+        if up_to.is_none_or(|log2| log2 > 10) {
             let polls: &[u32] = if up_to.is_some() { &[8, 16] } else { &[4, 8] };
             let shapes = [("workgroup", &[256, 384, 512][..]), ("keys", keys), ("poll", polls)];
             all.extend(combinations(&with("one-sweep"), &shapes));
@@ -97,121 +136,8 @@ fn candidates(entry: &ProfileEntry, up_to: Option<u32>) -> Vec<ProfileEntry> {
             ));
         }
     }
+    if up_to.is_some_and(|log2| log2 <= 12) {
+        all.extend(["quicksort", "enumeration"].map(|name| entry.clone().set("algorithm", name)));
+    }
     all
-}
-
-struct Sorted<K> {
-    mode: Mode,
-    input: Vec<K>,
-    /// Kept once a result has been shown right, since comparing is quicker than showing it again.
-    expected: OnceLock<(Vec<K>, Vec<u32>)>,
-    pristine: (Buffer<K>, Buffer<u32>),
-    data: (Buffer<K>, Buffer<u32>),
-    device_len: Option<Buffer<u32>>,
-}
-
-impl<K: Key + TwinKey> Sorted<K> {
-    /// With a `capacity`, the length is on the device.
-    fn new(gpu: &Gpu, mode: Mode, input: Vec<K>, capacity: Option<u64>) -> Result<Self> {
-        let (len, words) = (input.len() as u32, mode.value_words());
-        let indices: Vec<u32> =
-            (0..len).flat_map(|index| std::iter::repeat_n(index, words)).collect();
-        let room = capacity.unwrap_or(len.into());
-        Ok(Self {
-            pristine: (gpu.upload(&input)?, gpu.upload(&indices)?),
-            data: (gpu.buffer(room)?, gpu.buffer(room * words as u64)?),
-            device_len: capacity.map(|_| gpu.upload(&[len])).transpose()?,
-            expected: OnceLock::new(),
-            mode,
-            input,
-        })
-    }
-
-    fn used(&self) -> vkprim::Result<(vkprim::Slice<K>, vkprim::Slice<u32>)> {
-        let (keys, values) = (self.pristine.0.slice().len(), self.pristine.1.slice().len());
-        Ok((self.data.0.slice().slice(..keys)?, self.data.1.slice().slice(..values)?))
-    }
-
-    /// In linear time.
-    fn prove(&self, keys: &[K], values: &[u32]) -> Result<()> {
-        let order = Order::default();
-        if self.mode == Mode::Keys {
-            let mix = |key: &K| fastrand::Rng::with_seed(key.encoded()).u64(..);
-            let checksum = |keys: &[K]| keys.iter().map(mix).fold(0, u64::wrapping_add);
-            ensure!(keys.is_sorted_by(|a, b| a.compare(b).is_le()), "the keys are not sorted");
-            ensure!(checksum(keys) == checksum(&self.input), "keys were lost");
-            return Ok(());
-        }
-        let words = self.mode.value_words();
-        let grade: Vec<u32> = values.iter().copied().step_by(words).collect();
-        ensure!(values.chunks(words).all(|v| v[0] == v[words - 1]), "values were torn");
-        ensure!(order.is_grade(&self.input, &grade), "the values are not in the stable order");
-        match self.mode {
-            Mode::Grade => same("keys", keys, &self.input),
-            _ => same("keys", keys, &gather(&self.input, &grade)),
-        }
-    }
-}
-
-impl<K: Key + TwinKey> Workload for Sorted<K> {
-    fn items(&self) -> u64 {
-        self.input.len() as u64
-    }
-
-    fn build(&self, gpu: &Gpu) -> Result<Built> {
-        let (keys, values) = (self.data.0.slice(), self.data.1.slice());
-        let operation =
-            Operation::<K>::new(gpu.device(), self.mode, &Order::default(), keys.len() as usize)?;
-        let len = self
-            .device_len
-            .as_ref()
-            .map_or(Len::Host(self.items()), |len| Len::Device(len.slice()));
-        let (cost, scratch) = ((operation.cost)(self.items()), gpu.scratch(operation.scratch)?);
-        let scratch_bytes = operation.scratch.size;
-        let record =
-            move |rec: &mut Recorder| (operation.record)(rec, keys, values, len, scratch.slice());
-        Ok(Built { cost, scratch_bytes, record: Box::new(record) })
-    }
-
-    fn restore(&self, job: &mut Job) -> vkprim::Result<()> {
-        let (keys, values) = self.used()?;
-        job.copy(self.pristine.0.slice(), keys)?;
-        job.copy(self.pristine.1.slice(), values)
-    }
-
-    /// `restore` spoils the result before each run.
-    fn verify(&self, gpu: &Gpu) -> Result<()> {
-        let (keys, values) = self.used()?;
-        let (keys, values) = (gpu.read(keys)?, gpu.read(values)?);
-        if let Some(expected) = self.expected.get() {
-            return same("keys", &keys, &expected.0).and(same("values", &values, &expected.1));
-        }
-        self.prove(&keys, &values)?;
-        self.expected.get_or_init(|| (keys, values));
-        Ok(())
-    }
-
-    fn peers(&self) -> Vec<PeerJob> {
-        let (ty, values) = (std::any::type_name::<K>(), self.mode.value_words());
-        let files = vec![("keys", bytemuck::cast_slice(&self.input).to_vec())];
-        vec![PeerJob {
-            peer: "CUB",
-            program: "cub_sort",
-            job: format!("sort type={ty} values={values}"),
-            files,
-        }]
-    }
-
-    fn cpu(&self) -> Option<Duration> {
-        // Longer ones would take most of the benchmark's time.
-        (self.input.len() <= 1 << 22).then(|| {
-            let (mut keys, start) = (self.input.clone(), Instant::now());
-            match self.mode {
-                Mode::Keys => keys.sort_unstable_by(K::compare),
-                _ => drop(std::hint::black_box(Order::default().grade(&keys))),
-            }
-            std::hint::black_box(keys);
-            start.elapsed()
-        })
-    }
 }

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 use vkprim::{Grade, Len, ProfileEntry, Sort, testing};
 
 use super::keys::Pattern;
-use super::trial::{Mode, STRATEGIES, Trial, capacity, forced, forcing};
+use super::operation::Mode;
+use super::trial::{STRATEGIES, Trial, capacity, forced, forcing};
 use super::twin::Order;
 use crate::Depth::{Brief, Normal};
 use crate::{Case, Rig, expect_error};
@@ -55,7 +56,7 @@ fn threads(rig: &Rig, strategy: &str) -> Result<()> {
             (trial.load(&Pattern::Random.keys(len), 0)?, rig.scratch(trial.operation.scratch)?);
         let (keys, values) = (loaded.keys.slice, loaded.values.slice);
         rig.run(|rec| {
-            (trial.operation.record)(rec, keys, values, Len::Host(len as u64), scratch.slice)
+            (trial.operation.record)(rec, keys, values, Len::Host(len as u64).into(), scratch.slice)
         })?;
         trial.verify(&loaded, len)
     };

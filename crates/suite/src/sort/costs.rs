@@ -5,7 +5,8 @@ use vkprim::testing::{self, Step};
 use vkprim::{Key, Len};
 
 use super::keys::Pattern;
-use super::trial::{Mode, Operation, STRATEGIES, TILED, Trial, capacity, forced, forcing};
+use super::operation::{Mode, Operation};
+use super::trial::{STRATEGIES, TILED, Trial, capacity, forced, forcing};
 use super::twin::{Order, TwinKey};
 use crate::Depth::{Brief, Normal};
 use crate::probe::{self, Probe, Traffic};
@@ -95,7 +96,9 @@ fn each_barrier(rig: &Rig, strategy: &str) -> Result<()> {
         let trial =
             Trial::<u32>::new(rig, mode, Order { descending: false, bits: Some(bits) }, most)?;
         let loaded = trial.load(&vec![0; most], 0)?;
-        for len in [Len::Host(most as u64), Len::Device(count.slice)] {
+        // With a device length, accumulate's own first barrier would stand in for the one before it.
+        let lens = [Len::Host(most as u64), Len::Device(count.slice)];
+        for len in lens.into_iter().take(if strategy == "three-step" { 1 } else { 2 }) {
             barriers::check_each_is_needed(testing::trace(&trial.record(&loaded, len)?))?;
         }
     }
@@ -103,7 +106,7 @@ fn each_barrier(rig: &Rig, strategy: &str) -> Result<()> {
 }
 
 fn design_figures(rig: &Rig) -> Result<()> {
-    let build = |mode, len| Operation::<u32>::new(rig.device(), mode, &Order::default(), len);
+    let build = |mode, len| Operation::<u32>::new(rig.device(), mode, &Default::default(), len);
     for (mode, words, data_bytes, scratch_ratio) in [
         (Mode::Keys, 9, 4, 1.3),
         (Mode::Pairs32, 17, 8, 1.3),

@@ -4,7 +4,8 @@ use anyhow::Result;
 use vkprim::Len;
 
 use super::keys::Pattern;
-use super::trial::{Mode, STRATEGIES, TILED, Trial, capacity, forced, tile};
+use super::operation::Mode;
+use super::trial::{STRATEGIES, TILED, Trial, capacity, forced, tile};
 use super::twin::Order;
 use crate::Depth::{Brief, Normal};
 use crate::probe::Probe;
@@ -68,7 +69,13 @@ fn two_recorded(rig: &Rig, strategy: &str) -> Result<()> {
     rig.run(|rec| {
         trial.record_into(rec, &first, Len::Host(lens[0] as u64))?;
         let (keys, values) = (second.keys.slice, second.values.slice);
-        (trial.operation.record)(rec, keys, values, Len::Host(lens[1] as u64), own_scratch.slice)
+        (trial.operation.record)(
+            rec,
+            keys,
+            values,
+            Len::Host(lens[1] as u64).into(),
+            own_scratch.slice,
+        )
     })?;
     trial.verify(&first, lens[0])?;
     trial.verify(&second, lens[1])

@@ -1,21 +1,23 @@
 //! The twin, cases and benchmarks of sort and grade.
 
 mod bench;
+mod comparison;
 mod contracts;
 mod costs;
 mod field;
 pub mod keys;
+mod operation;
 mod properties;
+mod segments;
 mod trial;
 pub mod twin;
+mod workload;
 
 pub use bench::{benchmarks, searches};
 
 use crate::Case;
 
 pub fn cases() -> Vec<Case> {
-    [properties::cases(), field::cases(), contracts::cases(), costs::cases()]
-        .into_iter()
-        .flatten()
-        .collect()
+    let radix = [properties::cases(), field::cases(), contracts::cases(), costs::cases()];
+    radix.into_iter().chain([segments::cases(), comparison::cases()]).flatten().collect()
 }

@@ -5,7 +5,8 @@ use vkprim::Key;
 use vkprim::testing::Faults;
 
 use super::keys::Pattern;
-use super::trial::{Mode, STRATEGIES, TILED, Trial, capacity, forced, forcing, tile};
+use super::operation::Mode;
+use super::trial::{STRATEGIES, TILED, Trial, capacity, forced, forcing, tile};
 use super::twin::{Order, TwinKey, gather};
 use crate::Depth::{Brief, Full, Normal};
 use crate::{Case, Rig, same};

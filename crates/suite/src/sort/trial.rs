@@ -3,37 +3,14 @@
 use std::any::type_name;
 
 use anyhow::{Context, Result};
-use bytemuck::Pod;
-use vkprim::{
-    Bytes, Commands, Cost, Grade, Key, Len, ProfileEntry, Recorder, Scratch, Slice, Sort,
-    SortBuilder,
-};
+use vkprim::{Commands, Key, Len, ProfileEntry, Recorder, Segments};
 
-use super::twin::{Order, TwinKey, gather};
+use super::operation::{Mode, Operation, Options, Part, Shape};
+use super::twin::{TwinKey, gather};
 use crate::{Case, Depth, Guarded, Rig, same};
 
 pub const STRATEGIES: [&str; 3] = ["one-workgroup", "three-step", "one-sweep"];
 pub const TILED: [&str; 2] = ["three-step", "one-sweep"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Keys,
-    Pairs32,
-    Pairs64,
-    Grade,
-}
-
-impl Mode {
-    pub const ALL: [Self; 4] = [Self::Keys, Self::Pairs32, Self::Pairs64, Self::Grade];
-
-    pub fn value_words(self) -> usize {
-        match self {
-            Self::Keys => 0,
-            Self::Pairs32 | Self::Grade => 1,
-            Self::Pairs64 => 2,
-        }
-    }
-}
 
 /// A profile entry that forces `strategy` on every sort.
 pub fn forcing(strategy: &str) -> ProfileEntry {
@@ -54,70 +31,13 @@ pub fn forced(
     strategies.iter().map(case).collect()
 }
 
-type Record<K> =
-    dyn Fn(&mut Recorder, Slice<K>, Slice<u32>, Len, Bytes) -> vkprim::Result<()> + Send + Sync;
-
-/// A built sort or grade of any mode. It takes values as words.
-pub struct Operation<K> {
-    pub scratch: Scratch,
-    pub cost: Box<dyn Fn(u64) -> Cost + Send + Sync>,
-    pub record: Box<Record<K>>,
-}
-
-impl<K: Key + TwinKey> Operation<K> {
-    pub fn new(device: &vkprim::Device, mode: Mode, order: &Order, max_len: usize) -> Result<Self> {
-        let bits = order.bits.clone().unwrap_or(0..K::BITS);
-        let sort = Sort::keys::<K>().bits(bits.clone()).max_len(max_len as u64);
-        let sort = if order.descending { sort.descending() } else { sort };
-        Ok(match mode {
-            Mode::Keys => {
-                let sort = std::sync::Arc::new(sort.build(device)?);
-                let (scratch, same) = (sort.scratch(), sort.clone());
-                let record = move |rec: &mut Recorder, keys, _, len, scratch| {
-                    sort.record(rec, keys, len, scratch)
-                };
-                Self {
-                    scratch,
-                    cost: Box::new(move |len| same.cost(len)),
-                    record: Box::new(record),
-                }
-            }
-            Mode::Pairs32 => Self::pairs(sort.values::<u32>(), device)?,
-            Mode::Pairs64 => Self::pairs(sort.values::<u64>(), device)?,
-            Mode::Grade => {
-                let grade = Grade::keys::<K>().bits(bits).max_len(max_len as u64);
-                let grade = if order.descending { grade.descending() } else { grade };
-                let grade = std::sync::Arc::new(grade.build(device)?);
-                let (scratch, same) = (grade.scratch(), grade.clone());
-                let record = move |rec: &mut Recorder, keys, order, len, scratch| {
-                    grade.record(rec, keys, order, len, scratch)
-                };
-                Self {
-                    scratch,
-                    cost: Box::new(move |len| same.cost(len)),
-                    record: Box::new(record),
-                }
-            }
-        })
-    }
-
-    fn pairs<V: Pod>(sort: SortBuilder<K, V>, device: &vkprim::Device) -> Result<Self> {
-        let sort = std::sync::Arc::new(sort.build(device)?);
-        let (scratch, same) = (sort.scratch(), sort.clone());
-        let record = move |rec: &mut Recorder, keys, values: Slice<u32>, len, scratch| {
-            sort.record_pairs(rec, keys, values.cast(), len, scratch)
-        };
-        Ok(Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) })
-    }
-}
-
 /// An operation with dirty scratch.
 pub struct Trial<K> {
     pub operation: Operation<K>,
     pub scratch: Guarded<u8>,
     rig: Rig,
     mode: Mode,
-    order: Order,
+    options: Options,
 }
 
 /// Keys and values on the device, and what they were.
@@ -128,14 +48,20 @@ pub struct Loaded<K> {
 }
 
 impl<K: Key + TwinKey> Trial<K> {
-    pub fn new(rig: &Rig, mode: Mode, order: Order, max_len: usize) -> Result<Self> {
-        let operation = Operation::new(rig.device(), mode, &order, max_len)?;
+    pub fn new(rig: &Rig, mode: Mode, options: impl Into<Options>, max_len: usize) -> Result<Self> {
+        let options = options.into();
+        Self::of(rig, Operation::new(rig.device(), mode, &options, max_len)?, mode, options)
+    }
+}
+
+impl<K: TwinKey> Trial<K> {
+    pub fn of(rig: &Rig, operation: Operation<K>, mode: Mode, options: Options) -> Result<Self> {
         Ok(Self {
             scratch: rig.scratch(operation.scratch)?,
             operation,
             rig: rig.clone(),
             mode,
-            order,
+            options,
         })
     }
 
@@ -155,45 +81,56 @@ impl<K: Key + TwinKey> Trial<K> {
         &self,
         rec: &mut Recorder,
         loaded: &Loaded<K>,
-        len: Len,
+        part: impl Into<Part>,
     ) -> vkprim::Result<()> {
         (self.operation.record)(
             rec,
             loaded.keys.slice,
             loaded.values.slice,
-            len,
+            part.into(),
             self.scratch.slice,
         )
     }
 
-    pub fn record(&self, loaded: &Loaded<K>, len: Len) -> Result<Commands> {
-        self.rig.record(|rec| self.record_into(rec, loaded, len))
+    pub fn record(&self, loaded: &Loaded<K>, part: impl Into<Part>) -> Result<Commands> {
+        self.rig.record(|rec| self.record_into(rec, loaded, part))
     }
 
-    /// Checks that the first `len` elements are sorted, and that nothing else changed. Then puts
-    /// the input back.
+    /// As [`Trial::verify_segments`], for the first `len` elements or their rows.
     pub fn verify(&self, loaded: &Loaded<K>, len: usize) -> Result<()> {
-        let (input_keys, input_values) = &loaded.input;
-        let grade = self.order.grade(&input_keys[..len]);
+        let row = if let Shape::Rows(row) = self.options.shape { row } else { len.max(1) };
+        let offsets: Vec<u32> = (0..len).step_by(row).chain([len]).map(|at| at as u32).collect();
+        self.verify_segments(loaded, &offsets)
+    }
+
+    /// Checks that each segment is sorted, and that nothing else changed. Then puts the input back.
+    pub fn verify_segments(&self, loaded: &Loaded<K>, offsets: &[u32]) -> Result<()> {
+        let ((input_keys, input_values), words) = (&loaded.input, self.mode.value_words());
         let (mut keys, mut values) = loaded.input.clone();
-        match self.mode {
-            Mode::Grade => values[..len].copy_from_slice(&grade),
-            mode => {
-                let words = mode.value_words();
-                let moved = grade
-                    .iter()
-                    .flat_map(|&index| &input_values[index as usize * words..][..words]);
-                values.iter_mut().zip(moved).for_each(|(value, moved)| *value = *moved);
-                keys[..len].copy_from_slice(&gather(input_keys, &grade));
+        for ends in offsets.windows(2) {
+            let [first, end] = [ends[0], ends[1]].map(|at| input_keys.len().min(at as usize));
+            let grade = self.options.order.grade(&input_keys[first..end]);
+            if self.mode == Mode::Grade {
+                values[first..end].copy_from_slice(&grade);
+                continue;
             }
+            let moved = grade
+                .iter()
+                .flat_map(|&index| &input_values[(first + index as usize) * words..][..words]);
+            values[first * words..]
+                .iter_mut()
+                .zip(moved)
+                .for_each(|(value, moved)| *value = *moved);
+            keys[first..end].copy_from_slice(&gather(&input_keys[first..], &grade));
         }
         let compare = || {
             same("keys", &loaded.keys.read()?, &keys)?;
             same("values", &loaded.values.read()?, &values)?;
             self.scratch.read().map(drop)
         };
+        let (end, ty) = (offsets.last().unwrap_or(&0), type_name::<K>());
         compare().with_context(|| {
-            format!("{len} of {} as {:?} by {:?}", type_name::<K>(), self.mode, self.order)
+            format!("{ty} up to {end} as {:?} with {:?}", self.mode, self.options)
         })?;
         self.rig.gpu.write(loaded.keys.slice, input_keys)?;
         Ok(self.rig.gpu.write(loaded.values.slice, input_values)?)
@@ -204,6 +141,13 @@ impl<K: Key + TwinKey> Trial<K> {
         let loaded = self.load(keys, offset)?;
         self.record(&loaded, Len::Host(keys.len() as u64))?.submit()?;
         self.verify(&loaded, keys.len())
+    }
+
+    /// Sorts the segments of `keys`, and verifies.
+    pub fn check_segments(&self, keys: &[K], offsets: &[u32]) -> Result<()> {
+        let (loaded, on_device) = (self.load(keys, 1)?, self.rig.guarded(offsets, 3)?);
+        self.record(&loaded, Part::Segments(Segments::new(on_device.slice)))?.submit()?;
+        self.verify_segments(&loaded, offsets)
     }
 
     /// Records once with a device length, and runs and verifies with each of `lens`.

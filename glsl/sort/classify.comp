@@ -1,0 +1,72 @@
+// Lists each segment under the first length class that holds it.
+// Reads: offsets. Writes: lists, as (first, len). Adds to: class counts, long tiles.
+#version 450
+#include "vkprim/workgroup.glsl"
+#include "vkprim/grid.glsl"
+#include "state.glsl"
+
+const uint CLASSES = 7u;
+
+layout(binding = 0) readonly buffer Offsets { uint offsets[]; };
+layout(binding = 1) buffer State { STATE_MEMBERS };
+layout(binding = 2) writeonly buffer Lists { uvec2 lists[]; };
+layout(push_constant) uniform Push {
+    uint offsets_at;
+    uint row_len;
+    uint capacity;
+    uint shortest;
+    // The last class is of long segments, with this many keys in a tile.
+    uint tile;
+    uint longest[CLASSES];
+    uint list_starts[CLASSES + 1u];
+} push;
+
+#include "segments.glsl"
+
+// First the workgroup's segments of each class, then where its entries start.
+shared uint listed[CLASSES];
+shared uint tiles;
+
+uint class_of(uint len) {
+    uint found = CLASSES - 1u;
+    UNROLLED_FOR(back, CLASSES) {
+        found = len <= push.longest[CLASSES - 1u - back] ? CLASSES - 1u - back : found;
+    }
+    return found;
+}
+
+void main() {
+    uint thread = gl_LocalInvocationIndex;
+    uint segment = workgroup_index() * WORKGROUP + thread;
+    if (thread < CLASSES) {
+        listed[thread] = 0u;
+    }
+    if (thread == 0u) {
+        tiles = 0u;
+    }
+    uvec2 bounds = segment < segment_count() ? segment_bounds(segment) : uvec2(0u);
+    if (bounds.y < bounds.x) {
+        atomicOr(disordered, 1u);
+    }
+    uint len = max(bounds.y, bounds.x) - bounds.x;
+    uint kind = class_of(len);
+    bool has_work = len >= push.shortest;
+    barrier();
+    uint slot = has_work ? atomicAdd(listed[kind], 1u) : 0u;
+    if (has_work && kind == CLASSES - 1u) {
+        atomicAdd(tiles, ceil_div(len, push.tile));
+    }
+    barrier();
+    if (thread < CLASSES && listed[thread] != 0u) {
+        listed[thread] = atomicAdd(class_counts[thread], listed[thread]);
+    }
+    if (thread == CLASSES && tiles != 0u) {
+        atomicAdd(long_tiles, tiles);
+    }
+    barrier();
+    // Only segments that overlap can overfill a list, and then nothing is sorted.
+    slot += listed[kind];
+    if (has_work && slot < push.list_starts[kind + 1u] - push.list_starts[kind]) {
+        lists[push.list_starts[kind] + slot] = uvec2(bounds.x, len);
+    }
+}

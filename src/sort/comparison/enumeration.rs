@@ -1,0 +1,113 @@
+//! Enumeration sort: sort the rows of a square of keys, then its columns, and rank each key by one
+//! walk along a staircase.
+
+use super::Items;
+use crate::device::ensure;
+use crate::record::{Region, ScratchLayout, check_workgroups};
+use crate::sort::kernels::{square_grids, square_lines, square_ranks};
+use crate::sort::plan::Method;
+use crate::sort::prepare::{STATE_WORDS, grid_at};
+use crate::sort::problem::{Problem, Run};
+use crate::{Cost, Device, Grid, Kernel, Recorder, Result, Scratch};
+
+/// The ranks then take 2^31 steps. More would risk the watchdog of a small GPU.
+const MAX_LEN: u32 = 1 << 20;
+
+#[derive(Debug)]
+pub(in crate::sort) struct Enumeration {
+    items: Items,
+    prepare: Kernel<square_grids::Args>,
+    lines: Kernel<square_lines::Args>,
+    ranks: Kernel<square_ranks::Args>,
+    state: Region,
+    grids: Region,
+    max_workgroups: u32,
+    scratch: Scratch,
+}
+
+impl Enumeration {
+    pub fn new(device: &Device, problem: &Problem) -> Result<Self> {
+        let (len, key_words) = (problem.max_len, problem.order.key_words);
+        ensure!(
+            len <= MAX_LEN,
+            LimitExceeded,
+            "enumeration sort holds at most {MAX_LEN} keys, not {len}; use radix sort"
+        );
+        let mut layout = ScratchLayout::new(device);
+        let items = Items::new(device, problem, side(len), &mut layout)?;
+        check_workgroups(
+            device.limits(),
+            side(len).max(len.div_ceil(items.tuning.workgroup)).into(),
+        )?;
+        let prepare =
+            square_grids::shader(device, square_grids::Variant {}, square_grids::Spec {})?;
+        let lines = square_lines::shader(
+            device,
+            square_lines::Variant { key_words },
+            item_spec!(square_lines, items, problem),
+        )?;
+        let ranks = square_ranks::shader(
+            device,
+            square_ranks::Variant { key_words },
+            item_spec!(square_ranks, items, problem),
+        )?;
+        Ok(Self {
+            prepare: Kernel::build(device, prepare)?,
+            lines: Kernel::build(device, lines.in_place())?,
+            ranks: Kernel::build(device, ranks.in_place())?,
+            state: layout.region("the sort's state", 4 * STATE_WORDS)?,
+            grids: layout.region("the sort's grids", 3 * 16)?,
+            max_workgroups: device.limits().max_workgroups,
+            scratch: layout.finish(),
+            items,
+        })
+    }
+}
+
+impl Method for Enumeration {
+    fn scratch(&self) -> Scratch {
+        self.scratch
+    }
+
+    fn cost(&self, problem: &Problem, len: u32) -> Cost {
+        let [ends, line] = self.items.bytes_moved(problem, side(len));
+        // A walk takes between one and two sides of steps, and on average about four thirds.
+        let walk = (problem.key_bytes() + 4) * u64::from(side(len)) * 4 / 3;
+        Cost {
+            dispatches: 4,
+            data_bytes: u64::from(len) * (ends + 2 * line + walk),
+            status_bytes: 0,
+        }
+    }
+
+    fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
+        let [state, grids, unused] =
+            [self.state, self.grids, self.items.regions[3]].map(|r| r.of(run.scratch));
+        let args = square_grids::Args {
+            device_len: run.length.on_device.unwrap_or(unused),
+            sort_len: state,
+            grids,
+            len_on_device: run.length.on_device.is_some().into(),
+            capacity: run.capacity,
+            workgroup: self.items.tuning.workgroup,
+            max_workgroups: self.max_workgroups,
+        };
+        rec.dispatch(&self.prepare, &args, Grid::Linear(1))?;
+        rec.indirect_barrier();
+        for by_columns in [0, 1] {
+            let args = item_args!(square_lines, self.items, problem, run, state, by_columns);
+            rec.dispatch(&self.lines, &args, grid_at(grids, by_columns as usize)?)?;
+            rec.compute_barrier();
+        }
+        rec.dispatch(
+            &self.ranks,
+            &item_args!(square_ranks, self.items, problem, run, state, 0),
+            grid_at(grids, 2)?,
+        )
+    }
+}
+
+/// As `side_of` in `square.glsl`.
+fn side(len: u32) -> u32 {
+    len.saturating_sub(1).isqrt() + 1
+}

@@ -1,0 +1,98 @@
+//! Sorts that compare keys: quicksort, and enumeration sort, which is built on it.
+
+/// The `Args` of `$kernel`, which includes `items.glsl`.
+macro_rules! item_args {
+    ($kernel:ident, $items:expr, $problem:expr, $run:expr, $state:expr, $by_columns:expr) => {{
+        let [first_side, second_side, spare_values, unused] =
+            $items.regions.map(|r| r.of($run.scratch));
+        $kernel::Args {
+            source_keys: $run.data.keys,
+            target_keys: if $problem.is_grade { unused } else { $run.data.keys },
+            values: if $problem.value_words == 0 { unused } else { $run.data.values },
+            offsets: $run.offsets.unwrap_or(unused),
+            sort_len: $state,
+            encoding: $problem.order.encoding(),
+            bit_range: $problem.order.bit_range(),
+            capacity: $run.capacity,
+            row_len: $problem.row_len(),
+            by_columns: $by_columns,
+            first_side,
+            second_side,
+            spare_values,
+        }
+    }};
+}
+
+/// The `Spec` of `$kernel`, which includes `items.glsl`.
+macro_rules! item_spec {
+    ($kernel:ident, $items:expr, $problem:expr) => {
+        $kernel::Spec {
+            workgroup: $items.tuning.workgroup,
+            vkp_short: $items.tuning.short,
+            vkp_value_words: $problem.value_words,
+            vkp_is_grade: $problem.is_grade,
+        }
+    };
+}
+
+mod enumeration;
+mod quicksort;
+mod tuning;
+
+pub(super) use enumeration::Enumeration;
+pub(super) use quicksort::Quicksort;
+use tuning::Tuning;
+
+use super::problem::Problem;
+use crate::record::{Region, ScratchLayout};
+use crate::{Device, Result};
+
+/// The tuning and scratch of `items.glsl`.
+#[derive(Debug)]
+struct Items {
+    tuning: Tuning,
+    /// The two sides, the spare values, and a stand-in for bindings that a run does not use.
+    regions: [Region; 4],
+}
+
+impl Items {
+    /// For quicksorts of up to `longest` items each.
+    fn new(
+        device: &Device,
+        problem: &Problem,
+        longest: u32,
+        layout: &mut ScratchLayout,
+    ) -> Result<Self> {
+        let tune = |entry: Option<&_>| Tuning::new(device.limits(), item_bytes(problem), entry);
+        let tuning = device.tuned(&problem.class("quicksort"), longest.into(), tune)?;
+        tuning.check_loops(device, longest)?;
+        let room =
+            |needed: bool, bytes: u64| if needed { u64::from(problem.max_len) * bytes } else { 0 };
+        let regions = [
+            layout.region("the keys with their indices", room(true, item_bytes(problem)))?,
+            layout.region(
+                "the keys with their indices",
+                room(longest > tuning.short, item_bytes(problem)),
+            )?,
+            layout.region("the values", room(!problem.is_grade, problem.value_bytes()))?,
+            layout.region("", problem.key_bytes())?,
+        ];
+        Ok(Self { tuning, regions })
+    }
+
+    /// The bytes that one element moves from the caller to an item and back, and in a quicksort
+    /// of `len` items whose pivots split evenly.
+    fn bytes_moved(&self, problem: &Problem, len: u32) -> [u64; 2] {
+        let (key, value, item) =
+            (problem.key_bytes(), problem.value_bytes(), problem.key_bytes() + 4);
+        let ends = if problem.is_grade { key + value } else { 2 * key + 4 * value };
+        let partitions = len.div_ceil(self.tuning.short).next_power_of_two().ilog2();
+        [ends + 2 * item, item * u64::from(3 * partitions + 2)]
+    }
+}
+
+/// The most that a key and its index take. The index is padded to the key's alignment, which
+/// divides its size.
+fn item_bytes(problem: &Problem) -> u64 {
+    problem.key_bytes() + (1 << problem.key_bytes().trailing_zeros().min(5))
+}

@@ -1,0 +1,62 @@
+//! Quicksort by one workgroup per segment.
+
+use super::Items;
+use crate::record::{ScratchLayout, check_workgroups};
+use crate::scan::custom::CustomKernels;
+use crate::sort::kernels::quicksort;
+use crate::sort::plan::Method;
+use crate::sort::prepare::{Prepare, Work};
+use crate::sort::problem::{Problem, Run};
+use crate::{Cost, Device, Kernel, Recorder, Result, Scratch};
+
+#[derive(Debug)]
+pub(in crate::sort) struct Quicksort {
+    items: Items,
+    prepare: Prepare,
+    kernel: Kernel<quicksort::Args>,
+    scratch: Scratch,
+}
+
+impl Quicksort {
+    pub fn new(device: &Device, problem: &Problem) -> Result<Self> {
+        check_workgroups(device.limits(), problem.max_segments().into())?;
+        let mut layout = ScratchLayout::new(device);
+        let items = Items::new(device, problem, problem.longest(), &mut layout)?;
+        let custom = problem.order.custom;
+        // A custom kernel takes only its constants from the built-in one.
+        let variant =
+            quicksort::Variant { key_words: custom.map_or(problem.order.key_words, |_| 1) };
+        let shader = quicksort::shader(device, variant, item_spec!(quicksort, items, problem))?;
+        Ok(Self {
+            kernel: Kernel::build(
+                device,
+                CustomKernels::replace(custom, device, shader)?.in_place(),
+            )?,
+            prepare: Prepare::new(device, &mut layout, 0)?,
+            scratch: layout.finish(),
+            items,
+        })
+    }
+}
+
+impl Method for Quicksort {
+    fn scratch(&self) -> Scratch {
+        self.scratch
+    }
+
+    fn cost(&self, problem: &Problem, len: u32) -> Cost {
+        let [ends, sorting] = self.items.bytes_moved(problem, problem.longest().min(len));
+        Cost { dispatches: 2, data_bytes: u64::from(len) * (ends + sorting), status_bytes: 0 }
+    }
+
+    fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
+        let work = Work { per_workgroup: problem.row_len().max(1), ..Work::default() };
+        let [per_segment, _] = self.prepare.record(rec, run.length, work, run.scratch)?;
+        let state = self.prepare.state.of(run.scratch);
+        rec.dispatch(
+            &self.kernel,
+            &item_args!(quicksort, self.items, problem, run, state, 0),
+            per_segment,
+        )
+    }
+}

@@ -1,0 +1,244 @@
+//! Segments: sorted by length class. All long ones share one sweep through a table of their
+//! tiles, so the number of dispatches never depends on the number of segments.
+
+use super::classes::{self, SHORT_CLASSES, ShortClass};
+use super::one_sweep::OneSweep;
+use super::route::{Route, Tiles};
+use super::{Move, RADIX, Tuning, cost, passes};
+use crate::record::{Region, ScratchLayout, check_workgroups};
+use crate::sort::kernels::{class_grids, classify, tile_table};
+use crate::sort::plan::Method;
+use crate::sort::prepare::{CLASS_COUNTS_AT, Prepare, SMALL_WORKGROUP, Work, grid_at};
+use crate::sort::problem::{Problem, Run};
+use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch};
+
+/// The class of long segments, and after it the grid of their tiles.
+const LONG: usize = SHORT_CLASSES;
+const LONG_TILES: usize = LONG + 1;
+/// A listed segment is its first element and its length.
+type Entry = [u32; 2];
+
+#[derive(Debug)]
+pub(super) struct Segmented {
+    prepare: Prepare,
+    classify: Kernel<classify::Args>,
+    class_grids: Kernel<class_grids::Args>,
+    short: Vec<ShortClass>,
+    long: Option<Long>,
+    /// Where each class's list starts among the entries, and where the last ends.
+    list_starts: [u32; LONG + 2],
+    lists: Region,
+    grids: Region,
+    tuning: Tuning,
+    max_workgroups: u32,
+    scratch: Scratch,
+}
+
+#[derive(Debug)]
+struct Long {
+    tile_table: Kernel<tile_table::Args>,
+    /// None for the empty bit range.
+    passes: Option<OneSweep>,
+    route: Route,
+    table: Region,
+    status: Region,
+}
+
+impl Segmented {
+    pub fn new(device: &Device, problem: &Problem, tuning: Tuning) -> Result<Self> {
+        let short = classes::build(device, problem, tuning)?;
+        let list_starts = list_starts(problem, &short);
+        let long_segments = list_starts[LONG + 1] - list_starts[LONG];
+        check_workgroups(device.limits(), problem.max_segments().div_ceil(SMALL_WORKGROUP).into())?;
+        for (class, ends) in short.iter().zip(list_starts.windows(2)) {
+            check_workgroups(
+                device.limits(),
+                (ends[1] - ends[0]).div_ceil(class.segments_per_workgroup()).into(),
+            )?;
+        }
+        let mut layout = ScratchLayout::new(device);
+        let digit_offsets = u64::from(long_segments) * u64::from(passes(problem) * RADIX);
+        let classify = classify::shader(
+            device,
+            classify::Variant {},
+            classify::Spec { workgroup: SMALL_WORKGROUP },
+        )?;
+        let class_grids =
+            class_grids::shader(device, class_grids::Variant {}, class_grids::Spec {})?;
+        Ok(Self {
+            long: (long_segments > 0)
+                .then(|| Long::new(device, problem, tuning, long_segments, &mut layout))
+                .transpose()?,
+            prepare: Prepare::new(device, &mut layout, digit_offsets)?,
+            classify: Kernel::build(device, classify)?,
+            class_grids: Kernel::build(device, class_grids)?,
+            lists: layout.region(
+                "the lists of segments",
+                size_of::<Entry>() as u64 * u64::from(list_starts[LONG + 1]),
+            )?,
+            grids: layout.region("the classes' grids", 16 * (LONG_TILES as u64 + 1))?,
+            max_workgroups: device.limits().max_workgroups,
+            scratch: layout.finish(),
+            short,
+            list_starts,
+            tuning,
+        })
+    }
+
+    /// Lists the segments by class, and writes each class's grid.
+    fn record_lists(&self, rec: &mut Recorder, problem: &Problem, run: &Run) -> Result<()> {
+        let per_workgroup = problem.row_len().max(1).saturating_mul(SMALL_WORKGROUP);
+        let [grid, _] = self.prepare.record(
+            rec,
+            run.length,
+            Work { per_workgroup, ..Work::default() },
+            run.scratch,
+        )?;
+        let sort_len = self.prepare.state.of(run.scratch);
+        let args = classify::Args {
+            offsets: run.offsets.unwrap_or(self.prepare.unused.of(run.scratch)),
+            sort_len,
+            lists: self.lists.of(run.scratch),
+            row_len: problem.row_len(),
+            capacity: run.capacity,
+            shortest: shortest(problem),
+            tile: self.tuning.tile(),
+            longest: std::array::from_fn(|class| {
+                self.short.get(class).map_or(0, |class| class.longest)
+            }),
+            list_starts: self.list_starts,
+        };
+        rec.dispatch(&self.classify, &args, grid)?;
+        rec.compute_barrier();
+        let args = class_grids::Args {
+            sort_len,
+            grids: self.grids.of(run.scratch),
+            per_workgroup: std::array::from_fn(|class| {
+                self.short.get(class).map_or(1, ShortClass::segments_per_workgroup)
+            }),
+            max_workgroups: self.max_workgroups,
+        };
+        rec.dispatch(&self.class_grids, &args, Grid::Linear(1))?;
+        rec.indirect_barrier();
+        Ok(())
+    }
+
+    /// `None` where no segment can be of this class.
+    fn list(&self, class: usize, scratch: Bytes) -> Result<Option<Bytes>> {
+        let [start, end] = [class, class + 1].map(|class| u64::from(self.list_starts[class]));
+        let list = self.lists.of(scratch).cast::<Entry>().slice(start..end)?;
+        Ok((start < end).then_some(list.bytes()))
+    }
+}
+
+impl Method for Segmented {
+    fn scratch(&self) -> Scratch {
+        self.scratch
+    }
+
+    /// Exact for rows. For offsets, as if all keys were in one segment.
+    fn cost(&self, problem: &Problem, len: u32) -> Cost {
+        let row = problem.longest().min(len);
+        let (rows, tile) = (len.div_ceil(row), self.tuning.tile());
+        let lists = Cost {
+            dispatches: 3 + self.short.len() as u32,
+            data_bytes: 0,
+            status_bytes: 16 * u64::from(rows),
+        };
+        let Some(long) = &self.long else {
+            return Cost { data_bytes: cost::moves(problem, len, 1).data_bytes, ..lists };
+        };
+        let tiles = len / row * row.div_ceil(tile) + (len % row).div_ceil(tile);
+        let passes = long
+            .passes
+            .as_ref()
+            .map(|_| cost::one_sweep(problem, len, self.tuning, [rows, tiles, tiles]));
+        cost::total([
+            lists,
+            cost::BOOKKEEPING,
+            passes.unwrap_or_default(),
+            cost::last_copy(problem, len, &long.route),
+        ])
+    }
+
+    fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
+        self.record_lists(rec, problem, &run)?;
+        let (state, grids) = (self.prepare.state.of(run.scratch), self.grids.of(run.scratch));
+        let step = Move::direct(problem, &run, self.prepare.unused.of(run.scratch));
+        for (index, class) in self.short.iter().enumerate() {
+            let Some(list) = self.list(index, run.scratch)? else { continue };
+            if index > 0 {
+                rec.compute_barrier();
+            }
+            let count = state.cast::<u32>().slice(CLASS_COUNTS_AT + index as u64..)?.truncate(1);
+            class.record(rec, problem, step, (list, count.bytes()), grid_at(grids, index)?)?;
+        }
+        let Some((long, list)) = self.long.as_ref().zip(self.list(LONG, run.scratch)?) else {
+            return Ok(());
+        };
+        if !self.short.is_empty() {
+            rec.compute_barrier();
+        }
+        let (table, words) = (long.table.of(run.scratch), long.status.of(run.scratch));
+        let (tile, offsets) = (self.tuning.tile(), passes(problem) * RADIX);
+        let args = tile_table::Args {
+            list,
+            sort_len: state,
+            tile_table: table,
+            kind: LONG as u32,
+            tile,
+            offsets,
+        };
+        rec.dispatch(&long.tile_table, &args, grid_at(grids, LONG)?)?;
+        rec.compute_barrier();
+        let tiles = Tiles { state, words, table, grid: grid_at(grids, LONG_TILES)? };
+        if let Some(passes) = &long.passes {
+            passes.record(rec, (problem, &run, &long.route), tiles, tiles.grid)?;
+        }
+        long.route.finish(rec, problem, &run, tiles)
+    }
+}
+
+impl Long {
+    fn new(
+        device: &Device,
+        problem: &Problem,
+        tuning: Tuning,
+        segments: u32,
+        layout: &mut ScratchLayout,
+    ) -> Result<Self> {
+        // Each segment may end in a tile that is not full.
+        let tiles = u64::from(problem.max_len / tuning.tile()) + u64::from(segments);
+        check_workgroups(device.limits(), tiles)?;
+        let spec = tile_table::Spec { workgroup: SMALL_WORKGROUP };
+        Ok(Self {
+            route: Route::new(device, problem, tuning, layout)?,
+            table: layout.region("the tile table", 16 * tiles)?,
+            status: layout.region("the tiles' counts", 4 * tiles * u64::from(RADIX))?,
+            tile_table: Kernel::build(
+                device,
+                tile_table::shader(device, tile_table::Variant {}, spec)?,
+            )?,
+            passes: (passes(problem) > 0)
+                .then(|| OneSweep::new(device, problem, tuning))
+                .transpose()?,
+        })
+    }
+}
+
+/// A single key is sorted already, but its grade must be written.
+fn shortest(problem: &Problem) -> u32 {
+    if problem.is_grade { 1 } else { 2 }
+}
+
+/// Each list has room for as many of its class's shortest segments as the keys allow.
+fn list_starts(problem: &Problem, short: &[ShortClass]) -> [u32; LONG + 2] {
+    let (mut starts, mut least) = ([0; LONG + 2], shortest(problem));
+    for class in 0..=LONG {
+        let exists = (class < short.len() || class == LONG) && least <= problem.longest();
+        let room = if exists { problem.max_segments().min(problem.max_len / least) } else { 0 };
+        starts[class + 1] = starts[class] + room;
+        least = short.get(class).map_or(least, |class| class.longest + 1);
+    }
+    starts
+}
