@@ -1,8 +1,11 @@
 //! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants.
 
 mod kernels {
+    pub mod bincount;
     pub mod fft;
+    pub mod reduce;
     pub mod scan;
+    pub mod select;
     pub mod sort;
 }
 
@@ -17,6 +20,9 @@ fn main() -> anyhow::Result<()> {
 
     compile("scan.rs", kernels::scan::all())?;
     compile("fft.rs", kernels::fft::all())?;
+    compile("reduce.rs", kernels::reduce::all())?;
+    compile("bincount.rs", kernels::bincount::all())?;
+    compile("select.rs", kernels::select::all())?;
     compile("sort.rs", kernels::sort::all())?;
     Ok(())
 }

@@ -5,10 +5,13 @@
 // Generated code names this crate as users' generated code does.
 extern crate self as vkprim;
 
+mod bincount;
 mod device;
 pub mod fft;
 mod record;
+mod reduce;
 mod scan;
+mod select;
 mod sort;
 
 #[cfg(feature = "standalone")]
@@ -16,6 +19,10 @@ mod gpu;
 
 pub use bytemuck;
 
+pub use bincount::{
+    BinIndex, Bincount, BincountBuilder, Counts, Summation, TexelMap, TextureHistogram,
+    TextureHistogramBuilder,
+};
 pub use device::{
     Device, DeviceInfo, Error, Features, GetInstanceProcAddr, Host, Limits, Profile, ProfileEntry,
     RawBuffer, RawCommandBuffer, RawDevice, RawImageView, RawInstance, RawPhysicalDevice,
@@ -26,7 +33,13 @@ pub use record::{
     Recording, Scratch, Shader, Slice,
 };
 
+pub use reduce::{
+    Reduce, ReduceBuilder, Reducible, Texel, Texture, TextureReduce, TextureReduceBuilder,
+};
 pub use scan::{Number, Operator, Scan, ScanBuilder};
+pub use select::{
+    Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select, SelectBuilder,
+};
 
 pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Segments, Sort, SortBuilder};
 
@@ -36,4 +49,4 @@ pub use gpu::sort::{HostKey, Sorting};
 #[doc(hidden)]
 pub use gpu::testing;
 #[cfg(feature = "standalone")]
-pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Job, Span};
+pub use gpu::{Binned, Buffer, Commands, Gpu, GpuBuilder, Image, Job, Span, TexelFormat};

@@ -1,7 +1,14 @@
-use vkprim_build::{Error, Kernel, Shaders};
+use vkprim_build::{Error, Kernel, Operators, Shaders, Texel};
 
 fn main() -> Result<(), Error> {
+    Operators::new()
+        .buffer("affine", "glsl/operators/affine.glsl")
+        .buffer("nearest", "glsl/operators/nearest.glsl")
+        .texture("moments", "glsl/operators/moments.glsl", Texel::Unsigned)
+        .texel_map("tilt", "glsl/operators/tilt.glsl", Texel::Float)
+        .write("operators.rs")?;
     Shaders::new()
+        .kernel(Kernel::new("workgroup_ops", "glsl/workgroup_ops.comp"))
         .kernel(Kernel::new("bandwidth", "glsl/bandwidth.comp"))
         .kernel(Kernel::new("add", "glsl/add.comp"))
         .kernel(Kernel::new("prefix", "glsl/prefix.comp").subgroups())

@@ -1,12 +1,17 @@
 //! The standalone layer: a device, queue and allocator of vkprim's own, all in safe code.
 
 mod adapter;
+mod bincount;
 mod buffer;
 mod commands;
 mod context;
 mod fft;
+mod image;
 mod instance;
 mod job;
+mod reduce;
+mod scan;
+mod select;
 pub(crate) mod sort;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -16,9 +21,11 @@ mod trace;
 
 use std::sync::Arc;
 
+pub use bincount::Binned;
 pub use buffer::Buffer;
 pub use commands::Commands;
 use context::Context;
+pub use image::{Image, TexelFormat};
 use instance::Instance;
 pub use job::Job;
 pub use timer::Span;

@@ -15,7 +15,7 @@ type Lookup = fn(&Device, &str) -> Option<Result<Shader<()>>>;
 
 /// A custom operator, compiled by `vkprim_build::Operators`.
 ///
-/// It takes `I` (a buffer's element, or a `Texture`) to results `R`, with
+/// It takes `I` (a buffer's element, or a [`Texture`](crate::Texture)) to results `R`, with
 /// parameters `P`. `docs/custom-operators.md` shows how to write one.
 pub struct Operator<I, R, P = ()> {
     pub(crate) kernels: CustomKernels,

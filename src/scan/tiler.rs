@@ -37,8 +37,8 @@ pub(crate) struct Tiler {
     /// Look-back's entries, and the words in each.
     status: Region,
     status_words: u32,
-    /// Stands in for the device length when the host knows it.
     unused: Region,
+    spare: Region,
 }
 
 impl Tiler {
@@ -66,7 +66,8 @@ impl Tiler {
             grid: layout.region("the grid", 12)?,
             status: layout.region("the tiles' status", 4 * words)?,
             status_words,
-            unused: layout.region("the length", 4)?,
+            unused: layout.region("a stand-in", 4)?,
+            spare: layout.region("a stand-in", 4)?,
         })
     }
 
@@ -79,6 +80,16 @@ impl Tiler {
         self.status.of(scratch)
     }
 
+    /// Stands in for a binding that is only read, and that is empty or not needed.
+    pub fn unused(&self, scratch: Bytes) -> Bytes {
+        self.unused.of(scratch)
+    }
+
+    /// The same for one that is written.
+    pub fn spare(&self, scratch: Bytes) -> Bytes {
+        self.spare.of(scratch)
+    }
+
     pub fn given(&self, length: Length, scratch: Bytes) -> GivenLen {
         GivenLen {
             device_len: length.on_device.unwrap_or(self.unused.of(scratch)),
@@ -89,6 +100,9 @@ impl Tiler {
 
     /// Records whatever the grid needs, with its barrier.
     pub fn begin(&self, rec: &mut Recorder, length: Length, scratch: Bytes) -> Result<Grid> {
+        // One tile needs no grid from the device, and the indirect barrier is the costly kind.
+        let on_device = length.on_device.filter(|_| length.capacity > self.tile);
+        let length = Length { on_device, ..length };
         let grid = self.prepare(rec, length, scratch)?;
         if length.on_device.is_some() {
             rec.indirect_barrier();

@@ -35,12 +35,16 @@ impl<'a> Parameters<'a> {
         let limits = self.device.limits();
         let most = limits.max_invocations.min(limits.shared_bytes / shared_bytes.max(1)).max(1);
         let most = 1 << most.min(1024).ilog2();
-        let workgroup = self.get("workgroup", default, limits.max_lanes.max(32).min(most), most)?;
+        self.power_of_two("workgroup", default, limits.max_lanes.max(32).min(most), most)
+    }
+
+    pub fn power_of_two(&self, name: &str, default: u32, least: u32, most: u32) -> Result<u32> {
+        let value = self.get(name, default, least, most)?;
         match self.entry {
-            Some(entry) if !workgroup.is_power_of_two() => {
-                Err(entry.illegal("workgroup must be a power of two"))
+            Some(entry) if !value.is_power_of_two() => {
+                Err(entry.illegal(format_args!("{name} must be a power of two")))
             }
-            _ => Ok(workgroup),
+            _ => Ok(value),
         }
     }
 

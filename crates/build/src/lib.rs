@@ -29,12 +29,15 @@
 mod compile;
 mod generate;
 mod kernel;
+mod operator_types;
+mod operators;
 mod reflect;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 pub use kernel::{Defines, Kernel};
+pub use operators::{Operators, Texel};
 
 /// Why shaders could not be built. `Debug` prints the message as it is, for `fn main() -> Result`.
 #[derive(thiserror::Error)]

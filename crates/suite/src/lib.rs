@@ -5,13 +5,16 @@
 
 pub mod barriers;
 pub mod bench;
+pub mod bincount;
 mod case;
 pub mod drivers;
 pub mod fft;
 pub mod probe;
 mod record;
+pub mod reduce;
 mod rig;
 pub mod scan;
+pub mod select;
 mod setup;
 pub mod sort;
 
@@ -24,12 +27,20 @@ pub mod kernels {
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 }
 
+/// The suite's custom operators, built as a user's are.
+pub mod operators {
+    include!(concat!(env!("OUT_DIR"), "/operators.rs"));
+}
+
 /// Every case.
 pub fn cases() -> Vec<Case> {
     let mut all = Vec::new();
     all.extend(record::cases());
     all.extend(sort::cases());
     all.extend(scan::cases());
+    all.extend(reduce::cases());
+    all.extend(select::cases());
+    all.extend(bincount::cases());
     all.extend(fft::cases());
     all
 }
@@ -39,6 +50,10 @@ pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
     let mut all = Vec::new();
     all.extend(bench::bandwidth::benchmarks(device));
     all.extend(sort::benchmarks(device));
+    all.extend(scan::benchmarks(device));
+    all.extend(reduce::benchmarks(device));
+    all.extend(select::benchmarks(device));
+    all.extend(bincount::benchmarks(device));
     all.extend(fft::benchmarks(device));
     all
 }
@@ -47,6 +62,10 @@ pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
 pub fn searches(device: &vkprim::Device) -> Vec<bench::Search> {
     let mut all = Vec::new();
     all.extend(sort::searches(device));
+    all.extend(scan::searches(device));
+    all.extend(reduce::searches(device));
+    all.extend(select::searches(device));
+    all.extend(bincount::searches(device));
     all.extend(fft::searches(device));
     all
 }

@@ -5,7 +5,7 @@ use vkprim::testing::Faults;
 use vkprim::{Features, Len, ProfileEntry, Scan};
 
 use super::numbers::{AnyLen, Twin, lengths, random_bits, summable};
-use super::{Op, check_cost};
+use super::{Op, check_cost, check_cost_with_look_back};
 use crate::probe::Probe;
 use crate::{Case, Depth, Rig, expect_error, same};
 
@@ -32,7 +32,7 @@ pub fn cases() -> Vec<Case> {
     ]
 }
 
-fn entry() -> ProfileEntry {
+pub(super) fn entry() -> ProfileEntry {
     ProfileEntry::new("scan").set("workgroup", 128).set("rows", 2)
 }
 
@@ -198,13 +198,9 @@ fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
         check_cost(&probe, in_place, &["source", "target"], |rec| {
             scan.record_in_place(rec, data.slice, len, scratch.slice)
         })?;
-        // A tile that loses patience reads a predecessor again, which a busy CPU brings about.
-        let attempt = || {
-            check_cost(&probe, cost, &["source", "target"], |rec| {
-                scan.record(rec, data.slice, output.slice, len, scratch.slice)
-            })
-        };
-        (0..200).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))?;
+        check_cost_with_look_back(&probe, cost, &["source", "target"], |rec| {
+            scan.record(rec, data.slice, output.slice, len, scratch.slice)
+        })?;
     }
     Ok(())
 }

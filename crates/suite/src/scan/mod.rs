@@ -1,16 +1,22 @@
 //! The scans' CPU twin, cases and benchmarks.
 
+pub mod bench;
 mod cases;
+pub mod custom;
 pub mod numbers;
 
 use anyhow::{Result, ensure};
-pub use cases::cases;
+pub use bench::{benchmarks, searches};
 use numbers::Twin;
 use vkprim::testing::{self, Step};
 use vkprim::{Cost, Recorder, Scan, ScanBuilder};
 
 use crate::probe::{self, Probe, Traffic};
-use crate::{barriers, same};
+use crate::{Case, barriers, same};
+
+pub fn cases() -> Vec<Case> {
+    cases::cases().into_iter().chain(custom::cases()).collect()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
@@ -80,4 +86,16 @@ pub fn check_cost(
         stated.status_bytes
     );
     Ok(traffic)
+}
+
+/// As [`check_cost`]. A tile that loses patience reads a predecessor again, which a busy CPU can
+/// bring about, so one run of many must have the stated cost.
+pub fn check_cost_with_look_back(
+    probe: &Probe,
+    stated: Cost,
+    data: &[&str],
+    work: impl Fn(&mut Recorder) -> vkprim::Result<()>,
+) -> Result<()> {
+    let attempt = || check_cost(probe, stated, data, &work).map(drop);
+    (0..200).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
 }

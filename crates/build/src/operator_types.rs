@@ -1,0 +1,274 @@
+//! The Rust side of a custom operator's types, in their std430 layout.
+
+use std::collections::BTreeMap;
+
+use rspirv_reflect::Reflection;
+use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
+use rspirv_reflect::spirv::{Decoration, Op};
+
+/// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
+/// with an array of them, and a private variable `vkp_<name>`.
+pub(crate) const PROBE_BINDINGS: [&str; 3] = ["Element", "Result", "Params"];
+/// The room for parameters in the kernels' push constants.
+const MAX_PARAMS_BYTES: u32 = 64;
+
+type Result<T> = std::result::Result<T, String>;
+
+pub(crate) struct Types {
+    /// Definitions of `Params`, and of the others that the probe declares.
+    pub rust: String,
+    /// An expression that makes the `Params` from the push constants.
+    pub params_glsl: Option<String>,
+}
+
+/// A GLSL type.
+enum Type {
+    Scalar {
+        rust: &'static str,
+        bytes: u32,
+    },
+    /// A `u32` in memory.
+    Bool,
+    /// A vector, matrix or array, with the name of its constructor.
+    Repeat {
+        glsl: String,
+        item: Box<Type>,
+        count: u32,
+        is_vector: bool,
+    },
+    Struct {
+        name: String,
+        members: Vec<(String, Type)>,
+    },
+}
+
+impl Types {
+    pub fn reflect(spirv: &[u8]) -> Result<Self> {
+        let module = Reflection::new_from_spirv(spirv).map_err(|e| e.to_string())?.0;
+        let (mut items, mut params_glsl) = (BTreeMap::new(), None);
+        for name in PROBE_BINDINGS {
+            let Some(ty) = probed(&module, name)? else { continue };
+            let rust = ty.rust_padded(&mut items);
+            if rust != format!("r#{name}") {
+                items.insert(name.to_owned(), format!("pub type {name} = {rust};\n"));
+            }
+            if name == "Params" {
+                if ty.stride() > MAX_PARAMS_BYTES {
+                    let size = ty.stride();
+                    return Err(format!(
+                        "Params takes {size} bytes; {MAX_PARAMS_BYTES} is the most"
+                    ));
+                }
+                params_glsl = Some(ty.unpack(0)?);
+            }
+        }
+        items.entry("Params".into()).or_insert_with(|| "pub type Params = ();\n".into());
+        Ok(Self { rust: items.into_values().collect(), params_glsl })
+    }
+}
+
+impl Type {
+    fn alignment(&self) -> u32 {
+        match self {
+            Self::Scalar { .. } | Self::Bool => self.size(),
+            Self::Repeat { item, count, is_vector: true, .. } => {
+                item.size() * count.next_power_of_two()
+            }
+            Self::Repeat { item, .. } => item.alignment(),
+            Self::Struct { members, .. } => {
+                members.iter().map(|member| member.1.alignment()).max().unwrap_or(4)
+            }
+        }
+    }
+
+    fn size(&self) -> u32 {
+        match self {
+            Self::Scalar { bytes, .. } => *bytes,
+            Self::Bool => 4,
+            Self::Repeat { item, count, .. } => item.stride() * count,
+            Self::Struct { members, .. } => {
+                let end = placed(members).last().map_or(0, |(at, _, ty)| at + ty.size());
+                end.next_multiple_of(self.alignment())
+            }
+        }
+    }
+
+    /// Differs from the size only for a vector of three.
+    fn stride(&self) -> u32 {
+        self.size().next_multiple_of(self.alignment())
+    }
+
+    /// The Rust spelling. Structs that it needs are defined in `items`.
+    fn rust(&self, items: &mut BTreeMap<String, String>) -> String {
+        match self {
+            Self::Scalar { rust, .. } => (*rust).to_owned(),
+            Self::Bool => "u32".to_owned(),
+            Self::Repeat { item, count, .. } => format!("[{}; {count}]", item.rust_padded(items)),
+            Self::Struct { name, members } => {
+                let padding = |from: u32, to: u32| match (to - from) / 4 {
+                    0 => String::new(),
+                    words => format!("pub _padding{from}: [u32; {words}],\n"),
+                };
+                let (mut fields, mut end) = (String::new(), 0);
+                for (at, member, ty) in placed(members) {
+                    fields += &format!("{}pub r#{member}: {},\n", padding(end, at), ty.rust(items));
+                    end = at + ty.size();
+                }
+                let (tail, size) = (padding(end, self.size()), self.size());
+                let item = format!(
+                    "#[repr(C)]\n#[derive(Clone, Copy, Debug, PartialEq)]\n\
+                     pub struct r#{name} {{\n{fields}{tail}}}\n\
+                     const _: () = assert!(::core::mem::size_of::<r#{name}>() == {size});\n\
+                     // SAFETY: the fields are plain numbers, and their sizes add up to the struct's.\n\
+                     unsafe impl ::vkprim::bytemuck::Zeroable for r#{name} {{}}\n\
+                     unsafe impl ::vkprim::bytemuck::Pod for r#{name} {{}}\n\
+                     impl Default for r#{name} {{ fn default() -> Self {{ \
+                     ::vkprim::bytemuck::Zeroable::zeroed() }} }}\n"
+                );
+                items.insert(name.clone(), item);
+                format!("r#{name}")
+            }
+        }
+    }
+
+    /// As the element of an array.
+    fn rust_padded(&self, items: &mut BTreeMap<String, String>) -> String {
+        match self {
+            Self::Repeat { item, count: 3, is_vector: true, .. } => {
+                format!("[{}; 4]", item.rust(items))
+            }
+            _ => self.rust(items),
+        }
+    }
+
+    /// GLSL that makes a value of this type from the parameters' words at byte `at`.
+    fn unpack(&self, at: u32) -> Result<String> {
+        let word = format!("push.params[{}]", at / 4);
+        let (constructor, parts): (&str, Result<Vec<_>>) = match self {
+            Self::Scalar { rust: "f32", .. } => ("uintBitsToFloat", Ok(vec![word])),
+            Self::Scalar { bytes: 4, .. } | Self::Bool => (self.glsl(), Ok(vec![word])),
+            Self::Scalar { .. } => return Err("Params must hold only 32-bit numbers".into()),
+            Self::Repeat { glsl, item, count, .. } => {
+                (glsl, (0..*count).map(|i| item.unpack(at + i * item.stride())).collect())
+            }
+            Self::Struct { name, members } => {
+                (name, placed(members).map(|(offset, _, ty)| ty.unpack(at + offset)).collect())
+            }
+        };
+        Ok(format!("{constructor}({})", parts?.join(", ")))
+    }
+
+    /// The GLSL name, for types that `Params` may hold.
+    fn glsl(&self) -> &str {
+        match self {
+            Self::Scalar { rust: "i32", .. } => "int",
+            Self::Scalar { rust: "u32", .. } => "uint",
+            Self::Scalar { .. } => "float",
+            Self::Bool => "bool",
+            Self::Repeat { glsl: name, .. } | Self::Struct { name, .. } => name,
+        }
+    }
+}
+
+/// Each member with its offset.
+fn placed(members: &[(String, Type)]) -> impl Iterator<Item = (u32, &str, &Type)> {
+    members.iter().scan(0u32, |end, (name, ty)| {
+        let at = end.next_multiple_of(ty.alignment());
+        *end = at + ty.size();
+        Some((at, &**name, ty))
+    })
+}
+
+/// The type that the probe declares as `name`. It is read from the private variable, since a
+/// buffer turns `bool` into `uint`, and its stride is checked against the buffer's.
+fn probed(module: &Module, name: &str) -> Result<Option<Type>> {
+    let named = |name: String| {
+        let name = Operand::LiteralString(name);
+        let found = module.debug_names.iter().find(|i| i.operands.get(1) == Some(&name));
+        found.map(|i| operand(module, i, 0)).transpose()
+    };
+    let (Some(variable), Some(block)) =
+        (named(format!("vkp_{name}"))?, named(format!("Vkp{name}"))?)
+    else {
+        return Ok(None);
+    };
+    let pointer = definition(module, variable.result_type)?;
+    let ty = read(module, operand(module, pointer, 1)?)?;
+    let stride = [
+        block.operands[0].clone(),
+        Operand::Decoration(Decoration::ArrayStride),
+        Operand::LiteralBit32(ty.stride()),
+    ];
+    if !module.annotations.iter().any(|i| i.operands == stride) {
+        return Err(format!("{name} does not have the std430 layout"));
+    }
+    Ok(Some(ty))
+}
+
+fn read(module: &Module, ty: &Instruction) -> Result<Type> {
+    let unsupported = || "use bool, 32- and 64-bit numbers, and composites of them".to_owned();
+    let literal = |of: &Instruction, index: usize| match of.operands.get(index) {
+        Some(&Operand::LiteralBit32(value)) => Ok(value),
+        _ => Err(unsupported()),
+    };
+    let name = |key: &[Operand]| {
+        let found = module.debug_names.iter().find_map(|i| match i.operands.strip_prefix(key) {
+            Some([Operand::LiteralString(name)]) => Some(name.clone()),
+            _ => None,
+        });
+        found.ok_or_else(unsupported)
+    };
+    let id = Operand::IdRef(ty.result_id.unwrap_or(0));
+    match ty.class.opcode {
+        Op::TypeBool => Ok(Type::Bool),
+        Op::TypeInt | Op::TypeFloat => {
+            let bits = literal(ty, 0)?;
+            let rust = match (bits, literal(ty, 1).ok()) {
+                (32, None) => "f32",
+                (32, Some(0)) => "u32",
+                (32, Some(_)) => "i32",
+                (64, None) => "f64",
+                (64, Some(0)) => "u64",
+                (64, Some(_)) => "i64",
+                _ => return Err(unsupported()),
+            };
+            Ok(Type::Scalar { rust, bytes: bits / 8 })
+        }
+        op @ (Op::TypeVector | Op::TypeMatrix | Op::TypeArray) => {
+            let item = read(module, operand(module, ty, 0)?)?;
+            let count = match op {
+                Op::TypeArray => literal(operand(module, ty, 1)?, 0)?,
+                _ => literal(ty, 1)?,
+            };
+            let inner = item.glsl();
+            let glsl = match op {
+                Op::TypeVector => format!("{}vec{count}", inner[..1].trim_matches('f')),
+                Op::TypeMatrix => format!("mat{count}x{}", inner.trim_start_matches("vec")),
+                _ => {
+                    let (base, inner_sizes) =
+                        inner.split_at(inner.find('[').unwrap_or(inner.len()));
+                    format!("{base}[{count}]{inner_sizes}")
+                }
+            };
+            Ok(Type::Repeat { glsl, item: Box::new(item), count, is_vector: op == Op::TypeVector })
+        }
+        Op::TypeStruct => {
+            let member = |index: usize| {
+                let name = name(&[id.clone(), Operand::LiteralBit32(index as u32)])?;
+                Ok((name, read(module, operand(module, ty, index)?)?))
+            };
+            let members = (0..ty.operands.len()).map(member).collect::<Result<_>>()?;
+            Ok(Type::Struct { name: name(std::slice::from_ref(&id))?, members })
+        }
+        _ => Err(unsupported()),
+    }
+}
+
+fn definition(module: &Module, id: Option<u32>) -> Result<&Instruction> {
+    let found = Reflection::find_assignment_for(&module.types_global_values, id.unwrap_or(0));
+    found.map_err(|e| e.to_string())
+}
+
+fn operand<'a>(module: &'a Module, of: &Instruction, index: usize) -> Result<&'a Instruction> {
+    definition(module, of.operands.get(index).and_then(Operand::id_ref_any))
+}

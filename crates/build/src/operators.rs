@@ -1,0 +1,252 @@
+//! Custom operators: a user's GLSL, compiled into vkprim's own kernels.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::compile::Compiler;
+use crate::operator_types::{PROBE_BINDINGS, Types};
+use crate::{Error, Kernel, generate};
+
+/// The file through which vkprim's kernels include an operator.
+const BRIDGE: &str = "vkprim_operator.glsl";
+
+/// What a shader reads from a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Texel {
+    /// `uvec4`, from unsigned integer formats.
+    Unsigned,
+    /// `ivec4`, from signed integer formats.
+    Signed,
+    /// `vec4`, from float, normalized, sRGB and depth formats.
+    Float,
+}
+
+/// A set of custom operators that become one Rust file.
+///
+/// ```no_run
+/// // build.rs
+/// use vkprim_build::{Operators, Texel};
+///
+/// fn main() -> Result<(), vkprim_build::Error> {
+///     Operators::new()
+///         .buffer("affine", "shaders/affine.glsl")
+///         .texture("exposure", "shaders/exposure.glsl", Texel::Float)
+///         .write("operators.rs")
+/// }
+/// ```
+///
+/// `include!(concat!(env!("OUT_DIR"), "/operators.rs"))` then gives a module per operator. It has
+/// the constant `OPERATOR`, and the GLSL's `Element`, `Result` and `Params` as `Pod` types.
+#[derive(Debug, Default)]
+pub struct Operators {
+    include_dirs: Vec<PathBuf>,
+    operators: Vec<Operator>,
+    out_dir: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+struct Operator {
+    name: String,
+    path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Buffer,
+    Texture(Texel),
+    Map(Texel),
+}
+
+impl Operators {
+    /// An empty set. The package must depend on vkprim, whose kernels are compiled again.
+    pub fn new() -> Self {
+        let include_dirs = env::var_os("DEP_VKPRIM_INCLUDE").map(PathBuf::from).into_iter();
+        Self { include_dirs: include_dirs.collect(), ..Self::default() }
+    }
+
+    /// Adds a folder to search for includes, after the folder of the including file.
+    #[must_use]
+    pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.include_dirs.push(dir.into());
+        self
+    }
+
+    /// Writes to `dir` in place of Cargo's `OUT_DIR`.
+    #[must_use]
+    pub fn out_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.out_dir = Some(dir.into());
+        self
+    }
+
+    /// An operator for `Scan::custom` and `Reduce::custom`. The file defines the types `Element`
+    /// and `Result`, and these functions. If it defines `Params`, `load` takes that last.
+    ///
+    /// ```glsl
+    /// Result identity();
+    /// Result load(Element element, uint index);
+    /// Result combine(Result earlier, Result later);
+    /// ```
+    #[must_use]
+    pub fn buffer(self, name: &str, path: impl Into<PathBuf>) -> Self {
+        self.with(name, path.into(), Kind::Buffer)
+    }
+
+    /// An operator for `TextureReduce::custom`. It is written as for a [buffer](Self::buffer),
+    /// with no `Element`, and with `Result load(vec4 texel, uvec2 at)`.
+    #[must_use]
+    pub fn texture(self, name: &str, path: impl Into<PathBuf>, texel: Texel) -> Self {
+        self.with(name, path.into(), Kind::Texture(texel))
+    }
+
+    /// The per-texel map of a histogram. The file defines `float map(vec4 texel, uvec2 at)`, which
+    /// takes `Params` last if the file defines that.
+    #[must_use]
+    pub fn texel_map(self, name: &str, path: impl Into<PathBuf>, texel: Texel) -> Self {
+        self.with(name, path.into(), Kind::Map(texel))
+    }
+
+    /// Compiles the operators, writes the Rust file `name` to `OUT_DIR`, and tells Cargo which
+    /// files were read.
+    pub fn write(self, name: &str) -> Result<(), Error> {
+        let out_dir = self.out_dir.or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
+        let out_dir = out_dir.ok_or_else(|| {
+            Error::Io("OUT_DIR is not set; call this from a build script, or use out_dir".into())
+        })?;
+        let out_dir = std::path::absolute(&out_dir).map_err(|e| Error::io(&out_dir, e))?;
+        let include = self.include_dirs.iter().find(|dir| dir.join("vkprim/grid.glsl").is_file());
+        let glsl = include.map(|dir| dir.join("..")).ok_or_else(|| {
+            Error::Io("vkprim's shaders were not found; add vkprim to [dependencies]".into())
+        })?;
+
+        let (mut rust, mut read) = (String::new(), BTreeSet::new());
+        for operator in &self.operators {
+            let dir = out_dir.join(format!("{name}.{}", operator.name));
+            fs::create_dir_all(&dir).map_err(|e| Error::io(&dir, e))?;
+            let include_dirs = [std::slice::from_ref(&dir), &self.include_dirs].concat();
+            let compiler = Compiler::new(include_dirs, dir.clone())?;
+            rust += &operator.module(&compiler, &dir, &glsl)?;
+            // Cargo would take the files written here for a change, and run the script again.
+            read.extend(compiler.files_read().into_iter().filter(|file| !file.starts_with(&dir)));
+        }
+        read.iter().for_each(|file| println!("cargo:rerun-if-changed={}", file.display()));
+        write(&out_dir.join(name), &rust)
+    }
+
+    fn with(mut self, name: &str, path: PathBuf, kind: Kind) -> Self {
+        self.operators.push(Operator { name: name.to_owned(), path, kind });
+        self
+    }
+}
+
+impl Operator {
+    fn module(&self, compiler: &Compiler, dir: &Path, glsl: &Path) -> Result<String, Error> {
+        let path = fs::metadata(&self.path).and_then(|_| std::path::absolute(&self.path));
+        let path = path.map_err(|e| Error::io(&self.path, e))?;
+        let include = format!("#include \"{}\"\n", path.display());
+        let types = self.types(compiler, dir, &include)?;
+        let params = types.params_glsl.as_ref().map_or(String::new(), |glsl| format!(", {glsl}"));
+        let function = if matches!(self.kind, Kind::Map(_)) { "map" } else { "load" };
+        let bridge = format!("{include}#define VKP_LOAD(x, at) {function}(x, at{params})\n");
+        write(&dir.join(BRIDGE), &bridge)?;
+
+        let (mut modules, mut arms) = (String::new(), String::new());
+        for kernel in self.kernels(glsl) {
+            let variants = compiler.compile_variants(&kernel).map_err(|e| self.blame(e))?;
+            modules += &generate::module(&kernel, &variants)?;
+            arms += &format!(
+                "{0:?} => kernels::{0}::shader(device, Default::default(), Default::default())\
+                 .map(::vkprim::Operator::erase),\n",
+                kernel.name
+            );
+        }
+        let texture =
+            |texel| format!("::vkprim::Texture<{}>", ["u32", "i32", "f32"][texel as usize]);
+        let signature = match self.kind {
+            Kind::Buffer => "Element, Result".to_owned(),
+            Kind::Texture(texel) => texture(texel) + ", Result",
+            Kind::Map(texel) => texture(texel) + ", f32",
+        };
+        let (name, rust) = (&self.name, types.rust);
+        Ok(format!(
+            "#[allow(dead_code, missing_docs, unused, nonstandard_style, clippy::all, clippy::pedantic)]\n\
+             pub mod r#{name} {{\n{rust}mod kernels {{\n{modules}}}\n\
+             pub const OPERATOR: ::vkprim::Operator<{signature}, Params> = \
+             ::vkprim::Operator::generated({name:?}, |device, kernel| Some(match kernel {{\n\
+             {arms}_ => return None,\n}}));\n}}\n"
+        ))
+    }
+
+    /// Reflects the operator's types from a shader that only declares buffers of them.
+    fn types(&self, compiler: &Compiler, dir: &Path, include: &str) -> Result<Types, Error> {
+        let probe = |names: &[&str]| {
+            let mut source = format!("#version 450\n{include}void main() {{}}\n");
+            for (binding, name) in PROBE_BINDINGS.iter().enumerate() {
+                if names.contains(name) {
+                    source += &format!(
+                        "layout(binding = {binding}) buffer Vkp{name} {{ {name} vkp_{name}s[]; }};\n\
+                         {name} vkp_{name};\n"
+                    );
+                }
+            }
+            let path = dir.join("probe.comp");
+            write(&path, &source)?;
+            let variants = compiler.compile_variants(&Kernel::new("probe", path))?;
+            let plain =
+                variants.first().map(|v| v.spirv.with_extension("plain")).unwrap_or_default();
+            fs::read(&plain).map_err(|e| Error::io(&plain, e))
+        };
+        // Alone first, so that a fault in the file is reported with nothing of ours after it.
+        probe(&[])?;
+        let mut names = match self.kind {
+            Kind::Buffer => vec!["Element", "Result"],
+            Kind::Texture(_) => vec!["Result"],
+            Kind::Map(_) => vec![],
+        };
+        let path = self.path.display();
+        if let Some(name) = names.iter().find(|name| probe(&[name]).is_err()) {
+            return Err(Error::Compile(format!("{path}: define {name}, as a struct or a macro")));
+        }
+        names.extend(probe(&["Params"]).ok().map(|_| "Params"));
+        Types::reflect(&probe(&names)?).map_err(|why| Error::Interface(format!("{path}: {why}")))
+    }
+
+    fn kernels(&self, glsl: &Path) -> Vec<Kernel> {
+        let kernel = |operation: &str, step: &str| {
+            let path = glsl.join(format!("{operation}/{step}.comp"));
+            Kernel::new(&format!("{operation}_{step}"), path).define("VKP_CUSTOM", "1")
+        };
+        let reading = |kernel: Kernel, texel| kernel.define("TEXEL", &(texel as u32).to_string());
+        match self.kind {
+            Kind::Buffer => {
+                let scan = ["totals", "spine", "tiles"].map(|step| kernel("scan", step));
+                let reduce = ["tiles", "finish", "inner_tiles", "segments"];
+                scan.into_iter().chain(reduce.map(|step| kernel("reduce", step))).collect()
+            }
+            Kind::Texture(texel) => {
+                vec![reading(kernel("reduce", "texels"), texel), kernel("reduce", "finish")]
+            }
+            Kind::Map(texel) => vec![reading(kernel("bincount", "texels"), texel)],
+        }
+    }
+
+    /// The file compiles alone, so this error is in how it fits vkprim's kernels.
+    fn blame(&self, error: Error) -> Error {
+        let Error::Compile(text) = error else { return error };
+        let functions = match self.kind {
+            Kind::Map(_) => "map",
+            _ => "identity, load and combine",
+        };
+        Error::Compile(format!(
+            "{}: does not fit vkprim's kernels. Check the signatures of {functions}, and rename \
+             anything that is reported as redefined.\n{text}",
+            self.path.display()
+        ))
+    }
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Error> {
+    fs::write(path, text).map_err(|e| Error::io(path, e))
+}

@@ -1,0 +1,160 @@
+//! Benchmarks and tuning of bincount.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use vkprim::Summation::{InputOrder, OrderFree};
+use vkprim::{Buffer, Device, Gpu, Len, ProfileEntry, Summation};
+
+use super::trial::Trial;
+use super::twin;
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations};
+use crate::same;
+use crate::scan::bench::headline_log2;
+
+const BINS_LOG2: [u32; 4] = [8, 12, 16, 20];
+
+pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
+    let log2 = headline_log2(device, 4);
+    let mut all = Vec::new();
+    for sums in [None, Some(OrderFree), Some(InputOrder)] {
+        all.extend(BINS_LOG2.map(|bins| benchmark(sums, log2, bins, false)));
+    }
+    for sums in [None, Some(OrderFree)] {
+        all.extend([8, 20].map(|bins| benchmark(sums, log2, bins, true)));
+    }
+    all
+}
+
+pub fn searches(device: &Device) -> Vec<Search> {
+    let log2 = headline_log2(device, 4);
+    let workgroup: (&str, &[u32]) = ("workgroup", &[256, 512, 1024]);
+    let private = [workgroup, ("rows", &[1, 2, 4]), ("groups", &[512, 2048])];
+    let cached = [workgroup, ("rows", &[1, 2, 4])];
+    let steps = [("count", None), ("exponent", Some(OrderFree)), ("fixed", Some(OrderFree))];
+    let mut all = Vec::new();
+    for (step, sums) in steps {
+        let class = ProfileEntry::new(&format!("bincount.atomic.{step}"));
+        for (bins, entry, parameters) in [
+            (8, class.clone().up_to(1024), &private[..]),
+            (12, class.clone().up_to(4096), &private),
+            (20, class.clone(), &cached),
+        ] {
+            let candidates = combinations(&entry, parameters);
+            all.push(Search { benchmark: benchmark(sums, log2, bins, false), candidates });
+        }
+    }
+    all
+}
+
+fn benchmark(sums: Option<Summation>, log2: u32, bins_log2: u32, all_equal: bool) -> Benchmark {
+    let kind = match sums {
+        None => "counts",
+        Some(OrderFree) => "order_free",
+        Some(_) => "input_order",
+    };
+    let spread = if all_equal { "equal" } else { "uniform" };
+    let size = format!("2^{log2}_in_2^{bins_log2}");
+    Benchmark::new(format!("bincount/{kind}/{spread}"), size, move |gpu| {
+        let (bins, mut rng) = (1usize << bins_log2, fastrand::Rng::with_seed(1));
+        let values = (0..1 << log2).map(|_| if all_equal { 7 } else { rng.u32(..bins as u32) });
+        let values: Vec<u32> = values.collect();
+        // Counts are sums of ones, and floats travel as their bits.
+        let weights: Vec<u32> =
+            values.iter().map(|_| sums.map_or(1, |_| rng.f32().to_bits())).collect();
+        let (trial, mut expected) =
+            (Trial::new(bins).summation(sums.unwrap_or_default()), vec![0; bins]);
+        let start = Instant::now();
+        match sums {
+            None => twin::add(&mut expected, &values, &weights, InputOrder),
+            Some(summation) => {
+                let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut expected);
+                twin::add(floats, &values, bytemuck::cast_slice(&weights), summation)
+            }
+        };
+        Ok(Binning {
+            cpu: (sums != Some(OrderFree)).then(|| start.elapsed()),
+            device_values: gpu.upload(&values)?,
+            device_weights: sums.map(|_| gpu.upload(bytemuck::cast_slice(&weights))).transpose()?,
+            output: gpu.buffer(bins as u64)?,
+            has_peers: !all_equal,
+            trial,
+            values,
+            weights,
+            expected,
+        })
+    })
+}
+
+struct Binning {
+    trial: Trial,
+    values: Vec<u32>,
+    weights: Vec<u32>,
+    expected: Vec<u32>,
+    device_values: Buffer<u32>,
+    device_weights: Option<Buffer<f32>>,
+    output: Buffer<u32>,
+    has_peers: bool,
+    cpu: Option<Duration>,
+}
+
+impl Workload for Binning {
+    fn items(&self) -> u64 {
+        self.values.len() as u64
+    }
+
+    fn build(&self, gpu: &Gpu) -> Result<Built> {
+        let (values, output) = (self.device_values.slice(), self.output.slice());
+        let (builder, len) = (self.trial.builder(self.values.len()), Len::Host(values.len()));
+        let Some(weights) = self.device_weights.as_ref().map(Buffer::slice) else {
+            let bincount = builder.build(gpu.device())?;
+            let scratch = gpu.scratch(bincount.scratch())?;
+            return Ok(Built {
+                cost: bincount.cost(values.len()),
+                scratch_bytes: bincount.scratch().size,
+                record: Box::new(move |rec| {
+                    bincount.record(rec, values, output, None, len, scratch.slice())
+                }),
+            });
+        };
+        let bincount = builder.weights::<f32>().build(gpu.device())?;
+        let scratch = gpu.scratch(bincount.scratch())?;
+        Ok(Built {
+            cost: bincount.cost(values.len()),
+            scratch_bytes: bincount.scratch().size,
+            record: Box::new(move |rec| {
+                let (sums, scratch) = (output.cast(), scratch.slice());
+                bincount.record_weighted(rec, values, weights, sums, None, len, scratch)
+            }),
+        })
+    }
+
+    fn verify(&self, gpu: &Gpu) -> Result<()> {
+        same("the bins", &gpu.read(self.output.slice())?, &self.expected)?;
+        Ok(gpu.write(self.output.slice(), &vec![9; self.expected.len()])?)
+    }
+
+    fn peers(&self) -> Vec<PeerJob> {
+        let bins = self.trial.bins;
+        let input = || ("input", bytemuck::cast_slice(&self.values).to_vec());
+        let torch = |peer, deterministic| PeerJob {
+            peer,
+            program: "torch_bincount.py",
+            job: format!("bincount bins={bins} deterministic={deterministic}"),
+            files: vec![input(), ("weights", bytemuck::cast_slice(&self.weights).to_vec())],
+        };
+        match (&self.device_weights, self.trial.summation) {
+            _ if !self.has_peers => Vec::new(),
+            (None, _) => {
+                let job = format!("histogram bins={bins}");
+                vec![PeerJob { peer: "CUB", program: "cub_histogram", job, files: vec![input()] }]
+            }
+            (_, OrderFree) => vec![torch("PyTorch atomic", 0), torch("PyTorch deterministic", 1)],
+            _ => vec![torch("PyTorch deterministic", 1)],
+        }
+    }
+
+    fn cpu(&self) -> Option<Duration> {
+        self.cpu
+    }
+}

@@ -1,0 +1,127 @@
+//! Cases for scans with custom operators, and for the public workgroup includes.
+
+use anyhow::Result;
+use vkprim::{Grid, Kernel, Len, Scan};
+
+use super::numbers::{AnyLen, lengths, random_bits};
+use super::{check_cost, twin};
+use crate::kernels::workgroup_ops;
+use crate::operators::{affine, nearest};
+use crate::probe::Probe;
+use crate::{Case, Depth, Rig, same};
+
+pub const IDENTITY: affine::Result = affine::Result { scale: 1, shift: 0 };
+pub const NONE_NEAR: nearest::Result =
+    nearest::Result { distance: 1e30, index: u32::MAX, candidates: 0 };
+
+pub fn cases() -> Vec<Case> {
+    vec![
+        Case::new("scan/a_custom_operator_need_not_commute", Depth::Brief, need_not_commute),
+        Case::new("scan/a_custom_operator_takes_parameters", Depth::Normal, takes_parameters),
+        Case::new("scan/the_workgroup_includes_keep_the_order", Depth::Brief, workgroup_includes),
+    ]
+}
+
+/// With odd scales, so that no element is ever forgotten.
+pub fn affine_maps(len: usize) -> Vec<affine::Result> {
+    let maps = random_bits::<affine::Result>(len, 5).into_iter();
+    maps.map(|map| affine::Result { scale: map.scale | 1, ..map }).collect()
+}
+
+pub fn compose(first: affine::Result, second: affine::Result) -> affine::Result {
+    affine::Result {
+        scale: second.scale.wrapping_mul(first.scale),
+        shift: second.scale.wrapping_mul(first.shift).wrapping_add(second.shift),
+    }
+}
+
+/// Particles at whole coordinates, a plane, and the inclusive scan of `nearest.glsl` for them.
+pub fn particles(
+    len: usize,
+    with_the_dead: bool,
+) -> (Vec<nearest::Element>, nearest::Params, Vec<nearest::Result>) {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let mut particle = |_| nearest::Element {
+        live: rng.bool().into(),
+        position: [0; 3].map(|_| rng.i32(-9999..9999) as f32),
+        ..Default::default()
+    };
+    let particles: Vec<_> = (0..len).map(&mut particle).collect();
+    let plane = nearest::Plane { normal: [1.0, -2.0, 3.0], offsets: [5, -2], ..Default::default() };
+    let params =
+        nearest::Params { with_the_dead: with_the_dead.into(), plane, ..Default::default() };
+    let loaded = particles.iter().zip(0..).map(|(particle, index)| {
+        let [x, y, z] = particle.position;
+        let distance = (x - 2.0 * y + 3.0 * z - 7.0).abs();
+        let counts = particle.live != 0 || with_the_dead;
+        if counts { nearest::Result { distance, index, candidates: 1 } } else { NONE_NEAR }
+    });
+    let nearer = |a: nearest::Result, b: nearest::Result| nearest::Result {
+        candidates: a.candidates + b.candidates,
+        ..if b.distance < a.distance { b } else { a }
+    };
+    let scanned = twin(loaded, NONE_NEAR, nearer, false);
+    (particles, params, scanned)
+}
+
+fn need_not_commute(rig: &Rig) -> Result<()> {
+    let rig = &rig.tuned(super::cases::entry())?;
+    // SAFETY: here and below, the operators have no loops, arrays or optional features.
+    let scan = unsafe { Scan::custom(affine::OPERATOR) }.exclusive();
+    let scan = scan.max_len(1 << 16).build(rig.device())?;
+    let scratch = rig.scratch(scan.scratch())?;
+    for (index, len) in lengths(256, 131).into_iter().enumerate() {
+        let (maps, len) = (affine_maps(len), AnyLen::new(rig, len, index % 2 == 1)?);
+        let (data, output) = (rig.guarded(&maps, index)?, rig.guarded(&maps, 1)?);
+        rig.run(|rec| {
+            scan.record(rec, data.slice, output.slice, len.len, scratch.slice)?;
+            rec.compute_barrier();
+            scan.record_in_place(rec, data.slice, len.len, scratch.slice)
+        })?;
+        let expected = twin(maps.into_iter(), IDENTITY, compose, true);
+        same("out of place", &output.read()?, &expected)?;
+        same("in place", &data.read()?, &expected)?;
+    }
+    Ok(())
+}
+
+fn takes_parameters(rig: &Rig) -> Result<()> {
+    let probe = Probe::new(rig)?;
+    let (rig, len) = (&probe.rig, 5001);
+    let scan = unsafe { Scan::custom(nearest::OPERATOR) }.max_len(len).build(rig.device())?;
+    let scratch = rig.scratch(scan.scratch())?;
+    for with_the_dead in [false, true] {
+        let (particles, params, expected) = particles(len as usize, with_the_dead);
+        let input = rig.guarded(&particles, 1)?;
+        let output = rig.guarded(&vec![NONE_NEAR; particles.len()], 3)?;
+        rig.run(|rec| {
+            scan.record_with(rec, input.slice, output.slice, &params, Len::Host(len), scratch.slice)
+        })?;
+        probe.take()?;
+        same("nearest so far", &output.read()?, &expected)?;
+    }
+    let scan = unsafe { Scan::custom(affine::OPERATOR) }.max_len(len).build(rig.device())?;
+    let data = rig.guarded(&affine_maps(len as usize), 0)?;
+    check_cost(&probe, scan.cost_in_place(len), &["source", "target"], |rec| {
+        scan.record_in_place(rec, data.slice, Len::Host(len), scratch.slice)
+    })?;
+    Ok(())
+}
+
+fn workgroup_includes(rig: &Rig) -> Result<()> {
+    let maps = affine_maps(100);
+    let (source, target) = (rig.guarded(&maps, 0)?, rig.guarded(&[IDENTITY; 400], 0)?);
+    let shader = workgroup_ops::shader(rig.device(), Default::default(), Default::default())?;
+    // SAFETY: the buffers hold what one workgroup of 100 touches.
+    let kernel = unsafe { Kernel::new(rig.device(), shader) }?;
+    let args = workgroup_ops::Args { source: source.slice.bytes(), target: target.slice.bytes() };
+    rig.run(|rec| rec.dispatch(&kernel, &args, Grid::Linear(1)))?;
+
+    let composed = |end: usize| maps[..end].iter().copied().fold(IDENTITY, compose);
+    let sum = |end: usize| maps[..end].iter().fold(0u32, |sum, map| sum.wrapping_add(map.shift));
+    let expected = (0..100).flat_map(|thread| {
+        let sums = affine::Result { scale: sum(thread), shift: sum(100) };
+        [composed(thread), composed(100), composed(100), sums]
+    });
+    same("invocations", &target.read()?, &expected.collect::<Vec<_>>())
+}

@@ -1,0 +1,201 @@
+//! Cases for select, gather and indirect arguments.
+
+use std::fmt::Debug;
+
+use anyhow::{Context, Result};
+use bytemuck::Pod;
+use vkprim::testing::Faults;
+use vkprim::{Gather, Indirect, IndirectBuilder, Len, ProfileEntry, Recorder, Reduce, Select};
+
+use super::{flags, twin};
+use crate::probe::Probe;
+use crate::scan::numbers::{AnyLen, lengths, random_bits};
+use crate::scan::{check_cost, check_cost_with_look_back};
+use crate::{Case, Depth, Rig, expect_error, same};
+
+const TILE: usize = 128 * 3;
+
+pub fn cases() -> Vec<Case> {
+    use Depth::{Brief, Normal};
+    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
+        Case::new(format!("select/{name}"), depth, check)
+    };
+    vec![
+        case("words_keep_their_order", Brief, |rig| check::<u32>(&small(rig)?, &lengths(TILE, 70))),
+        case("structs_keep_their_order", Normal, |rig| check::<[u32; 7]>(rig, &[9, 100_001])),
+        case("withheld_tiles_are_recounted", Brief, withheld_tiles_are_recounted),
+        case("the_count_is_a_device_length", Normal, the_count_is_a_device_length),
+        case("gather_moves_elements_of_any_size", Brief, gather_moves_elements_of_any_size),
+        case("counts_become_indirect_commands", Brief, counts_become_indirect_commands),
+        case("the_cost_is_what_the_kernels_move", Normal, the_cost_is_what_the_kernels_move),
+        case("bad_arguments_are_refused", Normal, bad_arguments_are_refused),
+    ]
+}
+
+fn entry() -> ProfileEntry {
+    ProfileEntry::new("select").set("workgroup", 128).set("rows", 3)
+}
+
+fn small(rig: &Rig) -> Result<Rig> {
+    rig.tuned(entry())
+}
+
+fn check<T: Pod + Debug>(rig: &Rig, lengths: &[usize]) -> Result<()> {
+    let max_len = lengths.iter().max().map_or(0, |&len| len + 9) as u64;
+    let select = Select::values::<T>().max_len(max_len).build(rig.device())?;
+    let scratch = rig.scratch(select.scratch())?;
+    for (index, &len) in lengths.iter().enumerate() {
+        for (percent, on_device) in [(0, true), (40, false), (97, true), (100, false)] {
+            let held = len + if on_device { 9 } else { 0 };
+            let (input, flags) = (random_bits::<T>(held, 1), flags(held, percent));
+            let mut expected = random_bits::<T>(held, 2);
+            let (source, marks) = (rig.guarded(&input, index)?, rig.guarded(&flags, 1)?);
+            let (output, count) = (rig.guarded(&expected, 3)?, rig.guarded(&[77], 1)?);
+            let given = AnyLen::new(rig, len, on_device)?;
+            rig.run(|rec| {
+                let (source, marks, output) = (source.slice, marks.slice, output.slice);
+                select.record(rec, source, marks, output, count.slice, given.len, scratch.slice)
+            })?;
+            let kept = twin(&input[..len], &flags);
+            expected[..kept.len()].copy_from_slice(&kept);
+            let what = || format!("{percent}% of {len}");
+            same("the count", &count.read()?, &[kept.len() as u32]).with_context(what)?;
+            same("the output", &output.read()?, &expected).with_context(what)?;
+        }
+    }
+    scratch.read().map(drop)
+}
+
+fn withheld_tiles_are_recounted(rig: &Rig) -> Result<()> {
+    let rig = rig.tuned(entry().set("spins", 4))?.limited(|limits| limits.max_workgroups = 3)?;
+    check::<u32>(&rig.faulty(Faults { withhold_every: 2, ..Faults::default() }), &[19 * TILE + 1])
+}
+
+/// Selects indices, gathers by them and adds the result up, with no length known to the host.
+fn the_count_is_a_device_length(rig: &Rig) -> Result<()> {
+    let (len, device) = (30_001, rig.device());
+    let select = Select::indices().max_len(len).build(device)?;
+    let gather = Gather::values::<u64>().max_len(len).build(device)?;
+    let reduce = Reduce::sum::<u64>().max_len(len).build(device)?;
+    let input = random_bits::<u64>(len as usize, 1);
+    let (source, marks) = (rig.gpu.upload(&input)?, rig.gpu.buffer(len)?);
+    let (indices, kept) = (rig.gpu.buffer(len)?, rig.gpu.buffer(len)?);
+    let (count, sum) = (rig.guarded(&[0], 1)?, rig.guarded(&[0], 0)?);
+    let scratch = [select.scratch(), gather.scratch(), reduce.scratch()].map(|s| rig.scratch(s));
+    let scratch = scratch.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut commands = rig.record(|rec| {
+        let (indices, all, some) = (indices.slice(), Len::Host(len), Len::Device(count.slice));
+        select.record_indices(rec, marks.slice(), indices, count.slice, all, scratch[0].slice)?;
+        rec.compute_barrier();
+        gather.record(rec, source.slice(), indices, kept.slice(), some, scratch[1].slice)?;
+        rec.compute_barrier();
+        reduce.record(rec, kept.slice(), sum.slice, some, scratch[2].slice)
+    })?;
+    for percent in [100, 0, 30] {
+        let flags = flags(input.len(), percent);
+        rig.gpu.write(marks.slice(), &flags)?;
+        commands.submit()?;
+        same("the sum", &sum.read()?, &[crate::reduce::twin::sum(&twin(&input, &flags))])?;
+    }
+    Ok(())
+}
+
+fn gather_moves_elements_of_any_size(rig: &Rig) -> Result<()> {
+    for (width, held, len) in [(1, 999, 2049), (3, 999, 700), (1500, 5, 7), (2, 0, 3), (1, 5, 0)] {
+        let gather =
+            Gather::values::<u32>().width(width as u64).max_len(3000).build(rig.device())?;
+        let input = random_bits::<u32>(held * width, 1);
+        let mut order: Vec<u32> = random_bits(len + 2, 2);
+        order.iter_mut().skip(1).for_each(|index| *index %= held as u32 + 1);
+        for on_device in [false, true] {
+            let mut expected = random_bits::<u32>((len + 2) * width, 3);
+            let (source, indices) = (rig.guarded(&input, 1)?, rig.guarded(&order, 2)?);
+            let (output, scratch) = (rig.guarded(&expected, 3)?, rig.scratch(gather.scratch())?);
+            let given = AnyLen::new(rig, len, on_device)?;
+            rig.run(|rec| {
+                gather.record(
+                    rec,
+                    source.slice,
+                    indices.slice,
+                    output.slice,
+                    given.len,
+                    scratch.slice,
+                )
+            })?;
+            for (element, &index) in expected.chunks_mut(width).zip(&order[..len]) {
+                match input.chunks(width).nth(index as usize) {
+                    Some(named) => element.copy_from_slice(named),
+                    None => element.fill(0),
+                }
+            }
+            same("gathered", &output.read()?, &expected)?;
+        }
+    }
+    Ok(())
+}
+
+fn counts_become_indirect_commands(rig: &Rig) -> Result<()> {
+    let rig = &rig.limited(|limits| limits.max_workgroups = 10)?;
+    let check = |builder: IndirectBuilder, count: u32, expected: &[u32]| {
+        let indirect = builder.max_len(1000).build(rig.device())?;
+        let (count, output) = (rig.guarded(&[count], 1)?, rig.guarded(&[9; 6], 1)?);
+        rig.run(|rec| indirect.record(rec, count.slice, output.slice))?;
+        same("the command", &output.read()?, &[expected, &[9; 6][expected.len()..]].concat())
+    };
+    check(Indirect::dispatch(64), 0, &[0, 1, 1])?;
+    check(Indirect::dispatch(64), 129, &[3, 1, 1])?;
+    check(Indirect::dispatch(64), u32::MAX, &[8, 2, 1])?;
+    check(Indirect::instances(4).first(2, 3), 2000, &[4, 1000, 2, 3])?;
+    check(Indirect::vertices(6), 7, &[42, 1, 0, 0])?;
+    check(Indirect::instances(36).indexed(-1).first(2, 3), 7, &[36, 7, 2, u32::MAX, 3])
+}
+
+fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
+    let probe = Probe::new(&small(rig)?)?;
+    let (rig, len) = (&probe.rig, 9 * TILE as u64 + 1);
+    let select = Select::values::<u64>().max_len(len).build(rig.device())?;
+    let gather = Gather::values::<u64>().max_len(len).build(rig.device())?;
+    let indirect = Indirect::vertices(3).max_len(len).build(rig.device())?;
+    let flags = flags(len as usize, 30);
+    let kept = twin(&flags, &flags).len() as u64;
+    let (marks, order) = (rig.gpu.upload(&flags)?, rig.gpu.upload(&vec![0; flags.len()])?);
+    let (input, output) = (rig.gpu.buffer(len)?, rig.gpu.buffer(len)?);
+    let (count, scratch) = (rig.gpu.buffer(1)?, rig.scratch(select.scratch())?);
+    let (input, output, all) = (input.slice(), output.slice(), Len::Host(len));
+    let data = ["source", "target", "flags", "count", "order"];
+    check_cost_with_look_back(&probe, select.cost(len, kept), &data, |rec| {
+        select.record(rec, input, marks.slice(), output, count.slice(), all, scratch.slice)
+    })?;
+    check_cost(&probe, gather.cost(len), &data, |rec| {
+        gather.record(rec, input, order.slice(), output, all, scratch.slice)
+    })?;
+    let command = |rec: &mut Recorder| indirect.record(rec, count.slice(), order.slice());
+    check_cost(&probe, indirect.cost(), &data, command).map(drop)
+}
+
+fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
+    let (gpu, device) = (&rig.gpu, rig.device());
+    expect_error(gpu.select(&[1u16], &[1]), "multiple of 4")?;
+    expect_error(gpu.select(&[1u32], &[1, 1]), "1 elements but 2 flags")?;
+    expect_error(gpu.gather(&[1u32], &[0, 1]), "index 1 is not within 1")?;
+    expect_error(Gather::values::<u32>().width(0).max_len(1).build(device), "takes 0 bytes")?;
+    expect_error(
+        Gather::values::<u32>().width(u64::MAX).max_len(0).build(device),
+        "over the limit",
+    )?;
+    expect_error(Indirect::dispatch(0).max_len(1).build(device), "must take an element")?;
+    expect_error(Indirect::dispatch(1).indexed(0).max_len(1).build(device), "apply to draws")?;
+    expect_error(Indirect::vertices(6).max_len(1 << 30).build(device), "over 32 bits")?;
+    expect_error(Indirect::vertices(6).build(device), "call max_len")?;
+
+    let select = Select::values::<u32>().max_len(9).build(device)?;
+    let (buffer, scratch) = (gpu.buffer::<u32>(30)?, rig.scratch(select.scratch())?);
+    let (input, free) = (buffer.slice(), buffer.slice().slice(10..)?);
+    let run = |output, count| {
+        rig.run(|rec| select.record(rec, input, input, output, count, Len::Host(9), scratch.slice))
+    };
+    expect_error(run(input, free), "overlap")?;
+    expect_error(run(free, free), "overlap")?;
+    expect_error(run(free.slice(..8)?, free), "output holds 8")?;
+    expect_error(run(free, free.slice(..0)?), "count is empty")
+}

@@ -1,0 +1,46 @@
+// One pass over a buffer of values. STEP picks what is accumulated in each bin: 0 counts,
+// 1 integer weights, 2 exponents, 3 fixed-point weights.
+// Reads: values, weights; exponents in step 3. Adds to: sums; high_sums in step 3, else ignored.
+#version 450
+#extension GL_KHR_memory_scope_semantics : require
+#include "vkprim/grid.glsl"
+#include "vkprim/workgroup.glsl"
+#include "fixed_point.glsl"
+
+#define WEIGHTED STEP
+// The other pass has counted them, and this one may need every byte of shared memory.
+#define COUNTS_IGNORED (STEP != 3)
+
+layout(binding = 2) buffer Sums { uint sums[]; };
+layout(binding = 3) buffer HighSums { uint high_sums[]; };
+layout(binding = 4) buffer Ignored { uint ignored[]; };
+layout(binding = 6) readonly buffer Exponents { uint exponents[]; };
+layout(push_constant) uniform Push {
+    vec3 range;
+    uint bins;
+    uint device_len_at, len, len_on_device;
+    uint values_at, weights_at, sums_at, ignored_at;
+    uint rows, row_stride, tiles_each;
+} push;
+#include "vkprim/given_len.glsl"
+#include "bins.glsl"
+#include "source.glsl"
+#if STEP == 3
+#include "step_fixed.glsl"
+#elif STEP == 2
+#include "step_exponent.glsl"
+#else
+#include "step_integer.glsl"
+#endif
+#include "histogram.glsl"
+
+void main() {
+    uint len = given_len();
+    uint tiles = ceil_div(len, TILE);
+    uint per_row = ceil_div(tiles, push.tiles_each);
+    if (workgroup_index() >= per_row * push.rows) {
+        return;
+    }
+    uint first = workgroup_index() % per_row * push.tiles_each;
+    accumulate(workgroup_index() / per_row, first, min(first + push.tiles_each, tiles), len);
+}

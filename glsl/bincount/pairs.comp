@@ -1,0 +1,87 @@
+// The first step of an input-order sum: packs every row into one list of (bin, weight) to sort.
+// An ignored value becomes a weight of -0, which changes no sum, so the sort needs no extra bin.
+// Reads: values, weights. Writes: keys, terms, total (their number). Adds to: ignored.
+#version 450
+#include "vkprim/grid.glsl"
+#include "vkprim/workgroup.glsl"
+#include "fixed_point.glsl"
+
+#define WEIGHTED 1
+
+layout(binding = 2) writeonly buffer Keys { uint keys[]; };
+layout(binding = 2) writeonly buffer KeyQuads { uvec4 keys_in_quads[]; };
+layout(binding = 3) writeonly buffer Terms { uint terms[]; };
+layout(binding = 3) writeonly buffer TermQuads { uvec4 terms_in_quads[]; };
+layout(binding = 4) buffer Ignored { uint ignored[]; };
+layout(binding = 5) writeonly buffer Total { uint total; };
+layout(push_constant) uniform Push {
+    vec3 range;
+    uint bins;
+    uint device_len_at, len, len_on_device;
+    uint values_at, weights_at, ignored_at;
+    uint rows, row_stride;
+} push;
+#include "vkprim/given_len.glsl"
+#include "bins.glsl"
+#include "source.glsl"
+
+void store_quad(uint row, uint index, uint first_item, uint len) {
+    uvec4 four_keys;
+    uvec4 words[2];
+    UNROLLED_FOR(i, 4u) {
+        uint bin = item_bins[first_item + i];
+        uvec2 weight = item_weights[first_item + i];
+        if (bin >= IGNORED) {
+            // Spread out, so that they make no long run.
+            bin = (index + i) % push.bins;
+            weight = from_high_word(SIGN);
+        }
+        four_keys[i] = row * push.bins + bin;
+        set_number(words[i / NUMBERS_PER_QUAD], i % NUMBERS_PER_QUAD, weight);
+    }
+    uint place = row * len + index;
+    if (place % 4u == 0u && index + 4u <= len) {
+        keys_in_quads[place / 4u] = four_keys;
+        UNROLLED_FOR(part, NUMBER_WORDS) {
+            terms_in_quads[place / 4u * NUMBER_WORDS + part] = words[part];
+        }
+        return;
+    }
+    UNROLLED_FOR(i, 4u) {
+        if (index + i < len) {
+            keys[place + i] = four_keys[i];
+            UNROLLED_FOR(word, NUMBER_WORDS) {
+                uint at = i * NUMBER_WORDS + word;
+                terms[place * NUMBER_WORDS + at] = words[at / 4u][at % 4u];
+            }
+        }
+    }
+}
+
+void main() {
+    uint len = given_len();
+    uint tiles = ceil_div(len, TILE);
+    bool leads = gl_LocalInvocationIndex == 0u;
+    if (leads && workgroup_index() == 0u) {
+        total = len * push.rows;
+    }
+    if (workgroup_index() >= tiles * push.rows) {
+        return;
+    }
+    if (leads) {
+        workgroup_ignored = 0u;
+    }
+    barrier();
+    uint row = workgroup_index() / tiles, tile = workgroup_index() % tiles;
+    load_tile(row, tile, len);
+    UNROLLED_FOR(quad, QUADS) {
+        store_quad(row, index_of(tile, 4u * quad), 4u * quad, len);
+    }
+    if (count_ignored() != 0u) {
+        atomicAdd(workgroup_ignored, count_ignored());
+    }
+    barrier();
+    if (leads && workgroup_ignored != 0u) {
+        atomicAdd(ignored[push.ignored_at], workgroup_ignored);
+    }
+}

@@ -1,0 +1,51 @@
+// What every kernel of a reduction starts with: the operator, and each invocation's sums.
+#include "vkprim/grid.glsl"
+#include "vkprim/workgroup.glsl"
+
+#ifdef VKP_CUSTOM
+#include "vkprim_operator.glsl"
+const uint CHANNELS = 1;
+#else
+#include "operator.glsl"
+layout(constant_id = 13) const uint CHANNELS = 1;
+#endif
+
+// The elements of a tile that one invocation takes.
+layout(constant_id = 1) const uint ITEMS = 16;
+const uint TILE = WORKGROUP * ITEMS;
+
+#define VKP_NAME workgroup_total
+#define VKP_TYPE Result
+#define VKP_COMBINE combine
+#include "vkprim/reduce.glsl"
+
+Result sums[CHANNELS];
+
+void clear_sums() {
+    UNROLLED_FOR(channel, CHANNELS) {
+        sums[channel] = identity();
+    }
+}
+
+// Leaves the whole workgroup's sums in every invocation.
+void total_sums() {
+    UNROLLED_FOR(channel, CHANNELS) {
+        sums[channel] = workgroup_total(sums[channel]);
+    }
+}
+
+// The indices first, first + step, ... below end.
+struct Share {
+    uint first, end, step;
+};
+
+Share share_of(uint begin, uint end, uint thread, uint threads) {
+#ifdef VKP_CUSTOM
+    // Neighbours, since the operator need not commute.
+    uint each = ceil_div(end - begin, threads);
+    uint first = begin + thread * each;
+    return Share(first, min(first + each, end), 1u);
+#else
+    return Share(begin + thread, end, threads);
+#endif
+}

@@ -1,0 +1,71 @@
+// The input buffer of a reduction.
+// fold_elements adds one invocation's share of the elements from begin to end to its sums.
+
+#ifdef VKP_CUSTOM
+
+layout(binding = 0) readonly buffer Source { Element source[]; };
+
+void fold_elements(uint begin, uint end, uint thread, uint threads) {
+    Share share = share_of(begin, end, thread, threads);
+    for (uint index = share.first; index < share.end; index += share.step) {
+        sums[0] = combine(sums[0], VKP_LOAD(source[push.source_at + index], index));
+    }
+}
+
+#else
+
+// In words: from one element to the next, and from its start to the field that is reduced.
+layout(constant_id = 14) const uint STRIDE = 1;
+layout(constant_id = 15) const uint FIELD = 0;
+// Whether whole elements, with no other fields, fill a quad of four words.
+layout(constant_id = 16) const bool PACKED = false;
+const uint ELEMENTS_PER_QUAD = PACKED ? 4u / STRIDE : 1u;
+// The loads that an invocation keeps in flight.
+const uint BATCH = 4u;
+
+layout(binding = 0) readonly buffer Source { uint source[]; };
+layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
+
+void fold_element(uint index) {
+    UNROLLED_FOR(channel, CHANNELS) {
+        uint word = push.source_at + index * STRIDE + FIELD + channel * NUMBER_WORDS;
+        uvec2 number = uvec2(source[word], 0u);
+        if (WIDE) {
+            number.y = source[word + 1u];
+        }
+        sums[channel] = combine(sums[channel], load(number, index));
+    }
+}
+
+void fold_quad(uvec4 quad, uint index) {
+    UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
+        Result next = load(number_in(quad, place), index + place / CHANNELS);
+        sums[place % CHANNELS] = combine(sums[place % CHANNELS], next);
+    }
+}
+
+// Both loops take an invocation's elements in the same order, so alignment never shows in a sum.
+void fold_elements(uint begin, uint end, uint thread, uint threads) {
+    uint index = begin + thread * ELEMENTS_PER_QUAD;
+    uint step = threads * ELEMENTS_PER_QUAD;
+    if (PACKED && (push.source_at + begin * STRIDE) % 4u == 0u) {
+        for (; index + (BATCH - 1u) * step + ELEMENTS_PER_QUAD <= end; index += BATCH * step) {
+            uvec4 quads[BATCH];
+            UNROLLED_FOR(i, BATCH) {
+                quads[i] = source_quads[(push.source_at + index * STRIDE) / 4u + i * threads];
+            }
+            UNROLLED_FOR(i, BATCH) {
+                fold_quad(quads[i], index + i * step);
+            }
+        }
+    }
+    for (; index < end; index += step) {
+        UNROLLED_FOR(i, ELEMENTS_PER_QUAD) {
+            if (index + i < end) {
+                fold_element(index + i);
+            }
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,100 @@
+// Moves the elements whose flag is not zero to the front of the target, in order.
+// Reads: flags, source, status (cleared by prepare). Writes: target, count, status.
+#version 450
+#extension GL_KHR_memory_scope_semantics : require
+#include "vkprim/grid.glsl"
+#include "vkprim/workgroup.glsl"
+// With its constants left as they are, the sum of u32.
+#include "../scan/operator.glsl"
+#include "../scan/lanes.glsl"
+
+layout(constant_id = 1) const uint ROWS = 8;
+// Of an element; 0 writes each kept element's index in its place.
+layout(constant_id = 2) const uint WORDS = 1;
+const uint TILE = WORKGROUP * ROWS;
+
+layout(binding = 0) readonly buffer Source { uint source[]; };
+layout(binding = 1) writeonly buffer Target { uint target[]; };
+layout(binding = 2) readonly buffer Flags { uint flags[]; };
+layout(binding = 3) writeonly buffer Count { uint count[]; };
+layout(push_constant) uniform Push {
+    uint device_len_at, len, len_on_device;
+    uint source_at, target_at, flags_at, count_at;
+} push;
+#include "vkprim/given_len.glsl"
+
+#define VKP_NAME workgroup_total
+#define VKP_TYPE uint
+#define VKP_COMBINE(a, b) (a + b)
+#include "vkprim/reduce.glsl"
+
+// Each subgroup has a stretch of ROWS rows, so that its writes are contiguous.
+uint index_of(uint tile, uint row) {
+    return tile * TILE + (vkp_subgroup * ROWS + row) * vkp_lanes + vkp_lane;
+}
+
+Result tile_total(uint tile) {
+    uint kept = 0u;
+    for (uint row = 0u; row < ROWS; ++row) {
+        kept += uint(flags[push.flags_at + index_of(tile, row)] != 0u);
+    }
+    return Result(workgroup_total(kept), 0u);
+}
+
+#include "../scan/look_back.glsl"
+
+const uint DROPPED = ~0u;
+// Each element's place among those that its subgroup keeps.
+uint ranks[ROWS];
+
+uint rank_stretch(uint tile, uint len) {
+    UNROLLED_FOR(row, ROWS) {
+        ranks[row] = 0u;
+        if (index_of(tile, row) < len) {
+            ranks[row] = flags[push.flags_at + index_of(tile, row)];
+        }
+    }
+    uint kept = 0u;
+    UNROLLED_FOR(row, ROWS) {
+        uvec4 ballot = vkp_ballot(ranks[row] != 0u);
+        uint rank = kept + vkp_count_lanes(ballot & vkp_lanes_below(vkp_lane));
+        ranks[row] = ranks[row] != 0u ? rank : DROPPED;
+        kept += vkp_count_lanes(ballot & vkp_lanes_below(vkp_lanes));
+    }
+    return kept;
+}
+
+void move_stretch(uint tile, uint before) {
+    // A word of every row is loaded before any is stored, so that the loads overlap.
+    for (uint word = 0u; word < max(WORDS, 1u); ++word) {
+        uint moved[ROWS];
+        UNROLLED_FOR(row, ROWS) {
+            moved[row] = index_of(tile, row);
+            if (WORDS > 0u && ranks[row] != DROPPED) {
+                moved[row] = source[push.source_at + moved[row] * WORDS + word];
+            }
+        }
+        UNROLLED_FOR(row, ROWS) {
+            if (ranks[row] != DROPPED) {
+                target[push.target_at + (before + ranks[row]) * max(WORDS, 1u) + word] = moved[row];
+            }
+        }
+    }
+}
+
+void main() {
+    uint len = given_len();
+    // An empty input has a tile too, which writes the count.
+    uint tiles = max(ceil_div(len, TILE), 1u);
+    uint tile = take_tile();
+    if (tile >= tiles) {
+        return;
+    }
+    Result total;
+    uint before_stretch = subgroups_before(Result(rank_stretch(tile, len), 0u), total).x;
+    uint before_tile = look_back(tile, total).x;
+    move_stretch(tile, before_tile + before_stretch);
+    if (tile == tiles - 1u && gl_LocalInvocationIndex == 0u) {
+        count[push.count_at] = before_tile + total.x;
+    }
+}

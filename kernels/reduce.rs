@@ -1,0 +1,15 @@
+//! The kernels of the reductions. Specialization constants choose the built-in type and operator.
+
+use vkprim_build::Kernel;
+
+pub fn all() -> Vec<Kernel> {
+    let kernel =
+        |name: &str| Kernel::new(&format!("reduce_{name}"), format!("glsl/reduce/{name}.comp"));
+    vec![
+        kernel("tiles").flag("FLOAT64"),
+        kernel("finish").flag("FLOAT64"),
+        kernel("inner_tiles").flag("FLOAT64"),
+        kernel("segments").flag("FLOAT64"),
+        kernel("texels").define("FLOAT64", "0").choice("TEXEL", &[0, 1, 2]),
+    ]
+}

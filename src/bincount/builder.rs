@@ -1,0 +1,186 @@
+//! Describing and building a bincount.
+
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+
+use super::bins::Bins;
+use super::clear::Clear;
+use super::input_order::InputOrder;
+use super::order_free::OrderFree;
+use super::pass::{Pass, Step};
+use super::{Bincount, Counts, Method, PER_BIN_WORKGROUP, Problem, TexelMap};
+use crate::device::ensure;
+use crate::record::{ScratchLayout, check_binding, check_workgroups};
+use crate::scan::number::{Format, Kind};
+use crate::scan::tiler::check_max_len;
+use crate::{Device, Number, Operator, Result, Texel, Texture, TextureHistogramBuilder};
+
+/// `u32` or `i32`: a value that is its own bin.
+pub trait BinIndex: Number {}
+
+impl BinIndex for u32 {}
+impl BinIndex for i32 {}
+
+/// How float weights are added. Both ways give the same bits on every run and every device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Summation {
+    /// Each bin equals the plain CPU loop, bit for bit.
+    #[default]
+    InputOrder,
+    /// Each bin has the same bits for any permutation of the input. It is faster, and closer to
+    /// the exact sum.
+    OrderFree,
+}
+
+/// The description of a [`Bincount`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BincountBuilder<V, W = Counts> {
+    pub(crate) options: Options,
+    types: PhantomData<fn(V, W)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    pub(super) bins: Bins,
+    pub(super) accumulate: bool,
+    pub rows: u64,
+    weights: Option<Format>,
+    summation: Summation,
+    max_len: Option<u64>,
+}
+
+impl Bincount<()> {
+    /// Counts each of the values `0..bins`.
+    pub fn values<V: BinIndex>(bins: u64) -> BincountBuilder<V> {
+        BincountBuilder::new(Bins { count: bins, range: None, clamp: false })
+    }
+
+    /// Counts floats in `bins` equal parts of `range`. The last bin includes the range's end.
+    pub fn floats(range: RangeInclusive<f32>, bins: u64) -> BincountBuilder<f32> {
+        let range = Some([*range.start(), *range.end()]);
+        BincountBuilder::new(Bins { count: bins, range, clamp: false })
+    }
+}
+
+impl<V> BincountBuilder<V> {
+    fn new(bins: Bins) -> Self {
+        let summation = Summation::default();
+        let options =
+            Options { bins, accumulate: false, rows: 1, weights: None, summation, max_len: None };
+        Self { options, types: PhantomData }
+    }
+
+    /// Adds a weight for each value in place of one. Integers wrap. No type needs a device feature.
+    pub fn weights<W: Number>(self) -> BincountBuilder<V, W> {
+        let options = Options { weights: Some(W::FORMAT), ..self.options };
+        BincountBuilder { options, types: PhantomData }
+    }
+}
+
+impl<W> BincountBuilder<f32, W> {
+    /// Puts values outside the range, infinities too, in the first or last bin. NaN is still ignored.
+    pub fn clamp(mut self) -> Self {
+        self.options.bins.clamp = true;
+        self
+    }
+}
+
+impl BincountBuilder<f32> {
+    /// Takes the values from a texture, each texel through `map`.
+    pub fn texture<T: Texel>(self, map: TexelMap) -> TextureHistogramBuilder<T> {
+        TextureHistogramBuilder::new(self.options, map, None)
+    }
+
+    /// The same with a custom map.
+    ///
+    /// # Safety
+    /// As for [`Scan::custom`](crate::Scan::custom).
+    pub unsafe fn texture_with<T: Texel, P>(
+        self,
+        map: Operator<Texture<T>, f32, P>,
+    ) -> TextureHistogramBuilder<T, P> {
+        TextureHistogramBuilder::new(self.options, TexelMap::Red, Some(map.kernels))
+    }
+}
+
+impl<V, W> BincountBuilder<V, W> {
+    /// How float weights are added. The default is [`Summation::InputOrder`].
+    pub fn summation(mut self, summation: Summation) -> Self {
+        self.options.summation = summation;
+        self
+    }
+
+    /// Splits the input into this many equal rows, each with its own bins in the output. Lengths
+    /// then count the elements of one row.
+    pub fn rows(mut self, rows: u64) -> Self {
+        self.options.rows = rows;
+        self
+    }
+
+    /// Adds to the output and to the count of ignored values, in place of overwriting them.
+    pub fn accumulate(mut self) -> Self {
+        self.options.accumulate = true;
+        self
+    }
+
+    /// The most values in a row that it will be recorded for. Required.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.options.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Bincount<V, W>> {
+        let Options { weights, summation, .. } = self.options;
+        let problem = self.options.check(device)?;
+        let mut layout = ScratchLayout::new(device);
+        let method = match (weights.map(|format| format.kind), summation) {
+            (Some(Kind::Float), Summation::InputOrder) => {
+                Method::InputOrder(Box::new(InputOrder::new(device, &mut layout, problem)?))
+            }
+            (Some(Kind::Float), Summation::OrderFree) => {
+                Method::OrderFree(Box::new(OrderFree::new(device, &mut layout, problem)?))
+            }
+            (kind, _) => {
+                let step = if kind.is_some() { Step::Integer } else { Step::Count };
+                Method::Atomic(Box::new(Pass::new(device, &mut layout, problem, step)?))
+            }
+        };
+        Ok(Bincount {
+            clear: Clear::new(device, 8 * u64::from(problem.all_bins()))?,
+            unwanted_count: layout.region("the ignored values", 4)?,
+            method,
+            problem,
+            scratch: layout.finish(),
+            types: PhantomData,
+        })
+    }
+}
+
+impl Options {
+    fn check(self, device: &Device) -> Result<Problem> {
+        let Self { bins, rows, accumulate, .. } = self;
+        let range = bins.check()?;
+        ensure!(rows > 0, InvalidArgument, "there must be at least one row");
+        let format = self.weights.unwrap_or(Format { kind: Kind::Unsigned, wide: false });
+        let (all_bins, bytes) = (bins.count.saturating_mul(rows), format.bytes().into());
+        check_binding(device, &format!("{all_bins} bins"), all_bins.saturating_mul(bytes))?;
+        if format.is_float() {
+            check_workgroups(device.limits(), all_bins.div_ceil(PER_BIN_WORKGROUP.into()))?;
+        }
+        let elements = self.max_len.map(|len| len.saturating_mul(rows));
+        Ok(Problem {
+            max_len: check_max_len(device, "bincount", elements, bytes)? / rows as u32,
+            bins: bins.count as u32,
+            rows: rows as u32,
+            range,
+            values: bins.values(),
+            kind: format.kind as u32,
+            wide: format.wide,
+            weighted: self.weights.is_some(),
+            accumulate,
+        })
+    }
+}

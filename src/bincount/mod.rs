@@ -1,0 +1,270 @@
+//! Counts and deterministic sums by bin.
+
+mod bins;
+mod builder;
+mod clear;
+mod input_order;
+mod order_free;
+mod pass;
+mod texture;
+
+mod kernels {
+    include!(concat!(env!("OUT_DIR"), "/bincount.rs"));
+}
+
+use std::marker::PhantomData;
+
+pub use builder::{BinIndex, BincountBuilder, Summation};
+use bytemuck::Pod;
+use clear::Clear;
+use input_order::InputOrder;
+use order_free::OrderFree;
+use pass::{Pass, Totals};
+pub use texture::{TexelMap, TextureHistogram, TextureHistogramBuilder};
+
+use crate::device::ensure;
+use crate::record::{Length, Operand, Region, check_disjoint};
+use crate::{Bytes, Cost, Len, Number, Recorder, Result, Scratch, Slice};
+
+/// Of the kernels that have an invocation for each bin.
+const PER_BIN_WORKGROUP: u32 = 128;
+
+/// Counts values `V` by bin, or adds their weights `W`. Values that have no bin are ignored, and
+/// counted apart. The result has the same bits on every run and every device.
+///
+/// ```
+/// use vkprim::{Bincount, Gpu, Len};
+///
+/// let gpu = Gpu::new()?;
+/// let bincount = Bincount::values::<i32>(3).weights::<f32>().max_len(1000).build(gpu.device())?;
+/// let (values, weights) = (gpu.upload(&[2, 0, -1, 2])?, gpu.upload(&[0.5, 1.0, 9.0, 0.25])?);
+/// let (sums, scratch) = (gpu.buffer(3)?, gpu.scratch(bincount.scratch())?);
+/// gpu.run(|rec| {
+///     let (values, weights, sums) = (values.slice(), weights.slice(), sums.slice());
+///     bincount.record_weighted(rec, values, weights, sums, None, Len::Host(4), scratch.slice())
+/// })?;
+/// assert_eq!(gpu.read(sums.slice())?, [1.0, 0.0, 0.75]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Bincount<V, W = Counts> {
+    method: Method,
+    clear: Clear,
+    problem: Problem,
+    /// Takes the count of ignored values when the caller does not.
+    unwanted_count: Region,
+    scratch: Scratch,
+    types: PhantomData<fn(V, W)>,
+}
+
+/// Marks a [`Bincount`] without weights.
+#[derive(Clone, Copy, Debug)]
+pub enum Counts {}
+
+#[derive(Debug)]
+enum Method {
+    /// Counts and integer weights, straight into the output.
+    Atomic(Box<Pass>),
+    OrderFree(Box<OrderFree>),
+    InputOrder(Box<InputOrder>),
+}
+
+/// A checked description, in the kernels' terms. One binding holds all bins, and all elements.
+#[derive(Clone, Copy, Debug)]
+struct Problem {
+    /// Both of one row.
+    max_len: u32,
+    bins: u32,
+    rows: u32,
+    range: [f32; 3],
+    values: u32,
+    kind: u32,
+    wide: bool,
+    weighted: bool,
+    accumulate: bool,
+}
+
+/// The checked arguments of one run.
+#[derive(Clone, Copy)]
+struct Run {
+    values: Bytes,
+    weights: Bytes,
+    output: Bytes,
+    ignored: Bytes,
+    clears_ignored: bool,
+    row_stride: u32,
+    length: Length,
+    scratch: Bytes,
+}
+
+impl<V: Pod> Bincount<V> {
+    /// Writes the bins of each row in turn to the start of `counts`, and the number of values that
+    /// have no bin, over all rows, to the first element of `ignored`.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        values: Slice<V>,
+        counts: Slice<u32>,
+        ignored: Option<Slice<u32>>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.run(rec, self.check(values, None, counts, ignored, len, scratch)?)
+    }
+}
+
+impl<V: Pod, W: Number> Bincount<V, W> {
+    /// As [`Bincount::record`], with a weight for each value.
+    #[expect(clippy::too_many_arguments)]
+    pub fn record_weighted(
+        &self,
+        rec: &mut Recorder,
+        values: Slice<V>,
+        weights: Slice<W>,
+        sums: Slice<W>,
+        ignored: Option<Slice<u32>>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.run(rec, self.check(values, Some(weights), sums, ignored, len, scratch)?)
+    }
+}
+
+impl<V: Pod, W> Bincount<V, W> {
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.scratch
+    }
+
+    /// The elements of the output: the bins of all rows.
+    pub fn bins(&self) -> u64 {
+        self.problem.all_bins().into()
+    }
+
+    /// The cost for a host length, with the ignored values counted. Traffic to the bins counts as
+    /// status, without the atomics, whose number depends on the values.
+    pub fn cost(&self, len: u64) -> Cost {
+        let Problem { rows, max_len, weighted, accumulate, .. } = self.problem;
+        let (len, sum_bytes) = (len.min(max_len.into()), self.problem.sum_bytes());
+        let (elements, clears) = (len * u64::from(rows), u32::from(!accumulate));
+        let mut cost = match &self.method {
+            Method::OrderFree(method) if len > 0 => method.cost(elements),
+            Method::InputOrder(method) if len > 0 => method.cost(len as u32),
+            _ => Cost {
+                dispatches: clears + u32::from(len > 0),
+                data_bytes: elements * (4 + u64::from(weighted) * sum_bytes),
+                status_bytes: u64::from(clears) * self.bins() * sum_bytes,
+            },
+        };
+        cost.dispatches += clears;
+        cost.status_bytes += 4 * u64::from(clears);
+        cost
+    }
+
+    fn check<S: Pod>(
+        &self,
+        values: Slice<V>,
+        weights: Option<Slice<S>>,
+        output: Slice<S>,
+        ignored: Option<Slice<u32>>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<Run> {
+        let (rows, held) = (u64::from(self.problem.rows), values.len());
+        let weights_held = weights.map_or(held, |weights| weights.len());
+        ensure!(
+            rows == 1 || (held.is_multiple_of(rows) && held == weights_held),
+            InvalidArgument,
+            "{held} values and {weights_held} weights do not each make {rows} rows of one length"
+        );
+        let (row, name) = (held / rows, if rows == 1 { "values" } else { "a row of values" });
+        let length =
+            len.check(self.problem.max_len, &[(name, row), ("weights", weights_held / rows)])?;
+        let used = (rows - 1) * row + u64::from(length.capacity);
+        let values = values.truncate(used).bytes();
+        let weights = weights.unwrap_or_default().truncate(used).bytes();
+        let (output, wanted) =
+            (check_output(output, self.problem.all_bins())?, check_ignored(ignored)?);
+        let scratch = self.scratch.check("bincount", scratch)?;
+        check_disjoint(&[
+            Operand::Read("values", values),
+            Operand::Read("weights", weights),
+            Operand::Written("the output", output),
+            Operand::Written("ignored", wanted.unwrap_or_default()),
+            Operand::Written("scratch", scratch),
+            Operand::Read("the length", length.on_device.unwrap_or_default()),
+        ])?;
+        Ok(Run {
+            values,
+            weights,
+            output,
+            ignored: wanted.unwrap_or(self.unwanted_count.of(scratch)),
+            clears_ignored: wanted.is_some() && !self.problem.accumulate,
+            // Rows too far apart for this cannot be bound, and the dispatch says so.
+            row_stride: row as u32,
+            length,
+            scratch,
+        })
+    }
+
+    fn run(&self, rec: &mut Recorder, run: Run) -> Result<()> {
+        let (is_empty, overwrites) = (run.length.capacity == 0, !self.problem.accumulate);
+        rec.chain(c"vkprim bincount", |rec| {
+            if run.clears_ignored {
+                self.clear.record(rec, run.ignored)?;
+            }
+            if overwrites && (is_empty || matches!(self.method, Method::Atomic(_))) {
+                self.clear.record(rec, run.output)?;
+            }
+            match &self.method {
+                _ if is_empty => Ok(()),
+                Method::OrderFree(method) => method.record(rec, &self.clear, run),
+                Method::InputOrder(method) => method.record(rec, &self.clear, run),
+                Method::Atomic(pass) => {
+                    let grid = pass.tiler.prepare(rec, run.length, run.scratch)?;
+                    if overwrites || run.length.on_device.is_some() {
+                        run.setup_barrier(rec);
+                    }
+                    pass.record(rec, run, Totals { sums: run.output, ..Totals::default() }, grid)
+                }
+            }
+        })
+    }
+}
+
+impl Problem {
+    fn all_bins(&self) -> u32 {
+        self.bins * self.rows
+    }
+
+    /// Of a weight, and of a bin of the output.
+    fn sum_bytes(&self) -> u64 {
+        if self.wide { 8 } else { 4 }
+    }
+}
+
+impl Run {
+    /// The one barrier after all the clearing, and the grids for a device length.
+    fn setup_barrier(&self, rec: &mut Recorder) {
+        if self.length.on_device.is_some() { rec.indirect_barrier() } else { rec.compute_barrier() }
+    }
+}
+
+fn check_output<S: Pod>(output: Slice<S>, bins: u32) -> Result<Bytes> {
+    let held = output.len();
+    ensure!(
+        held >= bins.into(),
+        InvalidArgument,
+        "the output holds {held} elements but there are {bins} bins in all"
+    );
+    Ok(output.truncate(bins.into()).bytes())
+}
+
+fn check_ignored(ignored: Option<Slice<u32>>) -> Result<Option<Bytes>> {
+    ensure!(
+        ignored.is_none_or(|slice| !slice.is_empty()),
+        InvalidArgument,
+        "ignored is empty; give it one element, or pass None"
+    );
+    Ok(ignored.map(|slice| slice.truncate(1).bytes()))
+}

@@ -1,0 +1,211 @@
+//! The histogram of a texture.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use super::builder::Options;
+use super::clear::Clear;
+use super::kernels::bincount_texels;
+use super::pass::{Shape, Step};
+use super::{check_ignored, check_output};
+use crate::device::ensure;
+use crate::record::{
+    Operand, Region, ScratchLayout, check_binding, check_disjoint, check_workgroups,
+};
+use crate::reduce::texture::{TextureTiles, texels};
+use crate::scan::custom::{CustomKernels, params_of};
+use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch, Slice, Texel, Texture};
+
+/// A tile's width.
+const COLUMNS: u32 = 32;
+
+/// The float that a texel counts as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TexelMap {
+    /// The first channel, or the depth.
+    Red,
+    /// The second channel.
+    Green,
+    /// The third channel.
+    Blue,
+    /// The fourth channel.
+    Alpha,
+    /// 0.2126 R + 0.7152 G + 0.0722 B.
+    Luminance,
+    /// The base-2 logarithm of the luminance: minus infinity for black and below.
+    Log2Luminance,
+}
+
+/// Counts a texture's texels in bins of a float that each is mapped to.
+///
+/// ```
+/// use vkprim::{Bincount, Gpu, TexelFormat, TexelMap};
+///
+/// let gpu = Gpu::new()?;
+/// let histogram = Bincount::floats(0.0..=1.0, 2).texture(TexelMap::Red).max_size([3, 1]);
+/// let histogram = histogram.build(gpu.device())?;
+/// let image = gpu.upload_image(TexelFormat::R32_FLOAT, [3, 1], &[0.1f32, 0.9, 1.0])?;
+/// let (counts, scratch) = (gpu.buffer(2)?, gpu.scratch(histogram.scratch())?);
+/// gpu.run(|rec| histogram.record(rec, image.texture(), counts.slice(), None, scratch.slice()))?;
+/// assert_eq!(gpu.read(counts.slice())?, [1, 2]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TextureHistogram<T, P = ()> {
+    kernel: Kernel<bincount_texels::Args>,
+    clear: Clear,
+    tiles: TextureTiles,
+    tiles_each: u32,
+    range: [f32; 3],
+    bins: u32,
+    accumulate: bool,
+    unwanted_count: Region,
+    scratch: Scratch,
+    types: PhantomData<fn(T, P)>,
+}
+
+/// The description of a [`TextureHistogram`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct TextureHistogramBuilder<T, P = ()> {
+    options: Options,
+    map: TexelMap,
+    custom: Option<CustomKernels>,
+    max_size: Option<[u32; 2]>,
+    types: PhantomData<fn(T, P)>,
+}
+
+impl<T: Texel, P> TextureHistogramBuilder<T, P> {
+    pub(super) fn new(options: Options, map: TexelMap, custom: Option<CustomKernels>) -> Self {
+        Self { options, map, custom, max_size: None, types: PhantomData }
+    }
+
+    /// The largest width and height that it will be recorded for. Required.
+    pub fn max_size(mut self, size: [u32; 2]) -> Self {
+        self.max_size = Some(size);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<TextureHistogram<T, P>> {
+        let Options { bins, accumulate, rows, .. } = self.options;
+        ensure!(rows == 1, InvalidArgument, "a texture has one histogram, not {rows} rows of them");
+        let range = bins.check()?;
+        check_binding(device, &format!("{} bins", bins.count), bins.count.saturating_mul(4))?;
+        let shape = Shape::new(device, Step::Count, false, bins.count as u32)?;
+        let Shape { workgroup, quads, slots, direct, merge, .. } = shape;
+        let tiles = TextureTiles::new(self.max_size, COLUMNS, shape.tile())?;
+        let tiles_each = shape.tiles_each(device, tiles.most())?;
+        check_workgroups(device.limits(), tiles.most().div_ceil(tiles_each.into()))?;
+
+        let spec = bincount_texels::Spec {
+            workgroup,
+            quads,
+            slots,
+            direct,
+            merge,
+            values: bins.values(),
+            columns: COLUMNS,
+            map: self.map as u32,
+            ..Default::default()
+        };
+        let variant = bincount_texels::Variant { texel: T::FORMAT.kind as u32 };
+        let builtin = bincount_texels::shader(device, variant, spec)?;
+        let mut layout = ScratchLayout::new(device);
+        Ok(TextureHistogram {
+            kernel: Kernel::build(device, CustomKernels::replace(self.custom, device, builtin)?)?,
+            clear: Clear::new(device, 4 * bins.count)?,
+            unwanted_count: layout.region("the ignored texels", 4)?,
+            tiles,
+            tiles_each,
+            range,
+            bins: bins.count as u32,
+            accumulate,
+            scratch: layout.finish(),
+            types: PhantomData,
+        })
+    }
+}
+
+impl<T: Texel> TextureHistogram<T> {
+    /// Writes the bins to the start of `counts`, and the number of texels that fell in none to the
+    /// first element of `ignored`.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        texture: Texture<T>,
+        counts: Slice<u32>,
+        ignored: Option<Slice<u32>>,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.record_with(rec, texture, counts, ignored, &(), scratch)
+    }
+}
+
+impl<T: Texel, P: Pod> TextureHistogram<T, P> {
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.scratch
+    }
+
+    /// The number of bins.
+    pub fn bins(&self) -> u64 {
+        self.bins.into()
+    }
+
+    /// The cost for a texture of this size, as [`Bincount::cost`](crate::Bincount::cost) counts.
+    /// A texel counts as four bytes, whatever its format.
+    pub fn cost(&self, size: [u32; 2]) -> Cost {
+        let (texels, clears) = (texels(self.tiles.clamp(size)), u32::from(!self.accumulate));
+        Cost {
+            dispatches: 2 * clears + u32::from(texels > 0),
+            data_bytes: 4 * texels,
+            status_bytes: u64::from(clears) * 4 * (self.bins() + 1),
+        }
+    }
+
+    /// As [`TextureHistogram::record`], for a custom map with parameters.
+    pub fn record_with(
+        &self,
+        rec: &mut Recorder,
+        texture: Texture<T>,
+        counts: Slice<u32>,
+        ignored: Option<Slice<u32>>,
+        params: &P,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let Texture { view: image, origin, size, .. } = texture;
+        let Self { range, bins, tiles_each, .. } = *self;
+        let (tiles, params) = (self.tiles.check(size)?, params_of(params)?);
+        let (sums, wanted) = (check_output(counts, bins)?, check_ignored(ignored)?);
+        let scratch = self.scratch.check("histogram", scratch)?;
+        check_disjoint(&[
+            Operand::Written("the output", sums),
+            Operand::Written("ignored", wanted.unwrap_or_default()),
+            Operand::Written("scratch", scratch),
+        ])?;
+        let ignored = wanted.unwrap_or(self.unwanted_count.of(scratch));
+        rec.chain(c"vkprim texture histogram", |rec| {
+            if !self.accumulate {
+                self.clear.record(rec, sums)?;
+                self.clear.record(rec, wanted.unwrap_or_default())?;
+                rec.compute_barrier();
+            }
+            let args = bincount_texels::Args {
+                image,
+                sums,
+                ignored,
+                range,
+                bins,
+                origin,
+                size,
+                tiles,
+                tiles_each,
+                params,
+            };
+            rec.dispatch(&self.kernel, &args, Grid::Linear(tiles.div_ceil(tiles_each)))
+        })
+    }
+}

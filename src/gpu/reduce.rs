@@ -1,0 +1,71 @@
+//! Reductions of slices and textures.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::device::ensure;
+use crate::{Gpu, Len, ReduceBuilder, Result, Slice, Texel, Texture, TextureReduceBuilder};
+
+impl Gpu {
+    /// The reduction of `input`.
+    ///
+    /// ```
+    /// use vkprim::{Gpu, Reduce};
+    ///
+    /// assert_eq!(Gpu::new()?.reduce(Reduce::argmax::<f32>(), &[1.0, 7.0, f32::NAN, 7.0])?, 1);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn reduce<T: Pod, R: Pod>(&self, reduce: ReduceBuilder<T, R>, input: &[T]) -> Result<R> {
+        let len = input.len() as u64;
+        let reduce = reduce.max_len(len).build(&self.device)?;
+        let (input, output) = (self.upload(input)?, self.buffer(1)?);
+        let scratch = self.scratch(reduce.scratch())?;
+        self.run(|rec| {
+            reduce.record(rec, input.slice(), output.slice(), Len::Host(len), scratch.slice())
+        })?;
+        self.read_first(output.slice())
+    }
+
+    /// The reduction of each `input[offsets[i]..offsets[i + 1]]`.
+    pub fn reduce_segments<T: Pod, R: Pod>(
+        &self,
+        reduce: ReduceBuilder<T, R>,
+        input: &[T],
+        offsets: &[u32],
+    ) -> Result<Vec<R>> {
+        let (len, count) = (input.len() as u64, offsets.len().saturating_sub(1) as u64);
+        let mut least = 0;
+        for (index, &offset) in offsets.iter().enumerate() {
+            ensure!(
+                least <= offset && u64::from(offset) <= len,
+                InvalidArgument,
+                "offset {index} is {offset}; it must be from {least} to the input's length, {len}"
+            );
+            least = offset;
+        }
+        let reduce = reduce.max_len(len).max_segments(count).build(&self.device)?;
+        let (input, offsets) = (self.upload(input)?, self.upload(offsets)?);
+        let (output, scratch) = (self.buffer(count)?, self.scratch(reduce.scratch())?);
+        self.run(|rec| {
+            let (input, offsets, output) = (input.slice(), offsets.slice(), output.slice());
+            reduce.record_segments(rec, input, offsets, output, Len::Host(count), scratch.slice())
+        })?;
+        self.read(output.slice())
+    }
+
+    /// The reduction of `texture`.
+    pub fn reduce_texture<T: Texel, R: Pod>(
+        &self,
+        reduce: TextureReduceBuilder<T, R>,
+        texture: Texture<T>,
+    ) -> Result<R> {
+        let reduce = reduce.max_size(texture.size()).build(&self.device)?;
+        let (output, scratch) = (self.buffer(1)?, self.scratch(reduce.scratch())?);
+        self.run(|rec| reduce.record(rec, texture, output.slice(), scratch.slice()))?;
+        self.read_first(output.slice())
+    }
+
+    /// For a slice of one element.
+    pub(super) fn read_first<T: Pod>(&self, slice: Slice<T>) -> Result<T> {
+        Ok(self.read(slice)?.pop().unwrap_or_else(Zeroable::zeroed))
+    }
+}

@@ -1,0 +1,202 @@
+//! Describing and building the reduction of a buffer.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use super::kernels::{reduce_inner_tiles, reduce_segments, reduce_tiles};
+use super::operator::{Op, Reduction, build_kernel};
+use super::segments::Segments;
+use super::{Reduce, Reducible, Texel, TextureReduceBuilder};
+use crate::device::ensure;
+use crate::record::ScratchLayout;
+use crate::scan::tiler::{Tiler, check_loops, check_max_len};
+use crate::scan::tuning::Parameters;
+use crate::{Device, Operator, Result};
+
+/// The description of a [`Reduce`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ReduceBuilder<T, R = T, P = ()> {
+    reduction: Reduction,
+    /// The bytes of an element that are reduced: the first, and how many.
+    field: (usize, usize),
+    max_len: Option<u64>,
+    max_segments: Option<u64>,
+    types: PhantomData<fn(T, P) -> R>,
+}
+
+impl Reduce<()> {
+    /// The sum. Integers wrap, and an empty input gives zero.
+    pub fn sum<T: Reducible>() -> ReduceBuilder<T> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::Sum))
+    }
+
+    /// The sum, with 32-bit integers added in 64 bits. It needs no device feature.
+    pub fn wide_sum<T: Reducible>() -> ReduceBuilder<T, T::Wide> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::WideSum))
+    }
+
+    /// The mean. Integers are added exactly, and an empty input gives NaN.
+    pub fn mean<T: Reducible>() -> ReduceBuilder<T, T::Mean> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::Mean))
+    }
+
+    /// The minimum. NaN is skipped; with nothing left it is the type's maximum, or infinity.
+    pub fn min<T: Reducible>() -> ReduceBuilder<T> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::Min))
+    }
+
+    /// The maximum. NaN is skipped; with nothing left it is the type's minimum, or minus infinity.
+    pub fn max<T: Reducible>() -> ReduceBuilder<T> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::Max))
+    }
+
+    /// [`min`](Self::min) and [`max`](Self::max), in one read.
+    pub fn min_max<T: Reducible>() -> ReduceBuilder<T, [T; 2]> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::MinMax))
+    }
+
+    /// The first index of the minimum. NaN is skipped; with nothing left it is `u32::MAX`.
+    pub fn argmin<T: Reducible>() -> ReduceBuilder<T, T::Index> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::Argmin))
+    }
+
+    /// The first index of the maximum. NaN is skipped; with nothing left it is `u32::MAX`.
+    pub fn argmax<T: Reducible>() -> ReduceBuilder<T, T::Index> {
+        ReduceBuilder::new(Reduction::builtin::<T>(Op::Argmax))
+    }
+
+    /// A reduction with a custom buffer operator, which must be associative.
+    ///
+    /// # Safety
+    /// As for [`Scan::custom`](crate::Scan::custom).
+    pub unsafe fn custom<T: Pod, R: Pod, P: Pod>(
+        operator: Operator<T, R, P>,
+    ) -> ReduceBuilder<T, R, P> {
+        ReduceBuilder::new(Reduction::custom::<R>(operator.kernels))
+    }
+}
+
+impl<T: Reducible, R: Pod> ReduceBuilder<T, R> {
+    /// Reduces the `T` at byte `offset` of each `S` of the input. Both the offset and the size of
+    /// `S` must be multiples of 4.
+    pub fn field_of<S: Pod>(self, offset: usize) -> ReduceBuilder<S, R> {
+        let Self { reduction, field, max_len, max_segments, .. } = self;
+        let field = (field.0.saturating_add(offset), field.1);
+        ReduceBuilder { reduction, field, max_len, max_segments, types: PhantomData }
+    }
+
+    /// Reduces the first channels of a texture in place of a buffer, as many as `T` has.
+    pub fn texture(self) -> TextureReduceBuilder<T::Channel, R>
+    where
+        T::Channel: Texel,
+    {
+        let is_plain = self.reduction.custom.is_none() && self.field == (0, size_of::<T>());
+        TextureReduceBuilder::new(self.reduction, is_plain && self.max_segments.is_none())
+    }
+}
+
+impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
+    fn new(reduction: Reduction) -> Self {
+        let field = (0, size_of::<T>());
+        Self { reduction, field, max_len: None, max_segments: None, types: PhantomData }
+    }
+
+    /// The most elements that it will be recorded for. Required.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.max_len = Some(len);
+        self
+    }
+
+    /// Also builds [`Reduce::record_segments`], for at most this many segments.
+    pub fn max_segments(mut self, segments: u64) -> Self {
+        self.max_segments = Some(segments);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Reduce<T, R, P>> {
+        let (reduction, element_bytes) = (self.reduction, size_of::<T>());
+        self.check_field()?;
+        let max_len = check_max_len(device, "reduction", self.max_len, element_bytes as u64)?;
+        let float64 = reduction.float64(device)?;
+        let class = if reduction.custom.is_some() { "reduce.custom" } else { "reduce.buffer" };
+        let (workgroup, rows) =
+            device.tuned(class, reduction.size_class(max_len.into()), |entry| {
+                let parameters = Parameters::new(device, entry, &["workgroup", "rows", "columns"])?;
+                Ok((reduction.workgroup(&parameters)?, parameters.get("rows", 16, 1, 64)?))
+            })?;
+        // A row is a 16-byte load where elements pack into that, and otherwise one element.
+        let whole = reduction.custom.is_none() && self.field.1 == element_bytes;
+        let packed = whole && 16usize.is_multiple_of(element_bytes);
+        let items = rows * if packed { 16 / element_bytes as u32 } else { 1 };
+        let (stride, field) = (element_bytes as u32 / 4, self.field.0 as u32 / 4);
+
+        let mut layout = ScratchLayout::new(device);
+        let tiler = Tiler::new(device, &mut layout, max_len, workgroup * items, 1, 0)?;
+        let tiles = tiler.tiles(max_len.into());
+        let partials = layout.region("the tiles' results", tiles * reduction.tile_bytes())?;
+        macro_rules! kernel {
+            ($name:ident) => {
+                build_kernel!(
+                    device,
+                    reduction,
+                    $name { workgroup, items, stride, field, packed },
+                    float64
+                )
+            };
+        }
+        let mut segments = None;
+        if let Some(most) = self.max_segments {
+            let results = size_of::<R>() as u64;
+            check_max_len(device, "reduction's offsets", Some(most.saturating_add(1)), 4)?;
+            let most = check_max_len(device, "reduction's output", Some(most), results)?;
+            // About a tile of elements for each workgroup. It has no effect on any result.
+            let mut batch = (tiler.tile / (max_len / most.max(1)).max(1)).clamp(1, workgroup);
+            let rounds = u64::from(reduction.channels * (2 * items + 128));
+            if let Some(budget) = device.limits().loop_budget {
+                batch = batch.min(budget / 2 / rounds as u32).max(1);
+            }
+            check_loops(device, u64::from(batch) * rounds + tiles / u64::from(workgroup))?;
+            segments = Some(Segments {
+                inner_tiles: kernel!(reduce_inner_tiles),
+                segments: kernel!(reduce_segments),
+                batches: Tiler::new(device, &mut layout, most, batch, 1, 0)?,
+                max_segments: most,
+            });
+        }
+        Ok(Reduce {
+            tiles: kernel!(reduce_tiles),
+            finish: reduction.finish(device, workgroup, items, tiles)?,
+            segments,
+            reduction,
+            field_bytes: self.field.1 as u64,
+            tiler,
+            partials,
+            max_len,
+            scratch: layout.finish(),
+            types: PhantomData,
+        })
+    }
+
+    fn check_field(&self) -> Result<()> {
+        let ((offset, size), element) = (self.field, size_of::<T>());
+        ensure!(
+            offset.saturating_add(size) <= element,
+            InvalidArgument,
+            "a field of {size} bytes at byte {offset} does not fit an element of {element}"
+        );
+        ensure!(
+            offset.is_multiple_of(4) && element.is_multiple_of(4),
+            InvalidArgument,
+            "the field's offset ({offset}) and the element's size ({element}) must be multiples of 4"
+        );
+        ensure!(
+            self.reduction.custom.is_none() || size == element,
+            InvalidArgument,
+            "a custom operator takes whole elements; declare the struct as its Element"
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! What a reduction computes, as its kernels are told.
+
+use super::Reducible;
+use super::kernels::reduce_finish;
+use crate::scan::custom::CustomKernels;
+use crate::scan::number::sealed::Sealed;
+use crate::scan::number::{Format, Kind, require_float64};
+use crate::scan::tiler::check_loops;
+use crate::scan::tuning::Parameters;
+use crate::{Device, Kernel, Result};
+
+/// As in `operator.glsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Op {
+    Sum,
+    WideSum,
+    Mean,
+    Min,
+    Max,
+    MinMax,
+    Argmin,
+    Argmax,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reduction {
+    pub op: Op,
+    pub format: Format,
+    pub channels: u32,
+    pub custom: Option<CustomKernels>,
+    /// Of one channel's partial result.
+    pub partial_bytes: u32,
+}
+
+/// Builds a kernel of `$reduction`, with more constants and variant fields.
+macro_rules! build_kernel {
+    ($device:expr, $reduction:expr, $kernel:ident { $($spec:tt)* }, $($variant:tt)*) => {{
+        let $crate::reduce::operator::Reduction { op, format, channels, custom, .. } = $reduction;
+        let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
+        let spec = $kernel::Spec { kind, wide, operator, channels, $($spec)* };
+        let builtin = $kernel::shader($device, $kernel::Variant { $($variant)* }, spec)?;
+        let shader = $crate::scan::custom::CustomKernels::replace(custom, $device, builtin)?;
+        $crate::Kernel::build($device, shader)?
+    }};
+}
+pub(super) use build_kernel;
+
+impl Reduction {
+    pub fn builtin<T: Reducible>(op: Op) -> Self {
+        let channels = (size_of::<T>() / size_of::<T::Channel>()) as u32;
+        Self { op, format: T::Channel::FORMAT, channels, custom: None, partial_bytes: 16 }
+    }
+
+    pub fn custom<R>(kernels: CustomKernels) -> Self {
+        let partial_bytes = size_of::<R>() as u32;
+        let unused = Format { kind: Kind::Unsigned, wide: false };
+        Self { op: Op::Sum, format: unused, channels: 1, custom: Some(kernels), partial_bytes }
+    }
+
+    /// Whether the kernels need f64 arithmetic. It is an error if the device then lacks it.
+    pub fn float64(&self, device: &Device) -> Result<bool> {
+        let adds_floats = self.format.is_float() && matches!(self.op, Op::Sum | Op::WideSum);
+        let needed = self.format.wide && (adds_floats || self.op == Op::Mean);
+        if needed {
+            require_float64(device, "a reduction that gives a sum or mean in f64")?;
+        }
+        Ok(needed)
+    }
+
+    /// The length to look tuning up by. Where the grouping can show in the result, the capacity
+    /// must not decide it.
+    pub fn size_class(&self, max_len: u64) -> u64 {
+        if self.format.is_float() || self.custom.is_some() { u64::MAX } else { max_len }
+    }
+
+    pub fn workgroup(&self, parameters: &Parameters) -> Result<u32> {
+        // A partial result and a segment's range for each invocation, and a few words more.
+        parameters.workgroup(256, self.partial_bytes + 9)
+    }
+
+    /// The bytes of one tile's partial results.
+    pub fn tile_bytes(&self) -> u64 {
+        u64::from(self.channels) * u64::from(self.partial_bytes)
+    }
+
+    /// The second level, for at most `tiles` of `items` elements per invocation.
+    pub fn finish(
+        &self,
+        device: &Device,
+        workgroup: u32,
+        items: u32,
+        tiles: u64,
+    ) -> Result<Kernel<reduce_finish::Args>> {
+        check_loops(device, tiles / u64::from(workgroup))?;
+        let float64 = self.float64(device)?;
+        Ok(build_kernel!(device, *self, reduce_finish { workgroup, items }, float64))
+    }
+}

@@ -1,0 +1,11 @@
+//! The cases of `select/` on every driver and setup.
+
+vkprim_suite::driver_tests! { "select/":
+    four_lanes_smallest_limits = Lavapipe(4), Smallest, Brief;
+    eight_lanes = Lavapipe(8), Native, Normal;
+    fewer_lanes_than_stated = Lavapipe(32), Native, Brief;
+    emulated_32 = Lavapipe(8), Emulated(32), Brief;
+    emulated_64 = Lavapipe(8), Emulated(64), Brief;
+    emulated_128 = Lavapipe(8), Emulated(128), Brief;
+    swiftshader = SwiftShader, Native, Brief;
+}
