@@ -4,6 +4,7 @@ mod commands;
 mod device;
 mod npy;
 mod output;
+mod report;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

@@ -47,8 +47,59 @@ fn bench_gives_a_rate_and_a_fraction_of_the_copy() {
     let text = Folder::new().succeeds("bench sort/pairs/depth/2^12");
     let row = text.lines().find(|line| line.starts_with("sort/pairs/depth/2^12")).unwrap();
     let numbers: Vec<f64> = row.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-    let [micros, millions_per_second, ..] = numbers[..] else { panic!("{row}") };
+    let [micros, _, millions_per_second, ..] = numbers[..] else { panic!("{row}") };
     assert!((4096.0 / micros - millions_per_second).abs() < 0.1, "{row}");
+}
+
+#[test]
+fn bench_writes_reports_and_compares_them() {
+    let dir = Folder::new();
+    let text = dir.succeeds(
+        "bench sort/keys/random/2^10,sort/keys/random/2^12 --json a.json --html a.html --kernels",
+    );
+    assert!(text.contains("CUB missing") && text.contains("single"), "{text}");
+    let html = fs::read_to_string(dir.path("a.html")).unwrap();
+    assert!(html.matches("<svg").count() >= 3 && html.contains("sort/keys/random/2^12"));
+    assert!(!html.contains("<script") && !html.contains("href="), "the page must stand alone");
+
+    let mut report: serde_json::Value =
+        serde_json::from_slice(&fs::read(dir.path("a.json")).unwrap()).unwrap();
+    let time = &mut report["rows"][1]["time"]["median_us"];
+    *time = (2.0 * time.as_f64().unwrap()).into();
+    fs::write(dir.path("b.json"), report.to_string()).unwrap();
+    let text = dir.succeeds("bench --compare a.json b.json");
+    assert!(
+        text.lines().any(|l| l.starts_with("sort/keys/random/2^10") && l.contains("0.50x")),
+        "{text}"
+    );
+
+    report["version"] = 2.into();
+    fs::write(dir.path("b.json"), report.to_string()).unwrap();
+    dir.fails("bench --compare a.json b.json", 1, "format version 2");
+    dir.fails("bench --compare a.html", 1, "not a whole JSON");
+    dir.fails("bench --json nowhere/a.json", 1, "nowhere");
+    dir.fails("bench --peers nowhere", 1, "nowhere");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_peer_gets_the_input_and_gives_a_ratio_or_an_error() {
+    use std::os::unix::fs::PermissionsExt;
+    let dir = Folder::new();
+    // Its time is the size of its input file, and it refuses pairs.
+    let peer = r#"#!/bin/sh
+        while read -r id _ _ values keys; do
+            if [ "$values" = values=1 ]; then echo "$id error no pairs"; continue; fi
+            echo "$id ok $(wc -c < "${keys#keys=}") 1 9999"
+        done"#;
+    fs::write(dir.path("cub_sort"), peer).unwrap();
+    fs::set_permissions(dir.path("cub_sort"), fs::Permissions::from_mode(0o755)).unwrap();
+    let text =
+        dir.succeeds("bench sort/keys/random/2^10,sort/pairs/random/2^10 --peers . --json a.json");
+    assert!(text.contains("CUB failed: cub_sort: no pairs"), "{text}");
+    let report: serde_json::Value =
+        serde_json::from_slice(&fs::read(dir.path("a.json")).unwrap()).unwrap();
+    assert_eq!(report["rows"][1]["peers"][0]["time"]["median_us"], 4096.0);
 }
 
 #[test]

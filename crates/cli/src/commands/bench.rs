@@ -1,27 +1,78 @@
 //! `vkprim bench`
 
-use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::io::{IsTerminal, Write, stderr, stdout};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use vkprim_suite::bench::{self, Peers, Timed, bandwidth};
+use vkprim_suite::bench::{self, Peers, Report, Row, bandwidth};
 
 use crate::device::Options;
+use crate::output::{self, Output};
+use crate::report::{html, table};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Run only the benchmarks with this in their name; commas separate alternatives
     filter: Option<String>,
-    /// A folder with the peers' driver programs, built from benches/peers
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as a page with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// The folder of the peers' programs, which benches/peers/build makes [default: `peers`
+    /// beside this program]
     #[arg(long, value_name = "DIR")]
     peers: Option<PathBuf>,
     /// Also time each dispatch
     #[arg(long)]
     kernels: bool,
+    /// Compare this run with an older JSON report, or without a run, that with a newer one
+    #[arg(long, num_args = 1..=2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set)]
+    compare: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
-    let gpu = options.open()?;
+    // A wrong path should not cost a whole run.
+    for path in args.json.iter().chain(&args.html) {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(
+            folder.is_none_or(Path::is_dir) && !path.is_dir(),
+            "{}: cannot be written",
+            path.display()
+        );
+    }
+    let mut stored =
+        args.compare.iter().map(|path| read(path).with_context(|| path.display().to_string()));
+    let (old, new) = (stored.next().transpose()?, stored.next().transpose()?);
+    let (report, failures) = match new {
+        Some(new) => (new, 0),
+        None => measure(args, options)?,
+    };
+    let json = args
+        .json
+        .iter()
+        .map(|path| Output::new(path, |out| Ok(serde_json::to_writer_pretty(out, &report)?)));
+    let html = args.html.iter().map(|path| Output::new(path, |out| html::write(out, &report)));
+    output::write_all(json.chain(html))?;
+    if let Some(old) = old {
+        table::write_comparison(&mut stdout(), &old, &report)?;
+    }
+    ensure!(failures == 0, "{failures} benchmarks failed, and are not in the report");
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<Report> {
+    Report::from_json(&std::fs::read(path)?)
+}
+
+/// The report, and the number of benchmarks that failed.
+fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
+    if let Some(folder) = &args.peers {
+        ensure!(folder.is_dir(), "{}: no such folder of peers", folder.display());
+    }
+    let beside = || Some(std::env::current_exe().ok()?.with_file_name("peers"));
+    let (gpu, mut peers) = (options.open()?, Peers::new(args.peers.clone().or_else(beside)));
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut all = vkprim_suite::benchmarks(gpu.device());
     ensure!(
@@ -30,40 +81,29 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     );
     all.retain(|b| b.series == bandwidth::COPY || bench::matches(&b.name(), filter));
 
-    let (info, mut out) = (gpu.device().info(), stdout());
-    let (mut peers, mut copy_rate) = (Peers::new(args.peers.clone()), None);
-    writeln!(out, "{}, {}", info.name, info.driver)?;
-    for benchmark in all {
-        let name = benchmark.name();
-        let workload = &*(benchmark.prepare)(&gpu).context(name.clone())?;
-        let built = workload.build(&gpu).context(name.clone())?;
-        let mut timed = Timed::new(&gpu, workload, &built)?;
-        let time = timed.measure()?.median_us;
-        workload.verify(&gpu).context(name.clone())?;
-        let rate = built.cost.data_bytes as f64 / time;
-        let (items, fraction) =
-            (workload.items() as f64 / time, rate / *copy_rate.get_or_insert(rate));
-        write!(out, "{name:40} {time:10.1} us {items:9.1} M/s {fraction:5.2} of copy")?;
-        for job in if peers.any() { workload.peers() } else { Vec::new() } {
-            match peers.run(&job) {
-                Ok(Some(peer)) => write!(
-                    out,
-                    "  {} {:.1} us {:.2}x",
-                    job.peer,
-                    peer.median_us,
-                    peer.median_us / time
-                )?,
-                Ok(None) => write!(out, "  {} missing", job.peer)?,
-                Err(error) => write!(out, "  {} failed: {error:#}", job.peer)?,
+    let (mut report, mut failures, mut out) = (Report::new(&gpu), 0, stdout());
+    table::write_head(&mut out, &report)?;
+    for (index, benchmark) in all.iter().enumerate() {
+        progress(&format!("[{}/{}] {}", index + 1, all.len(), benchmark.name()));
+        let row = Row::measure(&gpu, benchmark, &mut peers, args.kernels);
+        progress("");
+        match row {
+            Ok(row) => {
+                report.rows.push(row.clone());
+                table::write_row(&mut out, &report, &row)?;
+            }
+            Err(error) => {
+                failures += 1;
+                writeln!(out, "{} FAILED: {error:#}", benchmark.name())?;
             }
         }
-        writeln!(out)?;
-        if args.kernels {
-            let kernels = timed.kernels(&gpu, workload, &built)?;
-            let kernels: Vec<_> =
-                kernels.iter().map(|(name, us)| format!("{name} {us:.1}")).collect();
-            writeln!(out, "    {}", kernels.join(", "))?;
-        }
     }
-    Ok(())
+    Ok((report, failures))
+}
+
+/// Replaces the terminal's last line.
+fn progress(text: &str) {
+    if stderr().is_terminal() {
+        eprint!("\r{text:78}\r");
+    }
 }

@@ -33,7 +33,8 @@ pub struct Timing {
 impl Timing {
     fn of(mut times: Vec<Duration>) -> Self {
         times.sort();
-        let at = |index: usize| times.get(index).map_or(0.0, |time| time.as_nanos() as f64 / 1e3);
+        let at =
+            |index: usize| times.get(index).map_or(0.0, |time| time.as_nanos().max(1) as f64 / 1e3);
         Self {
             median_us: at(times.len() / 2),
             min_us: at(0),

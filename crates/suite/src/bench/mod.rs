@@ -3,6 +3,7 @@
 pub mod bandwidth;
 mod measure;
 mod peers;
+mod report;
 mod tune;
 
 use std::time::Duration;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 pub use measure::{Timed, Timing};
 pub use peers::{PeerJob, Peers};
+pub use report::{PeerResult, Report, Row};
 pub use tune::{Search, combinations, tune};
 use vkprim::{Cost, Device, Gpu, Job, Recorder};
 

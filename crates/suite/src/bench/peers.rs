@@ -32,11 +32,6 @@ impl Peers {
         Self { folder, running: HashMap::new() }
     }
 
-    /// Whether there is a folder to look in.
-    pub fn any(&self) -> bool {
-        self.folder.is_some()
-    }
-
     /// The peer's time, or `None` if its program is missing.
     pub fn run(&mut self, job: &PeerJob) -> Result<Option<Timing>> {
         let path = self.folder.as_ref().map(|folder| folder.join(job.program));

@@ -1,0 +1,71 @@
+//! A report as one HTML page that needs no other file.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use anyhow::Result;
+use vkprim_suite::bench::{Report, Row};
+
+use super::{plot, table};
+
+const STYLE: &str = "body{font:15px sans-serif;margin:2em;color:#222;background:#fff}\
+    table{border-collapse:collapse}td,th{padding:2px 10px;text-align:right;border-bottom:1px solid #ddd}\
+    :is(td,th):is(:first-child,:last-child){text-align:left}";
+
+pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
+    let (device, profile) = (escape(&table::device(report)), escape(&report.profile));
+    writeln!(
+        out,
+        "<!doctype html><html lang=en><meta charset=utf-8><title>vkprim on {device}</title>\
+         <style>{STYLE}</style><h1>vkprim {}</h1><p>{device}<pre>profile: {profile}</pre>\
+         <p>Median GPU times on a warm device. Every result was verified.",
+        escape(&report.vkprim)
+    )?;
+    let operation = |row: &Row| row.series.split('/').next().unwrap_or_default().to_owned();
+    for rows in report.rows.chunk_by(|a, b| operation(a) == operation(b)) {
+        writeln!(out, "<h2>{}</h2>", escape(&operation(&rows[0])))?;
+        write_plots(out, report, rows)?;
+        write_table(out, report, rows)?;
+    }
+    Ok(())
+}
+
+fn write_plots(out: &mut dyn Write, report: &Report, rows: &[Row]) -> Result<()> {
+    let line = |rows: &[Row]| -> plot::Line {
+        (
+            rows[0].series.clone(),
+            rows.iter().map(|row| (row.items as f64, row.millions_per_second())).collect(),
+        )
+    };
+    let grows = |rows: &&[Row]| rows[0].items < rows[rows.len() - 1].items / 2;
+    let lines: Vec<_> =
+        rows.chunk_by(|a, b| a.series == b.series).filter(grows).map(line).collect();
+    if !lines.is_empty() {
+        writeln!(out, "{}", plot::lines("Millions of items per second, by size", &lines)?)?;
+    }
+    let mut bars = |title: &str, value: &dyn Fn(&Row) -> Option<f64>| {
+        let bars: Vec<_> = rows.iter().filter_map(|row| Some((row.name(), value(row)?))).collect();
+        anyhow::Ok(writeln!(out, "{}", plot::bars(title, &bars)?)?)
+    };
+    bars("Fraction of the device's copy bandwidth", &|row| report.copy_fraction(row))?;
+    for peer in rows.iter().flat_map(Row::ratios).map(|ratio| ratio.0).collect::<BTreeSet<_>>() {
+        let ratio = |row: &Row| row.ratios().find(|ratio| ratio.0 == peer).map(|ratio| ratio.1);
+        bars(&format!("Times as fast as {peer}"), &ratio)?;
+    }
+    Ok(())
+}
+
+fn write_table(out: &mut dyn Write, report: &Report, rows: &[Row]) -> Result<()> {
+    writeln!(out, "<table><tr><th><th>{}<th>speed beside", table::COLUMNS.join("<th>"))?;
+    for row in rows {
+        let [name, peers, kernels] =
+            [row.name(), table::peers(row), table::kernels(row)].map(|text| escape(&text));
+        let cells = table::cells(report, row).join("<td>");
+        writeln!(out, "<tr><td>{name}<td>{cells}<td>{peers}<div><small>{kernels}</small></div>")?;
+    }
+    Ok(writeln!(out, "</table>")?)
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}

@@ -1,0 +1,5 @@
+//! Benchmark reports for people to read.
+
+pub mod html;
+mod plot;
+pub mod table;

@@ -1,0 +1,90 @@
+//! Reports as text.
+
+use std::io::{Result, Write};
+
+use vkprim_suite::bench::{Report, Row};
+
+pub const COLUMNS: [&str; 7] =
+    ["median us", "spread %", "million/s", "of copy", "scratch MB", "build ms", "record us"];
+const NAME_WIDTH: usize = 42;
+
+pub fn device(report: &Report) -> String {
+    let note = if report.software { " (runs on the CPU: these are not GPU times)" } else { "" };
+    format!("{}, {}{note}", report.device, report.driver)
+}
+
+/// In the order of [`COLUMNS`].
+pub fn cells(report: &Report, row: &Row) -> [String; 7] {
+    [
+        format!("{:.1}", row.time.median_us),
+        format!("{:.0}", row.spread()),
+        format!("{:.1}", row.millions_per_second()),
+        report.copy_fraction(row).map_or("-".into(), |fraction| format!("{fraction:.2}")),
+        format!("{:.1}", row.scratch_bytes as f64 / 1e6),
+        format!("{:.1}", row.build_ms),
+        format!("{:.1}", row.record_us),
+    ]
+}
+
+/// How many times faster than each peer, or why that is not known.
+pub fn peers(row: &Row) -> String {
+    let absent =
+        row.peers.iter().filter(|peer| peer.time.is_none()).map(|peer| match &peer.error {
+            Some(error) => format!("{} failed: {error}", peer.name),
+            None => format!("{} missing", peer.name),
+        });
+    let ratios = row.ratios().map(|(name, ratio)| format!("{ratio:.2}x {name}"));
+    ratios.chain(absent).collect::<Vec<_>>().join(", ")
+}
+
+pub fn kernels(row: &Row) -> String {
+    row.kernels
+        .iter()
+        .map(|(name, time)| format!("{name} {time:.1}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+pub fn write_head(out: &mut impl Write, report: &Report) -> Result<()> {
+    writeln!(out, "{}\nprofile: {}", device(report), report.profile.trim_end())?;
+    write_line(out, "", &COLUMNS.map(String::from), "speed beside")
+}
+
+pub fn write_row(out: &mut impl Write, report: &Report, row: &Row) -> Result<()> {
+    write_line(out, &row.name(), &cells(report, row), &peers(row))?;
+    if !row.kernels.is_empty() {
+        writeln!(out, "    {}", kernels(row))?;
+    }
+    Ok(())
+}
+
+pub fn write_comparison(out: &mut impl Write, old: &Report, new: &Report) -> Result<()> {
+    writeln!(out, "old: {}\nnew: {}", device(old), device(new))?;
+    write_line(out, "", &["old us", "new us", "speed"].map(String::from), "")?;
+    let find = |report: &Report, row: &Row| {
+        report.rows.iter().find(|r| r.name() == row.name()).map(|r| r.time)
+    };
+    for row in new.rows.iter().chain(old.rows.iter().filter(|row| find(new, row).is_none())) {
+        let times = [find(old, row), find(new, row)];
+        let [before, after] =
+            times.map(|time| time.map_or("-".into(), |time| format!("{:.1}", time.median_us)));
+        let (speed, note) = match times {
+            [Some(old), Some(new)] => {
+                let overlap = old.min_us <= new.max_us && new.min_us <= old.max_us;
+                (
+                    format!("{:.2}x", old.median_us / new.median_us),
+                    if overlap { "within the spread" } else { "" },
+                )
+            }
+            _ => ("-".into(), "in one report only"),
+        };
+        write_line(out, &row.name(), &[before, after, speed], note)?;
+    }
+    Ok(())
+}
+
+fn write_line(out: &mut impl Write, name: &str, cells: &[String], rest: &str) -> Result<()> {
+    write!(out, "{name:NAME_WIDTH$}")?;
+    cells.iter().try_for_each(|cell| write!(out, " {cell:>10}"))?;
+    writeln!(out, "  {rest}")
+}
