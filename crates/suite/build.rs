@@ -6,6 +6,8 @@ fn main() -> Result<(), Error> {
         .buffer("nearest", "glsl/operators/nearest.glsl")
         .texture("moments", "glsl/operators/moments.glsl", Texel::Unsigned)
         .texel_map("tilt", "glsl/operators/tilt.glsl", Texel::Float)
+        .ordering("layered", "glsl/operators/layered.glsl")
+        .ordering("fickle", "glsl/operators/fickle.glsl")
         .write("operators.rs")?;
     Shaders::new()
         .kernel(Kernel::new("workgroup_ops", "glsl/workgroup_ops.comp"))

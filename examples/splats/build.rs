@@ -1,5 +1,10 @@
-use vkprim_build::{Error, Kernel, Shaders};
+use vkprim_build::{Error, Kernel, Operators, Shaders};
 
 fn main() -> Result<(), Error> {
-    Shaders::new().kernel(Kernel::new("cull", "shaders/cull.comp")).write("kernels.rs")
+    Operators::new().ordering("importance", "shaders/importance.glsl").write("orderings.rs")?;
+    Shaders::new()
+        .kernel(Kernel::new("cull", "shaders/cull.comp"))
+        .kernel(Kernel::new("bin", "shaders/bin.comp"))
+        .kernel(Kernel::new("batches", "shaders/batches.comp").subgroups())
+        .write("kernels.rs")
 }

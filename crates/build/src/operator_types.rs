@@ -8,7 +8,7 @@ use rspirv_reflect::spirv::{Decoration, Op};
 
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
-pub(crate) const PROBE_BINDINGS: [&str; 3] = ["Element", "Result", "Params"];
+pub(crate) const PROBE_BINDINGS: [&str; 4] = ["Element", "Result", "Params", "Key"];
 /// The room for parameters in the kernels' push constants.
 const MAX_PARAMS_BYTES: u32 = 64;
 

@@ -58,6 +58,7 @@ enum Kind {
     Buffer,
     Texture(Texel),
     Map(Texel),
+    Ordering,
 }
 
 impl Operators {
@@ -106,6 +107,13 @@ impl Operators {
     #[must_use]
     pub fn texel_map(self, name: &str, path: impl Into<PathBuf>, texel: Texel) -> Self {
         self.with(name, path.into(), Kind::Map(texel))
+    }
+
+    /// An ordering for `Sort::by` and `Grade::by`. The file defines the type `Key`, which becomes a
+    /// `Pod` type of the module, and `bool less(Key a, Key b)`. It has no `Params`.
+    #[must_use]
+    pub fn ordering(self, name: &str, path: impl Into<PathBuf>) -> Self {
+        self.with(name, path.into(), Kind::Ordering)
     }
 
     /// Compiles the operators, writes the Rust file `name` to `OUT_DIR`, and tells Cargo which
@@ -168,6 +176,7 @@ impl Operator {
             Kind::Buffer => "Element, Result".to_owned(),
             Kind::Texture(texel) => texture(texel) + ", Result",
             Kind::Map(texel) => texture(texel) + ", f32",
+            Kind::Ordering => "Key, ::core::cmp::Ordering".to_owned(),
         };
         let (name, rust) = (&self.name, types.rust);
         Ok(format!(
@@ -204,12 +213,15 @@ impl Operator {
             Kind::Buffer => vec!["Element", "Result"],
             Kind::Texture(_) => vec!["Result"],
             Kind::Map(_) => vec![],
+            Kind::Ordering => vec!["Key"],
         };
         let path = self.path.display();
         if let Some(name) = names.iter().find(|name| probe(&[name]).is_err()) {
             return Err(Error::Compile(format!("{path}: define {name}, as a struct or a macro")));
         }
-        names.extend(probe(&["Params"]).ok().map(|_| "Params"));
+        if self.kind != Kind::Ordering {
+            names.extend(probe(&["Params"]).ok().map(|_| "Params"));
+        }
         Types::reflect(&probe(&names)?).map_err(|why| Error::Interface(format!("{path}: {why}")))
     }
 
@@ -229,6 +241,10 @@ impl Operator {
                 vec![reading(kernel("reduce", "texels"), texel), kernel("reduce", "finish")]
             }
             Kind::Map(texel) => vec![reading(kernel("bincount", "texels"), texel)],
+            Kind::Ordering => {
+                let kernel = Kernel::new("quicksort", glsl.join("sort/quicksort.comp"));
+                vec![kernel.define("VKP_CUSTOM", "1").subgroups()]
+            }
         }
     }
 
@@ -237,6 +253,7 @@ impl Operator {
         let Error::Compile(text) = error else { return error };
         let functions = match self.kind {
             Kind::Map(_) => "map",
+            Kind::Ordering => "less",
             _ => "identity, load and combine",
         };
         Error::Compile(format!(

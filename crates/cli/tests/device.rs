@@ -23,7 +23,7 @@ fn selftest_runs_the_cases_that_match() {
     let dir = Folder::new();
     let text = dir.succeeds("selftest record/grids,record/slices --setup smallest --validate");
     assert_eq!(text.lines().filter(|line| line.starts_with("ok")).count(), 2, "{text}");
-    dir.fails("selftest nothing", 1, "no case has `nothing`");
+    dir.fails("selftest abacus", 1, "no case has `abacus`");
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_peer_gets_the_input_and_gives_a_ratio_or_an_error() {
 fn tune_writes_a_profile_that_loads() {
     let dir = Folder::new();
     let output =
-        dir.command("tune sort/keys/random/2^11 -o p --seconds 4 --verbose").output().unwrap();
+        dir.command("tune sort/keys/random/2^10 -o p --seconds 4 --verbose").output().unwrap();
     assert_failed(&output, 0, "candidates");
     dir.succeeds("sort @numpy_python3.npy -o out.npy --profile p");
     dir.fails("tune -o nowhere/p", 1, "nowhere");

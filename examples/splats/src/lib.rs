@@ -9,4 +9,5 @@ pub use scene::{Splat, load, load_from_arguments};
 /// What `build.rs` generated from `shaders/`.
 pub mod kernels {
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+    include!(concat!(env!("OUT_DIR"), "/orderings.rs"));
 }

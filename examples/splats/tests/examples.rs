@@ -22,3 +22,22 @@ fn a_file_that_is_not_a_scene_is_refused() {
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains("33 bytes are not"));
 }
+
+#[test]
+fn tile_sort_orders_each_of_many_tiles() {
+    let output = run(env!("CARGO_BIN_EXE_tile-sort"), &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let words: Vec<&str> = text.lines().last().unwrap().split(' ').collect();
+    assert!(
+        words[0].parse::<u32>().unwrap() > 20_000 && words[3].parse::<u32>().unwrap() > 100,
+        "{text}"
+    );
+}
+
+#[test]
+fn a_custom_order_is_the_same_in_a_users_shader_and_recorded() {
+    let output = run(env!("CARGO_BIN_EXE_custom-order"), &[]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("16 batches are in the CPU's order"));
+}

@@ -171,3 +171,56 @@ impl Tuning {
         4 * words + limits.subgroup_shared_bytes(self.workgroup)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sort::key::Order;
+
+    /// Invocations, KiB of shared memory, and the range of subgroup sizes, as makers publish them.
+    const FAMILIES: [(&str, u32, u32, u32, u32); 8] = [
+        ("NVIDIA", 1024, 48, 32, 32),
+        ("AMD RDNA", 1024, 32, 32, 64),
+        ("AMD GCN", 1024, 64, 64, 64),
+        ("Intel", 1024, 32, 8, 32),
+        ("Apple", 1024, 32, 4, 32),
+        ("Mali Valhall", 512, 32, 16, 16),
+        ("Mali Bifrost", 384, 32, 4, 4),
+        ("Adreno", 1024, 32, 64, 128),
+    ];
+
+    #[test]
+    fn defaults_suit_every_family_of_gpus() {
+        for (name, max_invocations, kib, min_lanes, max_lanes) in FAMILIES {
+            let limits = Limits {
+                max_invocations,
+                shared_bytes: kib << 10,
+                max_workgroups: 65_535,
+                max_binding_bytes: 128 << 20,
+                offset_alignment: 256,
+                min_lanes,
+                max_lanes,
+                emulated_subgroups: false,
+                loop_budget: None,
+            };
+            let tune = |order: Order, max_len| {
+                let problem = Problem {
+                    order,
+                    shape: Shape::Whole,
+                    value_words: 1,
+                    is_grade: false,
+                    max_len,
+                };
+                Tuning::new(&limits, &problem, None).unwrap()
+            };
+            assert_eq!(tune(Order::of::<f32>(), 2048).strategy, Strategy::OneWorkgroup, "{name}");
+            for long in [tune(Order::of::<f32>(), 1 << 24), tune(Order::of::<u64>(), 1 << 24)] {
+                assert_eq!(long.strategy, Strategy::OneSweep, "{name}");
+                assert!(
+                    long.workgroup >= 64 && long.keys <= 17 && long.tile() >= 1024,
+                    "{name}: {long:?}"
+                );
+            }
+        }
+    }
+}

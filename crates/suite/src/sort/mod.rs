@@ -4,6 +4,7 @@ mod bench;
 mod comparison;
 mod contracts;
 mod costs;
+mod custom;
 mod field;
 pub mod keys;
 mod operation;
@@ -19,5 +20,9 @@ use crate::Case;
 
 pub fn cases() -> Vec<Case> {
     let radix = [properties::cases(), field::cases(), contracts::cases(), costs::cases()];
-    radix.into_iter().chain([segments::cases(), comparison::cases()]).flatten().collect()
+    radix
+        .into_iter()
+        .chain([segments::cases(), comparison::cases(), custom::cases()])
+        .flatten()
+        .collect()
 }

@@ -145,12 +145,25 @@ impl<K: Key + TwinKey> Workload for Sorted<K> {
             Some(len) => ("cub_segmented", format!("segmented_sort segment={len}")),
             None => ("cub_sort", format!("sort type={ty} values={values}")),
         };
-        vec![PeerJob {
+        let file = |bytes| vec![("keys", bytes)];
+        let mut peers = vec![PeerJob {
             peer: "CUB",
             program,
             job,
-            files: vec![("keys", bytemuck::cast_slice(&self.input).to_vec())],
-        }]
+            files: file(bytemuck::cast_slice(&self.input).to_vec()),
+        }];
+        // It sorts only whole arrays of unsigned 32-bit pairs.
+        if K::BITS == 32 && self.task.mode == Mode::Pairs32 && self.task.segment.is_none() {
+            let encoded =
+                self.input.iter().flat_map(|key| (key.encoded() as u32).to_le_bytes()).collect();
+            peers.push(PeerJob {
+                peer: "wgpu_sort",
+                program: "wgpu_sort",
+                job: "sort".into(),
+                files: file(encoded),
+            });
+        }
+        peers
     }
 
     fn cpu(&self) -> Option<Duration> {
