@@ -32,6 +32,11 @@ impl<T: Texel> Texture<T> {
         Self { view, origin: [0, 0], size, texel: PhantomData }
     }
 
+    /// The whole view that it is a part of, for binding to a kernel of your own.
+    pub fn view(&self) -> ImageView {
+        self.view
+    }
+
     /// Its width and height.
     pub fn size(&self) -> [u32; 2] {
         self.size

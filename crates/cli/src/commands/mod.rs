@@ -1,8 +1,12 @@
 //! One module per command.
 
 mod bench;
+mod bincount;
 mod devices;
 mod fft;
+mod numbers;
+mod reduce;
+mod scan;
 mod selftest;
 mod sort;
 mod tune;
@@ -25,6 +29,12 @@ pub enum Command {
     Sort(sort::SortArgs),
     /// Write the permutation that sorts keys along the last axis (a stable argsort)
     Grade(sort::GradeArgs),
+    /// Write the running sums, minima or maxima of an array
+    Scan(scan::Args),
+    /// Print the sum, mean or an extreme of an array or an image, as JSON
+    Reduce(reduce::Args),
+    /// Count each value, or add its weights, with the same bits on every run
+    Bincount(bincount::Args),
     /// Fourier transform along the last axis, or others
     Fft(fft::Args),
 }
@@ -35,6 +45,9 @@ impl Command {
             Self::Devices => devices::run(device),
             Self::Selftest(args) => selftest::run(&args, device),
             Self::Bench(args) => bench::run(&args, device),
+            Self::Scan(args) => scan::run(&args, device),
+            Self::Reduce(args) => reduce::run(&args, device),
+            Self::Bincount(args) => bincount::run(&args, device),
             Self::Fft(args) => fft::run(&args, device),
             Self::Tune(args) => tune::run(&args, device),
             Self::Sort(args) => sort::sort(&args, device),

@@ -1,0 +1,46 @@
+//! What a user sees when a custom operator is wrong.
+
+use std::fs;
+use std::path::Path;
+
+use vkprim_build::{Error, Operators};
+
+const SUM: &str = "\
+#define Element uint
+#define Result uint
+Result identity() { return 0u; }
+Result load(Element element, uint index) { return element; }
+Result combine(Result a, Result b) { return a + b; }
+";
+
+fn compile(name: &str, source: &str) -> Result<(), Error> {
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("operators").join(name);
+    fs::create_dir_all(&dir).unwrap();
+    fs::write(dir.join("mine.glsl"), source).unwrap();
+    let include = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../glsl/include");
+    let operators = Operators::new().include_dir(include).out_dir(&dir);
+    operators.buffer("mine", dir.join("mine.glsl")).write("operators.rs")
+}
+
+#[test]
+fn each_fault_names_the_users_file_and_its_cause() {
+    let params = |members: &str| format!("struct Params {{ {members} }};\n{SUM}");
+    for (name, source, cause) in [
+        ("typo", SUM.replace("a + b", "a + c"), "mine.glsl:5: error: 'c'"),
+        ("no_element", SUM.replace("Element", "Item"), "mine.glsl: define Element"),
+        ("no_combine", SUM.replace("combine", "join"), "signatures of identity, load and combine"),
+        ("params_not_taken", params("float x;"), "'load' : no matching overloaded function"),
+        ("large_params", params("mat4 m; float x;"), "mine.glsl: Params takes 80 bytes"),
+        ("wide_params", params("double x;"), "only 32-bit numbers"),
+    ] {
+        let error = compile(name, &source).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("mine.glsl"), "{name} gave: {error}");
+    }
+}
+
+#[test]
+fn parameters_of_every_shape_reach_the_operator() {
+    let source = SUM.replace("uint index", "uint index, Params params");
+    let members = "mat2x3 m; ivec2 v; bvec2 b; uint a[2][2];";
+    compile("shapes", &format!("struct Params {{ {members} }};\n{source}")).unwrap();
+}

@@ -1,0 +1,41 @@
+//! An array's elements as one of the types that the library computes with.
+
+use anyhow::{Result, bail};
+use half::f16;
+
+use crate::npy::Data;
+
+pub enum Numbers {
+    U32(Vec<u32>),
+    I32(Vec<i32>),
+    F32(Vec<f32>),
+    U64(Vec<u64>),
+    I64(Vec<i64>),
+    F64(Vec<f64>),
+}
+
+impl Numbers {
+    /// Narrower types become 32 bits wide, which changes no value.
+    pub fn new(data: Data) -> Result<Self> {
+        Ok(match data {
+            Data::Bool(all) | Data::U8(all) => Self::U32(widen(all)),
+            Data::U16(all) => Self::U32(widen(all)),
+            Data::I8(all) => Self::I32(widen(all)),
+            Data::I16(all) => Self::I32(widen(all)),
+            Data::F16(all) => Self::F32(widen(all.into_iter().map(f16::from_bits))),
+            Data::U32(all) => Self::U32(all),
+            Data::I32(all) => Self::I32(all),
+            Data::F32(all) => Self::F32(all),
+            Data::U64(all) => Self::U64(all),
+            Data::I64(all) => Self::I64(all),
+            Data::F64(all) => Self::F64(all),
+            Data::C64(_) | Data::C128(_) => {
+                bail!("the array is {}; give integers or real floats", data.type_name())
+            }
+        })
+    }
+}
+
+pub fn widen<T: Into<U>, U>(all: impl IntoIterator<Item = T>) -> Vec<U> {
+    all.into_iter().map(Into::into).collect()
+}
