@@ -6,6 +6,11 @@ pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("bincount_{name}"), format!("glsl/bincount/{name}.comp"));
     let integer = |name| kernel(name).define("FLOAT64", "0");
+    // SwiftShader never finishes compiling these two if specialization constants choose the type.
+    let ordered = |name| {
+        let all = kernel(name).choice("FLOAT_WORDS", &[1, 2]).flag("FLOAT64");
+        all.only(|defines| defines.get("FLOAT64") < defines.get("FLOAT_WORDS"))
+    };
     vec![
         kernel("clear"),
         integer("accumulate").choice("STEP", &[0, 1, 2, 3]),
@@ -13,7 +18,7 @@ pub fn all() -> Vec<Kernel> {
         integer("round"),
         integer("pairs"),
         kernel("runs"),
-        kernel("short_runs").flag("FLOAT64"),
-        kernel("long_runs").flag("FLOAT64"),
+        ordered("short_runs"),
+        ordered("long_runs"),
     ]
 }

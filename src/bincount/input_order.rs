@@ -65,7 +65,7 @@ impl InputOrder {
             ))
         })?;
         let float64 = wide && hardware && device.features().contains(Features::FLOAT64);
-        let hardware = if wide { float64 } else { hardware };
+        let (hardware, float_words) = if wide { (float64, 2) } else { (hardware, 1) };
 
         let sort = Sort::keys::<u32>().bits(0..bins.next_power_of_two().ilog2()).max_len(most);
         let sort = match wide {
@@ -90,11 +90,11 @@ impl InputOrder {
                 workgroup: WORKGROUP, quads: QUADS, values, kind, wide
             }),
             find_runs: kernel!(bincount_runs {}, { workgroup: WORKGROUP, quads: QUADS }),
-            short_runs: kernel!(bincount_short_runs { float64 }, {
-                workgroup: PER_BIN_WORKGROUP, accumulate, hardware, short_run, kind, wide
+            short_runs: kernel!(bincount_short_runs { float_words, float64 }, {
+                workgroup: PER_BIN_WORKGROUP, accumulate, hardware, short_run
             }),
-            long_runs: kernel!(bincount_long_runs { float64 }, {
-                workgroup: LONG_RUN_WORKGROUP, accumulate: true, hardware, short_run, kind, wide
+            long_runs: kernel!(bincount_long_runs { float_words, float64 }, {
+                workgroup: LONG_RUN_WORKGROUP, accumulate: true, hardware, short_run
             }),
             sort,
             span,

@@ -4,8 +4,14 @@
 #define VKP_NUMBER_GLSL
 
 const uint UNSIGNED = 0u, SIGNED = 1u, FLOAT = 2u;
+#ifdef FLOAT_WORDS
+// For a kernel that has a variant for each float type.
+const uint KIND = FLOAT;
+const bool WIDE = FLOAT_WORDS == 2;
+#else
 layout(constant_id = 10) const uint KIND = 0;
 layout(constant_id = 11) const bool WIDE = false;
+#endif
 const uint NUMBER_WORDS = WIDE ? 2u : 1u;
 const uint NUMBERS_PER_QUAD = WIDE ? 2u : 4u;
 const uint SIGN = 0x80000000u;
