@@ -12,6 +12,9 @@ layout(push_constant) uniform Push {
 #include "vkprim/texture.glsl"
 #include "store_partials.glsl"
 
+// The texels that an invocation keeps in flight. Unrolling more takes drivers long to compile.
+const uint BATCH = 8u / CHANNELS;
+
 void fold_texel(uvec2 place) {
     Texel texel = fetch(place);
 #ifdef VKP_CUSTOM
@@ -36,14 +39,15 @@ void main() {
     }
     uvec2 corner = tile_corner(tile);
     clear_sums();
-    if (is_whole_tile(corner)) {
-        UNROLLED_FOR(item, ITEMS) {
-            fold_texel(place_of(corner, item));
+    uint item = 0u;
+    uint unchecked = is_whole_tile(corner) ? ITEMS : 0u;
+    for (; item + BATCH <= unchecked; item += BATCH) {
+        UNROLLED_FOR(i, BATCH) {
+            fold_texel(place_of(corner, item + i));
         }
-    } else {
-        for (uint item = 0u; item < ITEMS && in_region(place_of(corner, item)); ++item) {
-            fold_texel(place_of(corner, item));
-        }
+    }
+    for (; item < ITEMS && in_region(place_of(corner, item)); ++item) {
+        fold_texel(place_of(corner, item));
     }
     store_partials(tile);
 }
