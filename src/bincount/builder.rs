@@ -28,7 +28,7 @@ pub enum Summation {
     /// Each bin equals the plain CPU loop, bit for bit.
     #[default]
     InputOrder,
-    /// Each bin has the same bits for any permutation of the input. It is faster, and closer to
+    /// Each bin has the same bits for any permutation of the input. It needs no sort, and is closer to
     /// the exact sum.
     OrderFree,
 }
