@@ -2,23 +2,10 @@
 
 use super::{Profile, Result};
 
-/// Parts of device names, and the profile for devices that have one of them.
-const PROFILES: &[(&[&str], &str)] =
-    &[(&["NVIDIA H100", "NVIDIA H200"], include_str!("profiles/nvidia-hopper.profile"))];
+/// Part of a device's name, and what `vkprim tune` wrote for it. Only measured hardware is listed.
+const PROFILES: &[(&str, &str)] = &[];
 
-pub(crate) fn measured_profile(device_name: &str) -> Result<Profile> {
-    let found = PROFILES.iter().find(|(names, _)| names.iter().any(|n| device_name.contains(n)));
+pub(super) fn measured_profile(device_name: &str) -> Result<Profile> {
+    let found = PROFILES.iter().find(|(name, _)| device_name.contains(name));
     found.map_or_else(|| Ok(Profile::new()), |(_, text)| text.parse())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shipped_profiles_load_and_are_current() {
-        for (_, text) in PROFILES {
-            assert!(text.parse::<Profile>().unwrap().entries().all(|e| !e.is_stale()));
-        }
-    }
 }

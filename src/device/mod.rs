@@ -25,7 +25,7 @@ pub(crate) use lease::{Lease, Share};
 pub use limits::{DeviceInfo, Limits};
 #[cfg(feature = "standalone")]
 pub(crate) use limits::{Extensions, survey};
-pub(crate) use measured::measured_profile;
+use measured::measured_profile;
 pub use profile::{Profile, ProfileEntry};
 
 /// The storage buffers that one kernel may bind.

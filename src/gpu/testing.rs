@@ -5,7 +5,7 @@ use std::sync::Arc;
 pub use super::trace::{Step, Touch};
 pub use crate::record::Faults;
 pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView};
-use crate::{Commands, Gpu, Limits, Profile, Result};
+use crate::{Commands, Gpu, Limits, Profile, ProfileEntry, Result};
 
 /// The same device with limits that `lower` has changed.
 pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
@@ -23,11 +23,16 @@ pub fn with_hooks(gpu: &Gpu, change: impl FnOnce(&mut Hooks)) -> Gpu {
     gpu
 }
 
-/// The same device, tuned as the hardware called `name` is as far as its limits allow.
-pub fn tuned_like(gpu: &Gpu, name: &str) -> Result<Gpu> {
+/// The same device, as if `profile` shipped for it: entries that are illegal give way to the default.
+pub fn with_shipped(gpu: &Gpu, profile: Profile) -> Gpu {
     let mut gpu = gpu.clone();
-    gpu.device.measured = Arc::<Profile>::new(crate::device::measured_profile(name)?);
-    Ok(gpu)
+    gpu.device.measured = Arc::new(profile);
+    gpu
+}
+
+/// The shipped profile's entry for the longest work of `class`.
+pub fn shipped_entry(gpu: &Gpu, class: &str) -> Option<ProfileEntry> {
+    gpu.device.measured.find(class, u64::MAX).cloned()
 }
 
 /// The dispatches and barriers that were recorded.

@@ -54,13 +54,21 @@ impl Setup {
                 limits.offset_alignment = 256;
             })?,
             Self::Emulated(lanes) => emulating(&gpu, lanes)?,
-            Self::Large => testing::tuned_like(&emulating(&gpu, 32)?, "NVIDIA H100")?,
+            Self::Large => testing::with_shipped(&emulating(&gpu, 32)?, large()),
         };
         let limits = *gpu.device().limits();
         let fits =
             move |kernel: &testing::KernelView| probe::check_limits(kernel, &limits).map(|()| None);
         Ok(testing::with_hooks(&gpu, |hooks| hooks.inspector = Some(Arc::new(fits))))
     }
+}
+
+/// The largest tiles that the software drivers' 32 KiB of shared memory hold.
+fn large() -> Profile {
+    let tiles = |class| {
+        ProfileEntry::new(class).set("workgroup", 384).set("ranking", "atomics").set("poll", 8)
+    };
+    Profile::new().with(tiles("sort")).with(tiles("segmented"))
 }
 
 fn emulating(gpu: &Gpu, lanes: u32) -> Result<Gpu> {

@@ -3,7 +3,7 @@
 use std::any::type_name;
 
 use anyhow::{Context, Result};
-use vkprim::{Commands, Key, Len, ProfileEntry, Recorder, Segments};
+use vkprim::{Commands, Key, Len, ProfileEntry, Recorder, Segments, testing};
 
 use super::operation::{Mode, Operation, Options, Part, Shape};
 use super::twin::{TwinKey, gather};
@@ -17,6 +17,12 @@ pub fn forcing(strategy: &str) -> ProfileEntry {
     ProfileEntry::new("sort").set("strategy", strategy)
 }
 
+/// Forces `strategy`, and keeps what else the shipped profile says about the longest sorts.
+fn with_strategy(rig: &Rig, strategy: &str) -> Result<Rig> {
+    let shipped = testing::shipped_entry(&rig.gpu, "sort").filter(|_| strategy != "one-workgroup");
+    rig.tuned(shipped.unwrap_or_else(|| ProfileEntry::new("sort")).set("strategy", strategy))
+}
+
 /// The case `name` once for each of `strategies`, with that strategy forced.
 pub fn forced(
     name: &str,
@@ -25,7 +31,7 @@ pub fn forced(
     check: fn(&Rig, &str) -> Result<()>,
 ) -> Vec<Case> {
     let case = |&strategy| {
-        let check = move |rig: &Rig| check(&rig.tuned(forcing(strategy))?, strategy);
+        let check = move |rig: &Rig| check(&with_strategy(rig, strategy)?, strategy);
         Case::new(format!("sort/{strategy}/{name}"), depth, check)
     };
     strategies.iter().map(case).collect()

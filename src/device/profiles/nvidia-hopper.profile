@@ -1,2 +1,0 @@
-vkprim-profile 1
-end
