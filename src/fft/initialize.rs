@@ -117,3 +117,10 @@ impl<Operation> Uninitialized<Operation> {
         rec.dispatch(&self.fill, &args, Grid::Linear(args.len.div_ceil(INVOCATIONS)))
     }
 }
+
+impl<E> Uninitialized<super::Convolution<E>> {
+    /// The memory that one kernel's spectrum needs.
+    pub fn spectrum(&self) -> Scratch {
+        self.program.spectrum
+    }
+}

@@ -1,0 +1,28 @@
+//! The C interface of vkprim. `include/vkprim.h` is generated from this crate.
+//!
+//! Each operation's `create` function picks the Rust types that its description names, and keeps
+//! the built operation in a closure over the C struct of its arguments.
+#![warn(missing_docs)]
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+pub mod data;
+pub mod device;
+pub mod operation;
+pub mod recording;
+pub mod result;
+pub mod vulkan;
+
+/// The operations, each with its description, its arguments and their functions.
+pub mod operations {
+    pub mod bincount;
+    pub mod convolution;
+    pub mod fft;
+    pub mod gather;
+    pub mod indirect;
+    pub mod reduce;
+    pub mod scan;
+    pub mod select;
+    pub mod sort;
+}
+
+mod pointers;

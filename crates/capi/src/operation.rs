@@ -1,0 +1,129 @@
+//! A built operation of any kind.
+
+use std::any::Any;
+
+use vkprim::{Device, Recorder, Result, Scratch};
+
+use crate::device::VkprimDevice;
+use crate::pointers::{Growing, borrow, borrow_mut, destroy, give, read, store};
+use crate::recording::VkprimRecording;
+use crate::result::{VkprimResult, guard, invalid};
+use crate::vulkan::{VkBufferUsageFlags, VkDeviceSize};
+
+type Record<A> = Box<dyn Fn(&mut Recorder, &A) -> Result<()> + Send + Sync>;
+
+/// The compiled pipelines of one operation. Any number of threads may record it at once.
+pub struct VkprimOperation {
+    kind: &'static str,
+    memories: Vec<(VkprimMemoryKind, Scratch)>,
+    /// A `Record<A>` for each type of arguments `A` that it takes.
+    records: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+/// What an operation needs memory for.
+pub type VkprimMemoryKind = u32;
+/// Working memory, for each run in flight. It may hold garbage. Every operation but the one for
+/// indirect arguments has it.
+pub const VKPRIM_MEMORY_SCRATCH: VkprimMemoryKind = 0;
+/// The tables of an FFT or convolution, which all its runs share.
+pub const VKPRIM_MEMORY_TABLES: VkprimMemoryKind = 1;
+/// The spectrum of one kernel of a convolution.
+pub const VKPRIM_MEMORY_SPECTRUM: VkprimMemoryKind = 2;
+
+/// A need for memory. This struct never grows.
+#[repr(C)]
+pub struct VkprimMemory {
+    /// In bytes; never zero.
+    pub size: VkDeviceSize,
+    /// What its offset in the buffer must be a multiple of.
+    pub alignment: VkDeviceSize,
+    /// The usage that its buffer must have.
+    pub usage: VkBufferUsageFlags,
+}
+
+impl VkprimOperation {
+    pub(crate) fn new(kind: &'static str) -> Self {
+        Self { kind, memories: Vec::new(), records: Vec::new() }
+    }
+
+    pub(crate) fn with_scratch(kind: &'static str, scratch: Scratch) -> Self {
+        Self::new(kind).needs(VKPRIM_MEMORY_SCRATCH, scratch)
+    }
+
+    pub(crate) fn needs(mut self, kind: VkprimMemoryKind, memory: Scratch) -> Self {
+        self.memories.push((kind, memory));
+        self
+    }
+
+    pub(crate) fn records<A: 'static>(
+        mut self,
+        record: impl Fn(&mut Recorder, &A) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.records.push(Box::new(Box::new(record) as Record<A>));
+        self
+    }
+
+    pub(crate) fn record<A: 'static>(&self, rec: &mut Recorder, args: &A) -> Result<()> {
+        let record = self.records.iter().find_map(|record| record.downcast_ref::<Record<A>>());
+        let record = record.ok_or_else(|| {
+            invalid(format!("the operation is {}, which this function does not take", self.kind))
+        })?;
+        record(rec, args)
+    }
+}
+
+/// The body of each `create` function.
+///
+/// # Safety
+/// The pointers are valid or null.
+pub(crate) unsafe fn create<I: Growing>(
+    device: *const VkprimDevice,
+    info: *const I,
+    out: *mut *mut VkprimOperation,
+    build: impl FnOnce(&Device, &I) -> Result<VkprimOperation>,
+) -> VkprimResult {
+    unsafe { give(out, || build(&borrow("device", device)?.0, &read("info", info)?)) }
+}
+
+/// The body of each `record` function.
+///
+/// # Safety
+/// The pointers are valid or null, and the caller vouches for the handles.
+pub(crate) unsafe fn record<A: Growing + 'static>(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const A,
+) -> VkprimResult {
+    guard(|| unsafe {
+        let mut rec = borrow_mut("recording", recording)?.recorder()?;
+        borrow("operation", operation)?.record(&mut rec, &read("args", args)?)
+    })
+}
+
+/// The memory of one `kind` that the operation needs.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_operation_memory(
+    operation: *const VkprimOperation,
+    kind: VkprimMemoryKind,
+    out: *mut VkprimMemory,
+) -> VkprimResult {
+    guard(|| {
+        let operation = unsafe { borrow("operation", operation) }?;
+        let found = operation.memories.iter().find(|memory| memory.0 == kind);
+        let &(_, Scratch { size, alignment, usage, .. }) = found
+            .ok_or_else(|| invalid(format!("{} has no memory of kind {kind}", operation.kind)))?;
+        unsafe { store(out, VkprimMemory { size, alignment, usage }) }
+    })
+}
+
+/// Destroys the operation. Recordings keep the pipelines that they still need.
+///
+/// # Safety
+/// `operation` is NULL, or is not used again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_operation_destroy(operation: *mut VkprimOperation) {
+    unsafe { destroy(operation) }
+}

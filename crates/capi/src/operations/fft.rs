@@ -1,0 +1,251 @@
+//! Fourier transforms, and the tables that they share with convolutions.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use bytemuck::Pod;
+use vkprim::fft::{Fft, FftBuilder, Layout, Norm, Real, Uninitialized};
+use vkprim::{Device, Result};
+
+use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
+use crate::device::VkprimDevice;
+use crate::operation::{VKPRIM_MEMORY_TABLES, VkprimOperation, create, record};
+use crate::pointers::{Growing, array, null};
+use crate::recording::VkprimRecording;
+use crate::result::{VkprimResult, invalid, require, unknown};
+use crate::vulkan::VkBool32;
+
+/// A transform, by NumPy's conventions. A complex number is its real, then its imaginary part.
+pub type VkprimFftKind = u32;
+/// Complex to complex, forward.
+pub const VKPRIM_FFT_FORWARD: VkprimFftKind = 0;
+/// Complex to complex, inverse.
+pub const VKPRIM_FFT_INVERSE: VkprimFftKind = 1;
+/// Forward. The output keeps n / 2 + 1 points of the last transformed axis.
+pub const VKPRIM_FFT_REAL_TO_COMPLEX: VkprimFftKind = 2;
+/// The inverse of that. The shape is the real output's.
+pub const VKPRIM_FFT_COMPLEX_TO_REAL: VkprimFftKind = 3;
+
+/// The scaling, where n is the product of the transformed lengths.
+pub type VkprimNorm = u32;
+/// The inverse transform is divided by n.
+pub const VKPRIM_NORM_BACKWARD: VkprimNorm = 0;
+/// Both are divided by the square root of n.
+pub const VKPRIM_NORM_ORTHO: VkprimNorm = 1;
+/// The forward transform is divided by n.
+pub const VKPRIM_NORM_FORWARD: VkprimNorm = 2;
+
+/// Where a batch of arrays lies in a slice, counted in its own elements, real or complex. All
+/// zeros means C order without gaps. This struct never grows.
+#[repr(C)]
+pub struct VkprimLayout {
+    /// One for each axis.
+    pub strides: *const u64,
+    /// Between the first elements of two batch items.
+    pub distance: u64,
+}
+
+impl VkprimLayout {
+    /// # Safety
+    /// `strides` is null or holds `rank` elements.
+    pub(super) unsafe fn get(&self, rank: u32) -> Result<Option<Layout>> {
+        let strides = unsafe { array(self.strides, rank) };
+        require(strides.is_some() || self.distance == 0, "a layout with a distance needs strides")?;
+        Ok(strides.map(|strides| Layout::new(strides, self.distance)))
+    }
+}
+
+/// Describes a discrete Fourier transform.
+#[repr(C)]
+pub struct VkprimFftInfo {
+    /// `sizeof(VkprimFftInfo)`.
+    pub struct_size: usize,
+    /// The transform.
+    pub kind: VkprimFftKind,
+    /// F32, or F64 with VKPRIM_FEATURE_FLOAT64.
+    pub real_type: VkprimType,
+    /// The scaling.
+    pub norm: VkprimNorm,
+    /// The result replaces the input. Each line of n reals then takes the room of n / 2 + 1
+    /// complex numbers.
+    pub in_place: VkBool32,
+    /// The number of axes, 1 to 3.
+    pub rank: u32,
+    /// The length of `axes`.
+    pub axis_count: u32,
+    /// The length of each axis.
+    pub shape: *const u64,
+    /// The axes to transform, or NULL for all. In a real transform the last one listed is halved.
+    pub axes: *const u32,
+    /// Where the input lies.
+    pub input: VkprimLayout,
+    /// Where the output lies.
+    pub output: VkprimLayout,
+    /// The most arrays in one run. Zero means 1.
+    pub max_batch: u64,
+}
+
+unsafe impl Growing for VkprimFftInfo {}
+
+/// The filling of the tables of an FFT or convolution.
+#[repr(C)]
+pub struct VkprimTablesArgs {
+    /// `sizeof(VkprimTablesArgs)`.
+    pub struct_size: usize,
+    /// As VKPRIM_MEMORY_TABLES says. Leave it as it is from then on.
+    pub tables: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimTablesArgs {}
+
+/// One run of a transform.
+#[repr(C)]
+pub struct VkprimFftArgs {
+    /// `sizeof(VkprimFftArgs)`.
+    pub struct_size: usize,
+    /// The arrays.
+    pub input: VkprimSlice,
+    /// Takes their transforms; none if in place.
+    pub output: VkprimSlice,
+    /// The number of arrays.
+    pub batch: VkprimLength,
+    /// As VKPRIM_MEMORY_SCRATCH says.
+    pub scratch: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimFftArgs {}
+
+/// Plans and compiles a transform. Record its tables next.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_fft_create(
+    device: *const VkprimDevice,
+    info: *const VkprimFftInfo,
+    out: *mut *mut VkprimOperation,
+) -> VkprimResult {
+    unsafe {
+        create(
+            device,
+            info,
+            out,
+            |device, info| with_type!(info.real_type, real, T => of_kind::<T>(device, info)),
+        )
+    }
+}
+
+/// Records the filling of the tables of an FFT or convolution. These commands must run, and a
+/// compute barrier follow them, before any others of the operation.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_tables_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimTablesArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+/// Records a transform.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_fft_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimFftArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+/// An operation that exists once its tables are recorded.
+pub(super) struct Tabled<T>(RwLock<Option<T>>);
+
+impl<T: Send + Sync + 'static> Tabled<T> {
+    /// With the C operation that fills it.
+    pub(super) fn new(kind: &'static str, built: Uninitialized<T>) -> (Arc<Self>, VkprimOperation) {
+        let tabled = Arc::new(Self(RwLock::new(None)));
+        let operation = VkprimOperation::with_scratch(kind, built.scratch())
+            .needs(VKPRIM_MEMORY_TABLES, built.tables());
+        let shared = tabled.clone();
+        let operation = operation.records(move |rec, args: &VkprimTablesArgs| {
+            let ready = built.initialize(rec, args.tables.get()?)?;
+            *shared.0.write().unwrap_or_else(PoisonError::into_inner) = Some(ready);
+            Ok(())
+        });
+        (tabled, operation)
+    }
+
+    pub(super) fn with(&self, work: impl FnOnce(&T) -> Result<()>) -> Result<()> {
+        let ready = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        work(ready.as_ref().ok_or_else(|| invalid("call vkprim_tables_record first"))?)
+    }
+}
+
+/// # Safety
+/// `shape` is null or holds `rank` elements for `'a`.
+pub(super) unsafe fn extents<'a>(name: &str, shape: *const u64, rank: u32) -> Result<&'a [u64]> {
+    if !(1..=3).contains(&rank) {
+        return Err(unknown("rank", rank, "1, 2 or 3"));
+    }
+    unsafe { array(shape, rank) }.ok_or_else(|| null(name))
+}
+
+/// # Safety
+/// The pointers in `info` are null or hold what it says.
+unsafe fn of_kind<T: Real + Send + Sync>(
+    device: &Device,
+    info: &VkprimFftInfo,
+) -> Result<VkprimOperation> {
+    unsafe {
+        let shape = extents("shape", info.shape, info.rank)?;
+        match info.kind {
+            VKPRIM_FFT_FORWARD => fft(device, info, Fft::complex::<T>(shape)),
+            VKPRIM_FFT_INVERSE => fft(device, info, Fft::complex::<T>(shape).inverse()),
+            VKPRIM_FFT_REAL_TO_COMPLEX => fft(device, info, Fft::real_to_complex::<T>(shape)),
+            VKPRIM_FFT_COMPLEX_TO_REAL => fft(device, info, Fft::complex_to_real::<T>(shape)),
+            other => Err(unknown("kind", other, "a VKPRIM_FFT kind")),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`of_kind`].
+unsafe fn fft<I: Pod + Send + Sync, O: Pod + Send + Sync>(
+    device: &Device,
+    info: &VkprimFftInfo,
+    builder: FftBuilder<I, O>,
+) -> Result<VkprimOperation> {
+    let norm = match info.norm {
+        VKPRIM_NORM_BACKWARD => Norm::Backward,
+        VKPRIM_NORM_ORTHO => Norm::Ortho,
+        VKPRIM_NORM_FORWARD => Norm::Forward,
+        other => return Err(unknown("norm", other, "a VKPRIM_NORM")),
+    };
+    let mut builder = builder.norm(norm).max_batch(info.max_batch.max(1));
+    require(info.axis_count <= info.rank, "axis_count must not exceed rank")?;
+    match unsafe { array(info.axes, info.axis_count) } {
+        Some(axes) => builder = builder.axes(&Vec::from_iter(axes.iter().map(|&a| a as usize))),
+        None => require(info.axis_count == 0, "axis_count is set, but axes is NULL")?,
+    }
+    if let Some(layout) = unsafe { info.input.get(info.rank) }? {
+        builder = builder.input(layout);
+    }
+    if let Some(layout) = unsafe { info.output.get(info.rank) }? {
+        builder = builder.output(layout);
+    }
+    if info.in_place != 0 {
+        builder = builder.in_place();
+    }
+    let (fft, operation) = Tabled::new("an FFT", builder.build(device)?);
+    Ok(operation.records(move |rec, args: &VkprimFftArgs| {
+        let (input, batch, scratch) = (args.input.get()?, args.batch.get()?, args.scratch.get()?);
+        fft.with(|fft| match args.output.optional()? {
+            Some(output) => fft.record(rec, input, output, batch, scratch),
+            None => fft.record_in_place(rec, input, batch, scratch),
+        })
+    }))
+}

@@ -1,0 +1,78 @@
+//! Copying elements by index.
+
+use vkprim::{Device, Gather, Result};
+
+use crate::data::{VkprimLength, VkprimSlice};
+use crate::device::VkprimDevice;
+use crate::operation::{VkprimOperation, create, record};
+use crate::pointers::Growing;
+use crate::recording::VkprimRecording;
+use crate::result::VkprimResult;
+
+/// Describes a gather: output[i] = input[order[i]].
+#[repr(C)]
+pub struct VkprimGatherInfo {
+    /// `sizeof(VkprimGatherInfo)`.
+    pub struct_size: usize,
+    /// In bytes: a multiple of 4.
+    pub element_size: u64,
+    /// The most indices in one run.
+    pub max_len: u64,
+}
+
+unsafe impl Growing for VkprimGatherInfo {}
+
+/// One run of a gather.
+#[repr(C)]
+pub struct VkprimGatherArgs {
+    /// `sizeof(VkprimGatherArgs)`.
+    pub struct_size: usize,
+    /// The elements.
+    pub input: VkprimSlice,
+    /// Indices as uint32_t. One past the end of the input gives zeros.
+    pub order: VkprimSlice,
+    /// Takes an element for each index.
+    pub output: VkprimSlice,
+    /// The number of indices.
+    pub len: VkprimLength,
+    /// As VKPRIM_MEMORY_SCRATCH says.
+    pub scratch: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimGatherArgs {}
+
+/// Compiles a gather.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_gather_create(
+    device: *const VkprimDevice,
+    info: *const VkprimGatherInfo,
+    out: *mut *mut VkprimOperation,
+) -> VkprimResult {
+    unsafe { create(device, info, out, gather) }
+}
+
+/// Records a gather.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_gather_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimGatherArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+fn gather(device: &Device, info: &VkprimGatherInfo) -> Result<VkprimOperation> {
+    let builder = Gather::values::<u8>().width(info.element_size);
+    let gather = builder.max_len(info.max_len).build(device)?;
+    let operation = VkprimOperation::with_scratch("a gather", gather.scratch());
+    Ok(operation.records(move |rec, args: &VkprimGatherArgs| {
+        let (input, order, output) = (args.input.get()?, args.order.get()?, args.output.get()?);
+        gather.record(rec, input, order, output, args.len.get()?, args.scratch.get()?)
+    }))
+}

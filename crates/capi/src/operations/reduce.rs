@@ -1,0 +1,233 @@
+//! Reductions of buffers, segments and textures.
+
+use bytemuck::Pod;
+use vkprim::{Device, Reduce, ReduceBuilder, Reducible, Result, Texel, TextureReduceBuilder};
+
+use crate::data::{VkprimLength, VkprimSlice, VkprimTexture, VkprimType, with_type};
+use crate::device::VkprimDevice;
+use crate::operation::{VkprimOperation, create, record};
+use crate::pointers::Growing;
+use crate::recording::VkprimRecording;
+use crate::result::{VkprimResult, unknown};
+
+/// How elements combine, each channel on its own. Minima and maxima skip NaN.
+pub type VkprimOperator = u32;
+/// The sum. Integers wrap.
+pub const VKPRIM_OPERATOR_SUM: VkprimOperator = 0;
+/// The minimum.
+pub const VKPRIM_OPERATOR_MIN: VkprimOperator = 1;
+/// The maximum.
+pub const VKPRIM_OPERATOR_MAX: VkprimOperator = 2;
+/// The sum, with 32-bit integers giving 64 bits.
+pub const VKPRIM_OPERATOR_WIDE_SUM: VkprimOperator = 3;
+/// The mean, as a float as wide as the input's type. An empty input gives NaN.
+pub const VKPRIM_OPERATOR_MEAN: VkprimOperator = 4;
+/// The minimum of each channel, then the maximum of each.
+pub const VKPRIM_OPERATOR_MIN_MAX: VkprimOperator = 5;
+/// The first index of the minimum, as a uint32_t; UINT32_MAX if there is none.
+pub const VKPRIM_OPERATOR_ARGMIN: VkprimOperator = 6;
+/// The first index of the maximum, likewise.
+pub const VKPRIM_OPERATOR_ARGMAX: VkprimOperator = 7;
+
+/// Describes the reduction of a buffer.
+#[repr(C)]
+pub struct VkprimReduceInfo {
+    /// `sizeof(VkprimReduceInfo)`.
+    pub struct_size: usize,
+    /// Any operator.
+    pub op: VkprimOperator,
+    /// Any type. Adding doubles needs VKPRIM_FEATURE_FLOAT64.
+    pub element_type: VkprimType,
+    /// The numbers in one element, up to 4. Zero means 1.
+    pub channels: u64,
+    /// The most elements in one run.
+    pub max_len: u64,
+    /// If not zero, it can also reduce up to this many segments.
+    pub max_segments: u64,
+}
+
+unsafe impl Growing for VkprimReduceInfo {}
+
+/// One run of a reduction.
+#[repr(C)]
+pub struct VkprimReduceArgs {
+    /// `sizeof(VkprimReduceArgs)`.
+    pub struct_size: usize,
+    /// The elements.
+    pub input: VkprimSlice,
+    /// Takes the result, or one for each segment.
+    pub output: VkprimSlice,
+    /// Optional, with max_segments: segment i runs from the uint32_t offsets[i] to offsets[i + 1].
+    pub offsets: VkprimSlice,
+    /// The number of elements or, with offsets, of segments.
+    pub len: VkprimLength,
+    /// As VKPRIM_MEMORY_SCRATCH says.
+    pub scratch: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimReduceArgs {}
+
+/// Describes the reduction of a texture.
+#[repr(C)]
+pub struct VkprimTextureReduceInfo {
+    /// `sizeof(VkprimTextureReduceInfo)`.
+    pub struct_size: usize,
+    /// Any operator. Indices count the rectangle's texels row by row.
+    pub op: VkprimOperator,
+    /// U32, I32 or F32.
+    pub texel_type: VkprimType,
+    /// How many of the first channels are reduced, up to 4. Zero means 1.
+    pub channels: u64,
+    /// The largest width and height.
+    pub max_size: [u32; 2],
+}
+
+unsafe impl Growing for VkprimTextureReduceInfo {}
+
+/// One run of a texture's reduction.
+#[repr(C)]
+pub struct VkprimTextureReduceArgs {
+    /// `sizeof(VkprimTextureReduceArgs)`.
+    pub struct_size: usize,
+    /// The texels.
+    pub texture: VkprimTexture,
+    /// Takes the result.
+    pub output: VkprimSlice,
+    /// As VKPRIM_MEMORY_SCRATCH says.
+    pub scratch: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimTextureReduceArgs {}
+
+/// Compiles the reduction of a buffer.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_reduce_create(
+    device: *const VkprimDevice,
+    info: *const VkprimReduceInfo,
+    out: *mut *mut VkprimOperation,
+) -> VkprimResult {
+    unsafe { create(device, info, out, of_buffer) }
+}
+
+/// Records the reduction of a buffer.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_reduce_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimReduceArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+/// Compiles the reduction of a texture.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_texture_reduce_create(
+    device: *const VkprimDevice,
+    info: *const VkprimTextureReduceInfo,
+    out: *mut *mut VkprimOperation,
+) -> VkprimResult {
+    unsafe { create(device, info, out, of_texture) }
+}
+
+/// Records the reduction of a texture.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_texture_reduce_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimTextureReduceArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+/// Calls `$build` with the element type that has `$info.channels` of `$T`.
+macro_rules! with_channels {
+    ($build:ident::<$T:ty>($device:ident, $info:ident)) => {
+        match $info.channels {
+            0 | 1 => $build::<$T>($device, $info),
+            2 => $build::<[$T; 2]>($device, $info),
+            3 => $build::<[$T; 3]>($device, $info),
+            4 => $build::<[$T; 4]>($device, $info),
+            other => Err(crate::result::invalid(format!("channels is {other}; the most is 4"))),
+        }
+    };
+}
+
+/// Evaluates `$body` with `$builder` as the reduction of `$E`s by `$op`.
+macro_rules! with_operator {
+    ($op:expr, $E:ty, $builder:ident => $body:expr) => {
+        with_operator!($op, $E, $builder => $body,
+            VKPRIM_OPERATOR_SUM sum, VKPRIM_OPERATOR_MIN min, VKPRIM_OPERATOR_MAX max,
+            VKPRIM_OPERATOR_WIDE_SUM wide_sum, VKPRIM_OPERATOR_MEAN mean,
+            VKPRIM_OPERATOR_MIN_MAX min_max, VKPRIM_OPERATOR_ARGMIN argmin,
+            VKPRIM_OPERATOR_ARGMAX argmax)
+    };
+    ($op:expr, $E:ty, $builder:ident => $body:expr, $($name:ident $method:ident),*) => {
+        match $op {
+            $($name => {
+                let $builder = Reduce::$method::<$E>();
+                $body
+            })*
+            other => Err(unknown("op", other, "a VKPRIM_OPERATOR")),
+        }
+    };
+}
+
+fn of_buffer(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
+    fn of<E: Reducible>(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
+        with_operator!(info.op, E, builder => buffer(device, info, builder))
+    }
+    with_type!(info.element_type, any, T => with_channels!(of::<T>(device, info)))
+}
+
+fn of_texture(device: &Device, info: &VkprimTextureReduceInfo) -> Result<VkprimOperation> {
+    fn of<E: Reducible<Channel: Texel>>(
+        device: &Device,
+        info: &VkprimTextureReduceInfo,
+    ) -> Result<VkprimOperation> {
+        with_operator!(info.op, E, builder => texture(device, builder.texture().max_size(info.max_size)))
+    }
+    with_type!(info.texel_type, texel, T => with_channels!(of::<T>(device, info)))
+}
+
+fn buffer<E: Pod, R: Pod>(
+    device: &Device,
+    info: &VkprimReduceInfo,
+    mut builder: ReduceBuilder<E, R>,
+) -> Result<VkprimOperation> {
+    if info.max_segments != 0 {
+        builder = builder.max_segments(info.max_segments);
+    }
+    let reduce = builder.max_len(info.max_len).build(device)?;
+    let operation = VkprimOperation::with_scratch("a reduction", reduce.scratch());
+    Ok(operation.records(move |rec, args: &VkprimReduceArgs| {
+        let (input, output) = (args.input.get()?, args.output.get()?);
+        let (len, scratch) = (args.len.get()?, args.scratch.get()?);
+        match args.offsets.optional()? {
+            Some(offsets) => reduce.record_segments(rec, input, offsets, output, len, scratch),
+            None => reduce.record(rec, input, output, len, scratch),
+        }
+    }))
+}
+
+fn texture<T: Texel, R: Pod>(
+    device: &Device,
+    builder: TextureReduceBuilder<T, R>,
+) -> Result<VkprimOperation> {
+    let reduce = builder.build(device)?;
+    let operation = VkprimOperation::with_scratch("a texture reduction", reduce.scratch());
+    Ok(operation.records(move |rec, args: &VkprimTextureReduceArgs| {
+        reduce.record(rec, args.texture.get()?, args.output.get()?, args.scratch.get()?)
+    }))
+}

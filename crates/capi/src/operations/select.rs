@@ -1,0 +1,106 @@
+//! Stream compaction.
+
+use vkprim::{Device, Result, Select};
+
+use crate::data::{VkprimLength, VkprimSlice};
+use crate::device::VkprimDevice;
+use crate::operation::{VkprimOperation, create, record};
+use crate::pointers::Growing;
+use crate::recording::VkprimRecording;
+use crate::result::{VkprimResult, invalid, require};
+
+/// Describes the selection of the elements whose flag is not zero, in their order.
+#[repr(C)]
+pub struct VkprimSelectInfo {
+    /// `sizeof(VkprimSelectInfo)`.
+    pub struct_size: usize,
+    /// In bytes: a multiple of 4, up to 64. Zero selects the flags' uint32_t indices.
+    pub element_size: u64,
+    /// The most flags in one run.
+    pub max_len: u64,
+}
+
+unsafe impl Growing for VkprimSelectInfo {}
+
+/// One run of a selection.
+#[repr(C)]
+pub struct VkprimSelectArgs {
+    /// `sizeof(VkprimSelectArgs)`.
+    pub struct_size: usize,
+    /// The elements; none when selecting indices.
+    pub input: VkprimSlice,
+    /// A uint32_t for each element.
+    pub flags: VkprimSlice,
+    /// Takes those selected. It must have room for all.
+    pub output: VkprimSlice,
+    /// Takes their number as a uint32_t, ready to be a device length.
+    pub count: VkprimSlice,
+    /// The number of flags.
+    pub len: VkprimLength,
+    /// As VKPRIM_MEMORY_SCRATCH says.
+    pub scratch: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimSelectArgs {}
+
+/// Compiles a selection.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_select_create(
+    device: *const VkprimDevice,
+    info: *const VkprimSelectInfo,
+    out: *mut *mut VkprimOperation,
+) -> VkprimResult {
+    unsafe { create(device, info, out, select) }
+}
+
+/// Records a selection.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_select_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimSelectArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+fn select(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
+    macro_rules! by_words {
+        ($($words:literal)*) => {
+            match info.element_size {
+                0 => indices(device, info.max_len),
+                $(size if size == 4 * $words => values::<$words>(device, info.max_len),)*
+                other => Err(invalid(format!(
+                    "element_size is {other}; it must be a multiple of 4 up to 64. \
+                     For larger elements, select indices and gather"
+                ))),
+            }
+        };
+    }
+    by_words!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
+}
+
+fn values<const WORDS: usize>(device: &Device, max_len: u64) -> Result<VkprimOperation> {
+    let select = Select::values::<[u32; WORDS]>().max_len(max_len).build(device)?;
+    let operation = VkprimOperation::with_scratch("a selection", select.scratch());
+    Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
+        let (input, flags, output) = (args.input.get()?, args.flags.get()?, args.output.get()?);
+        let (count, len) = (args.count.get()?, args.len.get()?);
+        select.record(rec, input, flags, output, count, len, args.scratch.get()?)
+    }))
+}
+
+fn indices(device: &Device, max_len: u64) -> Result<VkprimOperation> {
+    let select = Select::indices().max_len(max_len).build(device)?;
+    let operation = VkprimOperation::with_scratch("a selection", select.scratch());
+    Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
+        require(!args.input.is_given(), "this selects indices; for an input, set element_size")?;
+        let (flags, output, count) = (args.flags.get()?, args.output.get()?, args.count.get()?);
+        select.record_indices(rec, flags, output, count, args.len.get()?, args.scratch.get()?)
+    }))
+}
