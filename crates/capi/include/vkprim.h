@@ -302,7 +302,7 @@ typedef struct VkprimFftArgs {
   struct VkprimSlice scratch;
 } VkprimFftArgs;
 
-// Describes a gather: output[i] = input[order[i]].
+// Describes a gather: `output[i] = input[order[i]]`.
 typedef struct VkprimGatherInfo {
   // `sizeof(VkprimGatherInfo)`.
   size_t struct_size;
@@ -388,7 +388,7 @@ typedef struct VkprimReduceArgs {
   struct VkprimSlice input;
   // Takes the result, or one for each segment.
   struct VkprimSlice output;
-  // Optional, with max_segments: segment i runs from the uint32_t offsets[i] to offsets[i + 1].
+  // Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
   struct VkprimSlice offsets;
   // The number of elements or, with offsets, of segments.
   struct VkprimLength len;
@@ -513,7 +513,7 @@ typedef struct VkprimSortArgs {
   struct VkprimSlice keys;
   // Moved with the keys, if value_size is not zero.
   struct VkprimSlice values;
-  // With max_segments: segment i runs from the uint32_t offsets[i] to offsets[i + 1].
+  // With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
   struct VkprimSlice offsets;
   // The number of keys or, with offsets, of segments.
   struct VkprimLength len;

@@ -9,7 +9,7 @@ use crate::pointers::Growing;
 use crate::recording::VkprimRecording;
 use crate::result::VkprimResult;
 
-/// Describes a gather: output[i] = input[order[i]].
+/// Describes a gather: `output[i] = input[order[i]]`.
 #[repr(C)]
 pub struct VkprimGatherInfo {
     /// `sizeof(VkprimGatherInfo)`.

@@ -58,7 +58,7 @@ pub struct VkprimSortArgs {
     pub keys: VkprimSlice,
     /// Moved with the keys, if value_size is not zero.
     pub values: VkprimSlice,
-    /// With max_segments: segment i runs from the uint32_t offsets[i] to offsets[i + 1].
+    /// With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
     pub offsets: VkprimSlice,
     /// The number of keys or, with offsets, of segments.
     pub len: VkprimLength,
