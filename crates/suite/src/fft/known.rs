@@ -9,8 +9,8 @@ use super::support::{check_all, has_f64};
 use super::twin::{Complex64, relative_error};
 use crate::{Case, Depth, Rig};
 
-const FFTW: &str = include_str!("../../../../data/fft/fftw_dft_cases.json");
-const SUNSPOTS: &[u8] = include_bytes!("../../../../data/fft/sunspots_yearly.npy");
+const FFTW: &str = include_str!("../../data/fft/fftw_dft_cases.json");
+const SUNSPOTS: &[u8] = include_bytes!("../../data/fft/sunspots_yearly.npy");
 
 #[derive(Deserialize)]
 struct Transform {

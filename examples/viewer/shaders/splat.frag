@@ -1,0 +1,10 @@
+// A Gaussian, with premultiplied alpha.
+#version 450
+
+layout(location = 0) flat in vec4 color;
+layout(location = 1) in vec2 offset;
+layout(location = 0) out vec4 result;
+
+void main() {
+    result = vec4(color.rgb, 1.0) * color.a * exp(-0.5 * dot(offset, offset));
+}
