@@ -7,7 +7,7 @@ layout(binding = 0) uniform texture2D image;
 layout(binding = 1) readonly buffer Mean { vec4 mean; };
 layout(location = 0) out vec4 result;
 
-const float BRIGHTNESS = 0.3;
+const float BRIGHTNESS = 0.36;
 const vec3 BACKGROUND = vec3(0.1);
 
 void main() {

@@ -60,7 +60,7 @@ fn exposure_brings_any_scene_to_one_brightness() {
             png::Decoder::new(Cursor::new(std::fs::read(png).unwrap())).read_info().unwrap();
         let mut pixel = [0; 3];
         reader.next_frame(&mut pixel).unwrap();
-        assert!(pixel.iter().all(|value| value.abs_diff(77) <= 1), "{grey} became {pixel:?}");
+        assert!(pixel.iter().all(|value| value.abs_diff(92) <= 1), "{grey} became {pixel:?}");
     }
 }
 

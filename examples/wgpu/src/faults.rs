@@ -23,7 +23,8 @@ impl log::Log for Faults {
     fn log(&self, record: &log::Record) {
         let text = record.args().to_string();
         // Debian 12's layer is older than the mark that wgpu puts on its own shaders for WGSL.
-        if text.contains("Invalid source language operand: 10") {
+        // wgpu logs the objects of each report apart from its text.
+        if text.contains("Invalid source language operand: 10") || text.starts_with("\tobjects:") {
             return;
         }
         eprintln!("{text}");
