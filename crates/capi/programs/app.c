@@ -19,6 +19,7 @@ static struct {
     VkImageView view;
     VkCommandPool pools[MAX_POOLS];
     int pool_count;
+    uint32_t pipelines, named_pipelines, labels;
 } app;
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
@@ -110,12 +111,54 @@ static void create_buffer(void) {
     app.mapped = memset(mapped, 0xA5, BUFFER_SIZE);
 }
 
+// What vkprim is given in place of Vulkan's own functions, to see what it does with them.
+
+#define DEVICE_CALL(name) ((PFN_##name)vkGetDeviceProcAddr(app.device, #name))
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_pipelines(VkDevice device, VkPipelineCache cache,
+                                                       uint32_t count,
+                                                       const VkComputePipelineCreateInfo *infos,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkPipeline *pipelines) {
+    EXPECT(cache == app.cache);
+    app.pipelines += count;
+    return vkCreateComputePipelines(device, cache, count, infos, allocator, pipelines);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL set_name(VkDevice device,
+                                               const VkDebugUtilsObjectNameInfoEXT *info) {
+    app.named_pipelines += info->objectType == VK_OBJECT_TYPE_PIPELINE && *info->pObjectName;
+    return DEVICE_CALL(vkSetDebugUtilsObjectNameEXT)(device, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_label(VkCommandBuffer commands,
+                                              const VkDebugUtilsLabelEXT *label) {
+    __atomic_fetch_add(&app.labels, !strncmp(label->pLabelName, "vkprim", 6), __ATOMIC_RELAXED);
+    DEVICE_CALL(vkCmdBeginDebugUtilsLabelEXT)(commands, label);
+}
+
+#define WATCH(function, watcher) \
+    if (strcmp(name, #function) == 0) return (PFN_vkVoidFunction)watcher
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function(VkDevice device, const char *name) {
+    WATCH(vkCreateComputePipelines, create_pipelines);
+    WATCH(vkSetDebugUtilsObjectNameEXT, set_name);
+    WATCH(vkCmdBeginDebugUtilsLabelEXT, begin_label);
+    return vkGetDeviceProcAddr(device, name);
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_function(VkInstance instance,
+                                                                  const char *name) {
+    WATCH(vkGetDeviceProcAddr, device_function);
+    return vkGetInstanceProcAddr(instance, name);
+}
+
 VkprimHost app_open(void) {
     create_instance();
     create_device();
     create_buffer();
     return (VkprimHost){.struct_size = sizeof(VkprimHost),
-                        .get_instance_proc_addr = vkGetInstanceProcAddr,
+                        .get_instance_proc_addr = instance_function,
                         .instance = app.instance,
                         .physical_device = app.physical,
                         .device = app.device,
@@ -125,6 +168,7 @@ VkprimHost app_open(void) {
 }
 
 void app_close(void) {
+    EXPECT(app.pipelines > 0 && app.named_pipelines == app.pipelines && app.labels > 0);
     for (int i = 0; i < app.pool_count; i++) vkDestroyCommandPool(app.device, app.pools[i], NULL);
     vkDestroyImageView(app.device, app.view, NULL);
     vkDestroyImage(app.device, app.image, NULL);

@@ -24,7 +24,8 @@ extern "C" {
 
 // Starts Vulkan, and describes it to vkprim.
 VkprimHost app_open(void);
-// Destroys everything. Exits with 1 if the validation layer has spoken, of a leak too.
+// Destroys everything. Fails if a Vulkan object has leaked, or if vkprim has not used the pipeline
+// cache, named its pipelines and labelled its operations.
 void app_close(void);
 
 // A part of one mapped buffer, holding `data` unless that is NULL.
