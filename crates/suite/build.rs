@@ -12,6 +12,7 @@ fn main() -> Result<(), Error> {
     Shaders::new()
         .kernel(Kernel::new("workgroup_ops", "glsl/workgroup_ops.comp"))
         .kernel(Kernel::new("bandwidth", "glsl/bandwidth.comp"))
+        .kernel(Kernel::new("divergent", "glsl/divergent.comp"))
         .kernel(Kernel::new("add", "glsl/add.comp"))
         .kernel(Kernel::new("prefix", "glsl/prefix.comp").subgroups())
         .write("kernels.rs")

@@ -5,7 +5,7 @@
 
 #include "vkprim/grid.glsl"
 
-layout(local_size_x = 12) in;
+layout(local_size_x = 1) in;
 
 layout(binding = 0) readonly buffer Count { uint count[]; };
 layout(binding = 1) writeonly buffer Grids { uint grids[]; };
@@ -21,10 +21,10 @@ layout(push_constant) uniform Push {
 } push;
 
 void main() {
-    uint pass = gl_LocalInvocationID.x;
-    if (pass >= push.passes) return;
-
-    uint lines = min(count[push.count_at], push.capacity) * push.item_lines[pass];
-    uvec3 grid = fold_grid((lines + push.tile_lines[pass] - 1u) / push.tile_lines[pass], push.max_workgroups);
-    for (uint axis = 0u; axis < 3u; axis++) grids[push.grids_at + 3u * pass + axis] = grid[axis];
+    uint items = min(count[push.count_at], push.capacity);
+    for (uint pass = 0u; pass < push.passes; pass++) {
+        uint tiles = ceil_div(items * push.item_lines[pass], push.tile_lines[pass]);
+        uvec3 grid = fold_grid(tiles, push.max_workgroups);
+        for (uint axis = 0u; axis < 3u; axis++) grids[push.grids_at + 3u * pass + axis] = grid[axis];
+    }
 }

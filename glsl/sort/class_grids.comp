@@ -5,14 +5,16 @@
 #include "vkprim/grid.glsl"
 #include "state.glsl"
 
-layout(local_size_x = 8) in;
+layout(local_size_x = 1) in;
 
 layout(binding = 0) readonly buffer State { STATE_MEMBERS };
 layout(binding = 1) writeonly buffer Grids { uvec4 grids[8]; };
 layout(push_constant) uniform Push { uint per_workgroup[8]; uint max_workgroups; } push;
 
 void main() {
-    uint which = gl_LocalInvocationIndex;
-    uint count = disordered != 0u ? 0u : which == 7u ? long_tiles : class_counts[which];
-    grids[which].xyz = fold_grid(ceil_div(count, push.per_workgroup[which]), push.max_workgroups);
+    for (uint which = 0u; which < 8u; ++which) {
+        uint count = disordered != 0u ? 0u : which == 7u ? long_tiles : class_counts[which];
+        uint workgroups = ceil_div(count, push.per_workgroup[which]);
+        grids[which].xyz = fold_grid(workgroups, push.max_workgroups);
+    }
 }

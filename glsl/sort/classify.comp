@@ -35,6 +35,16 @@ uint class_of(uint len) {
     return found;
 }
 
+// Its start and end. An index into push constants must be the same in every invocation.
+uvec2 list_of(uint kind) {
+    uvec2 list = uvec2(0u);
+    UNROLLED_FOR(other, CLASSES) {
+        uvec2 ends = uvec2(push.list_starts[other], push.list_starts[other + 1u]);
+        list = other == kind ? ends : list;
+    }
+    return list;
+}
+
 void main() {
     uint thread = gl_LocalInvocationIndex;
     uint segment = workgroup_index() * WORKGROUP + thread;
@@ -66,7 +76,8 @@ void main() {
     barrier();
     // Only segments that overlap can overfill a list, and then nothing is sorted.
     slot += listed[kind];
-    if (has_work && slot < push.list_starts[kind + 1u] - push.list_starts[kind]) {
-        lists[push.list_starts[kind] + slot] = uvec2(bounds.x, len);
+    uvec2 list = list_of(kind);
+    if (has_work && slot < list.y - list.x) {
+        lists[list.x + slot] = uvec2(bounds.x, len);
     }
 }

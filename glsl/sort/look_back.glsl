@@ -31,7 +31,7 @@ void publish(uint tile, uint which, uint word) {
     if (owned_digit(which) < RADIX) {
         bool withheld = WITHHOLD_EVERY != 0u && tile % max(WITHHOLD_EVERY, 1u) == 0u;
         atomicStore(status[tile * RADIX + owned_digit(which)], withheld ? 0u : word,
-            gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed);
+            gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed);
     }
 }
 
@@ -42,7 +42,7 @@ void poll(uint column, inout uint pending, inout uint sum, inout uint spins) {
         uint words[POLL];
         UNROLLED_FOR(back, POLL) {
             words[back] = atomicLoad(status[(max(pending, back + 1u) - back - 1u) * RADIX + column],
-                gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed);
+                gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed);
         }
         uint before = pending;
         bool walking = true;

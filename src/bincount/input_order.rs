@@ -61,7 +61,8 @@ impl InputOrder {
             Ok((
                 parameters.get("hardware", 1, 0, 1)? == 1,
                 parameters.get("short_run", budget.map_or(1024, |_| 4096), 8, 4096)?,
-                parameters.get("span", 1 << 22, 1024, longest)?,
+                // An f64 add in integers is slow, and one dispatch must not wake the watchdog.
+                parameters.get("span", if wide { 1 << 18 } else { 1 << 22 }, 1024, longest)?,
             ))
         })?;
         let float64 = wide && hardware && device.features().contains(Features::FLOAT64);

@@ -127,7 +127,9 @@ pub(crate) unsafe fn survey(
         && sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE)
         && min_lanes == sizes.min_subgroup_size
     {
-        let lanes = max_lanes.min(32).max(min_lanes);
+        // At 32 lanes most Intel GPUs have too few registers for a tile's keys and values.
+        let preferred = if core.vendor_id == INTEL { 16 } else { 32 };
+        let lanes = max_lanes.min(preferred).max(min_lanes);
         let most = sizes.max_compute_workgroup_subgroups.saturating_mul(lanes);
         (limits.min_lanes, limits.max_lanes) = (lanes, lanes);
         limits.max_invocations = limits.max_invocations.min(most);

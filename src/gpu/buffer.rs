@@ -117,7 +117,8 @@ impl Memory {
             | Usage::INDIRECT_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
-        let info = vk::BufferCreateInfo::default().size(bytes.max(4)).usage(usage);
+        let info =
+            vk::BufferCreateInfo::default().size(bytes.max(4).next_multiple_of(4)).usage(usage);
         // SAFETY: the memory is chosen by the buffer's own requirements.
         unsafe {
             let buffer = context.vk.create_buffer(&info, None).map_err(failed("vkCreateBuffer"))?;

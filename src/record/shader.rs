@@ -77,6 +77,7 @@ impl<A> Shader<A> {
     /// Lets bindings overlap though one is written, for a shader that can work in place.
     pub fn in_place(mut self) -> Self {
         self.code.in_place = true;
+        self.code.words = without_readonly(&self.code.words).into();
         self
     }
 }
@@ -85,6 +86,23 @@ impl<A> std::fmt::Debug for Shader<A> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Shader({})", self.code.name)
     }
+}
+
+/// A driver may move a `readonly` load past a store, which is wrong once the two can alias.
+fn without_readonly(spirv: &[u32]) -> Vec<u32> {
+    const DECORATE: u32 = 3 << 16 | 71;
+    const MEMBER_DECORATE: u32 = 4 << 16 | 72;
+    const NON_WRITABLE: u32 = 24;
+    let (header, mut rest) = spirv.split_at(SPIRV_HEADER_WORDS.min(spirv.len()));
+    let mut kept = header.to_vec();
+    while let Some(first) = rest.first() {
+        let instruction;
+        (instruction, rest) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
+        if !matches!(instruction, [DECORATE | MEMBER_DECORATE, .., NON_WRITABLE]) {
+            kept.extend(instruction);
+        }
+    }
+    kept
 }
 
 impl Code {
@@ -167,5 +185,19 @@ impl Binding {
     /// the push constants. Without this a slice must have the device's offset alignment.
     pub fn start_index(self, push_offset: u32, stride: u32) -> Self {
         Self { start: Some((push_offset, stride)), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_in_place_shader_promises_no_binding_to_be_readonly() {
+        let header = [SPIRV_MAGIC, 0, 0, 9, 0];
+        let (readonly, member, offset_24) =
+            ([3 << 16 | 71, 1, 24], [4 << 16 | 72, 2, 0, 24], [5 << 16 | 72, 2, 0, 35, 24]);
+        let shader = Shader::<()>::new("k", [&header[..], &readonly, &offset_24, &member].concat());
+        assert_eq!(shader.in_place().code.words, [header, offset_24].concat());
     }
 }

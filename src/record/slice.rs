@@ -28,7 +28,8 @@ impl<T: Pod> Slice<T> {
     /// `len` elements of `buffer`, from byte `offset`.
     ///
     /// # Safety
-    /// The range lies in a buffer of the device that it is recorded on. The buffer has
+    /// The range, rounded out to whole words, lies in a buffer of the device that it is recorded on.
+    /// The buffer has
     /// `STORAGE_BUFFER` usage (and `INDIRECT_BUFFER` if it is scratch or holds a grid), and lives,
     /// with its memory bound, until all commands that name it have finished.
     pub unsafe fn from_raw(buffer: impl Into<RawBuffer>, offset: u64, len: u64) -> Self {

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::check_element;
-use super::kernels::gather;
+use super::kernels::{gather, gather_bytes};
+use crate::device::ensure;
 use crate::record::{Operand, ScratchLayout, check_disjoint};
 use crate::scan::tiler::{Tiler, check_loops, check_max_len, with_len};
 use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
@@ -31,12 +31,18 @@ const TILE_WORDS: u32 = 1024;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Gather<T> {
-    kernel: Kernel<gather::Args>,
+    kernel: Mover,
     tiler: Tiler,
     width: u64,
     max_len: u32,
     scratch: Scratch,
     element: PhantomData<fn(T)>,
+}
+
+#[derive(Clone, Debug)]
+enum Mover {
+    Words(Kernel<gather::Args>),
+    Bytes(Kernel<gather_bytes::Args>),
 }
 
 /// The description of a [`Gather`].
@@ -49,7 +55,7 @@ pub struct GatherBuilder<T> {
 }
 
 impl Gather<()> {
-    /// Gathers elements, whose size must be a multiple of 4 bytes.
+    /// Gathers elements of any size. Multiples of 4 bytes are fastest, and must start on a word.
     pub fn values<T: Pod>() -> GatherBuilder<T> {
         GatherBuilder { width: 1, max_len: None, element: PhantomData }
     }
@@ -72,15 +78,25 @@ impl<T: Pod> GatherBuilder<T> {
     pub fn build(self, device: &Device) -> Result<Gather<T>> {
         let bytes = self.width.saturating_mul(size_of::<T>() as u64);
         check_max_len(device, "gather", Some(1), bytes)?;
-        check_element(bytes)?;
+        ensure!(bytes > 0, InvalidArgument, "an element takes 0 bytes; there is nothing to gather");
         let max_len = check_max_len(device, "gather", self.max_len, bytes)?;
-        let (workgroup, words) = (device.limits().max_invocations.min(256), (bytes / 4) as u32);
-        check_loops(device, (2 * words / workgroup).into())?;
-        let spec = gather::Spec { workgroup, words, tile: (TILE_WORDS / words).max(1) };
+        let (workgroup, words) =
+            (device.limits().max_invocations.min(256), bytes.div_ceil(4) as u32);
+        check_loops(device, (6 * (words / workgroup)).into())?;
+        let tile = (TILE_WORDS / words).max(1);
+        let kernel = if bytes.is_multiple_of(4) {
+            let spec = gather::Spec { workgroup, words, tile };
+            Mover::Words(Kernel::build(device, gather::shader(device, Default::default(), spec)?)?)
+        } else {
+            // Slices that only share a word overlap once they are bound as whole words.
+            let spec = gather_bytes::Spec { workgroup, bytes: bytes as u32, tile };
+            let shader = gather_bytes::shader(device, Default::default(), spec)?.in_place();
+            Mover::Bytes(Kernel::build(device, shader)?)
+        };
         let mut layout = ScratchLayout::new(device);
         Ok(Gather {
-            tiler: Tiler::new(device, &mut layout, max_len, spec.tile, 1, 0)?,
-            kernel: Kernel::build(device, gather::shader(device, Default::default(), spec)?)?,
+            tiler: Tiler::new(device, &mut layout, max_len, tile, 1, 0)?,
+            kernel,
             width: self.width,
             max_len,
             scratch: layout.finish(),
@@ -134,8 +150,35 @@ impl<T: Pod> Gather<T> {
         let given = self.tiler.given(length, scratch);
         rec.chain(c"vkprim gather", |rec| {
             let per_tile = self.tiler.begin(rec, length, scratch)?;
-            let args = with_len!(given, gather { source, order, target, source_len });
-            rec.dispatch(&self.kernel, args, per_tile)
+            match &self.kernel {
+                Mover::Words(kernel) => {
+                    let args = with_len!(given, gather { source, order, target, source_len });
+                    rec.dispatch(kernel, args, per_tile)
+                }
+                Mover::Bytes(kernel) => {
+                    let [(source, source_lead), (target, target_lead)] =
+                        [source, target].map(whole_words);
+                    let args = with_len!(
+                        given,
+                        gather_bytes {
+                            source,
+                            order,
+                            target,
+                            source_len,
+                            source_lead,
+                            target_lead
+                        }
+                    );
+                    rec.dispatch(kernel, args, per_tile)
+                }
+            }
         })
     }
+}
+
+/// The words that hold `slice`, and the bytes of the first that lie before it.
+fn whole_words(mut slice: Bytes) -> (Bytes, u32) {
+    let lead = slice.offset % 4;
+    (slice.offset, slice.size) = (slice.offset - lead, slice.size.saturating_add(lead + 3) & !3);
+    (slice, lead as u32)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use vkprim::{Grid, Kernel, Slice, testing};
 
-use crate::kernels::{add, prefix};
+use crate::kernels::{add, divergent, prefix};
 use crate::probe::{self, Probe};
 use crate::{Case, Depth, Rig, expect_error, same};
 
@@ -23,6 +23,7 @@ pub fn cases() -> Vec<Case> {
         case("a_failed_chain_records_nothing", a_failed_chain_records_nothing),
         case("commands_keep_kernels_and_buffers_alive", commands_keep_kernels_and_buffers_alive),
         case("bad_bindings_are_refused", bad_bindings_are_refused),
+        case("kernels_that_gpus_would_fail_are_refused", kernels_that_gpus_would_fail_are_refused),
         case("the_probe_counts_traffic_and_overruns", the_probe_counts_traffic_and_overruns),
     ]
 }
@@ -179,4 +180,18 @@ fn the_probe_counts_traffic_and_overruns(rig: &Rig) -> Result<()> {
     let short = target.slice.slice(..49)?;
     rig.run(|rec| rec.dispatch(&kernel, &args(source.slice, short), Grid::Linear(2)))?;
     expect_error(probe.take(), "1 accesses past the end of target")
+}
+
+fn kernels_that_gpus_would_fail_are_refused(rig: &Rig) -> Result<()> {
+    let device = rig.device();
+    let too_wide = add::Spec { workgroup: device.limits().max_invocations + 1, factor: 1 };
+    // SAFETY: the setup's checks refuse both before the driver sees them.
+    unsafe {
+        let shader = divergent::shader(device, Default::default(), Default::default())?;
+        expect_error(Kernel::new(device, shader), "indexes its push constants")?;
+        expect_error(
+            Kernel::new(device, add::shader(device, add::Variant {}, too_wide)?),
+            "over the limits",
+        )
+    }
 }

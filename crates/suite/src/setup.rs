@@ -57,8 +57,11 @@ impl Setup {
             Self::Large => testing::with_shipped(&emulating(&gpu, 32)?, large()),
         };
         let limits = *gpu.device().limits();
-        let fits =
-            move |kernel: &testing::KernelView| probe::check_limits(kernel, &limits).map(|()| None);
+        let fits = move |kernel: &testing::KernelView| {
+            probe::check_limits(kernel, &limits)
+                .and(probe::check_push_indices(kernel))
+                .map(|()| None)
+        };
         Ok(testing::with_hooks(&gpu, |hooks| hooks.inspector = Some(Arc::new(fits))))
     }
 }

@@ -1,5 +1,6 @@
 // The raw operations of subgroup.glsl on the driver's subgroups.
 
+#extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
@@ -26,6 +27,8 @@ uint vkp_subgroup_inclusive_add(uint value) {
     return subgroupInclusiveAdd(value);
 }
 
+// subgroupBarrier() would also wait for buffers and images.
 void vkp_subgroup_barrier() {
-    subgroupBarrier();
+    controlBarrier(
+        gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
 }

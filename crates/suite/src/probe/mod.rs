@@ -2,12 +2,14 @@
 
 mod footprint;
 pub mod rewrite;
+mod uniformity;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 pub use footprint::check_limits;
 use rewrite::{BINDINGS, COUNTERS_PER_BINDING, Counter};
+pub use uniformity::check_push_indices;
 use vkprim::Buffer;
 use vkprim::testing::{self, COUNTER_BINDING, KernelView};
 

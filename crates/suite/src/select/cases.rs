@@ -26,6 +26,7 @@ pub fn cases() -> Vec<Case> {
         case("withheld_tiles_are_recounted", Brief, withheld_tiles_are_recounted),
         case("the_count_is_a_device_length", Normal, the_count_is_a_device_length),
         case("gather_moves_elements_of_any_size", Brief, gather_moves_elements_of_any_size),
+        case("gather_moves_parts_of_words", Brief, gather_moves_parts_of_words),
         case("counts_become_indirect_commands", Brief, counts_become_indirect_commands),
         case("the_cost_is_what_the_kernels_move", Normal, the_cost_is_what_the_kernels_move),
         case("bad_arguments_are_refused", Normal, bad_arguments_are_refused),
@@ -98,6 +99,33 @@ fn the_count_is_a_device_length(rig: &Rig) -> Result<()> {
         same("the sum", &sum.read()?, &[crate::reduce::twin::sum(&twin(&input, &flags))])?;
     }
     Ok(())
+}
+
+fn gather_moves_parts_of_words(rig: &Rig) -> Result<()> {
+    let probe = crate::probe::Probe::new(rig)?;
+    for (width, len, offset) in [(1, 1, 1), (1, 2051, 3), (2, 1025, 2), (3, 1500, 0), (4099, 3, 1)]
+    {
+        let rig = &probe.rig;
+        let gather =
+            Gather::values::<u8>().width(width as u64).max_len(3000).build(rig.device())?;
+        let input: Vec<u8> = (0..50 * width).map(|at| (at * 37 % 251) as u8).collect();
+        let order: Vec<u32> = (0..len as u32 + 1).map(|at| at * 7 % 51).collect();
+        let (source, indices) = (rig.guarded(&input, offset + 1)?, rig.guarded(&order, 0)?);
+        let mut expected = vec![0xEE; (len + 1) * width];
+        let (output, scratch) = (rig.guarded(&expected, offset)?, rig.scratch(gather.scratch())?);
+        let given = AnyLen::new(rig, len, offset % 2 == 1)?;
+        rig.run(|rec| {
+            gather.record(rec, source.slice, indices.slice, output.slice, given.len, scratch.slice)
+        })?;
+        for (element, &index) in expected.chunks_mut(width).zip(&order[..len]) {
+            element.copy_from_slice(
+                input.chunks(width).nth(index as usize).unwrap_or(&vec![0; width]),
+            );
+        }
+        same("gathered", &output.read()?, &expected)?;
+    }
+    same("halves", &rig.gpu.gather(&[7u16, 8, 9], &[2, 0, 2])?, &[9, 7, 9])?;
+    probe.take().map(drop)
 }
 
 fn gather_moves_elements_of_any_size(rig: &Rig) -> Result<()> {
