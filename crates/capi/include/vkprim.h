@@ -306,7 +306,7 @@ typedef struct VkprimFftArgs {
 typedef struct VkprimGatherInfo {
   // `sizeof(VkprimGatherInfo)`.
   size_t struct_size;
-  // In bytes: a multiple of 4.
+  // In bytes. Multiples of 4 are fastest, and must start on a word.
   uint64_t element_size;
   // The most indices in one run.
   uint64_t max_len;

@@ -14,7 +14,7 @@ use crate::result::VkprimResult;
 pub struct VkprimGatherInfo {
     /// `sizeof(VkprimGatherInfo)`.
     pub struct_size: usize,
-    /// In bytes: a multiple of 4.
+    /// In bytes. Multiples of 4 are fastest, and must start on a word.
     pub element_size: u64,
     /// The most indices in one run.
     pub max_len: u64,
