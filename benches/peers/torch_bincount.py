@@ -32,7 +32,7 @@ def sample_us(call: Callable[[], object]) -> float:
         call()
     end.record()
     end.synchronize()
-    return 1e3 * start.elapsed_time(end) / CALLS
+    return float(1e3 * start.elapsed_time(end) / CALLS)
 
 
 def run(arguments: dict[str, str]) -> list[float]:
