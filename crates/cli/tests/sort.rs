@@ -97,7 +97,7 @@ fn bad_input_names_its_cause_and_leaves_the_output() {
     dir.write("boast.npy", "<u8", "(1000000000000,)", &[0u64]);
     for (arguments, status, cause) in [
         ("missing.npy", 1, "missing.npy"),
-        ("text.npy", 1, "not a .npy"),
+        ("text.npy", 1, "not an .npy"),
         ("short.npy", 1, "truncated"),
         ("boast.npy", 1, "8000000000000"),
         ("@object.npy", 1, "object"),

@@ -66,10 +66,10 @@ impl Setup {
     }
 }
 
-/// The largest tiles that the software drivers' 32 KiB of shared memory hold.
+/// Ranking by atomics and a wide poll, in the largest workgroup that the software drivers have.
 fn large() -> Profile {
     let tiles = |class| {
-        ProfileEntry::new(class).set("workgroup", 384).set("ranking", "atomics").set("poll", 8)
+        ProfileEntry::new(class).set("workgroup", 256).set("ranking", "atomics").set("poll", 8)
     };
     Profile::new().with(tiles("sort")).with(tiles("segmented"))
 }
