@@ -5,20 +5,21 @@
 #include "vkprim/grid.glsl"
 #include "state.glsl"
 
-layout(binding = 0) readonly buffer DeviceLen { uint device_len[]; };
 layout(binding = 1) writeonly buffer State { STATE_MEMBERS };
 // One workgroup per tile, and the histogram's.
 layout(binding = 2) writeonly buffer Grids { uvec4 grids[2]; };
 layout(push_constant) uniform Push {
     uint device_len_at;
     uint len_on_device;
-    uint capacity;
+    uint len;
     uint tile;
     uint radix;
     uint offsets;
     uint histogram_workgroups;
     uint max_workgroups;
 } push;
+
+#include "vkprim/given_len.glsl"
 
 void main() {
     for (uint index = gl_LocalInvocationIndex; index < push.offsets; index += WORKGROUP) {
@@ -29,10 +30,7 @@ void main() {
         class_counts[gl_LocalInvocationIndex] = 0u;
     }
     if (gl_LocalInvocationIndex == 0u) {
-        uint len = push.capacity;
-        if (push.len_on_device != 0u) {
-            len = min(len, device_len[push.device_len_at]);
-        }
+        uint len = given_len();
         uint tiles = ceil_div(len, push.tile);
         sort_len = len;
         counts_len = tiles * push.radix;

@@ -7,24 +7,21 @@
 
 layout(constant_id = 7) const bool SEGMENTED = false;
 
-layout(binding = 4) readonly buffer DeviceLen { uint device_len[]; };
 layout(binding = 5) readonly buffer List { uvec2 list[]; };
 layout(push_constant) uniform Push {
     DATA_MEMBERS
     uint device_len_at;
     uint len_on_device;
-    uint capacity;
+    uint len;
     uint list_at;
 } push;
 
+#include "vkprim/given_len.glsl"
 #include "tile.glsl"
 #include "whole_tile.glsl"
 
 void main() {
-    uint len = push.capacity;
-    if (push.len_on_device != 0u) {
-        len = min(len, device_len[push.device_len_at]);
-    }
+    uint len = given_len();
     if (workgroup_index() < len) {
         uvec2 range = SEGMENTED ? list[push.list_at + workgroup_index()] : uvec2(0u, len);
         sort_whole_tile(Tile(range.x, range.y, 0u, 0u));

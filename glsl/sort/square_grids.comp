@@ -7,22 +7,20 @@
 
 layout(local_size_x = 1) in;
 
-layout(binding = 0) readonly buffer DeviceLen { uint device_len[]; };
 layout(binding = 1) writeonly buffer State { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Grids { uvec4 grids[3]; };
 layout(push_constant) uniform Push {
     uint device_len_at;
     uint len_on_device;
-    uint capacity;
+    uint len;
     uint workgroup;
     uint max_workgroups;
 } push;
 
+#include "vkprim/given_len.glsl"
+
 void main() {
-    uint len = push.capacity;
-    if (push.len_on_device != 0u) {
-        len = min(len, device_len[push.device_len_at]);
-    }
+    uint len = given_len();
     sort_len = len;
     grids[0].xyz = fold_grid(ceil_div(len, side_of(len)), push.max_workgroups);
     grids[1].xyz = fold_grid(min(len, side_of(len)), push.max_workgroups);

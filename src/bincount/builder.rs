@@ -10,9 +10,8 @@ use super::order_free::OrderFree;
 use super::pass::{Pass, Step};
 use super::{Bincount, Counts, Method, PER_BIN_WORKGROUP, Problem, TexelMap};
 use crate::device::ensure;
-use crate::record::{ScratchLayout, check_binding, check_workgroups};
+use crate::record::{ScratchLayout, check_binding, check_max_len, check_workgroups};
 use crate::scan::number::{Format, Kind};
-use crate::scan::tiler::check_max_len;
 use crate::{Device, Number, Operator, Result, Texel, Texture, TextureHistogramBuilder};
 
 /// `u32` or `i32`: a value that is its own bin.

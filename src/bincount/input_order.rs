@@ -3,9 +3,9 @@
 use super::clear::Clear;
 use super::kernels::{bincount_long_runs, bincount_pairs, bincount_runs, bincount_short_runs};
 use super::{PER_BIN_WORKGROUP, Problem, Run};
-use crate::record::{Region, ScratchLayout};
-use crate::scan::tiler::{Tiler, with_len};
-use crate::scan::tuning::Parameters;
+use crate::device::Parameters;
+use crate::record::{Region, ScratchLayout, with_len};
+use crate::scan::tiler::Tiler;
 use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Len, Recorder, Result, Sort};
 
 /// The tile of the kernels that pack the pairs and find the runs.

@@ -2,9 +2,9 @@
 
 use super::kernels::bincount_accumulate;
 use super::{Problem, Run};
-use crate::record::ScratchLayout;
-use crate::scan::tiler::{Tiler, check_loops, with_len};
-use crate::scan::tuning::Parameters;
+use crate::device::Parameters;
+use crate::record::{ScratchLayout, check_loops, with_len};
+use crate::scan::tiler::Tiler;
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// The slots of the cache for hot bins, where the bins do not all fit.

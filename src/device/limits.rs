@@ -8,6 +8,8 @@ use super::{Features, Result, ensure, failed};
 
 const INTEL: u32 = 0x8086;
 const AMD: u32 = 0x1002;
+const APPLE: u32 = 0x106B;
+const NVIDIA: u32 = 0x10DE;
 const QUALCOMM: u32 = 0x5143;
 /// The width of emulated subgroups where the driver's own cannot be used.
 const EMULATED_LANES: u32 = 32;
@@ -50,6 +52,9 @@ pub struct Limits {
     pub emulated_subgroups: bool,
     /// The loop rounds that one invocation may run in all, on drivers that cut loops short.
     pub loop_budget: Option<u32>,
+    /// Whether shared atomics have been seen to serve lanes in order on this maker's GPUs. It only
+    /// picks a default: Vulkan promises no order, so kernels check what they get.
+    pub ordered_atomics: bool,
 }
 
 /// Everything read from a physical device.
@@ -119,6 +124,7 @@ pub(crate) unsafe fn survey(
         // Lavapipe 22 ends loops silently after this many rounds, and reports no usable version.
         loop_budget: (lavapipe && vk::api_version_major(core.driver_version) < 25)
             .then_some(65_535),
+        ordered_atomics: core.vendor_id == NVIDIA,
     };
     let mut required_lanes = None;
     if !subgroups_work(core.vendor_id, &subgroups) || min_lanes < 4 {
@@ -154,6 +160,11 @@ impl Limits {
         Self { min_lanes: lanes, max_lanes: lanes, emulated_subgroups: true, ..self }
     }
 
+    /// Whether a kernel that uses subgroups can run in a workgroup of this size.
+    pub(crate) fn holds_workgroup(&self, workgroup: u32) -> bool {
+        (16..=self.max_invocations).contains(&workgroup) && workgroup.is_multiple_of(self.max_lanes)
+    }
+
     /// The shared memory that the subgroup and scan includes take in a workgroup of this size.
     pub(crate) fn subgroup_shared_bytes(&self, workgroup: u32) -> u32 {
         let exchange = if self.emulated_subgroups { workgroup } else { 0 };
@@ -172,6 +183,8 @@ fn lane_range(
     match (sizes.min_subgroup_size, vendor) {
         // It states whatever vector width it is asked for, and runs at most 16 lanes.
         _ if lavapipe => (stated.min(16), stated),
+        // MoltenVK states a least size of 4 as a guess. Apple's GPUs have one width.
+        (_, APPLE) => (stated, stated),
         (0, INTEL) => (stated.min(8), stated),
         (0, AMD) => (stated.min(32), stated),
         (0, _) => (stated, stated),

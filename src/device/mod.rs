@@ -8,6 +8,7 @@ mod host;
 mod lease;
 mod limits;
 mod measured;
+mod parameters;
 mod profile;
 mod revisions;
 
@@ -26,6 +27,7 @@ pub use limits::{DeviceInfo, Limits};
 #[cfg(feature = "standalone")]
 pub(crate) use limits::{Extensions, survey};
 use measured::measured_profile;
+pub(crate) use parameters::Parameters;
 pub use profile::{Profile, ProfileEntry};
 
 /// The storage buffers that one kernel may bind.

@@ -1,7 +1,7 @@
 //! The workgroups of a dispatch.
 
 use crate::device::ensure;
-use crate::{Limits, Result, Slice};
+use crate::{Device, Limits, Result, Slice};
 
 /// The workgroups of a dispatch. None at all is valid.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +31,20 @@ pub(crate) fn check_workgroups(limits: &Limits, workgroups: u64) -> Result<()> {
         workgroups <= most,
         LimitExceeded,
         "{workgroups} workgroups are needed, over the device's {most}; use fewer elements"
+    );
+    Ok(())
+}
+
+/// Refuses work whose main loop takes `rounds`, on a driver that cuts loops short. A quarter of
+/// the budget is left for a kernel's other loops.
+pub(crate) fn check_loops(device: &Device, rounds: u64) -> Result<()> {
+    let budget = device.limits().loop_budget.map_or(u64::MAX, |all| u64::from(all) * 3 / 4);
+    ensure!(
+        rounds <= budget,
+        LimitExceeded,
+        "an invocation would loop {rounds} times, over the {budget} that are safe on {}; \
+         use fewer elements",
+        device.info().name
     );
     Ok(())
 }

@@ -97,7 +97,8 @@ impl Pipeline {
         unsafe {
             let layout = core.vk.create_pipeline_layout(&layout, None);
             this.layout = layout.map_err(failed("vkCreatePipelineLayout"))?;
-            let module = vk::ShaderModuleCreateInfo::default().code(&this.code.words);
+            let words = this.code.module();
+            let module = vk::ShaderModuleCreateInfo::default().code(&words);
             let module = core.vk.create_shader_module(&module, None);
             let module = module.map_err(failed("vkCreateShaderModule"))?;
             let handle = this.compile(module);

@@ -1,7 +1,8 @@
 //! Lengths that the host or the device knows.
 
+use super::check_binding;
 use crate::device::ensure;
-use crate::{Bytes, Result, Slice};
+use crate::{Bytes, Device, Result, Slice};
 
 /// How many elements an operation works on. Zero is valid everywhere.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,38 @@ pub(crate) struct Length {
     /// The length itself if the host knows it, otherwise the most that it can be.
     pub capacity: u32,
     pub on_device: Option<Bytes>,
+}
+
+/// The arguments of `given_len.glsl`.
+#[derive(Clone, Copy)]
+pub(crate) struct GivenLen {
+    pub device_len: Bytes,
+    pub len: u32,
+    pub len_on_device: u32,
+}
+
+/// Builds a kernel's `Args` from a [`GivenLen`] and the other fields.
+macro_rules! with_len {
+    ($given:expr, $kernel:ident { $($fields:tt)* }) => {
+        &$kernel::Args {
+            device_len: $given.device_len,
+            len: $given.len,
+            len_on_device: $given.len_on_device,
+            $($fields)*
+        }
+    };
+}
+pub(crate) use with_len;
+
+impl Length {
+    /// `unused` is bound in place of a device length where the host knows the length.
+    pub fn given(self, unused: Bytes) -> GivenLen {
+        GivenLen {
+            device_len: self.on_device.unwrap_or(unused),
+            len: self.capacity,
+            len_on_device: self.on_device.is_some().into(),
+        }
+    }
 }
 
 impl Len {
@@ -48,4 +81,19 @@ impl Len {
             }
         }
     }
+}
+
+/// The `max_len` of a builder, if it was given and one binding holds that many of `element_bytes`.
+pub(crate) fn check_max_len(
+    device: &Device,
+    operation: &str,
+    max_len: Option<u64>,
+    element_bytes: u64,
+) -> Result<u32> {
+    ensure!(max_len.is_some(), InvalidArgument, "the {operation} needs a capacity; call max_len");
+    let max_len = max_len.unwrap_or(0);
+    let name = format!("{max_len} elements of this {operation}");
+    check_binding(device, &name, max_len.saturating_mul(element_bytes.max(4)))?;
+    // A binding's size has 32 bits, so there are fewer than 2^30.
+    Ok(max_len as u32)
 }

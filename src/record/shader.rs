@@ -1,6 +1,7 @@
 //! The description of a compute shader: its code and interface.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use ash::vk;
@@ -21,7 +22,7 @@ pub struct Shader<A> {
     args: PhantomData<fn(A)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Code {
     pub name: &'static str,
     pub words: Cow<'static, [u32]>,
@@ -77,7 +78,6 @@ impl<A> Shader<A> {
     /// Lets bindings overlap though one is written, for a shader that can work in place.
     pub fn in_place(mut self) -> Self {
         self.code.in_place = true;
-        self.code.words = without_readonly(&self.code.words).into();
         self
     }
 }
@@ -105,7 +105,22 @@ fn without_readonly(spirv: &[u32]) -> Vec<u32> {
     kept
 }
 
+/// Leaves out the words, which are many: the name and length all but settle them.
+impl Hash for Code {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.name, self.words.len(), &self.constants).hash(state);
+    }
+}
+
 impl Code {
+    /// What the driver compiles.
+    pub fn module(&self) -> Cow<'_, [u32]> {
+        match self.in_place {
+            true => without_readonly(&self.words).into(),
+            false => Cow::Borrowed(&self.words),
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
         let Self { name, push_size, .. } = *self;
         ensure!(
@@ -198,6 +213,6 @@ mod tests {
         let (readonly, member, offset_24) =
             ([3 << 16 | 71, 1, 24], [4 << 16 | 72, 2, 0, 24], [5 << 16 | 72, 2, 0, 35, 24]);
         let shader = Shader::<()>::new("k", [&header[..], &readonly, &offset_24, &member].concat());
-        assert_eq!(shader.in_place().code.words, [header, offset_24].concat());
+        assert_eq!(*shader.in_place().code.module(), [header, offset_24].concat());
     }
 }

@@ -8,10 +8,9 @@ use super::kernels::{reduce_inner_tiles, reduce_segments, reduce_tiles};
 use super::operator::{Op, Reduction, build_kernel};
 use super::segments::Segments;
 use super::{Reduce, Reducible, Texel, TextureReduceBuilder};
-use crate::device::ensure;
-use crate::record::ScratchLayout;
-use crate::scan::tiler::{Tiler, check_loops, check_max_len};
-use crate::scan::tuning::Parameters;
+use crate::device::{Parameters, ensure};
+use crate::record::{ScratchLayout, check_loops, check_max_len};
+use crate::scan::tiler::Tiler;
 use crate::{Device, Operator, Result};
 
 /// The description of a [`Reduce`].

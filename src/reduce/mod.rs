@@ -23,9 +23,9 @@ pub use texels::{TextureReduce, TextureReduceBuilder};
 pub use texture::{Texel, Texture};
 
 use crate::device::ensure;
-use crate::record::{Operand, Region, check_disjoint};
+use crate::record::{Operand, Region, check_disjoint, with_len};
 use crate::scan::custom::params_of;
-use crate::scan::tiler::{Tiler, with_len};
+use crate::scan::tiler::Tiler;
 use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// The reduction of a buffer of `T` to a result `R`, with a custom operator's parameters `P`.

@@ -2,11 +2,11 @@
 
 use super::Reducible;
 use super::kernels::reduce_finish;
+use crate::device::Parameters;
+use crate::record::check_loops;
 use crate::scan::custom::CustomKernels;
 use crate::scan::number::sealed::Sealed;
 use crate::scan::number::{Format, Kind, require_float64};
-use crate::scan::tiler::check_loops;
-use crate::scan::tuning::Parameters;
 use crate::{Device, Kernel, Result};
 
 /// As in `operator.glsl`.

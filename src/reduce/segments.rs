@@ -5,9 +5,9 @@ use bytemuck::Pod;
 use super::Reduce;
 use super::kernels::{reduce_inner_tiles, reduce_segments};
 use crate::device::ensure;
-use crate::record::{Operand, check_disjoint};
+use crate::record::{Operand, check_disjoint, with_len};
 use crate::scan::custom::params_of;
-use crate::scan::tiler::{Tiler, with_len};
+use crate::scan::tiler::Tiler;
 use crate::{Bytes, Error, Grid, Kernel, Len, Recorder, Result, Slice};
 
 #[derive(Clone, Debug)]

@@ -8,10 +8,9 @@ use super::kernels::{reduce_finish, reduce_texels};
 use super::operator::{Reduction, build_kernel};
 use super::texture::{TextureTiles, texels};
 use super::{Texel, Texture, check_output};
-use crate::device::ensure;
+use crate::device::{Parameters, ensure};
 use crate::record::{Operand, Region, ScratchLayout, check_disjoint, check_workgroups};
 use crate::scan::custom::params_of;
-use crate::scan::tuning::Parameters;
 use crate::{Bytes, Cost, Device, Grid, Kernel, Operator, Recorder, Result, Scratch, Slice};
 
 /// The reduction of a texture with texels `T` to a result `R`, with parameters `P`.

@@ -7,10 +7,10 @@ use bytemuck::Pod;
 use super::custom::CustomKernels;
 use super::kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
 use super::number::{Format, Kind, require_float64};
-use super::tiler::{Tiler, check_loops, check_max_len};
+use super::tiler::Tiler;
 use super::tuning::Tuning;
 use super::{Number, Operator, Scan, Sweep};
-use crate::record::{Faults, ScratchLayout};
+use crate::record::{Faults, ScratchLayout, check_loops, check_max_len};
 use crate::{Device, Kernel, Result};
 
 /// As in `operator.glsl`.

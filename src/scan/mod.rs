@@ -18,10 +18,10 @@ pub use custom::Operator;
 use custom::{Params, params_of};
 use kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
 pub use number::Number;
-use tiler::{Tiler, with_len};
+use tiler::Tiler;
 use tuning::LookBack;
 
-use crate::record::{Length, Operand, Region, check_disjoint};
+use crate::record::{Length, Operand, Region, check_disjoint, with_len};
 use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// A prefix scan of elements `T` to results `R`, with a custom operator's parameters `P`.

@@ -1,30 +1,10 @@
 //! Grids of one workgroup per tile, for a length that the host or the device knows.
 
 use super::kernels::prepare_tiles;
-use crate::device::ensure;
-use crate::record::{Length, Region, ScratchLayout, check_binding, check_workgroups};
+use crate::record::{
+    GivenLen, Length, Region, ScratchLayout, check_loops, check_workgroups, with_len,
+};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
-
-/// The arguments of `given_len.glsl`.
-#[derive(Clone, Copy)]
-pub(crate) struct GivenLen {
-    pub device_len: Bytes,
-    pub len: u32,
-    pub len_on_device: u32,
-}
-
-/// Builds a kernel's `Args` from a [`GivenLen`] and the other fields.
-macro_rules! with_len {
-    ($given:expr, $kernel:ident { $($fields:tt)* }) => {
-        &$kernel::Args {
-            device_len: $given.device_len,
-            len: $given.len,
-            len_on_device: $given.len_on_device,
-            $($fields)*
-        }
-    };
-}
-pub(crate) use with_len;
 
 /// Gives a grid with a workgroup for each tile of each row, and at least one per row.
 #[derive(Clone, Debug)]
@@ -91,11 +71,7 @@ impl Tiler {
     }
 
     pub fn given(&self, length: Length, scratch: Bytes) -> GivenLen {
-        GivenLen {
-            device_len: length.on_device.unwrap_or(self.unused.of(scratch)),
-            len: length.capacity,
-            len_on_device: length.on_device.is_some().into(),
-        }
+        length.given(self.unused.of(scratch))
     }
 
     /// Records whatever the grid needs, with its barrier.
@@ -129,33 +105,4 @@ impl Tiler {
             None => Grid::Linear(self.tiles(length.capacity.into()) as u32 * rows),
         })
     }
-}
-
-/// The `max_len` of a builder, if it was given and one binding holds that many of `element_bytes`.
-pub(crate) fn check_max_len(
-    device: &Device,
-    operation: &str,
-    max_len: Option<u64>,
-    element_bytes: u64,
-) -> Result<u32> {
-    ensure!(max_len.is_some(), InvalidArgument, "the {operation} needs a capacity; call max_len");
-    let max_len = max_len.unwrap_or(0);
-    let name = format!("{max_len} elements of this {operation}");
-    check_binding(device, &name, max_len.saturating_mul(element_bytes.max(4)))?;
-    // A binding's size has 32 bits, so there are fewer than 2^30.
-    Ok(max_len as u32)
-}
-
-/// Refuses work whose main loop takes `rounds`, on a driver that cuts loops short. A quarter of
-/// the budget is left for a kernel's other loops.
-pub(crate) fn check_loops(device: &Device, rounds: u64) -> Result<()> {
-    let budget = device.limits().loop_budget.map_or(u64::MAX, |all| u64::from(all) * 3 / 4);
-    ensure!(
-        rounds <= budget,
-        LimitExceeded,
-        "an invocation would loop {rounds} times, over the {budget} that are safe on {}; \
-         use fewer elements",
-        device.info().name
-    );
-    Ok(())
 }

@@ -6,10 +6,12 @@ use bytemuck::Pod;
 
 use super::check_element;
 use super::kernels::select;
-use crate::device::ensure;
-use crate::record::{Faults, Length, Operand, ScratchLayout, check_disjoint};
-use crate::scan::tiler::{Tiler, check_loops, check_max_len, with_len};
-use crate::scan::tuning::{LookBack, Parameters};
+use crate::device::{Parameters, ensure};
+use crate::record::{
+    Faults, Length, Operand, ScratchLayout, check_disjoint, check_loops, check_max_len, with_len,
+};
+use crate::scan::tiler::Tiler;
+use crate::scan::tuning::LookBack;
 use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// Of a tile's entry in look-back.
@@ -102,7 +104,11 @@ impl<T> SelectBuilder<T> {
             let known = ["workgroup", "rows", "window", "spins"];
             let parameters = Parameters::new(device, entry, &known)?;
             let workgroup = parameters.workgroup(256, 16)?;
-            Ok((workgroup, parameters.get("rows", 8, 1, 32)?, parameters.look_back(workgroup)?))
+            Ok((
+                workgroup,
+                parameters.get("rows", 8, 1, 32)?,
+                LookBack::new(&parameters, workgroup)?,
+            ))
         })?;
         check_loops(device, bytes / 4 * u64::from(2 * rows))?;
         let spec = select::Spec {

@@ -6,8 +6,8 @@ use bytemuck::Pod;
 
 use super::kernels::{gather, gather_bytes};
 use crate::device::ensure;
-use crate::record::{Operand, ScratchLayout, check_disjoint};
-use crate::scan::tiler::{Tiler, check_loops, check_max_len, with_len};
+use crate::record::{Operand, ScratchLayout, check_disjoint, check_loops, check_max_len, with_len};
+use crate::scan::tiler::Tiler;
 use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// The words that a workgroup moves, unless one element has more.

@@ -2,7 +2,7 @@
 
 use super::kernels::prepare;
 use super::radix::RADIX;
-use crate::record::{Length, Region, ScratchLayout};
+use crate::record::{Length, Region, ScratchLayout, with_len};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// The workgroup of the kernels that only keep the books. Every device has this many invocations.
@@ -54,19 +54,19 @@ impl Prepare {
         scratch: Bytes,
     ) -> Result<[Grid; 2]> {
         let grids = self.grids.of(scratch);
-        let args = prepare::Args {
-            device_len: length.on_device.unwrap_or(self.unused.of(scratch)),
-            sort_len: self.state.of(scratch),
-            grids,
-            len_on_device: length.on_device.is_some().into(),
-            capacity: length.capacity,
-            tile: work.per_workgroup,
-            radix: RADIX,
-            offsets: work.offsets,
-            histogram_workgroups: work.histogram_workgroups,
-            max_workgroups: self.max_workgroups,
-        };
-        rec.dispatch(&self.kernel, &args, Grid::Linear(1))?;
+        let args = with_len!(
+            length.given(self.unused.of(scratch)),
+            prepare {
+                sort_len: self.state.of(scratch),
+                grids,
+                tile: work.per_workgroup,
+                radix: RADIX,
+                offsets: work.offsets,
+                histogram_workgroups: work.histogram_workgroups,
+                max_workgroups: self.max_workgroups,
+            }
+        );
+        rec.dispatch(&self.kernel, args, Grid::Linear(1))?;
         if length.on_device.is_some() {
             rec.indirect_barrier();
             return Ok([grid_at(grids, 0)?, grid_at(grids, 1)?]);

@@ -27,15 +27,17 @@
 #![warn(missing_docs)]
 
 mod compile;
+mod folders;
 mod generate;
 mod kernel;
 mod operator_types;
 mod operators;
 mod reflect;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
+use folders::Folders;
 pub use kernel::{Defines, Kernel};
 pub use operators::{Operators, Texel};
 
@@ -69,22 +71,20 @@ impl Error {
 /// A set of kernels that become one Rust file.
 #[derive(Default)]
 pub struct Shaders {
-    include_dirs: Vec<PathBuf>,
+    folders: Folders,
     kernels: Vec<Kernel>,
-    out_dir: Option<PathBuf>,
 }
 
 impl Shaders {
     /// An empty set. In a package that depends on vkprim, `#include "vkprim/..."` is found.
     pub fn new() -> Self {
-        let include_dirs = env::var_os("DEP_VKPRIM_INCLUDE").map(PathBuf::from).into_iter();
-        Self { include_dirs: include_dirs.collect(), ..Self::default() }
+        Self::default()
     }
 
     /// Adds a folder to search for includes, after the folder of the including file.
     #[must_use]
     pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
-        self.include_dirs.push(dir.into());
+        self.folders.includes.push(dir.into());
         self
     }
 
@@ -98,21 +98,17 @@ impl Shaders {
     /// Writes to `dir` in place of Cargo's `OUT_DIR`.
     #[must_use]
     pub fn out_dir(mut self, dir: impl Into<PathBuf>) -> Self {
-        self.out_dir = Some(dir.into());
+        self.folders.out = Some(dir.into());
         self
     }
 
     /// Compiles every variant of every kernel, writes the Rust file `name` to `OUT_DIR`, and tells
     /// Cargo which files were read. Variants whose source is unchanged are not compiled again.
     pub fn write(self, name: &str) -> Result<(), Error> {
-        let out_dir = self.out_dir.or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
-        let out_dir = out_dir.ok_or_else(|| {
-            Error::Io("OUT_DIR is not set; call this from a build script, or use out_dir".into())
-        })?;
+        let out_dir = self.folders.out()?;
         let cache = out_dir.join(format!("{name}.spirv"));
         fs::create_dir_all(&cache).map_err(|e| Error::io(&cache, e))?;
-        let cache = std::path::absolute(&cache).map_err(|e| Error::io(&cache, e))?;
-        let compiler = compile::Compiler::new(self.include_dirs, cache)?;
+        let compiler = compile::Compiler::new(self.folders.includes, cache)?;
 
         let mut rust = String::new();
         for kernel in &self.kernels {

@@ -1,10 +1,11 @@
 //! Custom operators: a user's GLSL, compiled into vkprim's own kernels.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use crate::compile::Compiler;
+use crate::folders::Folders;
 use crate::operator_types::{PROBE_BINDINGS, Types};
 use crate::{Error, Kernel, generate};
 
@@ -41,9 +42,8 @@ pub enum Texel {
 /// the constant `OPERATOR`, and the GLSL's `Element`, `Result` and `Params` as `Pod` types.
 #[derive(Debug, Default)]
 pub struct Operators {
-    include_dirs: Vec<PathBuf>,
+    folders: Folders,
     operators: Vec<Operator>,
-    out_dir: Option<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -64,21 +64,20 @@ enum Kind {
 impl Operators {
     /// An empty set. The package must depend on vkprim, whose kernels are compiled again.
     pub fn new() -> Self {
-        let include_dirs = env::var_os("DEP_VKPRIM_INCLUDE").map(PathBuf::from).into_iter();
-        Self { include_dirs: include_dirs.collect(), ..Self::default() }
+        Self::default()
     }
 
     /// Adds a folder to search for includes, after the folder of the including file.
     #[must_use]
     pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
-        self.include_dirs.push(dir.into());
+        self.folders.includes.push(dir.into());
         self
     }
 
     /// Writes to `dir` in place of Cargo's `OUT_DIR`.
     #[must_use]
     pub fn out_dir(mut self, dir: impl Into<PathBuf>) -> Self {
-        self.out_dir = Some(dir.into());
+        self.folders.out = Some(dir.into());
         self
     }
 
@@ -119,12 +118,9 @@ impl Operators {
     /// Compiles the operators, writes the Rust file `name` to `OUT_DIR`, and tells Cargo which
     /// files were read.
     pub fn write(self, name: &str) -> Result<(), Error> {
-        let out_dir = self.out_dir.or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
-        let out_dir = out_dir.ok_or_else(|| {
-            Error::Io("OUT_DIR is not set; call this from a build script, or use out_dir".into())
-        })?;
-        let out_dir = std::path::absolute(&out_dir).map_err(|e| Error::io(&out_dir, e))?;
-        let include = self.include_dirs.iter().find(|dir| dir.join("vkprim/grid.glsl").is_file());
+        let out_dir = self.folders.out()?;
+        let include =
+            self.folders.includes.iter().find(|dir| dir.join("vkprim/grid.glsl").is_file());
         let glsl = include.map(|dir| dir.join("..")).ok_or_else(|| {
             Error::Io("vkprim's shaders were not found; add vkprim to [dependencies]".into())
         })?;
@@ -133,7 +129,7 @@ impl Operators {
         for operator in &self.operators {
             let dir = out_dir.join(format!("{name}.{}", operator.name));
             fs::create_dir_all(&dir).map_err(|e| Error::io(&dir, e))?;
-            let include_dirs = [std::slice::from_ref(&dir), &self.include_dirs].concat();
+            let include_dirs = [std::slice::from_ref(&dir), &self.folders.includes].concat();
             let compiler = Compiler::new(include_dirs, dir.clone())?;
             rust += &operator.module(&compiler, &dir, &glsl)?;
             // Cargo would take the files written here for a change, and run the script again.

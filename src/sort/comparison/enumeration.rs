@@ -3,7 +3,7 @@
 
 use super::Items;
 use crate::device::ensure;
-use crate::record::{Region, ScratchLayout, check_workgroups};
+use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
 use crate::sort::kernels::{square_grids, square_lines, square_ranks};
 use crate::sort::plan::Method;
 use crate::sort::prepare::{STATE_WORDS, grid_at};
@@ -83,16 +83,12 @@ impl Method for Enumeration {
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let [state, grids, unused] =
             [self.state, self.grids, self.items.regions[3]].map(|r| r.of(run.scratch));
-        let args = square_grids::Args {
-            device_len: run.length.on_device.unwrap_or(unused),
-            sort_len: state,
-            grids,
-            len_on_device: run.length.on_device.is_some().into(),
-            capacity: run.capacity,
-            workgroup: self.items.tuning.workgroup,
-            max_workgroups: self.max_workgroups,
-        };
-        rec.dispatch(&self.prepare, &args, Grid::Linear(1))?;
+        let (workgroup, max_workgroups) = (self.items.tuning.workgroup, self.max_workgroups);
+        let args = with_len!(
+            run.length.given(unused),
+            square_grids { sort_len: state, grids, workgroup, max_workgroups }
+        );
+        rec.dispatch(&self.prepare, args, Grid::Linear(1))?;
         rec.indirect_barrier();
         for by_columns in [0, 1] {
             let args = item_args!(square_lines, self.items, problem, run, state, by_columns);

@@ -63,7 +63,7 @@ impl Items {
         longest: u32,
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
-        let tune = |entry: Option<&_>| Tuning::new(device.limits(), item_bytes(problem), entry);
+        let tune = |entry: Option<&_>| Tuning::new(device, item_bytes(problem), entry);
         let tuning = device.tuned(&problem.class("quicksort"), longest.into(), tune)?;
         tuning.check_loops(device, longest)?;
         let room =

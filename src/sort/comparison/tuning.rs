@@ -1,6 +1,6 @@
 //! Quicksort's workgroup and block size, and the longest range that a driver can finish.
 
-use crate::device::ensure;
+use crate::device::{Parameters, ensure};
 use crate::{Device, Error, Limits, ProfileEntry, Result};
 
 /// The stack, and the counters of `quicksort.glsl`.
@@ -14,34 +14,23 @@ pub(super) struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(limits: &Limits, item_bytes: u64, entry: Option<&ProfileEntry>) -> Result<Self> {
-        let empty = ProfileEntry::new("quicksort");
-        let given = entry.unwrap_or(&empty);
-        given.allow_only(&["workgroup", "short"])?;
-        let (lanes, most) = (limits.max_lanes, limits.max_invocations);
-        let workgroup = given.get("workgroup")?.unwrap_or(most.min(256) / lanes * lanes);
-        if !(16..=most).contains(&workgroup) || !workgroup.is_multiple_of(lanes) {
-            return Err(given.illegal(format_args!(
-                "workgroup must be a multiple of {lanes} from 16 to {most}"
-            )));
-        }
+    pub fn new(device: &Device, item_bytes: u64, entry: Option<&ProfileEntry>) -> Result<Self> {
+        let (limits, given) =
+            (device.limits(), Parameters::new(device, entry, &["workgroup", "short"])?);
+        let widest = limits.max_invocations.min(256) / limits.max_lanes * limits.max_lanes;
+        let workgroup = given.given_workgroup()?.unwrap_or(widest);
         let fits = |&short: &u32| {
             let (block, others) =
                 (u64::from(short) * (item_bytes + 4), item_bytes + FIXED_SHARED_BYTES);
             block + others + u64::from(limits.subgroup_shared_bytes(workgroup))
                 <= limits.shared_bytes.into()
         };
-        let short = match given.get::<u32>("short")? {
-            Some(short) if short >= 2 && short.is_power_of_two() && fits(&short) => short,
-            Some(_) => {
-                return Err(given.illegal("short must be a power of two that shared memory holds"));
-            }
-            None => (1..=10).rev().map(|log2| 1 << log2).find(fits).ok_or_else(|| {
-                Error::LimitExceeded(format!(
-                    "shared memory cannot hold two keys of {item_bytes} bytes"
-                ))
-            })?,
-        };
+        let most = (1..=16).rev().map(|log2| 1 << log2).find(fits).ok_or_else(|| {
+            Error::LimitExceeded(format!(
+                "shared memory cannot hold two keys of {item_bytes} bytes"
+            ))
+        })?;
+        let short = given.power_of_two("short", 1024, 2, most)?;
         Ok(Self { workgroup, short })
     }
 

@@ -84,7 +84,7 @@ impl ShortClass {
             ),
             Sorter::OneWorkgroup(kernel) => {
                 let args = move_args!(single, problem.order, step, {
-                    list, device_len: list_len, len_on_device: 1, capacity: u32::MAX
+                    list, device_len: list_len, len_on_device: 1, len: u32::MAX
                 });
                 rec.dispatch(kernel, args, grid)
             }

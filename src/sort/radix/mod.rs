@@ -65,7 +65,7 @@ impl Move {
 }
 
 pub(super) fn build(device: &Device, problem: &Problem) -> Result<Box<dyn Method>> {
-    let tune = |entry: Option<&_>| Tuning::new(device.limits(), problem, entry);
+    let tune = |entry: Option<&_>| Tuning::new(device, problem, entry);
     let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
     Ok(match (problem.shape, tuning.strategy) {
         (Shape::Whole, Strategy::OneWorkgroup) => {

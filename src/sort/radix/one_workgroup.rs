@@ -1,7 +1,7 @@
 //! Short inputs: all passes in shared memory, in one dispatch.
 
 use super::{Move, Tuning, cost};
-use crate::record::{Faults, ScratchLayout};
+use crate::record::{Faults, GivenLen, ScratchLayout};
 use crate::sort::kernels::single;
 use crate::sort::plan::Method;
 use crate::sort::problem::{Problem, Run, Shape};
@@ -51,11 +51,9 @@ impl Method for OneWorkgroup {
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let step = Move::direct(problem, &run, run.scratch);
+        let GivenLen { device_len, len, len_on_device } = run.length.given(run.scratch);
         let args = move_args!(single, problem.order, step, {
-            device_len: run.length.on_device.unwrap_or(run.scratch),
-            len_on_device: run.length.on_device.is_some().into(),
-            capacity: run.capacity,
-            list: run.scratch,
+            device_len, len, len_on_device, list: run.scratch
         });
         rec.dispatch(&self.kernel, args, Grid::Linear(1))
     }

@@ -9,6 +9,8 @@ use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 use vkprim::Limits;
 use vkprim::testing::KernelView;
 
+use super::literal;
+
 /// Fails if `kernel` needs more invocations or shared memory than `limits` allow.
 pub fn check_limits(kernel: &KernelView, limits: &Limits) -> Result<(), String> {
     let name = kernel.name;
@@ -58,9 +60,9 @@ impl<'a> Specialized<'a> {
                 .iter()
                 .map(|size| self.value(size.id_ref_any()?))
                 .product(),
-            None => {
-                (2..5).map(|axis| literal(self.module.execution_modes.first()?, axis)).product()
-            }
+            None => (2..5)
+                .map(|axis| literal(self.module.execution_modes.first()?.operands.get(axis)))
+                .product(),
         }
     }
 
@@ -75,8 +77,10 @@ impl<'a> Specialized<'a> {
     fn size(&self, ty: &Instruction) -> Option<u32> {
         match ty.class.opcode {
             Op::TypeBool => Some(4),
-            Op::TypeInt | Op::TypeFloat => Some(literal(ty, 0)? / 8),
-            Op::TypeVector | Op::TypeMatrix => Some(self.size(self.of(ty, 0)?)? * literal(ty, 1)?),
+            Op::TypeInt | Op::TypeFloat => Some(literal(ty.operands.first())? / 8),
+            Op::TypeVector | Op::TypeMatrix => {
+                Some(self.size(self.of(ty, 0)?)? * literal(ty.operands.get(1))?)
+            }
             Op::TypeArray => {
                 self.size(self.of(ty, 0)?)?.checked_mul(self.value(ty.operands[1].id_ref_any()?)?)
             }
@@ -93,7 +97,7 @@ impl<'a> Specialized<'a> {
             Op::ConstantTrue | Op::SpecConstantTrue => Some(1),
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(0),
             Op::SpecConstantOp => self.evaluate(constant),
-            _ => literal(constant, 0),
+            _ => literal(constant.operands.first()),
         })
     }
 
@@ -102,7 +106,10 @@ impl<'a> Specialized<'a> {
         let operand = |index: usize| self.value(constant.operands.get(index)?.id_ref_any()?);
         match op {
             Op::CompositeExtract => {
-                let part = self.of(constant, 1)?.operands.get(literal(constant, 2)? as usize)?;
+                let part = self
+                    .of(constant, 1)?
+                    .operands
+                    .get(literal(constant.operands.get(2))? as usize)?;
                 return self.value(part.id_ref_any()?);
             }
             Op::Select => return operand(if operand(1)? != 0 { 2 } else { 3 }),
@@ -134,12 +141,5 @@ impl<'a> Specialized<'a> {
     /// The definition that an operand refers to.
     fn of(&self, instruction: &Instruction, operand: usize) -> Option<&'a Instruction> {
         self.definitions.get(&instruction.operands.get(operand)?.id_ref_any()?).copied()
-    }
-}
-
-fn literal(instruction: &Instruction, operand: usize) -> Option<u32> {
-    match instruction.operands.get(operand)? {
-        Operand::LiteralBit32(value) => Some(*value),
-        _ => None,
     }
 }

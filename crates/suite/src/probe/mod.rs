@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Result, ensure};
 pub use footprint::check_limits;
 use rewrite::{BINDINGS, COUNTERS_PER_BINDING, Counter};
+use rspirv::dr::Operand;
 pub use uniformity::check_push_indices;
 use vkprim::Buffer;
 use vkprim::testing::{self, COUNTER_BINDING, KernelView};
@@ -91,4 +92,12 @@ impl Probe {
 /// The bytes moved through the bindings that `which` accepts. An atomic counts as one word.
 pub fn bytes(traffic: &[Traffic], which: impl Fn(&Traffic) -> bool) -> u64 {
     traffic.iter().filter(|t| which(t)).map(|t| 4 * (t.loaded + t.stored + t.atomics)).sum()
+}
+
+fn literal(operand: Option<&Operand>) -> Option<u32> {
+    match *operand? {
+        Operand::LiteralBit32(value) => Some(value),
+        Operand::LiteralBit64(value) => value.try_into().ok(),
+        _ => None,
+    }
 }

@@ -6,6 +6,8 @@ use anyhow::{Context, Result, bail};
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 
+use crate::probe::literal;
+
 pub(super) struct Definitions {
     instructions: HashMap<Word, Instruction>,
     /// Each decoration with its number, if it has one.
@@ -15,14 +17,6 @@ pub(super) struct Definitions {
 pub(super) fn id_operand(instruction: &Instruction, position: usize) -> Result<Word> {
     (instruction.operands.get(position).and_then(Operand::id_ref_any))
         .with_context(|| format!("an Op{} lacks operand {position}", instruction.class.opname))
-}
-
-fn literal(operand: Option<&Operand>) -> Option<u32> {
-    match *operand? {
-        Operand::LiteralBit32(value) => Some(value),
-        Operand::LiteralBit64(value) => value.try_into().ok(),
-        _ => None,
-    }
 }
 
 impl Definitions {
