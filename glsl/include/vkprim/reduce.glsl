@@ -16,23 +16,32 @@
 
 #include "template.glsl"
 
+#ifndef VKP_REDUCE_GLSL
+#define VKP_REDUCE_GLSL
+// Where value `index` is kept. Neighbouring invocations read values eight apart, which would fall in
+// four banks; rotating each eight spreads them over all, for values of 4, 8 and 16 bytes.
+uint vkp_reduce_slot(uint index) {
+    return (index & ~7u) | ((index + (index >> 3) + (index >> 6)) & 7u);
+}
+#endif
+
 #define VKP_VALUES VKP_JOIN(vkp_values_of_, VKP_NAME)
-shared VKP_TYPE VKP_VALUES[VKP_WORKGROUP_SIZE];
+shared VKP_TYPE VKP_VALUES[(VKP_WORKGROUP_SIZE + 7u) / 8u * 8u];
 
 VKP_TYPE VKP_NAME(VKP_TYPE value) {
     const uint fan = 8u;
-    VKP_VALUES[gl_LocalInvocationIndex] = value;
+    VKP_VALUES[vkp_reduce_slot(gl_LocalInvocationIndex)] = value;
     barrier();
     for (uint span = 1u; span < VKP_WORKGROUP_SIZE; span *= fan) {
         uint first = gl_LocalInvocationIndex * span * fan;
         if (first < VKP_WORKGROUP_SIZE) {
-            VKP_TYPE sum = VKP_VALUES[first];
+            VKP_TYPE sum = VKP_VALUES[vkp_reduce_slot(first)];
             uint end = min(first + span * fan, VKP_WORKGROUP_SIZE);
             for (uint other = first + span; other < end; other += span) {
-                VKP_TYPE next = VKP_VALUES[other];
+                VKP_TYPE next = VKP_VALUES[vkp_reduce_slot(other)];
                 sum = VKP_COMBINE(sum, next);
             }
-            VKP_VALUES[first] = sum;
+            VKP_VALUES[vkp_reduce_slot(first)] = sum;
         }
         barrier();
     }
