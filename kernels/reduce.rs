@@ -8,6 +8,7 @@ pub fn all() -> Vec<Kernel> {
     vec![
         kernel("tiles").flag("FLOAT64"),
         kernel("finish").flag("FLOAT64"),
+        kernel("plan"),
         kernel("inner_tiles").flag("FLOAT64"),
         kernel("segments").flag("FLOAT64"),
         kernel("texels").define("FLOAT64", "0").choice("TEXEL", &[0, 1, 2]),

@@ -1,39 +1,47 @@
 // The first level of a segmented reduction: the tiles that lie wholly within one segment.
-// The length is the number of segments.
-// Reads: source, offsets. Writes: partials, of those tiles only.
+// Reads: plan, source, offsets. Writes: partials, of those tiles only.
 #version 450
 #include "common.glsl"
+#include "plan.glsl"
 
 layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
+layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
-    uint source_at, offsets_at, source_len;
+    uint source_at, offsets_at;
     uint params[16];
 } push;
-#include "vkprim/given_len.glsl"
 #include "source.glsl"
 #include "store_partials.glsl"
 
+// Each probe waits for memory, so the first few interpolate. As in segments.rs.
+const uint GUESSES = 4u;
+
 shared bool is_inner;
 
+// Looks for an offset inside the tile, between one that is before it and one that is after it.
 bool within_one_segment(uint begin, uint end) {
-    uint segments = given_len();
-    // Finds the first offset past `begin`.
-    uint low = 0u, high = segments + 1u;
-    while (low < high) {
-        uint middle = (low + high) / 2u;
-        if (offsets[push.offsets_at + middle] <= begin) {
-            low = middle + 1u;
-        } else {
+    uint low = 0u, high = plan.segments;
+    uint before = plan.begin, after = plan.end;
+    for (uint probe = 0u; high - low > 1u; ++probe) {
+        float part = probe < GUESSES ? float(begin + TILE / 2u - before) / float(after - before) : 0.5;
+        uint middle = low + clamp(uint(part * float(high - low)), 1u, high - low - 1u);
+        uint offset = offsets[push.offsets_at + middle];
+        if (offset <= begin) {
+            low = middle;
+            before = offset;
+        } else if (offset >= end) {
             high = middle;
+            after = offset;
+        } else {
+            return false;
         }
     }
-    return low > 0u && low <= segments && offsets[push.offsets_at + low] >= end;
+    return true;
 }
 
 void main() {
-    uint tile = workgroup_index();
-    if (tile >= push.source_len / TILE) {
+    uint tile = ceil_div(plan.begin, TILE) + workgroup_index();
+    if (tile >= plan.end / TILE) {
         return;
     }
     if (gl_LocalInvocationIndex == 0u) {

@@ -1,9 +1,11 @@
 // The input buffer of a reduction.
 // fold_elements adds one invocation's share of the elements from begin to end to its sums.
+// fold_ragged does the same for ranges that are short, and start anywhere.
 
 #ifdef VKP_CUSTOM
 
 layout(binding = 0) readonly buffer Source { Element source[]; };
+const uint ELEMENTS_PER_QUAD = 1u;
 
 void fold_elements(uint begin, uint end, uint thread, uint threads) {
     Share share = share_of(begin, end, thread, threads);
@@ -11,6 +13,8 @@ void fold_elements(uint begin, uint end, uint thread, uint threads) {
         sums[0] = combine(sums[0], VKP_LOAD(source[push.source_at + index], index));
     }
 }
+
+#define fold_ragged fold_elements
 
 #else
 
@@ -65,6 +69,39 @@ void fold_elements(uint begin, uint end, uint thread, uint threads) {
                 fold_element(index + i);
             }
         }
+    }
+}
+
+uvec4 load_quad(uint index) {
+    uint word = push.source_at + index * STRIDE;
+    if (push.source_at % 4u == 0u) {
+        return source_quads[word / 4u];
+    }
+    return uvec4(source[word], source[word + 1u], source[word + 2u], source[word + 3u]);
+}
+
+// Quads count from the start of the slice, so that its alignment never shows in a sum.
+void fold_ragged(uint begin, uint end, uint thread, uint threads) {
+    uint first = PACKED ? min(ceil_div(begin, ELEMENTS_PER_QUAD) * ELEMENTS_PER_QUAD, end) : end;
+    uint last = max(end - end % ELEMENTS_PER_QUAD, first);
+    uint step = threads * ELEMENTS_PER_QUAD;
+    if (PACKED) {
+        for (uint index = first + thread * ELEMENTS_PER_QUAD; index < last; index += BATCH * step) {
+            uvec4 quads[BATCH];
+            UNROLLED_FOR(i, BATCH) {
+                quads[i] = index + i * step < last ? load_quad(index + i * step) : uvec4(0u);
+            }
+            UNROLLED_FOR(i, BATCH) {
+                if (index + i * step < last) {
+                    fold_quad(quads[i], index + i * step);
+                }
+            }
+        }
+    }
+    // The elements on either side of the quads.
+    uint head = first - begin;
+    for (uint i = thread; i < head + (end - last); i += threads) {
+        fold_element(i < head ? begin + i : last + (i - head));
     }
 }
 

@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::kernels::{reduce_inner_tiles, reduce_segments, reduce_tiles};
+use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments, reduce_tiles};
 use super::operator::{Op, Reduction, build_kernel};
 use super::segments::Segments;
 use super::{Reduce, Reducible, Texel, TextureReduceBuilder};
 use crate::device::{Parameters, ensure};
-use crate::record::{ScratchLayout, check_loops, check_max_len};
+use crate::record::{ScratchLayout, check_loops, check_max_len, check_workgroups};
 use crate::scan::tiler::Tiler;
-use crate::{Device, Operator, Result};
+use crate::{Device, Kernel, Operator, Result};
 
 /// The description of a [`Reduce`].
 #[derive(Clone, Debug)]
@@ -151,18 +151,24 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             let results = size_of::<R>() as u64;
             check_max_len(device, "reduction's offsets", Some(most.saturating_add(1)), 4)?;
             let most = check_max_len(device, "reduction's output", Some(most), results)?;
-            // About a tile of elements for each workgroup. It has no effect on any result.
-            let mut batch = (tiler.tile / (max_len / most.max(1)).max(1)).clamp(1, workgroup);
-            let rounds = u64::from(reduction.channels * (2 * items + 128));
-            if let Some(budget) = device.limits().loop_budget {
-                batch = batch.min(budget / 2 / rounds as u32).max(1);
-            }
-            check_loops(device, u64::from(batch) * rounds + tiles / u64::from(workgroup))?;
+            // At worst each segment of a batch has a round of the workgroup to itself.
+            let rounds = reduction.channels * (2 * items + 160);
+            let affordable = device.limits().loop_budget.map_or(u32::MAX, |all| all / 2 / rounds);
+            let most_batch = affordable.clamp(1, workgroup);
+            check_loops(device, u64::from(most_batch * rounds) + tiles / u64::from(workgroup))?;
+            // A batch that is not full covers over half a tile.
+            let batches = u64::from(most.div_ceil(most_batch)).max(2 * tiles + 1);
+            check_workgroups(device.limits(), batches.min(most.into()))?;
+            let planner = reduce_plan::shader(device, Default::default(), Default::default())?;
             segments = Some(Segments {
+                planner: Kernel::build(device, planner)?,
                 inner_tiles: kernel!(reduce_inner_tiles),
                 segments: kernel!(reduce_segments),
-                batches: Tiler::new(device, &mut layout, most, batch, 1, 0)?,
+                plan: layout.region("the plan", 16)?,
+                grids: layout.region("the grids", 24)?,
+                most_batch,
                 max_segments: most,
+                max_workgroups: device.limits().max_workgroups,
             });
         }
         Ok(Reduce {

@@ -74,8 +74,8 @@ impl Reduction {
     }
 
     pub fn workgroup(&self, parameters: &Parameters) -> Result<u32> {
-        // A partial result and a segment's range for each invocation, and a few words more.
-        parameters.workgroup(256, self.partial_bytes + 9)
+        // A partial result, a segment and its range for each invocation, and a few words more.
+        parameters.workgroup(256, self.partial_bytes + 16)
     }
 
     /// The bytes of one tile's partial results.

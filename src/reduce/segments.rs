@@ -3,20 +3,26 @@
 use bytemuck::Pod;
 
 use super::Reduce;
-use super::kernels::{reduce_inner_tiles, reduce_segments};
+use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments};
 use crate::device::ensure;
-use crate::record::{Operand, check_disjoint, with_len};
+use crate::record::{Operand, Region, check_disjoint, with_len};
 use crate::scan::custom::params_of;
-use crate::scan::tiler::Tiler;
-use crate::{Bytes, Error, Grid, Kernel, Len, Recorder, Result, Slice};
+use crate::{Bytes, Cost, Error, Grid, Kernel, Len, Recorder, Result, Slice};
+
+/// The probes of a tile's search among the offsets before it bisects. As in `inner_tiles.comp`.
+const GUESSES: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Segments {
+    pub planner: Kernel<reduce_plan::Args>,
     pub inner_tiles: Kernel<reduce_inner_tiles::Args>,
     pub segments: Kernel<reduce_segments::Args>,
-    /// Its tile is the segments of one workgroup.
-    pub batches: Tiler,
+    pub plan: Region,
+    pub grids: Region,
+    /// The most segments of one workgroup.
+    pub most_batch: u32,
     pub max_segments: u32,
+    pub max_workgroups: u32,
 }
 
 impl<T: Pod, R: Pod> Reduce<T, R> {
@@ -39,6 +45,25 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
 }
 
 impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
+    /// The cost of [`Reduce::record_segments`] for `segments` that cover `len` elements, in an input
+    /// of that length. The status depends on where the segments end, and is the most possible.
+    pub fn cost_of_segments(&self, len: u64, segments: u64) -> Cost {
+        let segments = segments.min(self.segments.as_ref().map_or(0, |s| s.max_segments).into());
+        if segments == 0 {
+            return Cost::default();
+        }
+        let len = len.min(self.max_len.into());
+        let tiles = len / u64::from(self.tiler.tile);
+        let probes = (segments - 1).min((GUESSES + segments.next_power_of_two().ilog2()).into());
+        let per_tile = 4 * probes + 2 * self.reduction.tile_bytes();
+        Cost {
+            dispatches: 2 + u32::from(tiles > 0),
+            data_bytes: len * self.field_bytes + segments * size_of::<R>() as u64,
+            // The plan and each segment read two offsets.
+            status_bytes: 8 * (segments + 1) + tiles * per_tile,
+        }
+    }
+
     /// As [`Reduce::record_segments`], for a custom operator with parameters.
     #[expect(clippy::too_many_arguments)]
     pub fn record_segments_with(
@@ -85,26 +110,33 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
         }
 
         let (params, partials) = (params_of(params)?, self.partials.of(scratch));
-        let given = kernels.batches.given(length, scratch);
         let source = if input.is_empty() { self.tiler.unused(scratch) } else { input.bytes() };
-        let (batch, inner_tiles) = (kernels.batches.tile, source_len / self.tiler.tile);
+        let Segments { most_batch, max_workgroups, .. } = *kernels;
+        let (plan, grid) = (kernels.plan.of(scratch), kernels.grids.of(scratch));
+        let (per_tile, per_batch, tile) = (grid.cast(), grid.cast().slice(3..)?, self.tiler.tile);
+        // Only the device knows how much of the input the offsets cover, even for a host length.
         rec.chain(c"vkprim segmented reduce", |rec| {
-            let per_batch = kernels.batches.prepare(rec, length, scratch)?;
             let args = with_len!(
-                given,
-                reduce_inner_tiles { source, offsets, partials, source_len, params }
+                self.tiler.given(length, scratch),
+                reduce_plan { offsets, plan, grid, source_len, tile, most_batch, max_workgroups }
             );
-            rec.dispatch(&kernels.inner_tiles, args, Grid::Linear(inner_tiles))?;
-            if length.on_device.is_some() {
-                rec.indirect_barrier();
-            } else if inner_tiles > 0 {
+            rec.dispatch(&kernels.planner, args, Grid::Linear(1))?;
+            rec.indirect_barrier();
+            if source_len >= tile {
+                let args = reduce_inner_tiles::Args { plan, source, offsets, partials, params };
+                rec.dispatch(&kernels.inner_tiles, &args, Grid::Indirect(per_tile))?;
                 rec.compute_barrier();
             }
-            let args = with_len!(
-                given,
-                reduce_segments { source, offsets, partials, target, source_len, batch, params }
-            );
-            rec.dispatch(&kernels.segments, args, per_batch)
+            let args = reduce_segments::Args {
+                plan,
+                source,
+                offsets,
+                partials,
+                target,
+                source_len,
+                params,
+            };
+            rec.dispatch(&kernels.segments, &args, Grid::Indirect(per_batch))
         })
     }
 }

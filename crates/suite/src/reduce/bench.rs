@@ -22,6 +22,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
         buffer("sum_f32", log2, Reduce::sum(), summable::<f32>, twin::sum, None),
         buffer("argmax_f32", log2, Reduce::argmax(), random_bits::<f32>, twin::argmax, None),
         buffer("segments_of_32", log2, Reduce::sum(), random_bits::<u32>, twin::sum, Some(32)),
+        buffer("segments_of_150", log2, Reduce::sum(), random_bits::<u32>, twin::sum, Some(150)),
         buffer("segments_of_2048", log2, Reduce::sum(), random_bits::<u32>, twin::sum, Some(2048)),
         texture::<4>(
             "rgba32f",
@@ -67,7 +68,8 @@ fn buffer<T: Pod + Send + Sync, R: Pod + Debug + Send + Sync>(
     Benchmark::new(format!("reduce/{series}"), format!("2^{log2}"), move |gpu| {
         let input = make(1 << log2, 1);
         let expected: Vec<R> = input.chunks(segment.unwrap_or(input.len())).map(twin).collect();
-        let offsets = |step| gpu.upload(&Vec::from_iter((0..=1u32 << log2).step_by(step)));
+        let offsets =
+            |step| gpu.upload(&Vec::from_iter((0..1u32 << log2).step_by(step).chain([1 << log2])));
         Ok(OfBuffer {
             reduce: reduce.clone(),
             source: gpu.upload(&input)?,
@@ -103,7 +105,10 @@ impl<T: Pod + Send + Sync, R: Pod + Debug + Send + Sync> Workload for OfBuffer<T
         let reduce = reduce.build(gpu.device())?;
         let scratch = gpu.scratch(reduce.scratch())?;
         Ok(Built {
-            cost: reduce.cost(input.len()),
+            cost: match offsets {
+                Some(_) => reduce.cost_of_segments(input.len(), output.len()),
+                None => reduce.cost(input.len()),
+            },
             scratch_bytes: reduce.scratch().size,
             record: Box::new(move |rec| match offsets {
                 Some(offsets) => {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use vkprim::{Len, Reduce, ReduceBuilder, testing};
+use vkprim::{Commands, Len, Reduce, ReduceBuilder, testing};
 
 use super::{TILE, small, twin};
 use crate::operators::affine;
@@ -22,6 +22,8 @@ pub fn cases() -> Vec<Case> {
         case("match_the_cpu", Depth::Normal, match_the_cpu),
         case("one_long_or_many_short_are_both_right", Depth::Normal, one_long_or_many_short),
         case("are_read_once_and_bad_offsets_stay_in_bounds", Depth::Normal, reads),
+        case("cost_follows_the_used_range_not_the_capacity", Depth::Normal, used_range),
+        case("float_sums_give_the_same_bits_in_any_batch", Depth::Normal, same_bits),
     ]
 }
 
@@ -29,8 +31,9 @@ pub fn cases() -> Vec<Case> {
 fn mixed_offsets() -> Vec<u32> {
     let mut offsets = vec![3, 3, 4, 67, 131, 640, 1280, TILE as u32, 3 * TILE as u32];
     let mut rng = fastrand::Rng::with_seed(1);
-    for index in 0..200 {
-        let most = [3, 70, 400, 70, 4 * TILE as u32][index % 5];
+    // Some for each size of team.
+    for index in 0..210 {
+        let most = [3, 70, 400, 70, 4 * TILE as u32, 1200][index % 6];
         offsets.push(offsets[offsets.len() - 1] + rng.u32(0..most));
     }
     offsets
@@ -46,13 +49,14 @@ fn check<T: Pod, R: Pod + Debug>(
     let most = offsets.len() - 1;
     let reduce =
         reduce.max_len(input.len() as u64).max_segments(most as u64).build(rig.device())?;
-    let (source, bounds) = (rig.guarded(input, 1)?, rig.guarded(offsets, 3)?);
+    let (sources, bounds) =
+        ([rig.guarded(input, 0)?, rig.guarded(input, 1)?], rig.guarded(offsets, 3)?);
     let scratch = rig.scratch(reduce.scratch())?;
     for (count, on_device) in [(most, false), (most.div_ceil(2), true), (0, true), (0, false)] {
         let mut expected = random_bits::<R>(most, 2);
         let (output, len) = (rig.guarded(&expected, 1)?, AnyLen::new(rig, count, on_device)?);
         rig.run(|rec| {
-            let (source, bounds) = (source.slice, bounds.slice);
+            let (source, bounds) = (sources[usize::from(on_device)].slice, bounds.slice);
             reduce.record_segments(rec, source, bounds, output.slice, len.len, scratch.slice)
         })?;
         for (result, range) in expected.iter_mut().zip(offsets.windows(2)).take(count) {
@@ -88,9 +92,11 @@ fn match_the_cpu(rig: &Rig) -> Result<()> {
 fn one_long_or_many_short(rig: &Rig) -> Result<()> {
     let input = random_bits::<u32>(if rig.depth == Depth::Full { 1 << 24 } else { 1 << 21 }, 3);
     let sum = |x: &[u32], _| twin::sum(x);
+    // The device's own tiles, with ranges that fold the grids.
+    let rig = &rig.limited(|limits| limits.max_workgroups = 20)?;
     check(rig, Reduce::sum(), &input, &[1, input.len() as u32 - 1], sum)?;
     check(rig, Reduce::sum(), &input[..1 << 18], &Vec::from_iter(0..=1 << 18), sum)?;
-    // Built for segments of one element, and then given long ones.
+    // Batched as segments of one element are, with the long ones together.
     let lumpy: Vec<u32> = (0..=1 << 18).map(|i: u32| i.min(260) * 1000).collect();
     check(rig, Reduce::sum(), &input[..1 << 18], &lumpy, sum)
 }
@@ -111,12 +117,79 @@ fn reads(rig: &Rig) -> Result<()> {
         barriers::check_each_is_needed(testing::trace(&commands))?;
         commands.submit()?;
         output.read()?;
-        probe.take()
+        anyhow::Ok((probe.take()?, dispatches(&commands)))
     };
-    let read = probe::bytes(&run(&good, count)?, |traffic| traffic.binding == "source");
-    same("bytes read", &[read], &[4 * (len - u64::from(good[0]))])?;
+    let (whole, threes) = ([0, len as u32], Vec::from_iter((0..=count as u32).map(|i| 3 * i)));
+    for offsets in [&good[..], &whole, &threes] {
+        let count = offsets.len() as u64 - 1;
+        let covered = u64::from(offsets[offsets.len() - 1] - offsets[0]);
+        let ((traffic, dispatches), cost) =
+            (run(offsets, count)?, reduce.cost_of_segments(covered, count));
+        let moved = |names: [&str; 2]| probe::bytes(&traffic, |t| names.contains(&t.binding));
+        same("dispatches", &[dispatches], &[reduce.cost_of_segments(len, count).dispatches])?;
+        same(
+            "data bytes",
+            &[moved(["source", "target"]), cost.data_bytes],
+            &[4 * (covered + count); 2],
+        )?;
+        let status = moved(["offsets", "partials"]);
+        ensure!(
+            (cost.status_bytes / 2..=cost.status_bytes).contains(&status),
+            "{count} segments moved {status} status bytes, and {cost:?} is stated"
+        );
+    }
     let wild: Vec<u32> = random_bits::<u32>(good.len(), 1).iter().map(|x| x >> (x % 20)).collect();
     run(&wild, count)?;
     expect_error(run(&good[1..], count), "one more offset")?;
     expect_error(run(&good, count + 1), "raise max_segments")
+}
+
+fn dispatches(commands: &Commands) -> u32 {
+    let steps = testing::trace(commands).iter();
+    steps.filter(|step| matches!(step, testing::Step::Dispatch { .. })).count() as u32
+}
+
+/// Every invocation reads the plan, so the traffic also counts the workgroups that were launched.
+fn used_range(rig: &Rig) -> Result<()> {
+    let probe = Probe::new(&small(rig)?)?;
+    let (rig, count) = (&probe.rig, AnyLen::new(rig, 10, true)?);
+    let traffic_in = |capacity: u64, first: u32| {
+        let reduce = Reduce::sum::<u32>().max_len(capacity).max_segments(capacity / 2);
+        let reduce = reduce.build(rig.device())?;
+        let (input, scratch) = (rig.gpu.buffer(capacity)?, rig.scratch(reduce.scratch())?);
+        let (offsets, output) = (rig.gpu.buffer(capacity / 2 + 1)?, rig.gpu.buffer(capacity / 2)?);
+        rig.gpu.write(input.slice().slice(first.into()..u64::from(first) + 1000)?, &[1; 1000])?;
+        rig.gpu.write(
+            offsets.slice().slice(..11)?,
+            &Vec::from_iter((0..=10).map(|i| first + 100 * i)),
+        )?;
+        rig.run(|rec| {
+            let (input, offsets, output) = (input.slice(), offsets.slice(), output.slice());
+            reduce.record_segments(rec, input, offsets, output, count.len, scratch.slice)
+        })?;
+        same("the sums", &rig.gpu.read(output.slice().slice(..10)?)?, &[100; 10])?;
+        anyhow::Ok(probe::bytes(&probe.take()?, |_| true))
+    };
+    let large = [traffic_in(1 << 24, 0)?, traffic_in(1 << 24, 1 << 23)?];
+    same("bytes moved in a large and a small capacity", &large, &[traffic_in(1000, 0)?; 2])
+}
+
+/// The number of segments, the slice's alignment and the capacity all change how work is shared.
+fn same_bits(rig: &Rig) -> Result<()> {
+    let (rig, offsets, mut rng) = (&small(rig)?, mixed_offsets(), fastrand::Rng::with_seed(1));
+    let input: Vec<f32> = (0..offsets[offsets.len() - 1]).map(|_| rng.f32() - 0.3).collect();
+    let all = rig.gpu.reduce_segments(Reduce::sum(), &input, &offsets)?;
+    let reduce = Reduce::sum::<f32>().max_len(1 << 22).max_segments(1 << 20).build(rig.device())?;
+    let (source, scratch) = (rig.guarded(&input, 1)?, rig.scratch(reduce.scratch())?);
+    for part in [0..offsets.len() - 1, 1..6, 40..77] {
+        let bounds = rig.gpu.upload(&offsets[part.start..=part.end])?;
+        let (output, count) =
+            (rig.gpu.buffer(part.len() as u64)?, AnyLen::new(rig, part.len(), true)?);
+        rig.run(|rec| {
+            let (bounds, output) = (bounds.slice(), output.slice());
+            reduce.record_segments(rec, source.slice, bounds, output, count.len, scratch.slice)
+        })?;
+        same("the sums", &rig.gpu.read(output.slice())?, &all[part])?;
+    }
+    Ok(())
 }

@@ -1,0 +1,39 @@
+// Sizes a segmented reduction by the elements that its segments cover. One invocation.
+// The length is the number of segments.
+// Reads: offsets. Writes: plan; grid, that of inner_tiles and then that of segments.
+#version 450
+#include "vkprim/grid.glsl"
+#include "plan.glsl"
+
+layout(local_size_x = 1) in;
+
+layout(binding = 0) writeonly buffer Grid { uint grid[]; };
+layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
+layout(binding = 4) writeonly buffer Plan { Work plan; };
+layout(push_constant) uniform Push {
+    uint device_len_at, len, len_on_device;
+    uint offsets_at, source_len;
+    uint tile, most_batch, max_workgroups;
+} push;
+#include "vkprim/given_len.glsl"
+
+void store_grid(uint at, uint workgroups) {
+    uvec3 folded = fold_grid(workgroups, push.max_workgroups);
+    grid[at] = folded.x;
+    grid[at + 1u] = folded.y;
+    grid[at + 2u] = folded.z;
+}
+
+void main() {
+    uint segments = given_len();
+    uint end = min(offsets[push.offsets_at + segments], push.source_len);
+    uint begin = min(offsets[push.offsets_at], end);
+    // About a tile of elements for each workgroup. It has no effect on any result.
+    uint average = max((end - begin) / max(segments, 1u), 1u);
+    uint batch = clamp(push.tile / average, 1u, push.most_batch);
+    plan = Work(segments, batch, begin, end);
+
+    uint first_tile = ceil_div(begin, push.tile);
+    store_grid(0u, max(end / push.tile, first_tile) - first_tile);
+    store_grid(3u, ceil_div(segments, batch));
+}
