@@ -3,10 +3,11 @@
 use vkprim_build::Kernel;
 
 pub fn all() -> Vec<Kernel> {
+    let copying =
+        |name: &str| Kernel::new(name, format!("glsl/select/{name}.comp")).flag("IN_BYTES");
     vec![
-        Kernel::new("select", "glsl/select/select.comp").define("FLOAT64", "0").subgroups(),
-        Kernel::new("gather", "glsl/select/gather.comp"),
-        Kernel::new("gather_bytes", "glsl/select/gather_bytes.comp"),
+        copying("select").define("FLOAT64", "0").subgroups(),
+        copying("gather"),
         Kernel::new("indirect", "glsl/select/indirect.comp"),
     ]
 }

@@ -9,19 +9,30 @@
 #include "../scan/lanes.glsl"
 
 layout(constant_id = 1) const uint ROWS = 8;
-// Of an element; 0 writes each kept element's index in its place.
-layout(constant_id = 2) const uint WORDS = 1;
+// The words of an element, or with IN_BYTES its bytes.
+layout(constant_id = 2) const uint SIZE = 1;
+// Whether each kept element's index is written in its place.
+layout(constant_id = 3) const bool INDICES = false;
 const uint TILE = WORKGROUP * ROWS;
+// Only single words coalesce when each invocation moves its own elements. All others are listed
+// in shared memory, and copied by the whole workgroup.
+const bool LISTS = IN_BYTES == 1 || SIZE > 1u;
 
-layout(binding = 0) readonly buffer Source { uint source[]; };
-layout(binding = 1) writeonly buffer Target { uint target[]; };
 layout(binding = 2) readonly buffer Flags { uint flags[]; };
 layout(binding = 3) writeonly buffer Count { uint count[]; };
 layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
     uint source_at, target_at, flags_at, count_at;
+    uint source_len, source_lead, target_lead;
 } push;
 #include "vkprim/given_len.glsl"
+
+shared uint indices[LISTS ? TILE : 1u];
+#if IN_BYTES
+#include "copy_bytes.glsl"
+#else
+#include "copy_words.glsl"
+#endif
 
 #define VKP_NAME workgroup_total
 #define VKP_TYPE uint
@@ -64,20 +75,27 @@ uint rank_stretch(uint tile, uint len) {
     return kept;
 }
 
-void move_stretch(uint tile, uint before) {
-    // A word of every row is loaded before any is stored, so that the loads overlap.
-    for (uint word = 0u; word < max(WORDS, 1u); ++word) {
-        uint moved[ROWS];
-        UNROLLED_FOR(row, ROWS) {
-            moved[row] = index_of(tile, row);
-            if (WORDS > 0u && ranks[row] != DROPPED) {
-                moved[row] = source[push.source_at + moved[row] * WORDS + word];
-            }
+void list_stretch(uint tile, uint before) {
+    UNROLLED_FOR(row, ROWS) {
+        if (ranks[row] != DROPPED) {
+            indices[before + ranks[row]] = index_of(tile, row);
         }
-        UNROLLED_FOR(row, ROWS) {
-            if (ranks[row] != DROPPED) {
-                target[push.target_at + (before + ranks[row]) * max(WORDS, 1u) + word] = moved[row];
-            }
+    }
+    barrier();
+}
+
+void move_stretch(uint tile, uint before) {
+    // Every row is loaded before any is stored, so that the loads overlap.
+    uint moved[ROWS];
+    UNROLLED_FOR(row, ROWS) {
+        moved[row] = index_of(tile, row);
+        if (!INDICES && ranks[row] != DROPPED) {
+            moved[row] = source[push.source_at + moved[row]];
+        }
+    }
+    UNROLLED_FOR(row, ROWS) {
+        if (ranks[row] != DROPPED) {
+            target[push.target_at + before + ranks[row]] = moved[row];
         }
     }
 }
@@ -93,7 +111,12 @@ void main() {
     Result total;
     uint before_stretch = subgroups_before(Result(rank_stretch(tile, len), 0u), total).x;
     uint before_tile = look_back(tile, total).x;
-    move_stretch(tile, before_tile + before_stretch);
+    if (LISTS) {
+        list_stretch(tile, before_stretch);
+        copy_elements(before_tile, total.x);
+    } else {
+        move_stretch(tile, before_tile + before_stretch);
+    }
     if (tile == tiles - 1u && gl_LocalInvocationIndex == 0u) {
         count[push.count_at] = before_tile + total.x;
     }

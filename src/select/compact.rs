@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::check_element;
+use super::element::Element;
 use super::kernels::select;
 use crate::device::{Parameters, ensure};
 use crate::record::{
@@ -16,6 +16,10 @@ use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// Of a tile's entry in look-back.
 const ENTRY_WORDS: u32 = 2;
+/// Of shared memory for each invocation, besides the list of kept elements.
+const SHARED_BYTES: u32 = 16;
+/// An invocation takes fewer rows of elements so large that it would copy more words than this.
+const MOST_WORDS_EACH: u32 = 128;
 
 /// Keeps the elements whose flag is not zero, in their order, and counts them.
 ///
@@ -40,9 +44,11 @@ pub struct Select<T> {
     kernel: Kernel<select::Args>,
     tiler: Tiler,
     look_back: LookBack,
+    width: u64,
+    element: Element,
     max_len: u32,
     scratch: Scratch,
-    element: PhantomData<fn(T)>,
+    value: PhantomData<fn(T)>,
 }
 
 /// Marks a [`Select`] that writes the indices of the set flags.
@@ -54,19 +60,20 @@ pub enum Indices {}
 #[must_use]
 pub struct SelectBuilder<T> {
     indices: bool,
+    width: u64,
     max_len: Option<u64>,
     element: PhantomData<fn(T)>,
 }
 
 impl Select<Indices> {
-    /// Selects elements, whose size must be a multiple of 4 bytes.
+    /// Selects elements of any size. Multiples of 4 bytes are fastest, and must start on a word.
     pub fn values<T: Pod>() -> SelectBuilder<T> {
-        SelectBuilder { indices: false, max_len: None, element: PhantomData }
+        SelectBuilder { indices: false, width: 1, max_len: None, element: PhantomData }
     }
 
     /// Selects the indices of the flags themselves.
     pub fn indices() -> SelectBuilder<Indices> {
-        SelectBuilder { indices: true, max_len: None, element: PhantomData }
+        SelectBuilder { indices: true, width: 1, max_len: None, element: PhantomData }
     }
 
     /// As [`Select::record`], as if the input were 0, 1, 2, ...
@@ -86,6 +93,14 @@ impl Select<Indices> {
     }
 }
 
+impl<T: Pod> SelectBuilder<T> {
+    /// Makes each element a run of this many `T`s, for a size that is known only at run time.
+    pub fn width(mut self, width: u64) -> Self {
+        self.width = width;
+        self
+    }
+}
+
 impl<T> SelectBuilder<T> {
     /// The most flags that it will be recorded for. Required.
     pub fn max_len(mut self, len: u64) -> Self {
@@ -95,39 +110,49 @@ impl<T> SelectBuilder<T> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Select<T>> {
-        let bytes = size_of::<T>() as u64;
-        if !self.indices {
-            check_element(bytes)?;
-        }
-        let max_len = check_max_len(device, "select", self.max_len, bytes)?;
-        let (workgroup, rows, look_back) = device.tuned("select", max_len.into(), |entry| {
+        let element = match self.indices {
+            true => Element { bytes: 4 },
+            false => Element::new::<T>(device, "select", self.width)?,
+        };
+        let max_len = check_max_len(device, "select", self.max_len, element.bytes.into())?;
+        // As LISTS of the kernel: a word of shared memory for each flag.
+        let lists = element.bytes != 4;
+        let (workgroup, mut rows, look_back) = device.tuned("select", max_len.into(), |entry| {
             let known = ["workgroup", "rows", "window", "spins"];
             let parameters = Parameters::new(device, entry, &known)?;
-            let workgroup = parameters.workgroup(256, 16)?;
-            Ok((
-                workgroup,
-                parameters.get("rows", 8, 1, 32)?,
-                LookBack::new(&parameters, workgroup)?,
-            ))
+            let workgroup = parameters.workgroup(256, SHARED_BYTES + 4 * u32::from(lists))?;
+            let look_back = LookBack::new(&parameters, workgroup)?;
+            Ok((workgroup, parameters.get("rows", 8, 1, 32)?, look_back))
         })?;
-        check_loops(device, bytes / 4 * u64::from(2 * rows))?;
+        if lists {
+            let room = (device.limits().shared_bytes / workgroup).saturating_sub(SHARED_BYTES) / 4;
+            rows = rows.min(room).min(MOST_WORDS_EACH / element.words()).max(1);
+        }
+        // A round of the copy has a loop of four within it, or two such loops for four words.
+        let rounds_per_word = if element.in_bytes() { 6 } else { 3 };
+        check_loops(device, u64::from(element.words()) * u64::from(rounds_per_word * rows))?;
         let spec = select::Spec {
             workgroup,
             rows,
-            words: (bytes / 4) as u32,
+            size: element.size(),
+            indices: self.indices,
             window: look_back.window,
             spins: look_back.spins,
             withhold_every: Faults::of(device).withhold_every,
             ..Default::default()
         };
+        let shader =
+            select::shader(device, select::Variant { in_bytes: element.in_bytes() }, spec)?;
         let mut layout = ScratchLayout::new(device);
         Ok(Select {
             tiler: Tiler::new(device, &mut layout, max_len, workgroup * rows, 1, ENTRY_WORDS)?,
-            kernel: Kernel::build(device, select::shader(device, Default::default(), spec)?)?,
+            kernel: Kernel::build(device, element.allow_shared_words(shader))?,
             look_back,
+            width: self.width,
+            element,
             max_len,
             scratch: layout.finish(),
-            element: PhantomData,
+            value: PhantomData,
         })
     }
 }
@@ -147,9 +172,11 @@ impl<T: Pod> Select<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let held = [("input", input.len()), ("flags", flags.len()), ("output", output.len())];
+        let [given, room] = [input, output].map(|slice| slice.len() / self.width);
+        let held = [("input", given), ("flags", flags.len()), ("output", room)];
         let length = len.check(self.max_len, &held)?;
-        let elements = [input, output].map(|slice| slice.truncate(length.capacity.into()).bytes());
+        let used = u64::from(length.capacity) * self.width;
+        let elements = [input, output].map(|slice| slice.truncate(used).bytes());
         self.run(rec, elements, flags, count, length, scratch)
     }
 }
@@ -162,10 +189,12 @@ impl<T> Select<T> {
 
     /// The cost for `len` flags, of which `kept` are set.
     pub fn cost(&self, len: u64, kept: u64) -> Cost {
-        let (len, bytes) = (len.min(self.max_len.into()), size_of::<T>() as u64);
+        let (len, bytes) = (len.min(self.max_len.into()), u64::from(self.element.bytes));
+        // Indices are only written.
+        let moves = if size_of::<T>() == 0 { 1 } else { 2 };
         Cost {
             dispatches: 2,
-            data_bytes: 4 * len + kept.min(len) * (bytes + bytes.max(4)) + 4,
+            data_bytes: 4 * len + kept.min(len) * moves * bytes + 4,
             status_bytes: self.look_back.status_bytes(self.tiler.tiles(len), ENTRY_WORDS),
         }
     }
@@ -195,10 +224,25 @@ impl<T> Select<T> {
         let [source, flags] = [source, flags]
             .map(|slice| if slice.is_empty() { self.tiler.unused(scratch) } else { slice });
         let target = if target.is_empty() { self.tiler.spare(scratch) } else { target };
+        let [(source, source_lead), (target, target_lead)] =
+            [source, target].map(|slice| self.element.bind(slice));
+        let source_len = length.capacity;
         let (given, status) = (self.tiler.given(length, scratch), self.tiler.status(scratch));
         rec.chain(c"vkprim select", |rec| {
             let per_tile = self.tiler.begin(rec, length, scratch)?;
-            let args = with_len!(given, select { source, target, flags, count, status });
+            let args = with_len!(
+                given,
+                select {
+                    source,
+                    target,
+                    flags,
+                    count,
+                    status,
+                    source_len,
+                    source_lead,
+                    target_lead
+                }
+            );
             rec.dispatch(&self.kernel, args, per_tile)
         })
     }

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::kernels::{gather, gather_bytes};
-use crate::device::ensure;
+use super::element::Element;
+use super::kernels::gather;
 use crate::record::{Operand, ScratchLayout, check_disjoint, check_loops, check_max_len, with_len};
 use crate::scan::tiler::Tiler;
 use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
@@ -31,18 +31,13 @@ const TILE_WORDS: u32 = 1024;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Gather<T> {
-    kernel: Mover,
+    kernel: Kernel<gather::Args>,
     tiler: Tiler,
     width: u64,
+    element: Element,
     max_len: u32,
     scratch: Scratch,
-    element: PhantomData<fn(T)>,
-}
-
-#[derive(Clone, Debug)]
-enum Mover {
-    Words(Kernel<gather::Args>),
-    Bytes(Kernel<gather_bytes::Args>),
+    value: PhantomData<fn(T)>,
 }
 
 /// The description of a [`Gather`].
@@ -76,31 +71,23 @@ impl<T: Pod> GatherBuilder<T> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Gather<T>> {
-        let bytes = self.width.saturating_mul(size_of::<T>() as u64);
-        check_max_len(device, "gather", Some(1), bytes)?;
-        ensure!(bytes > 0, InvalidArgument, "an element takes 0 bytes; there is nothing to gather");
-        let max_len = check_max_len(device, "gather", self.max_len, bytes)?;
-        let (workgroup, words) =
-            (device.limits().max_invocations.min(256), bytes.div_ceil(4) as u32);
-        check_loops(device, (6 * (words / workgroup)).into())?;
-        let tile = (TILE_WORDS / words).max(1);
-        let kernel = if bytes.is_multiple_of(4) {
-            let spec = gather::Spec { workgroup, words, tile };
-            Mover::Words(Kernel::build(device, gather::shader(device, Default::default(), spec)?)?)
-        } else {
-            // Slices that only share a word overlap once they are bound as whole words.
-            let spec = gather_bytes::Spec { workgroup, bytes: bytes as u32, tile };
-            let shader = gather_bytes::shader(device, Default::default(), spec)?.in_place();
-            Mover::Bytes(Kernel::build(device, shader)?)
-        };
+        let element = Element::new::<T>(device, "gather", self.width)?;
+        let max_len = check_max_len(device, "gather", self.max_len, element.bytes.into())?;
+        let workgroup = device.limits().max_invocations.min(256);
+        check_loops(device, (6 * (element.words() / workgroup)).into())?;
+        let tile = (TILE_WORDS / element.words()).max(1);
+        let spec = gather::Spec { workgroup, size: element.size(), tile };
+        let shader =
+            gather::shader(device, gather::Variant { in_bytes: element.in_bytes() }, spec)?;
         let mut layout = ScratchLayout::new(device);
         Ok(Gather {
             tiler: Tiler::new(device, &mut layout, max_len, tile, 1, 0)?,
-            kernel,
+            kernel: Kernel::build(device, element.allow_shared_words(shader))?,
             width: self.width,
+            element,
             max_len,
             scratch: layout.finish(),
-            element: PhantomData,
+            value: PhantomData,
         })
     }
 }
@@ -114,7 +101,7 @@ impl<T: Pod> Gather<T> {
     /// The cost for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
         let len = len.min(self.max_len.into());
-        let data_bytes = len * (4 + 2 * self.width * size_of::<T>() as u64);
+        let data_bytes = len * (4 + 2 * u64::from(self.element.bytes));
         Cost { dispatches: (len > 0).into(), data_bytes, status_bytes: 0 }
     }
 
@@ -147,38 +134,16 @@ impl<T: Pod> Gather<T> {
         // An input with more elements than this cannot be bound, and the dispatch says so.
         let source_len = u32::try_from(input.len() / self.width).unwrap_or(u32::MAX);
         let source = if source_len == 0 { self.tiler.unused(scratch) } else { input.bytes() };
+        let [(source, source_lead), (target, target_lead)] =
+            [source, target].map(|slice| self.element.bind(slice));
         let given = self.tiler.given(length, scratch);
         rec.chain(c"vkprim gather", |rec| {
             let per_tile = self.tiler.begin(rec, length, scratch)?;
-            match &self.kernel {
-                Mover::Words(kernel) => {
-                    let args = with_len!(given, gather { source, order, target, source_len });
-                    rec.dispatch(kernel, args, per_tile)
-                }
-                Mover::Bytes(kernel) => {
-                    let [(source, source_lead), (target, target_lead)] =
-                        [source, target].map(whole_words);
-                    let args = with_len!(
-                        given,
-                        gather_bytes {
-                            source,
-                            order,
-                            target,
-                            source_len,
-                            source_lead,
-                            target_lead
-                        }
-                    );
-                    rec.dispatch(kernel, args, per_tile)
-                }
-            }
+            let args = with_len!(
+                given,
+                gather { source, order, target, source_len, source_lead, target_lead }
+            );
+            rec.dispatch(&self.kernel, args, per_tile)
         })
     }
-}
-
-/// The words that hold `slice`, and the bytes of the first that lie before it.
-fn whole_words(mut slice: Bytes) -> (Bytes, u32) {
-    let lead = slice.offset % 4;
-    (slice.offset, slice.size) = (slice.offset - lead, slice.size.saturating_add(lead + 3) & !3);
-    (slice, lead as u32)
 }

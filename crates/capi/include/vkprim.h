@@ -454,7 +454,8 @@ typedef struct VkprimScanArgs {
 typedef struct VkprimSelectInfo {
   // `sizeof(VkprimSelectInfo)`.
   size_t struct_size;
-  // In bytes: a multiple of 4, up to 64. Zero selects the flags' uint32_t indices.
+  // In bytes. Multiples of 4 are fastest, and must start on a word. Zero selects the flags'
+  // uint32_t indices.
   uint64_t element_size;
   // The most flags in one run.
   uint64_t max_len;

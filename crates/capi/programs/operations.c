@@ -127,6 +127,10 @@ static void selects_and_writes_a_draw(void) {
     BUILD(select, VkprimSelectInfo, .element_size = 8, .max_len = 4);
     RECORD(select, VkprimSelectArgs, .input = UPLOAD(uint64_t, 10, 11, 12, 13), .flags = flags,
            .output = kept, .count = count, .len.host = 4);
+    VkprimSlice halves = ROOM(uint16_t, 4), halves_count = ROOM(uint32_t, 1);
+    BUILD(select, VkprimSelectInfo, .element_size = 2, .max_len = 4);
+    RECORD(select, VkprimSelectArgs, .input = UPLOAD(uint16_t, 20, 21, 22, 23), .flags = flags,
+           .output = halves, .count = halves_count, .len.host = 4);
     BUILD(select, VkprimSelectInfo, .max_len = 4);
     RECORD(select, VkprimSelectArgs, .flags = flags, .output = indices, .count = count, .len.host = 4);
 
@@ -141,6 +145,7 @@ static void selects_and_writes_a_draw(void) {
     vkprim_operation_destroy(indirect);
     app_submit(commands);
     HOLDS(kept, uint64_t, 11, 13);
+    HOLDS(halves, uint16_t, 21, 23);
     HOLDS(indices, uint32_t, 1, 3);
     HOLDS(draw, uint32_t, 6, 2, 3, 8, 0);
 }

@@ -7,14 +7,15 @@ use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::Growing;
 use crate::recording::VkprimRecording;
-use crate::result::{VkprimResult, invalid, require};
+use crate::result::{VkprimResult, require};
 
 /// Describes the selection of the elements whose flag is not zero, in their order.
 #[repr(C)]
 pub struct VkprimSelectInfo {
     /// `sizeof(VkprimSelectInfo)`.
     pub struct_size: usize,
-    /// In bytes: a multiple of 4, up to 64. Zero selects the flags' uint32_t indices.
+    /// In bytes. Multiples of 4 are fastest, and must start on a word. Zero selects the flags'
+    /// uint32_t indices.
     pub element_size: u64,
     /// The most flags in one run.
     pub max_len: u64,
@@ -70,23 +71,14 @@ pub unsafe extern "C" fn vkprim_select_record(
 }
 
 fn select(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
-    macro_rules! by_words {
-        ($($words:literal)*) => {
-            match info.element_size {
-                0 => indices(device, info.max_len),
-                $(size if size == 4 * $words => values::<$words>(device, info.max_len),)*
-                other => Err(invalid(format!(
-                    "element_size is {other}; it must be a multiple of 4 up to 64. \
-                     For larger elements, select indices and gather"
-                ))),
-            }
-        };
+    match info.element_size {
+        0 => indices(device, info.max_len),
+        size => values(device, size, info.max_len),
     }
-    by_words!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
 }
 
-fn values<const WORDS: usize>(device: &Device, max_len: u64) -> Result<VkprimOperation> {
-    let select = Select::values::<[u32; WORDS]>().max_len(max_len).build(device)?;
+fn values(device: &Device, element_size: u64, max_len: u64) -> Result<VkprimOperation> {
+    let select = Select::values::<u8>().width(element_size).max_len(max_len).build(device)?;
     let operation = VkprimOperation::with_scratch("a selection", select.scratch());
     Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
         let (input, flags, output) = (args.input.get()?, args.flags.get()?, args.output.get()?);

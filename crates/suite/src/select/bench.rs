@@ -11,19 +11,23 @@ use crate::scan::numbers::random_bits;
 
 pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     let log2 = headline_log2(device, 4);
-    vec![half_kept(log2), shuffled(log2 - 3)]
+    vec![
+        half_kept::<u32>("u32", log2),
+        half_kept::<[u32; 8]>("32_bytes", log2 - 3),
+        shuffled(log2 - 3),
+    ]
 }
 
 pub fn searches(device: &Device) -> Vec<Search> {
     let shapes: [(&str, &[u32]); 3] =
         [("workgroup", &[128, 256, 512]), ("rows", &[8, 16, 24]), ("window", &[32, 128])];
     let candidates = combinations(&ProfileEntry::new("select"), &shapes);
-    vec![Search { benchmark: half_kept(headline_log2(device, 4)), candidates }]
+    vec![Search { benchmark: half_kept::<u32>("u32", headline_log2(device, 4)), candidates }]
 }
 
-fn half_kept(log2: u32) -> Benchmark {
-    Benchmark::new("select/half_of_u32", format!("2^{log2}"), move |gpu| {
-        let (input, flags) = (random_bits::<u32>(1 << log2, 1), flags(1 << log2, 50));
+fn half_kept<T: bytemuck::Pod + std::fmt::Debug + Send + Sync>(name: &str, log2: u32) -> Benchmark {
+    Benchmark::new(format!("select/half_of_{name}"), format!("2^{log2}"), move |gpu| {
+        let (input, flags) = (random_bits::<T>(1 << log2, 1), flags(1 << log2, 50));
         Moved::new(gpu, &input, &flags, twin(&input, &flags), true)
     })
 }

@@ -21,8 +21,11 @@ pub fn cases() -> Vec<Case> {
         Case::new(format!("select/{name}"), depth, check)
     };
     vec![
-        case("words_keep_their_order", Brief, |rig| check::<u32>(&small(rig)?, &lengths(TILE, 70))),
-        case("structs_keep_their_order", Normal, |rig| check::<[u32; 7]>(rig, &[9, 100_001])),
+        case("words_keep_their_order", Brief, |rig| {
+            check::<u32>(&small(rig)?, 1, &lengths(TILE, 70))
+        }),
+        case("structs_keep_their_order", Normal, |rig| check::<[u32; 7]>(rig, 1, &[9, 100_001])),
+        case("elements_of_any_size_keep_their_order", Normal, elements_of_any_size),
         case("withheld_tiles_are_recounted", Brief, withheld_tiles_are_recounted),
         case("the_count_is_a_device_length", Normal, the_count_is_a_device_length),
         case("gather_moves_elements_of_any_size", Brief, gather_moves_elements_of_any_size),
@@ -41,24 +44,25 @@ fn small(rig: &Rig) -> Result<Rig> {
     rig.tuned(entry())
 }
 
-fn check<T: Pod + Debug>(rig: &Rig, lengths: &[usize]) -> Result<()> {
+/// An element is `width` values.
+fn check<T: Pod + Debug>(rig: &Rig, width: usize, lengths: &[usize]) -> Result<()> {
     let max_len = lengths.iter().max().map_or(0, |&len| len + 9) as u64;
-    let select = Select::values::<T>().max_len(max_len).build(rig.device())?;
+    let select = Select::values::<T>().width(width as u64).max_len(max_len).build(rig.device())?;
     let scratch = rig.scratch(select.scratch())?;
     for (index, &len) in lengths.iter().enumerate() {
         for (percent, on_device) in [(0, true), (40, false), (97, true), (100, false)] {
             let held = len + if on_device { 9 } else { 0 };
-            let (input, flags) = (random_bits::<T>(held, 1), flags(held, percent));
-            let mut expected = random_bits::<T>(held, 2);
+            let (input, flags) = (random_bits::<T>(held * width, 1), flags(held, percent));
+            let mut expected = random_bits::<T>(held * width, 2);
             let (source, marks) = (rig.guarded(&input, index)?, rig.guarded(&flags, 1)?);
-            let (output, count) = (rig.guarded(&expected, 3)?, rig.guarded(&[77], 1)?);
+            let (output, count) = (rig.guarded(&expected, 3 + index)?, rig.guarded(&[77], 1)?);
             let given = AnyLen::new(rig, len, on_device)?;
             rig.run(|rec| {
                 let (source, marks, output) = (source.slice, marks.slice, output.slice);
                 select.record(rec, source, marks, output, count.slice, given.len, scratch.slice)
             })?;
-            let kept = twin(&input[..len], &flags);
-            expected[..kept.len()].copy_from_slice(&kept);
+            let kept = twin(&Vec::from_iter(input.chunks(width).take(len)), &flags);
+            expected[..kept.len() * width].copy_from_slice(&kept.concat());
             let what = || format!("{percent}% of {len}");
             same("the count", &count.read()?, &[kept.len() as u32]).with_context(what)?;
             same("the output", &output.read()?, &expected).with_context(what)?;
@@ -67,9 +71,25 @@ fn check<T: Pod + Debug>(rig: &Rig, lengths: &[usize]) -> Result<()> {
     scratch.read().map(drop)
 }
 
+fn elements_of_any_size(rig: &Rig) -> Result<()> {
+    let rig = &small(rig)?;
+    check::<u8>(rig, 1, &[0, 1, 2, 3, 2 * TILE + 1])?;
+    // Tiles that keep one byte or none share a word with several others.
+    let flags: Vec<u32> = (0..9 * TILE).map(|at| (at % 500 == 7).into()).collect();
+    let bytes = random_bits::<u8>(flags.len(), 1);
+    same("sparse bytes", &rig.gpu.select(&bytes, &flags)?, &twin(&bytes, &flags))?;
+    if rig.depth == Depth::Full {
+        check::<u16>(rig, 2001, &[300])?;
+        check::<u32>(rig, 1500, &[300])?;
+    }
+    Ok(())
+}
+
+/// With elements of three bytes, so that every setup also runs the copy through shared memory.
 fn withheld_tiles_are_recounted(rig: &Rig) -> Result<()> {
     let rig = rig.tuned(entry().set("spins", 4))?.limited(|limits| limits.max_workgroups = 3)?;
-    check::<u32>(&rig.faulty(Faults { withhold_every: 2, ..Faults::default() }), &[19 * TILE + 1])
+    let rig = rig.faulty(Faults { withhold_every: 2, ..Faults::default() });
+    check::<u8>(&rig, 3, &[1, 19 * TILE + 1])
 }
 
 /// Selects indices, gathers by them and adds the result up, with no length known to the host.
@@ -105,6 +125,10 @@ fn gather_moves_parts_of_words(rig: &Rig) -> Result<()> {
     let probe = crate::probe::Probe::new(rig)?;
     for (width, len, offset) in [(1, 1, 1), (1, 2051, 3), (2, 1025, 2), (3, 1500, 0), (4099, 3, 1)]
     {
+        // Each width is a pipeline to compile.
+        if rig.depth == Depth::Brief && width != 3 {
+            continue;
+        }
         let rig = &probe.rig;
         let gather =
             Gather::values::<u8>().width(width as u64).max_len(3000).build(rig.device())?;
@@ -124,7 +148,9 @@ fn gather_moves_parts_of_words(rig: &Rig) -> Result<()> {
         }
         same("gathered", &output.read()?, &expected)?;
     }
-    same("halves", &rig.gpu.gather(&[7u16, 8, 9], &[2, 0, 2])?, &[9, 7, 9])?;
+    if rig.depth > Depth::Brief {
+        same("halves", &probe.rig.gpu.gather(&[7u16, 8, 9], &[2, 0, 2])?, &[9, 7, 9])?;
+    }
     probe.take().map(drop)
 }
 
@@ -203,7 +229,9 @@ fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
 
 fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     let (gpu, device) = (&rig.gpu, rig.device());
-    expect_error(gpu.select(&[1u16], &[1]), "multiple of 4")?;
+    let of_width = |width| Select::values::<u8>().width(width).max_len(0).build(device);
+    expect_error(of_width(0), "takes 0 bytes")?;
+    expect_error(of_width(u64::MAX), "over the limit")?;
     expect_error(gpu.select(&[1u32], &[1, 1]), "1 elements but 2 flags")?;
     expect_error(gpu.gather(&[1u32], &[0, 1]), "index 1 is not within 1")?;
     expect_error(Gather::values::<u32>().width(0).max_len(1).build(device), "takes 0 bytes")?;
