@@ -13,9 +13,11 @@ pub fn all() -> Vec<Kernel> {
     };
     vec![
         kernel("clear"),
+        kernel("pass_grid"),
         integer("accumulate").choice("STEP", &[0, 1, 2, 3]),
         integer("texels").choice("TEXEL", &[0, 1, 2]),
         integer("round"),
+        kernel("ordered_grids"),
         integer("pairs"),
         kernel("runs"),
         ordered("short_runs"),

@@ -20,10 +20,11 @@ layout(push_constant) uniform Push {
     uint bins;
     uint device_len_at, len, len_on_device;
     uint values_at, weights_at, sums_at, ignored_at;
-    uint rows, row_stride, tiles_each;
+    uint rows, row_stride, groups, least_each, most_each;
 } push;
 #include "vkprim/given_len.glsl"
 #include "bins.glsl"
+#include "sharing.glsl"
 #include "source.glsl"
 #if STEP == 3
 #include "step_fixed.glsl"
@@ -37,10 +38,11 @@ layout(push_constant) uniform Push {
 void main() {
     uint len = given_len();
     uint tiles = ceil_div(len, TILE);
-    uint per_row = ceil_div(tiles, push.tiles_each);
+    uint each = tiles_each(tiles);
+    uint per_row = ceil_div(tiles, each);
     if (workgroup_index() >= per_row * push.rows) {
         return;
     }
-    uint first = workgroup_index() % per_row * push.tiles_each;
-    accumulate(workgroup_index() / per_row, first, min(first + push.tiles_each, tiles), len);
+    uint first = workgroup_index() % per_row * each;
+    accumulate(workgroup_index() / per_row, first, min(first + each, tiles), len);
 }

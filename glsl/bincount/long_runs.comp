@@ -1,6 +1,7 @@
 // Adds the next stretch of each long run, in order. The sum so far waits in the target, so that no
 // dispatch runs for long. The workgroup fetches the terms, and one invocation adds them.
-// Workgroup i looks at term i * SHORT_RUN: every long run has such a term, and its first takes it.
+// Workgroup i looks at term i * spacing. Every run that reaches this stretch is longer than the
+// spacing, so it has such a term, and its first takes it.
 // Reads: keys, terms, runs, total. Adds to: target.
 #version 450
 #include "vkprim/grid.glsl"
@@ -8,8 +9,8 @@
 
 layout(binding = 1) readonly buffer Keys { uint keys[]; };
 layout(binding = 4) readonly buffer Total { uint total; };
-// The stretch is terms `skip` to `skip + span` of each run.
-layout(push_constant) uniform Push { uint target_at, skip, span, zero; } push;
+// A run is cut into equal stretches: at most `stretches`, of at least `span` terms.
+layout(push_constant) uniform Push { uint target_at, stretch, stretches, span, zero; } push;
 #include "ordered_add.glsl"
 #include "target.glsl"
 
@@ -39,6 +40,10 @@ void fetch_chunk(uint first, uint end, uint number) {
 }
 
 uvec2 add_chunk(uvec2 sum, uint number, bool hardware) {
+    // One NaN or infinity must not send the rest of its run down the slow path.
+    if (wild_chunk != number && infinities_in(sum) != 0u) {
+        return sum_of_infinities(infinities_in(sum));
+    }
     if (hardware && wild_chunk != number && may_start_from(sum)) {
         for (uint first = 0u; first < CHUNK_QUADS; first += BATCH) {
             UNROLLED_FOR(i, BATCH) {
@@ -57,13 +62,16 @@ uvec2 add_chunk(uvec2 sum, uint number, bool hardware) {
 }
 
 void main() {
-    if (workgroup_index() >= ceil_div(total, SHORT_RUN)) {
+    uint spacing = max(SHORT_RUN, push.stretch * push.span);
+    if (workgroup_index() >= ceil_div(total, spacing)) {
         return;
     }
-    uint seen = workgroup_index() * SHORT_RUN;
+    uint seen = workgroup_index() * spacing;
     uint bin = keys[seen];
     uvec2 run = runs[bin];
-    if (run.y - run.x <= max(SHORT_RUN, push.skip) || seen - run.x >= SHORT_RUN) {
+    uint span = max(push.span, ceil_div(run.y - run.x, push.stretches));
+    uint skip = push.stretch * span;
+    if (run.y - run.x <= max(SHORT_RUN, skip) || seen - run.x >= spacing) {
         return;
     }
     bool adds = gl_LocalInvocationIndex == 0u;
@@ -73,8 +81,8 @@ void main() {
         wild_chunk = 0u;
         sum = load_bin(bin);
     }
-    uint end = min(run.x + push.skip + push.span, run.y);
-    for (uint first = run.x + push.skip, number = 1u; first < end; first += CHUNK, ++number) {
+    uint end = min(run.x + skip + span, run.y);
+    for (uint first = run.x + skip, number = 1u; first < end; first += CHUNK, ++number) {
         barrier();
         fetch_chunk(first, end, number);
         barrier();

@@ -150,6 +150,7 @@ impl<V, W> BincountBuilder<V, W> {
         Ok(Bincount {
             clear: Clear::new(device, 8 * u64::from(problem.all_bins()))?,
             unwanted_count: layout.region("the ignored values", 4)?,
+            no_length: layout.region("a stand-in", 4)?,
             method,
             problem,
             scratch: layout.finish(),
@@ -180,6 +181,7 @@ impl Options {
             wide: format.wide,
             weighted: self.weights.is_some(),
             accumulate,
+            max_workgroups: device.limits().max_workgroups,
         })
     }
 }

@@ -1,31 +1,33 @@
 //! Sums of floats in the input's order: a stable sort by bin, then each run added in turn.
 
 use super::clear::Clear;
-use super::kernels::{bincount_long_runs, bincount_pairs, bincount_runs, bincount_short_runs};
+use super::kernels::{
+    bincount_long_runs, bincount_ordered_grids, bincount_pairs, bincount_runs, bincount_short_runs,
+};
+use super::stretches::Stretches;
 use super::{PER_BIN_WORKGROUP, Problem, Run};
 use crate::device::Parameters;
-use crate::record::{Region, ScratchLayout, with_len};
-use crate::scan::tiler::Tiler;
+use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
 use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Len, Recorder, Result, Sort};
 
 /// The tile of the kernels that pack the pairs and find the runs.
 const WORKGROUP: u32 = 128;
 const QUADS: u32 = 2;
+const TILE: u32 = 4 * QUADS * WORKGROUP;
 /// Small, since one invocation does the adding. It must divide `CHUNK_QUADS` of `long_runs.comp`.
 const LONG_RUN_WORKGROUP: u32 = 64;
 
 #[derive(Debug)]
 pub(super) struct InputOrder {
+    find_grids: Kernel<bincount_ordered_grids::Args>,
     pairs: Kernel<bincount_pairs::Args>,
     sort: PairSort,
     find_runs: Kernel<bincount_runs::Args>,
     short_runs: Kernel<bincount_short_runs::Args>,
     long_runs: Kernel<bincount_long_runs::Args>,
-    tiles: Tiler,
-    /// Its tile is the longest short run.
-    samples: Tiler,
-    /// The terms of a long run that one dispatch adds.
-    span: u32,
+    stretches: Stretches,
+    /// For a device length: that of the tiles, then that of each stretch.
+    grids: Region,
     keys: Region,
     terms: Region,
     total: Region,
@@ -53,20 +55,17 @@ impl InputOrder {
     pub fn new(device: &Device, layout: &mut ScratchLayout, problem: Problem) -> Result<Self> {
         let Problem { max_len, rows, kind, wide, values, accumulate, .. } = problem;
         let (most, bins) = (u64::from(max_len) * u64::from(rows), problem.all_bins());
-        let (hardware, short_run, span) = device.tuned("bincount.ordered", most, |entry| {
-            let parameters = Parameters::new(device, entry, &["hardware", "short_run", "span"])?;
-            // Adding a term takes one round of a loop, and fetching it a fraction of one.
-            let budget = device.limits().loop_budget.map(|rounds| rounds / 2 + 1);
-            let longest = budget.unwrap_or(1 << 30);
-            Ok((
-                parameters.get("hardware", 1, 0, 1)? == 1,
-                parameters.get("short_run", budget.map_or(1024, |_| 4096), 8, 4096)?,
-                // An f64 add in integers is slow, and one dispatch must not wake the watchdog.
-                parameters.get("span", if wide { 1 << 18 } else { 1 << 22 }, 1024, longest)?,
-            ))
+        let has_adds = !wide || device.features().contains(Features::FLOAT64);
+        let (hardware, stretches) = device.tuned("bincount.ordered", most, |entry| {
+            let known = ["hardware", "short_run", "span", "stretches"];
+            let parameters = Parameters::new(device, entry, &known)?;
+            let hardware = parameters.get("hardware", 1, 0, 1)? == 1 && has_adds;
+            Ok((hardware, Stretches::new(&parameters, hardware)?))
         })?;
-        let float64 = wide && hardware && device.features().contains(Features::FLOAT64);
-        let (hardware, float_words) = if wide { (float64, 2) } else { (hardware, 1) };
+        let (float64, float_words) = (wide && hardware, 1 + u32::from(wide));
+        let short_run = stretches.short_run;
+        let workgroups = stretches.workgroups(0, max_len, rows).max(max_len.div_ceil(TILE) * rows);
+        check_workgroups(device.limits(), workgroups.into())?;
 
         let sort = Sort::keys::<u32>().bits(0..bins.next_power_of_two().ilog2()).max_len(most);
         let sort = match wide {
@@ -85,8 +84,8 @@ impl InputOrder {
             total: layout.region("the length", 4)?,
             runs: layout.region("the bins' runs", 8 * u64::from(bins))?,
             sort_scratch: layout.nested(with_sort!(&sort, sort => sort.scratch())),
-            tiles: Tiler::new(device, layout, max_len, 4 * QUADS * WORKGROUP, rows, 0)?,
-            samples: Tiler::new(device, layout, max_len, short_run, rows, 0)?,
+            grids: layout.region("the grids", 12 * u64::from(1 + stretches.count(max_len)))?,
+            find_grids: kernel!(bincount_ordered_grids {}, { workgroup: WORKGROUP }),
             pairs: kernel!(bincount_pairs {}, {
                 workgroup: WORKGROUP, quads: QUADS, values, kind, wide
             }),
@@ -98,7 +97,7 @@ impl InputOrder {
                 workgroup: LONG_RUN_WORKGROUP, accumulate: true, hardware, short_run
             }),
             sort,
-            span,
+            stretches,
             problem,
         })
     }
@@ -111,17 +110,19 @@ impl InputOrder {
         // each quad of keys and the key before it.
         let quads = elements.div_ceil(4);
         let own = elements * (8 + 3 * sum) + (20 * quads).saturating_sub(4);
+        // Each tile may add to the ignored values. Each bin's run is cleared and read, and its two
+        // ends are written if it has any.
+        let (rows, stretches) = (self.problem.rows, self.stretches.count(len));
+        let runs = 16 * bins + 8 * bins.min(elements) + 4 * u64::from(len.div_ceil(TILE) * rows);
+        // A workgroup's invocations each read a key and its run, and one may add to the bin.
+        let looks = (0..stretches).map(|stretch| self.stretches.workgroups(stretch, len, rows));
+        let long =
+            looks.map(u64::from).sum::<u64>() * (12 * u64::from(LONG_RUN_WORKGROUP) + 2 * sum);
         Cost {
-            dispatches: 4 + sort.dispatches + self.stretches(len),
+            dispatches: 4 + sort.dispatches + stretches,
             data_bytes: own + sort.data_bytes,
-            status_bytes: bins * (16 + sum) + sort.status_bytes,
+            status_bytes: runs + long + bins * self.problem.output_bytes() + sort.status_bytes,
         }
-    }
-
-    /// The dispatches that the longest possible run needs.
-    fn stretches(&self, len: u32) -> u32 {
-        // Ignored values of a row stay in its bins, so no run is longer than a row.
-        if len > self.samples.tile { len.div_ceil(self.span) } else { 0 }
     }
 
     pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
@@ -131,13 +132,14 @@ impl InputOrder {
             [self.keys, self.terms, self.total, self.runs].map(|region| region.of(scratch));
 
         clear.record(rec, runs)?;
-        let per_tile = self.tiles.prepare(rec, length, scratch)?;
-        let per_sample = self.samples.prepare(rec, length, scratch)?;
+        let (stretches, span) = (self.stretches.count(length.capacity), self.stretches.span);
+        self.find_grids(rec, run, stretches)?;
+        let per_tile = self.grid(run, 0, length.capacity.div_ceil(TILE) * rows)?;
         if run.clears_ignored || length.on_device.is_some() {
             run.setup_barrier(rec);
         }
         let args = with_len!(
-            self.tiles.given(length, scratch),
+            run.given,
             bincount_pairs {
                 values,
                 weights,
@@ -162,14 +164,47 @@ impl InputOrder {
         let bins = self.problem.all_bins();
         let args = bincount_short_runs::Args { terms, runs, target, bins, zero: 0 };
         rec.dispatch(&self.short_runs, &args, Grid::Linear(bins.div_ceil(PER_BIN_WORKGROUP)))?;
-        for stretch in 0..self.stretches(length.capacity) {
-            let (skip, span) = (stretch * self.span, self.span);
-            let args =
-                bincount_long_runs::Args { keys, terms, runs, total, target, skip, span, zero: 0 };
+        for stretch in 0..stretches {
+            let workgroups = self.stretches.workgroups(stretch, length.capacity, rows);
+            let args = bincount_long_runs::Args {
+                keys,
+                terms,
+                runs,
+                total,
+                target,
+                stretch,
+                stretches,
+                span,
+                zero: 0,
+            };
             rec.compute_barrier();
-            rec.dispatch(&self.long_runs, &args, per_sample)?;
+            rec.dispatch(&self.long_runs, &args, self.grid(run, 1 + stretch, workgroups)?)?;
         }
         Ok(())
+    }
+
+    /// Writes all the grids of a device length. Those of the stretches that it does not reach are
+    /// empty.
+    fn find_grids(&self, rec: &mut Recorder, run: Run, stretches: u32) -> Result<()> {
+        if run.length.on_device.is_none() {
+            return Ok(());
+        }
+        let Problem { rows, max_workgroups, .. } = self.problem;
+        let Stretches { short_run, span, .. } = self.stretches;
+        let (grid, tile) = (self.grids.of(run.scratch), TILE);
+        let args = with_len!(
+            run.given,
+            bincount_ordered_grids { grid, rows, tile, short_run, span, stretches, max_workgroups }
+        );
+        rec.dispatch(&self.find_grids, args, Grid::Linear((1 + stretches).div_ceil(WORKGROUP)))
+    }
+
+    /// Grid `index` of a device length, or the `workgroups` of a host length.
+    fn grid(&self, run: Run, index: u32, workgroups: u32) -> Result<Grid> {
+        if run.length.on_device.is_none() {
+            return Ok(Grid::Linear(workgroups));
+        }
+        Ok(Grid::Indirect(self.grids.of(run.scratch).cast().slice(3 * u64::from(index)..)?))
     }
 
     /// Tells whether it recorded anything.

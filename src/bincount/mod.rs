@@ -6,6 +6,8 @@ mod clear;
 mod input_order;
 mod order_free;
 mod pass;
+mod sharing;
+mod stretches;
 mod texture;
 
 mod kernels {
@@ -23,7 +25,7 @@ use pass::{Pass, Totals};
 pub use texture::{TexelMap, TextureHistogram, TextureHistogramBuilder};
 
 use crate::device::ensure;
-use crate::record::{Length, Operand, Region, check_disjoint};
+use crate::record::{GivenLen, Length, Operand, Region, check_disjoint};
 use crate::{Bytes, Cost, Len, Number, Recorder, Result, Scratch, Slice};
 
 /// Of the kernels that have an invocation for each bin.
@@ -53,6 +55,8 @@ pub struct Bincount<V, W = Counts> {
     problem: Problem,
     /// Takes the count of ignored values when the caller does not.
     unwanted_count: Region,
+    /// Is bound in place of a device length.
+    no_length: Region,
     scratch: Scratch,
     types: PhantomData<fn(V, W)>,
 }
@@ -82,6 +86,7 @@ struct Problem {
     wide: bool,
     weighted: bool,
     accumulate: bool,
+    max_workgroups: u32,
 }
 
 /// The checked arguments of one run.
@@ -94,6 +99,7 @@ struct Run {
     clears_ignored: bool,
     row_stride: u32,
     length: Length,
+    given: GivenLen,
     scratch: Bytes,
 }
 
@@ -142,18 +148,21 @@ impl<V: Pod, W> Bincount<V, W> {
     }
 
     /// The cost for a host length, with the ignored values counted. Traffic to the bins counts as
-    /// status, without the atomics, whose number depends on the values.
+    /// status, at four bytes for an atomic. It depends on the values, and is the most possible;
+    /// values that crowd into a few bins take only a few atomics per tile.
     pub fn cost(&self, len: u64) -> Cost {
         let Problem { rows, max_len, weighted, accumulate, .. } = self.problem;
-        let (len, sum_bytes) = (len.min(max_len.into()), self.problem.sum_bytes());
-        let (elements, clears) = (len * u64::from(rows), u32::from(!accumulate));
+        let (len, sum_bytes) = (len.min(max_len.into()) as u32, self.problem.sum_bytes());
+        let clears = u32::from(!accumulate);
+        let cleared = u64::from(clears) * self.bins() * sum_bytes;
         let mut cost = match &self.method {
-            Method::OrderFree(method) if len > 0 => method.cost(elements),
-            Method::InputOrder(method) if len > 0 => method.cost(len as u32),
-            _ => Cost {
-                dispatches: clears + u32::from(len > 0),
-                data_bytes: elements * (4 + u64::from(weighted) * sum_bytes),
-                status_bytes: u64::from(clears) * self.bins() * sum_bytes,
+            _ if len == 0 => Cost { dispatches: clears, data_bytes: 0, status_bytes: cleared },
+            Method::OrderFree(method) => method.cost(len),
+            Method::InputOrder(method) => method.cost(len),
+            Method::Atomic(pass) => Cost {
+                dispatches: clears + 1,
+                data_bytes: u64::from(len * rows) * (4 + u64::from(weighted) * sum_bytes),
+                status_bytes: cleared + pass.most_atomic_bytes(len),
             },
         };
         cost.dispatches += clears;
@@ -203,6 +212,7 @@ impl<V: Pod, W> Bincount<V, W> {
             // Rows too far apart for this cannot be bound, and the dispatch says so.
             row_stride: row as u32,
             length,
+            given: length.given(self.no_length.of(scratch)),
             scratch,
         })
     }
@@ -221,7 +231,7 @@ impl<V: Pod, W> Bincount<V, W> {
                 Method::OrderFree(method) => method.record(rec, &self.clear, run),
                 Method::InputOrder(method) => method.record(rec, &self.clear, run),
                 Method::Atomic(pass) => {
-                    let grid = pass.tiler.prepare(rec, run.length, run.scratch)?;
+                    let grid = pass.prepare(rec, run)?;
                     if overwrites || run.length.on_device.is_some() {
                         run.setup_barrier(rec);
                     }
@@ -240,6 +250,11 @@ impl Problem {
     /// Of a weight, and of a bin of the output.
     fn sum_bytes(&self) -> u64 {
         if self.wide { 8 } else { 4 }
+    }
+
+    /// The traffic to a bin of the output when a float sum is written or added to it.
+    fn output_bytes(&self) -> u64 {
+        self.sum_bytes() * (1 + u64::from(self.accumulate))
     }
 }
 

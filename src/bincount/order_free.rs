@@ -37,13 +37,17 @@ impl OrderFree {
         })
     }
 
-    pub fn cost(&self, elements: u64) -> Cost {
+    pub fn cost(&self, len: u32) -> Cost {
+        let elements = u64::from(len * self.problem.rows);
+        let atomics = self.find_exponents.most_atomic_bytes(len) + self.add.most_atomic_bytes(len);
         let (bins, sum) = (u64::from(self.problem.all_bins()), self.problem.sum_bytes());
         Cost {
             dispatches: 6,
             data_bytes: 2 * elements * (4 + sum),
-            // An exponent is read for each weight. Each bin is cleared, read and written.
-            status_bytes: 4 * elements + bins * (2 * (12 + sum) + sum),
+            // An exponent is read for each place of a tile. Each bin is cleared, read and written.
+            status_bytes: 4 * self.add.places(len)
+                + bins * (2 * (12 + sum) + self.problem.output_bytes())
+                + atomics,
         }
     }
 
@@ -53,8 +57,8 @@ impl OrderFree {
         for region in [exponents, sums, high_sums] {
             clear.record(rec, region)?;
         }
-        let first_grid = self.find_exponents.tiler.prepare(rec, run.length, run.scratch)?;
-        let second_grid = self.add.tiler.prepare(rec, run.length, run.scratch)?;
+        let first_grid = self.find_exponents.prepare(rec, run)?;
+        let second_grid = self.add.prepare(rec, run)?;
         run.setup_barrier(rec);
         let maxima = Totals { sums: exponents, ..Totals::default() };
         self.find_exponents.record(rec, run, maxima, first_grid)?;

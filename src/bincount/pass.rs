@@ -1,10 +1,10 @@
 //! One pass over the values, through private histograms in shared memory.
 
-use super::kernels::bincount_accumulate;
+use super::kernels::{bincount_accumulate, bincount_pass_grid};
+use super::sharing::Sharing;
 use super::{Problem, Run};
 use crate::device::Parameters;
-use crate::record::{ScratchLayout, check_loops, with_len};
-use crate::scan::tiler::Tiler;
+use crate::record::{Region, ScratchLayout, check_loops, check_workgroups, with_len};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// The slots of the cache for hot bins, where the bins do not all fit.
@@ -28,8 +28,9 @@ pub(super) struct Shape {
     pub slots: u32,
     pub direct: bool,
     pub merge: bool,
-    /// The workgroups to aim for.
-    groups: u32,
+    pub sharing: Sharing,
+    /// The most global atomics that adding to one bin takes.
+    atomics_each: u32,
 }
 
 impl Shape {
@@ -50,13 +51,21 @@ impl Shape {
             let direct = bins <= parameters.get("private_bins", fit, 0, fit)?;
             // A large histogram leaves room for few workgroups, so each must bring more invocations.
             let large = direct && 4 * limbs * bins > 16 << 10;
+            let workgroup = parameters.workgroup(if large { 512 } else { 256 }, 0)?;
+            let quads = parameters.get("rows", if step == Step::Count { 4 } else { 2 }, 1, 8)?;
+            // A cache serves one tile.
+            let least_each = if direct { bins.div_ceil(4 * quads * workgroup) } else { 1 };
+            let most_each = if direct { least_each.max(MAX_TILES_EACH) } else { 1 };
+            let groups = parameters.get("groups", 1024, 1, 1 << 20)?;
             Ok(Self {
-                workgroup: parameters.workgroup(if large { 512 } else { 256 }, 0)?,
-                quads: parameters.get("rows", if step == Step::Count { 4 } else { 2 }, 1, 8)?,
+                workgroup,
+                quads,
                 slots: if direct { bins } else { CACHE_SLOTS },
                 direct,
                 merge: parameters.get("merge", 1, 0, 1)? == 1,
-                groups: parameters.get("groups", 1024, 1, 1 << 20)?,
+                sharing: Sharing { groups, least_each, most_each },
+                // An exponent is loaded before it is raised.
+                atomics_each: if step == Step::Exponent { 2 } else { limbs },
             })
         })
     }
@@ -65,13 +74,18 @@ impl Shape {
         4 * self.quads * self.workgroup
     }
 
-    /// The tiles that a workgroup takes, out of this many: enough to pay for clearing and flushing
-    /// its histogram, so that the time grows with length plus bins.
-    pub fn tiles_each(&self, device: &Device, tiles: u64) -> Result<u32> {
-        let share = (tiles / u64::from(self.groups)).min(MAX_TILES_EACH.into()) as u32;
-        let each = if self.direct { share.max(self.slots.div_ceil(self.tile())) } else { 1 };
-        check_loops(device, u64::from(each) * u64::from(32 * self.quads))?;
-        Ok(each)
+    /// Refuses `rows` of up to this many tiles if the device cannot take them.
+    pub fn check(&self, device: &Device, tiles: u32, rows: u32) -> Result<()> {
+        check_workgroups(device.limits(), self.sharing.most_workgroups(tiles, rows))?;
+        check_loops(device, u64::from(self.sharing.tiles_each(tiles, rows) * 32 * self.quads))
+    }
+
+    /// The most global atomics that any values cause, in `rows` of this many tiles.
+    pub fn most_atomics(&self, elements: u64, tiles: u32, rows: u32) -> u64 {
+        let workgroups = u64::from(self.sharing.workgroups(tiles, rows));
+        let flushed = if self.direct { workgroups * u64::from(self.slots) } else { elements };
+        // Each workgroup may also add to the ignored values.
+        flushed.min(elements) * u64::from(self.atomics_each) + workgroups
     }
 }
 
@@ -86,9 +100,9 @@ pub(super) struct Totals {
 #[derive(Clone, Debug)]
 pub(super) struct Pass {
     kernel: Kernel<bincount_accumulate::Args>,
-    /// Its tile is all the tiles of one workgroup.
-    pub tiler: Tiler,
-    tiles_each: u32,
+    find_grid: Kernel<bincount_pass_grid::Args>,
+    grid: Region,
+    shape: Shape,
     problem: Problem,
 }
 
@@ -102,8 +116,7 @@ impl Pass {
         let Problem { max_len, rows, wide, values, .. } = problem;
         let shape = Shape::new(device, step, wide, problem.bins)?;
         let Shape { workgroup, quads, slots, direct, merge, .. } = shape;
-        let tiles = u64::from(max_len.div_ceil(shape.tile())) * u64::from(rows);
-        let tiles_each = shape.tiles_each(device, tiles)?;
+        shape.check(device, max_len.div_ceil(shape.tile()), rows)?;
         let kind = problem.kind;
         let spec = bincount_accumulate::Spec {
             workgroup,
@@ -116,20 +129,51 @@ impl Pass {
             wide,
         };
         let variant = bincount_accumulate::Variant { step: step as u32 };
+        let find_grid = bincount_pass_grid::shader(device, Default::default(), Default::default())?;
         Ok(Self {
-            tiler: Tiler::new(device, layout, max_len, tiles_each * shape.tile(), rows, 0)?,
             kernel: Kernel::build(device, bincount_accumulate::shader(device, variant, spec)?)?,
-            tiles_each,
+            find_grid: Kernel::build(device, find_grid)?,
+            grid: layout.region("the grid", 12)?,
+            shape,
             problem,
         })
     }
 
+    /// The elements of rows of `len`, with those that would fill each row's last tile.
+    pub fn places(&self, len: u32) -> u64 {
+        u64::from(len.next_multiple_of(self.shape.tile())) * u64::from(self.problem.rows)
+    }
+
+    /// The most bytes of global atomics that rows of `len` cause.
+    pub fn most_atomic_bytes(&self, len: u32) -> u64 {
+        let (rows, tiles) = (self.problem.rows, len.div_ceil(self.shape.tile()));
+        4 * self.shape.most_atomics((len * rows).into(), tiles, rows)
+    }
+
+    /// Gives the grid. That of a device length is ready after the setup barrier.
+    pub fn prepare(&self, rec: &mut Recorder, run: Run) -> Result<Grid> {
+        let Problem { rows, max_workgroups, .. } = self.problem;
+        let (tile, sharing) = (self.shape.tile(), self.shape.sharing);
+        if run.length.on_device.is_none() {
+            return Ok(Grid::Linear(sharing.workgroups(run.length.capacity.div_ceil(tile), rows)));
+        }
+        let (Sharing { groups, least_each, most_each }, grid) =
+            (sharing, self.grid.of(run.scratch));
+        let args = with_len!(
+            run.given,
+            bincount_pass_grid { grid, rows, groups, least_each, most_each, tile, max_workgroups }
+        );
+        rec.dispatch(&self.find_grid, args, Grid::Linear(1))?;
+        Ok(Grid::Indirect(grid.cast()))
+    }
+
     pub fn record(&self, rec: &mut Recorder, run: Run, totals: Totals, grid: Grid) -> Result<()> {
         let Run { values, weights, ignored, row_stride, .. } = run;
-        let (Totals { sums, high_sums, exponents }, tiles_each) = (totals, self.tiles_each);
+        let Totals { sums, high_sums, exponents } = totals;
+        let Sharing { groups, least_each, most_each } = self.shape.sharing;
         let Problem { range, bins, rows, .. } = self.problem;
         let args = with_len!(
-            self.tiler.given(run.length, run.scratch),
+            run.given,
             bincount_accumulate {
                 values,
                 weights,
@@ -141,7 +185,9 @@ impl Pass {
                 bins,
                 rows,
                 row_stride,
-                tiles_each
+                groups,
+                least_each,
+                most_each
             }
         );
         rec.dispatch(&self.kernel, args, grid)

@@ -10,9 +10,7 @@ use super::kernels::bincount_texels;
 use super::pass::{Shape, Step};
 use super::{check_ignored, check_output};
 use crate::device::ensure;
-use crate::record::{
-    Operand, Region, ScratchLayout, check_binding, check_disjoint, check_workgroups,
-};
+use crate::record::{Operand, Region, ScratchLayout, check_binding, check_disjoint};
 use crate::reduce::texture::{TextureTiles, texels};
 use crate::scan::custom::{CustomKernels, params_of};
 use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch, Slice, Texel, Texture};
@@ -57,7 +55,7 @@ pub struct TextureHistogram<T, P = ()> {
     kernel: Kernel<bincount_texels::Args>,
     clear: Clear,
     tiles: TextureTiles,
-    tiles_each: u32,
+    shape: Shape,
     range: [f32; 3],
     bins: u32,
     accumulate: bool,
@@ -97,8 +95,7 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
         let shape = Shape::new(device, Step::Count, false, bins.count as u32)?;
         let Shape { workgroup, quads, slots, direct, merge, .. } = shape;
         let tiles = TextureTiles::new(self.max_size, COLUMNS, shape.tile())?;
-        let tiles_each = shape.tiles_each(device, tiles.most())?;
-        check_workgroups(device.limits(), tiles.most().div_ceil(tiles_each.into()))?;
+        shape.check(device, tiles.most() as u32, 1)?;
 
         let spec = bincount_texels::Spec {
             workgroup,
@@ -119,7 +116,7 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
             clear: Clear::new(device, 4 * bins.count)?,
             unwanted_count: layout.region("the ignored texels", 4)?,
             tiles,
-            tiles_each,
+            shape,
             range,
             bins: bins.count as u32,
             accumulate,
@@ -158,11 +155,13 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
     /// The cost for a texture of this size, as [`Bincount::cost`](crate::Bincount::cost) counts.
     /// A texel counts as four bytes, whatever its format.
     pub fn cost(&self, size: [u32; 2]) -> Cost {
-        let (texels, clears) = (texels(self.tiles.clamp(size)), u32::from(!self.accumulate));
+        let size = self.tiles.clamp(size);
+        let (texels, clears) = (texels(size), u32::from(!self.accumulate));
+        let atomics = self.shape.most_atomics(texels, self.tiles.count(size) as u32, 1);
         Cost {
             dispatches: 2 * clears + u32::from(texels > 0),
             data_bytes: 4 * texels,
-            status_bytes: u64::from(clears) * 4 * (self.bins() + 1),
+            status_bytes: 4 * (u64::from(clears) * (self.bins() + 1) + atomics),
         }
     }
 
@@ -177,8 +176,9 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
         scratch: Bytes,
     ) -> Result<()> {
         let Texture { view: image, origin, size, .. } = texture;
-        let Self { range, bins, tiles_each, .. } = *self;
+        let Self { range, bins, .. } = *self;
         let (tiles, params) = (self.tiles.check(size)?, params_of(params)?);
+        let tiles_each = self.shape.sharing.tiles_each(tiles, 1);
         let (sums, wanted) = (check_output(counts, bins)?, check_ignored(ignored)?);
         let scratch = self.scratch.check("histogram", scratch)?;
         check_disjoint(&[

@@ -44,6 +44,14 @@ pub fn searches(device: &Device) -> Vec<Search> {
             all.push(Search { benchmark: benchmark(sums, log2, bins, false), candidates });
         }
     }
+    // Runs of about a thousand weights, where either way of adding them could win.
+    all.push(Search {
+        benchmark: benchmark(Some(InputOrder), log2, log2.saturating_sub(10), false),
+        candidates: combinations(
+            &ProfileEntry::new("bincount.ordered"),
+            &[("short_run", &[256, 1024, 4096])],
+        ),
+    });
     all
 }
 

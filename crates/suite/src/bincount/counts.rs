@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use vkprim::{Bincount, Len, Summation};
 
 use super::trial::{Trial, mixed_values};
+use super::with_small_tiles;
 use crate::scan::numbers::random_bits;
 use crate::{Case, Depth, Rig, expect_error, same};
 
@@ -45,6 +46,7 @@ fn integer_weights_wrap_and_carry(rig: &Rig) -> Result<()> {
     let (few, many) = (mixed_values(LEN, 33), mixed_values(LEN, 70_000));
     Trial::new(70_000).sums(rig, &many, &random_bits::<i64>(LEN, 1), &LENGTHS)?;
     if rig.depth > Depth::Brief {
+        let rig = &with_small_tiles(rig)?;
         Trial::new(33).sums(rig, &few, &random_bits::<i32>(LEN, 2), &LENGTHS)?;
         Trial::new(33).sums(rig, &few, &random_bits::<u64>(LEN, 3), &LENGTHS)?;
         Trial::new(33).sums(rig, &few, &vec![-1i64; LEN], &[LEN])?;

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use vkprim::{Bincount, TexelFormat, TexelMap};
 
+use super::with_small_tiles;
 use crate::operators::tilt;
 use crate::scan::numbers::random_bits;
 use crate::{Case, Depth, Rig, expect_error, same};
@@ -60,6 +61,7 @@ fn an_exact_edge_starts_its_bin(rig: &Rig) -> Result<()> {
 }
 
 fn outside(rig: &Rig) -> Result<()> {
+    let rig = &with_small_tiles(rig)?;
     let (inf, tiny) = (f32::INFINITY, f32::from_bits(1));
     let values = [-inf, -tiny, -0.0, tiny, 0.75, 1.0, 7.0, inf, f32::NAN, -f32::NAN];
     let histogram = || Bincount::floats(0.0..=1.0, 2);
@@ -107,6 +109,7 @@ fn a_custom_map_counts_a_region(rig: &Rig) -> Result<()> {
 }
 
 fn the_built_in_maps(rig: &Rig) -> Result<()> {
+    let rig = &with_small_tiles(rig)?;
     let greys = [0.0, -1.0, 0.3, 1.5, 3.0, 3.5, f32::INFINITY, f32::NAN];
     let texels = greys.map(|grey| [grey, grey, grey, 0.5]);
     let image = rig.gpu.upload_image(TexelFormat::RGBA32_FLOAT, [4, 2], &texels)?;

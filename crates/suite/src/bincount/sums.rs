@@ -1,18 +1,19 @@
 //! Cases for the two summations of float weights.
 
 use anyhow::{Result, ensure};
-use vkprim::ProfileEntry;
 use vkprim::Summation::{InputOrder, OrderFree};
+use vkprim::{Bincount, Len, ProfileEntry};
 
 use super::trial::{Trial, mixed_values, spread_weights, wild_weights};
 use super::twin::exact_sum;
+use super::{with_small_sort, with_small_tiles};
 use crate::scan::numbers::Twin;
 use crate::{Case, Depth, Rig, same};
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Full, Normal};
     let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("bincount/{name}"), depth, check)
+        Case::new(format!("bincount/{name}"), depth, move |rig| check(&with_small_sort(rig)?))
     };
     vec![
         case("input_order/f32_equals_the_cpu_loop", Brief, |rig| input_order::<f32>(rig, 1)),
@@ -21,9 +22,13 @@ pub fn cases() -> Vec<Case> {
         case("input_order/f64_with_integer_adds", Normal, |rig| input_order::<f64>(rig, 0)),
         case("input_order/one_bin_holds_a_million_weights", Normal, a_million_in_one_bin),
         case("order_free/f32_equals_its_twin", Brief, |rig| every_range::<f32>(rig, OrderFree)),
-        case("order_free/f64_equals_its_twin", Normal, |rig| every_range::<f64>(rig, OrderFree)),
+        case("order_free/f64_equals_its_twin", Normal, |rig| {
+            every_range::<f64>(&with_small_tiles(rig)?, OrderFree)
+        }),
         case("order_free/f32_is_one_close_result_for_any_order", Normal, shuffles::<f32>),
-        case("order_free/f64_is_one_close_result_for_any_order", Normal, shuffles::<f64>),
+        case("order_free/f64_is_one_close_result_for_any_order", Normal, |rig| {
+            shuffles::<f64>(&with_small_tiles(rig)?)
+        }),
         case("float_sums_have_rows_and_accumulate", Normal, rows_and_accumulation),
         case("float_sums_take_any_number_of_bins", Full, any_number_of_bins),
     ]
@@ -32,27 +37,32 @@ pub fn cases() -> Vec<Case> {
 const LEN: usize = 30_001;
 
 fn input_order<W: Twin>(rig: &Rig, hardware: u32) -> Result<()> {
-    // The hot bin's run then takes several dispatches.
-    let entry = ProfileEntry::new("bincount.ordered").set("short_run", 64).set("span", 3000);
+    // The hot bin's run then takes every dispatch, each longer than the span.
+    let entry = ProfileEntry::new("bincount.ordered").set("short_run", 64).set("span", 1500);
     every_range::<W>(&rig.tuned(entry.set("hardware", hardware))?, InputOrder)
 }
 
 /// Ordinary weights, denormals, weights that overflow, and any bits at all.
 fn every_range<W: Twin>(rig: &Rig, summation: vkprim::Summation) -> Result<()> {
     let (least, greatest) = if size_of::<W>() == 4 { (-126, 127) } else { (-1022, 1023) };
-    let (few, values) = (Trial::new(300).summation(summation), mixed_values(LEN, 300));
-    few.sums(rig, &values, &spread_weights::<W>(LEN, 0, 30), &[LEN, 0, 1, 1025, LEN + 1])?;
+    let many = Trial::new(20_001).summation(summation).summer::<W>(rig, 2 * LEN)?;
+    // Only an order-free sum has other kernels for few bins.
+    let few =
+        (summation == OrderFree).then(|| Trial::new(300).summation(summation).summer(rig, LEN));
+    let few = few.transpose()?;
+    let (few, values) = (few.as_ref().unwrap_or(&many), mixed_values(LEN, 300));
+    let mut ordinary = spread_weights::<W>(LEN, 0, 30);
+    few(&values, &ordinary, &[LEN, 0, 1, 1025, LEN + 1])?;
+    // An infinity early in the hot bin's long run, with only ordinary weights after it.
+    let early = values.iter().position(|&value| value == 150).unwrap_or(0);
+    ordinary[early] = W::from_f64(f64::NEG_INFINITY);
+    few(&values, &ordinary, &[LEN])?;
     for (middle, spread) in [(least - 10, 20), (least + 12, 40), (greatest - 4, 8), (0, 200)] {
-        few.sums(rig, &values, &spread_weights::<W>(LEN, middle, spread), &[LEN])?;
+        few(&values, &spread_weights::<W>(LEN, middle, spread), &[LEN])?;
     }
     // Three neighbours to a bin, so that a NaN or an infinity hides few of the others.
     let threes: Vec<u32> = (0..2 * LEN as u32).map(|index| index / 3).collect();
-    Trial::new(20_001).summation(summation).sums(
-        rig,
-        &threes,
-        &wild_weights::<W>(2 * LEN),
-        &[2 * LEN],
-    )
+    many(&threes, &wild_weights::<W>(2 * LEN), &[2 * LEN])
 }
 
 fn a_million_in_one_bin(rig: &Rig) -> Result<()> {
@@ -60,6 +70,8 @@ fn a_million_in_one_bin(rig: &Rig) -> Result<()> {
     let mut weights = spread_weights::<f32>(len, 0, 10);
     // A stretch that only integer adds get right.
     weights[..70_000].copy_from_slice(&spread_weights(70_000, -130, 10));
+    // With no loop cap it would be one stretch, so ask for several.
+    let rig = &rig.tuned(ProfileEntry::new("bincount.ordered").set("span", 1 << 15))?;
     Trial::new(1).sums(rig, &vec![0; len], &weights, &[len])?;
     Trial::new(300).sums(rig, &vec![7; len], &vec![0.1f32; len], &[len])
 }
@@ -75,15 +87,23 @@ fn shuffles<W: Twin>(rig: &Rig) -> Result<()> {
 
     let other = ProfileEntry::new("bincount.atomic").set("private_bins", 0).set("merge", 0);
     let rigs = [rig.clone(), rig.tuned(other.set("rows", 1))?];
-    let mut run = |rig: &Rig| {
+    let by_bin = Trial::new(bins).summation(OrderFree).builder(pairs.len()).weights::<W>();
+    let built = [by_bin.clone().build(rigs[0].device())?, by_bin.build(rigs[1].device())?];
+    let mut run = |bincount: &Bincount<u32, W>| {
         rng.shuffle(&mut pairs);
         let (values, weights): (Vec<u32>, Vec<W>) = pairs.iter().copied().unzip();
-        let by_bin = Trial::new(bins).summation(OrderFree).builder(0).weights();
-        rig.gpu.bincount_weighted(by_bin, &values, &weights)
+        let (values, weights) = (rig.gpu.upload(&values)?, rig.gpu.upload(&weights)?);
+        let (sums, scratch) = (rig.gpu.buffer(bins as u64)?, rig.scratch(bincount.scratch())?);
+        rig.run(|rec| {
+            let (values, weights, len) =
+                (values.slice(), weights.slice(), Len::Host(pairs.len() as u64));
+            bincount.record_weighted(rec, values, weights, sums.slice(), None, len, scratch.slice)
+        })?;
+        anyhow::Ok(rig.gpu.read(sums.slice())?)
     };
-    let first = run(rig)?.bins;
+    let first = run(&built[0])?;
     for round in 1..20 {
-        same("a shuffle's sums", &run(&rigs[round % 2])?.bins, &first)?;
+        same("a shuffle's sums", &run(&built[round % 2])?, &first)?;
     }
     let within = if size_of::<W>() == 4 { f32::EPSILON.into() } else { f64::EPSILON };
     for (bin, sum) in first.iter().enumerate() {

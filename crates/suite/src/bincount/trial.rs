@@ -52,12 +52,24 @@ impl Trial {
         weights: &[W],
         lengths: &[usize],
     ) -> Result<()> {
-        let bincount = self.builder(values.len() / self.rows).weights::<W>().build(rig.device())?;
-        let record =
-            |rec: &mut Recorder, (values, weights, sums, ignored, scratch): Slices<W>, len| {
-                bincount.record_weighted(rec, values, weights, sums, ignored, len, scratch)
-            };
-        self.check(rig, values, weights, lengths, bincount.scratch(), record)
+        self.summer(rig, values.len())?(values, weights, lengths)
+    }
+
+    /// [`Trial::sums`] for any inputs of up to `most` values, with the pipelines built once.
+    #[expect(clippy::type_complexity, reason = "an alias cannot name a closure")]
+    pub fn summer<W: Twin>(
+        self,
+        rig: &Rig,
+        most: usize,
+    ) -> Result<impl Fn(&[u32], &[W], &[usize]) -> Result<()>> {
+        let bincount = self.builder(most / self.rows).weights::<W>().build(rig.device())?;
+        Ok(move |values: &[u32], weights: &[W], lengths: &[usize]| {
+            let record =
+                |rec: &mut Recorder, (values, weights, sums, ignored, scratch): Slices<W>, len| {
+                    bincount.record_weighted(rec, values, weights, sums, ignored, len, scratch)
+                };
+            self.check(rig, values, weights, lengths, bincount.scratch(), record)
+        })
     }
 
     /// Each length runs as a host length on aligned slices, and as a device length, in a recording
