@@ -214,7 +214,7 @@ impl<E> Convolution<E> {
     /// What a batch of `items` costs when the host knows its size. Reads of tables and of the
     /// spectrum are left out.
     pub fn cost(&self, items: u64) -> Cost {
-        self.ready.program.cost(items)
+        self.plan().cost(items)
     }
 }
 

@@ -6,7 +6,7 @@ use super::pipeline::{self, Operands};
 use super::plan::{Pass, Place, Plan};
 use crate::device::ensure;
 use crate::record::{Length, Region, ScratchLayout, check_workgroups};
-use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Recorder, Result, Scratch};
+use crate::{Bytes, Device, Features, Grid, Kernel, Recorder, Result, Scratch};
 
 /// The passes whose grids one dispatch of `prepare.comp` writes.
 const PREPARED_AT_ONCE: usize = 12;
@@ -96,12 +96,6 @@ impl Program {
             plan,
             arrays,
         })
-    }
-
-    pub fn cost(&self, items: u64) -> Cost {
-        let item_bytes: u64 = self.plan.passes.iter().map(|pass| self.plan.item_bytes(pass)).sum();
-        let dispatches = if items == 0 { 0 } else { self.plan.passes.len() as u32 };
-        Cost { dispatches, data_bytes: item_bytes.saturating_mul(items), status_bytes: 0 }
     }
 
     /// Records `passes` one after the other. A device length's grids are already in scratch.

@@ -75,7 +75,7 @@ impl<I, O> Fft<I, O> {
 
     /// What a batch of `items` costs when the host knows its size. Reads of tables are left out.
     pub fn cost(&self, items: u64) -> Cost {
-        self.ready.program.cost(items)
+        self.plan().cost(items)
     }
 }
 

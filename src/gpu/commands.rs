@@ -30,6 +30,12 @@ struct Pool {
 impl Gpu {
     /// Records `work`. It is ordered with everything submitted before and after it.
     pub fn record(&self, work: impl FnOnce(&mut Job) -> Result<()>) -> Result<Commands> {
+        // The body is long, so it is compiled once and not for each closure.
+        let mut work = Some(work);
+        self.record_dyn(&mut |job| work.take().map_or(Ok(()), |work| work(job)))
+    }
+
+    fn record_dyn(&self, work: &mut dyn FnMut(&mut Job) -> Result<()>) -> Result<Commands> {
         let (pool, vk) = (Pool::new(&self.context)?, &*self.context.vk);
         let commands = pool.begin()?;
         let mut recording = Recording::new(&self.device);

@@ -30,6 +30,13 @@ pub fn with_shipped(gpu: &Gpu, profile: Profile) -> Gpu {
     gpu
 }
 
+/// The same device, which creates each pipeline anew, as a host's does.
+pub fn without_kept_pipelines(gpu: &Gpu) -> Gpu {
+    let mut gpu = gpu.clone();
+    gpu.device.kept = None;
+    gpu
+}
+
 /// The shipped profile's entry for the longest work of `class`.
 pub fn shipped_entry(gpu: &Gpu, class: &str) -> Option<ProfileEntry> {
     gpu.device.measured.find(class, u64::MAX).cloned()

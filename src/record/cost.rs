@@ -8,7 +8,8 @@ pub struct Cost {
     pub dispatches: u32,
     /// Bytes of elements moved: the caller's data and its copies in scratch.
     pub data_bytes: u64,
-    /// Bytes of per-tile bookkeeping moved. Where workgroups look back at each other it is the
-    /// least possible, reached when each finds its predecessor finished.
+    /// Bytes moved besides, which mostly stay in the caches: per-tile bookkeeping, and an FFT's
+    /// tables. Where workgroups look back at each other it is the least possible, reached when each
+    /// finds its predecessor finished.
     pub status_bytes: u64,
 }

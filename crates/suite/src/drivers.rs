@@ -14,6 +14,7 @@ use vkprim::Gpu;
 use crate::{Depth, Rig, Setup};
 
 const IN_CHILD: &str = "VKPRIM_TEST_CHILD";
+const CHILD_DONE: &str = "the test ran to its end";
 const MANIFEST_DIRS: [&str; 3] =
     ["/usr/share/vulkan/icd.d", "/usr/lib/chromium", "/usr/lib64/chromium-browser"];
 
@@ -23,6 +24,8 @@ pub enum Driver {
     /// Lavapipe, stating this subgroup size. It runs at most 16 lanes.
     Lavapipe(u32),
     SwiftShader,
+    /// RADV for this chip, without the hardware. It compiles, with statistics, and runs nothing.
+    Amd(&'static str),
 }
 
 /// Defines one test per line, which runs the cases whose names have `filter` in them (`^` is
@@ -46,19 +49,35 @@ macro_rules! driver_tests {
 
 /// The body of the test with the path `test`. `VKPRIM_TEST_CASE` narrows the cases further.
 pub fn run(test: &str, filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result<()> {
+    let select = |child: &mut Command| driver.select(child).map(drop);
+    let Some(log) = in_child(test, select, || run_cases(filter, driver, setup, depth))? else {
+        return Ok(());
+    };
+    eprint!("{log}");
+    ensure!(!log.contains("validation layer"), "the validation layer spoke at the end");
+    Ok(())
+}
+
+/// Runs the test called `test` again, in a process that `prepare` sets up, and gives its standard
+/// error. In that process it runs `body`, and gives nothing.
+pub fn in_child(
+    test: &str,
+    prepare: impl FnOnce(&mut Command) -> Result<()>,
+    body: impl FnOnce() -> Result<()>,
+) -> Result<Option<String>> {
     if env::var_os(IN_CHILD).is_some() {
-        return run_cases(filter, driver, setup, depth);
+        body()?;
+        eprintln!("{CHILD_DONE}");
+        return Ok(None);
     }
     let name = test.split_once("::").map_or(test, |(_, name)| name);
     let mut child = Command::new(env::current_exe()?);
-    child.args([name, "--exact", "--nocapture"]).env(IN_CHILD, "1");
-    let output = driver.select(&mut child)?.output()?;
-    let log = String::from_utf8_lossy(&output.stderr);
-    eprint!("{log}");
-    ensure!(output.status.success(), "the cases ended with {}", output.status);
-    ensure!(log.contains("cases passed"), "the child process ran no test called {name}");
-    ensure!(!log.contains("validation layer"), "the validation layer spoke at the end");
-    Ok(())
+    prepare(child.args([name, "--exact", "--nocapture"]).env(IN_CHILD, "1"))?;
+    let output = child.output()?;
+    let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    ensure!(output.status.success(), "{log}the test's process ended with {}", output.status);
+    ensure!(log.contains(CHILD_DONE), "the child process ran no test called {name}");
+    Ok(Some(log))
 }
 
 impl Driver {
@@ -70,6 +89,10 @@ impl Driver {
                 manifest("lvp_icd")?
             }
             Self::SwiftShader => manifest("vk_swiftshader_icd")?,
+            Self::Amd(chip) => {
+                command.env("RADV_FORCE_FAMILY", chip).env("RADV_DEBUG", "shaderstats,nocache");
+                manifest("radeon_icd")?
+            }
         };
         Ok(command
             .env("VK_DRIVER_FILES", &manifest)
@@ -111,6 +134,5 @@ fn run_cases(filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result
         (case.check)(&rig).with_context(|| format!("on {driver:?}, repeat with: {}", repeat()))?;
         eprintln!("{:7.2} s  {}", start.elapsed().as_secs_f64(), case.name);
     }
-    eprintln!("{} cases passed", cases.len());
     Ok(())
 }

@@ -9,6 +9,7 @@ pub mod bincount;
 mod case;
 pub mod drivers;
 pub mod fft;
+pub mod hardware;
 pub mod probe;
 mod record;
 pub mod reduce;

@@ -25,7 +25,7 @@ impl fmt::Display for Plan {
             f,
             "trips: {}, traffic: {} bytes an item, scratch data: {} bytes, table data: {} bytes",
             self.trips(),
-            self.passes.iter().map(|pass| self.item_bytes(pass)).sum::<u64>(),
+            self.cost(1).data_bytes,
             bytes(self.work_len + self.split_len),
             bytes(self.roots.len() + filters),
         )

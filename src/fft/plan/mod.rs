@@ -25,7 +25,7 @@ pub(super) use transform::{Domain, Transform};
 pub(super) use view::{Extents, Place, View};
 
 use crate::device::ensure;
-use crate::{Error, Result};
+use crate::{Cost, Error, Result};
 
 /// The passes of a transform or a convolution. `Display` prints them, with the scratch that they
 /// need and the memory that they move.
@@ -57,6 +57,18 @@ impl Plan {
     /// The trips that the data makes through memory: one for each pass.
     pub fn trips(&self) -> usize {
         self.passes.len()
+    }
+
+    /// What a batch of `items` costs. Reads of tables and of a spectrum count as status.
+    pub fn cost(&self, items: u64) -> Cost {
+        let total = |bytes: &dyn Fn(&Pass) -> u64| {
+            self.passes.iter().map(bytes).sum::<u64>().saturating_mul(items)
+        };
+        Cost {
+            dispatches: if items == 0 { 0 } else { self.passes.len() as u32 },
+            data_bytes: total(&|pass| self.item_bytes(pass)),
+            status_bytes: total(&|pass| 2 * self.real_bytes * pass.item_table_reads()),
+        }
     }
 
     /// The bytes that `pass` reads and writes for one batch item, tables aside.

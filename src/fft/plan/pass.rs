@@ -1,6 +1,6 @@
 //! One dispatch of `glsl/fft/pass.comp`, as plain data.
 
-use super::tile::Tile;
+use super::tile::{Stage, Tile};
 use super::view::View;
 
 /// How the points on one side of a pass lie in memory. The values are the kernel's.
@@ -113,6 +113,35 @@ impl Pass {
     /// The lines of one batch item.
     pub fn item_lines(&self) -> u64 {
         self.digits.iter().map(|digit| digit.count).product()
+    }
+
+    /// The complex numbers that one batch item reads from tables and from a spectrum.
+    pub fn item_table_reads(&self) -> u64 {
+        let tile = &self.tile;
+        let step = u64::from(tile.twiddle_step);
+        let twiddles = |stage: &Stage| {
+            let products = (step..stage.radix).filter(|power| power % step != 0).count() as u64;
+            stage.butterflies * (stage.radix - 1 + products)
+        };
+        let stages = tile.stages.iter().chain(&tile.back).filter(|stage| stage.done > 1);
+        let per_line = stages.map(twiddles).sum::<u64>() + self.spectrum.map_or(0, |_| tile.len);
+        // A side visits whole rows of its stage, as far as they hold a position that exists.
+        let factors = |side: &Side, stage: Option<&Stage>| {
+            let Some(stage) = stage else { return 0 };
+            let reach = stage.butterflies
+                * side.steps[0]
+                * if side.format == Format::Pairs { 2 } else { 1 };
+            let rows = side.end.div_ceil(reach).min(stage.radix);
+            let between_passes = if side.twiddled { 2 * rows - 1 } else { 0 };
+            stage.butterflies * (between_passes + rows * u64::from(side.chirp))
+        };
+        let tangled =
+            |side: &Side, reads: u64| if side.format == Format::Tangled { reads } else { 0 };
+        let source =
+            factors(&self.source, tile.stages.first()) + tangled(&self.source, self.real_len / 2);
+        let target =
+            factors(&self.target, tile.last_stage()) + tangled(&self.target, self.real_len / 4 + 1);
+        self.item_lines() * (per_line + source + target)
     }
 
     /// The numbers, real or complex, that one batch item reads and writes.

@@ -22,8 +22,6 @@ const STRATEGIES: [(&str, Strategy); 3] = [
 ];
 /// Up to here one workgroup is the default, if its shared memory holds the keys.
 const SHORT: u32 = 2048;
-/// From here, even the largest default tile makes some 500 workgroups.
-const LONG: u32 = 1 << 22;
 /// Keeps the table, a word per tile and digit, within a quarter of the keys.
 const MIN_DEFAULT_TILE: u32 = 4 * RADIX;
 /// A place in a tile, and a tile's count in a status word, have 16 bits.
@@ -118,17 +116,13 @@ impl Tuning {
             let keys = given_keys.unwrap_or_else(|| keys(workgroup));
             Self { strategy, workgroup, keys, by_atomics, poll, spin, histogram_workgroups }
         };
-        // A larger tile writes longer runs, which pays once there are tiles for the whole GPU, and
-        // where a multiprocessor has room for several of them.
-        let is_large = problem.shape == Shape::Whole
-            && problem.max_len >= LONG
-            && limits.shared_bytes >= 48 << 10;
-        // Few lanes mean many subgroups, whose counters only a small workgroup has room for.
+        // At 512 invocations a tile's shared memory leaves room for one workgroup where a
+        // multiprocessor has 64 KiB. Few lanes mean many subgroups, whose counters only a small
+        // workgroup has room for.
         let widest = || {
-            let shapes =
-                [512, 256, 128, 64, 32, 16].map(shaped).into_iter().skip((!is_large).into());
-            let mut legal = shapes.filter(|shape| shape.check(limits, problem).is_ok());
-            legal.next().unwrap_or(shaped(limits.max_lanes.max(32)))
+            let shapes = [256, 128, 64, 32, 16].map(shaped);
+            let legal = shapes.into_iter().find(|shape| shape.check(limits, problem).is_ok());
+            legal.unwrap_or(shaped(limits.max_lanes.max(32)))
         };
         Ok(given.given_workgroup()?.map_or_else(widest, shaped))
     }

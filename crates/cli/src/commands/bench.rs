@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use vkprim_suite::bench::{self, Peers, Report, Row, bandwidth};
 
+use super::sizes::Sizes;
 use crate::device::Options;
 use crate::output::{self, Output};
 use crate::report::{html, table};
@@ -24,6 +25,8 @@ pub struct Args {
     /// beside this program]
     #[arg(long, value_name = "DIR")]
     peers: Option<PathBuf>,
+    #[command(flatten)]
+    sizes: Sizes,
     /// Also time each dispatch
     #[arg(long)]
     kernels: bool,
@@ -74,7 +77,7 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
     let beside = || Some(std::env::current_exe().ok()?.with_file_name("peers"));
     let (gpu, mut peers) = (options.open()?, Peers::new(args.peers.clone().or_else(beside)));
     let filter = args.filter.as_deref().unwrap_or_default();
-    let mut all = vkprim_suite::benchmarks(gpu.device());
+    let mut all = vkprim_suite::benchmarks(&args.sizes.bound(&gpu)?);
     ensure!(
         all.iter().any(|b| bench::matches(&b.name(), filter)),
         "no benchmark has `{filter}` in its name"
@@ -83,6 +86,7 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
 
     let (mut report, mut failures, mut out) = (Report::new(&gpu), 0, stdout());
     table::write_head(&mut out, &report)?;
+    args.sizes.advise(&gpu);
     for (index, benchmark) in all.iter().enumerate() {
         progress(&format!("[{}/{}] {}", index + 1, all.len(), benchmark.name()));
         let row = Row::measure(&gpu, benchmark, &mut peers, args.kernels);
@@ -98,6 +102,7 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
             }
         }
     }
+    table::write_growth(&mut out, &report)?;
     Ok((report, failures))
 }
 

@@ -8,6 +8,7 @@ mod numbers;
 mod reduce;
 mod scan;
 mod selftest;
+mod sizes;
 mod sort;
 mod tune;
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use vkprim_suite::bench;
 
+use super::sizes::Sizes;
 use crate::device::Options;
 use crate::output::{self, Output};
 
@@ -19,6 +20,8 @@ pub struct Args {
     /// The time to spend; a search that has begun a candidate finishes it
     #[arg(long, default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
+    #[command(flatten)]
+    sizes: Sizes,
     /// Print the time of every candidate
     #[arg(long)]
     verbose: bool,
@@ -27,10 +30,11 @@ pub struct Args {
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let gpu = options.open()?;
     let filter = args.filter.as_deref().unwrap_or_default();
-    let mut searches = vkprim_suite::searches(gpu.device());
+    let mut searches = vkprim_suite::searches(&args.sizes.bound(&gpu)?);
     searches.retain(|search| bench::matches(&search.benchmark.name(), filter));
     ensure!(!searches.is_empty(), "no search has `{filter}` in its name");
 
+    args.sizes.advise(&gpu);
     let mut log = |outcome: bool, line: &str| {
         if outcome || args.verbose {
             eprintln!("{line}");

@@ -27,6 +27,10 @@ pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
         write_plots(out, report, rows)?;
         write_table(out, report, rows)?;
     }
+    let growth = table::growth(report);
+    if !growth.is_empty() {
+        writeln!(out, "<h2>Growth</h2><pre>{}</pre>", escape(&growth.join("\n")))?;
+    }
     Ok(())
 }
 

@@ -7,6 +7,8 @@ use vkprim_suite::bench::{Report, Row};
 pub const COLUMNS: [&str; 7] =
     ["median us", "spread %", "million/s", "of copy", "scratch MB", "build ms", "record us"];
 const NAME_WIDTH: usize = 42;
+/// Below this many items, launching a kernel is too much of its time to speak of growth.
+const GROWTH_FROM: u64 = 1 << 21;
 
 pub fn device(report: &Report) -> String {
     let note = if report.software { " (runs on the CPU: these are not GPU times)" } else { "" };
@@ -56,6 +58,30 @@ pub fn write_row(out: &mut impl Write, report: &Report, row: &Row) -> Result<()>
         writeln!(out, "    {}", kernels(row))?;
     }
     Ok(())
+}
+
+/// A line for each series that spans long inputs: how its time and scratch grow with them.
+pub fn growth(report: &Report) -> Vec<String> {
+    let line = |rows: &[Row]| {
+        let (short, long) = (rows.iter().find(|row| row.items >= GROWTH_FROM)?, rows.last()?);
+        let ratio = |of: fn(&Row) -> f64| of(long) / of(short);
+        (long.items >= 2 * short.items).then(|| {
+            format!(
+                "{} from {} to {}: {:.0}x the items, {:.1}x the time, {:.1}x the scratch",
+                long.series,
+                short.size,
+                long.size,
+                ratio(|row| row.items as f64),
+                ratio(|row| row.time.median_us),
+                ratio(|row| row.scratch_bytes.max(1) as f64),
+            )
+        })
+    };
+    report.rows.chunk_by(|a, b| a.series == b.series).filter_map(line).collect()
+}
+
+pub fn write_growth(out: &mut impl Write, report: &Report) -> Result<()> {
+    growth(report).iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 pub fn write_comparison(out: &mut impl Write, old: &Report, new: &Report) -> Result<()> {

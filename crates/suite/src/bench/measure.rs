@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use vkprim::{Commands, Gpu};
+use vkprim::{Commands, Gpu, testing};
 
 use super::{Built, Workload};
 
@@ -41,6 +41,16 @@ impl Timing {
             max_us: at(times.len().saturating_sub(1)),
         }
     }
+}
+
+/// The host's time to build, once an earlier build has warmed the driver's cache.
+pub fn time_build(gpu: &Gpu, workload: &dyn Workload) -> Result<Timing> {
+    let gpu = testing::without_kept_pipelines(gpu);
+    let sample = |_| {
+        let start = Instant::now();
+        workload.build(&gpu).map(|_| start.elapsed())
+    };
+    Ok(Timing::of((0..3).map(sample).collect::<Result<_>>()?))
 }
 
 /// A batch of runs, recorded and ready to time.

@@ -31,6 +31,11 @@ pub trait Workload: Send + Sync {
     /// Checks the result of the last run, and spoils it so that the next check needs a new one.
     fn verify(&self, gpu: &Gpu) -> Result<()>;
 
+    /// Whether the time of `build` is what counts, and not that of a run.
+    fn times_build(&self) -> bool {
+        false
+    }
+
     /// The same work for other libraries.
     fn peers(&self) -> Vec<PeerJob> {
         Vec::new()

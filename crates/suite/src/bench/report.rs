@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use vkprim::{Access, Gpu};
+use vkprim::{Access, Cost, Gpu};
 
+use super::measure::time_build;
 use super::{Benchmark, Peers, Timed, Timing, bandwidth};
 
 const FORMAT: &str = "vkprim-bench";
@@ -86,7 +87,7 @@ impl Report {
     /// The share of the device's copy bandwidth that the row's data traffic reaches.
     pub fn copy_fraction(&self, row: &Row) -> Option<f64> {
         let copy = self.rows.iter().find(|row| row.series == bandwidth::COPY)?;
-        Some(row.gigabytes_per_second() / copy.gigabytes_per_second())
+        (row.data_bytes > 0).then(|| row.gigabytes_per_second() / copy.gigabytes_per_second())
     }
 }
 
@@ -103,7 +104,10 @@ impl Row {
         let built = workload.build(gpu)?;
         let build_ms = start.elapsed().as_secs_f64() * 1e3;
         let mut timed = Timed::new(gpu, workload, &built)?;
-        let time = timed.measure()?;
+        let (time, cost) = match workload.times_build() {
+            true => (time_build(gpu, workload)?, Cost::default()),
+            false => (timed.measure()?, built.cost),
+        };
         workload.verify(gpu).context("the result is wrong")?;
         let kernels = if kernels { timed.kernels(gpu, workload, &built)? } else { Vec::new() };
 
@@ -131,9 +135,9 @@ impl Row {
             series: benchmark.series.clone(),
             size: benchmark.size.clone(),
             items: workload.items(),
-            dispatches: built.cost.dispatches,
-            data_bytes: built.cost.data_bytes,
-            status_bytes: built.cost.status_bytes,
+            dispatches: cost.dispatches,
+            data_bytes: cost.data_bytes,
+            status_bytes: cost.status_bytes,
             scratch_bytes: built.scratch_bytes,
             peers: peers.collect(),
             cpu_us: workload.cpu().map(|time| time.as_secs_f64() * 1e6),

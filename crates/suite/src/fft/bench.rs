@@ -34,6 +34,9 @@ const GRIDS: [&[u64]; 5] =
 const PRIMES: [u64; 9] = [17, 61, 127, 509, 1009, 4093, 16_381, 65_537, 1_000_003];
 const REAL: [&[u64]; 4] = [&[1024], &[1125], &[1 << 20], &[1080, 1920]];
 
+/// The series that times making a plan and filling its tables.
+const PLAN: &str = "fft/plan";
+
 pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     let mut all = Vec::new();
     all.extend(SMOOTH.map(|len| benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len])));
@@ -48,6 +51,12 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
             [1024, 1 << 16].map(|len| benchmark::<f64>(device, "fft/f64", Kind::Forward, &[len])),
         );
     }
+    all.extend(
+        SMOOTH
+            .into_iter()
+            .chain(PRIMES)
+            .map(|len| benchmark::<f32>(device, PLAN, Kind::Forward, &[len])),
+    );
     all.into_iter().flatten().collect()
 }
 
@@ -82,10 +91,11 @@ fn benchmark<T: Float>(
             if device.info().software { 20 } else { 25 },
             6 * size_of::<T>() as u64,
         );
-    let problem = Problem::new(kind, shape).batch(points / shape.iter().product::<u64>());
-    (problem.batch > 0).then(|| {
-        Benchmark::new(series, label(shape), move |gpu| Transforms::<T>::new(gpu, problem.clone()))
-    })
+    let batch = points / shape.iter().product::<u64>();
+    let only_plan = series == PLAN;
+    let problem = Problem::new(kind, shape).batch(if only_plan { 1 } else { batch });
+    let prepare = move |gpu: &Gpu| Transforms::<T>::new(gpu, problem.clone(), only_plan);
+    (batch > 0).then(|| Benchmark::new(series, label(shape), prepare))
 }
 
 fn label(shape: &[u64]) -> String {
@@ -94,6 +104,7 @@ fn label(shape: &[u64]) -> String {
 
 struct Transforms<T> {
     problem: Problem,
+    only_plan: bool,
     /// The reals of one item of the input, and of the output.
     item: [u64; 2],
     input: Buffer<T>,
@@ -101,7 +112,7 @@ struct Transforms<T> {
 }
 
 impl<T: Float> Transforms<T> {
-    fn new(gpu: &Gpu, problem: Problem) -> Result<Self> {
+    fn new(gpu: &Gpu, problem: Problem, only_plan: bool) -> Result<Self> {
         let (signal, spectrum): (u64, u64) =
             (problem.shape.iter().product(), problem.spectrum_shape().iter().product());
         let item = match problem.kind {
@@ -110,7 +121,7 @@ impl<T: Float> Transforms<T> {
             _ => [2 * signal; 2],
         };
         let input = gpu.upload(&random::<T>(item[0] * problem.batch))?;
-        Ok(Self { item, input, output: gpu.buffer(item[1] * problem.batch)?, problem })
+        Ok(Self { item, input, output: gpu.buffer(item[1] * problem.batch)?, problem, only_plan })
     }
 
     fn built<I: Pod, O: Pod>(&self, gpu: &Gpu, builder: FftBuilder<I, O>) -> Result<Built> {
@@ -167,23 +178,28 @@ impl<T: Float> Workload for Transforms<T> {
         Ok(())
     }
 
+    fn times_build(&self) -> bool {
+        self.only_plan
+    }
+
     fn peers(&self) -> Vec<PeerJob> {
         if self.problem.kind != Kind::Forward || size_of::<T>() != 4 {
             return Vec::new();
         }
         let input: Vec<u8> = bytemuck::cast_slice(&random::<T>(self.input.slice().len())).to_vec();
+        let (operation, peers) = if self.only_plan { ("fft_plan", 1) } else { ("fft", 2) };
         let job = |(peer, program)| PeerJob {
             peer,
             program,
-            job: format!("fft shape={}", label(&self.problem.shape)),
+            job: format!("{operation} shape={}", label(&self.problem.shape)),
             files: vec![("input", input.clone())],
         };
-        [("VkFFT", "vkfft"), ("cuFFT", "cufft")].map(job).into()
+        [("VkFFT", "vkfft"), ("cuFFT", "cufft")].into_iter().take(peers).map(job).collect()
     }
 
     fn cpu(&self) -> Option<Duration> {
-        let (Kind::Forward, &[len], 4) =
-            (self.problem.kind, &self.problem.shape[..], size_of::<T>())
+        let (Kind::Forward, &[len], 4, false) =
+            (self.problem.kind, &self.problem.shape[..], size_of::<T>(), self.only_plan)
         else {
             return None;
         };

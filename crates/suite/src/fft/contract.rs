@@ -1,8 +1,9 @@
 //! What every operation promises: lengths, determinism, traffic, limits and errors.
 
 use anyhow::{Result, ensure};
+use bytemuck::Pod;
 use vkprim::Len;
-use vkprim::fft::{Convolution, Fft, Layout};
+use vkprim::fft::{Convolution, Fft, FftBuilder, Layout};
 
 use super::placement::Placement;
 use super::problem::Kind::{ComplexToReal, Forward, RealToComplex};
@@ -122,21 +123,44 @@ fn items_and_ignored_parts_never_leak(rig: &Rig) -> Result<()> {
 fn kernels_move_what_the_cost_says(rig: &Rig) -> Result<()> {
     let probe = Probe::new(&with_short_passes(rig)?)?;
     let rig = &probe.rig;
-    // Full tiles: an idle invocation, like a masked load, reads again what another has fetched.
-    let (fft, _tables) =
-        initialize(rig, &Fft::complex::<f32>(&[256]).max_batch(32).build(rig.device())?)?;
-    let (input, output) = (rig.guarded(&[[1.0; 2]; 8192], 1)?, rig.guarded(&[[0.0; 2]; 8192], 1)?);
-    let scratch = rig.scratch(fft.scratch())?;
-    probe.take()?;
-    rig.run(|rec| fft.record(rec, input.slice, output.slice, Len::Host(32), scratch.slice))?;
-    let moved =
-        probe::bytes(&probe.take()?, |traffic| matches!(traffic.binding, "source" | "target"));
-    let cost = fft.cost(32);
-    ensure!((cost.dispatches, cost.data_bytes) == (2, moved), "{cost:?}, but {moved} bytes moved");
-
+    counted(&probe, Fft::complex::<f32>(&[256]), 256, 256, true)?;
+    counted(&probe, Fft::real_to_complex::<f32>(&[64]), 64, 33, false)?;
+    counted(&probe, Fft::complex::<f32>(&[31]), 31, 31, false)?;
     for problem in [Problem::new(RealToComplex, &[19]), Problem::new(ComplexToReal, &[3, 10])] {
         problem.batch(3).check::<f32>(rig)?;
         probe.take()?;
+    }
+    Ok(())
+}
+
+/// An idle invocation, like a masked load, reads again what another has fetched. So the cost is
+/// `exact` only for full tiles of a power of two, and otherwise a little under what is counted.
+fn counted<I: Pod, O: Pod>(
+    probe: &Probe,
+    builder: FftBuilder<I, O>,
+    input_len: usize,
+    output_len: usize,
+    exact: bool,
+) -> Result<()> {
+    const BATCH: usize = 256;
+    let rig = &probe.rig;
+    let (fft, _tables) = initialize(rig, &builder.max_batch(BATCH as u64).build(rig.device())?)?;
+    let input = rig.guarded(&vec![I::zeroed(); BATCH * input_len], 0)?;
+    let output = rig.guarded(&vec![O::zeroed(); BATCH * output_len], 0)?;
+    let (scratch, batch) = (rig.scratch(fft.scratch())?, Len::Host(BATCH as u64));
+    probe.take()?;
+    rig.run(|rec| fft.record(rec, input.slice, output.slice, batch, scratch.slice))?;
+    let (traffic, cost) = (probe.take()?, fft.cost(BATCH as u64));
+    for (bindings, stated) in
+        [(["source", "target"], cost.data_bytes), (["tables", "spectrum"], cost.status_bytes)]
+    {
+        let moved = probe::bytes(&traffic, |traffic| bindings.contains(&traffic.binding));
+        let most = if exact { stated } else { stated + stated / 8 };
+        ensure!(
+            (stated..=most).contains(&moved),
+            "{}\n{cost:?}, but {bindings:?} moved {moved} bytes",
+            fft.plan()
+        );
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Transforms and convolution on the CPU in f64, on arrays in C order.
 
-use rustfft::FftPlanner;
+use rustfft::FftPlannerScalar;
 pub use rustfft::num_complex::Complex64;
 
 /// Applies `step` to each line along `axis`, which it may make longer or shorter.
@@ -30,7 +30,7 @@ fn map_lines(
 /// The unscaled transform along `axes` of each array of `shape` in `data`.
 pub fn complex(data: &[Complex64], shape: &[u64], axes: &[usize], inverse: bool) -> Vec<Complex64> {
     axes.iter().fold(data.to_vec(), |data, &axis| {
-        let (mut planner, len) = (FftPlanner::new(), shape[axis] as usize);
+        let (mut planner, len) = (FftPlannerScalar::new(), shape[axis] as usize);
         let fft =
             if inverse { planner.plan_fft_inverse(len) } else { planner.plan_fft_forward(len) };
         let mut scratch = vec![Complex64::ZERO; fft.get_inplace_scratch_len()];

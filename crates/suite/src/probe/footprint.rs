@@ -11,8 +11,15 @@ use vkprim::testing::KernelView;
 
 use super::literal;
 
+/// What one workgroup of a kernel takes.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    pub invocations: u32,
+    pub shared_bytes: u32,
+}
+
 /// Fails if `kernel` needs more invocations or shared memory than `limits` allow.
-pub fn check_limits(kernel: &KernelView, limits: &Limits) -> Result<(), String> {
+pub fn check_limits(kernel: &KernelView, limits: &Limits) -> Result<Footprint, String> {
     let name = kernel.name;
     let module =
         rspirv::dr::load_words(kernel.spirv).map_err(|error| format!("{name}: {error}"))?;
@@ -27,7 +34,7 @@ pub fn check_limits(kernel: &KernelView, limits: &Limits) -> Result<(), String> 
             limits.max_invocations, limits.shared_bytes
         ));
     }
-    Ok(())
+    Ok(Footprint { invocations, shared_bytes: shared })
 }
 
 struct Specialized<'a> {

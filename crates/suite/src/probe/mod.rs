@@ -7,7 +7,7 @@ mod uniformity;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-pub use footprint::check_limits;
+pub use footprint::{Footprint, check_limits};
 use rewrite::{BINDINGS, COUNTERS_PER_BINDING, Counter};
 use rspirv::dr::Operand;
 pub use uniformity::check_push_indices;

@@ -18,9 +18,13 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     let sizes =
         |odd_from: u32| (10..=top).filter(move |&log2| log2 % 2 == 0 || log2 >= odd_from.min(top));
     let mut all = Vec::new();
-    all.extend(sizes(25).map(|log2| random::<u32>(Mode::Keys, log2)));
+    all.extend(sizes(21).map(|log2| random::<u32>(Mode::Keys, log2)));
     all.extend(sizes(21).map(|log2| random::<u32>(Mode::Pairs32, log2)));
-    all.extend([10, 20, top].map(|log2| random::<u32>(Mode::Grade, log2)));
+    all.extend(
+        sizes(21)
+            .filter(|log2| [10, 21, top].contains(log2))
+            .map(|log2| random::<u32>(Mode::Grade, log2)),
+    );
     all.extend(sizes(17).map(depth_pairs));
     all.extend([Mode::Keys, Mode::Pairs32].map(|mode| random::<u64>(mode, wide_top)));
     for (name, pattern) in [
@@ -35,7 +39,9 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     all.push(Benchmark::new(format!("sort/pairs/depth-in-2^{wide_top}"), "1000", few_of_many));
 
     all.extend([32, 256, 2048, 16384].map(|len| segmented(Algorithm::Auto, len, wide_top)));
-    all.extend([(1, 22), (1 << 22, 23)].map(|(len, log2)| segmented(Algorithm::Auto, len, log2)));
+    let huge = wide_top.min(23) - 1;
+    all.push(segmented(Algorithm::Auto, 1, huge));
+    all.push(segmented(Algorithm::Auto, 1 << huge, huge + 1));
     let can_build = |algorithm, log2: u32| {
         Sort::keys::<u32>()
             .values::<u32>()
@@ -44,7 +50,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
             .build(device)
             .is_ok()
     };
-    if can_build(Algorithm::Quicksort, wide_top) {
+    if device.limits().loop_budget.is_none() {
         all.extend([256, 2048, 16384].map(|len| segmented(Algorithm::Quicksort, len, wide_top)));
     }
     for (name, algorithm) in [
@@ -107,7 +113,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
         search("sort.k64.v32", None, random::<u64>(Mode::Pairs32, wide_top)),
         search("segmented.k32", None, segmented(Algorithm::Auto, 16384, wide_top)),
     ];
-    for log2 in [10, 12, 16, 18, 20, 22] {
+    for log2 in [10, 12, 16, 18, 20, 22].into_iter().filter(|&log2| log2 < top) {
         all.push(search("sort.k32.keys", Some(log2), random::<u32>(Mode::Keys, log2)));
         all.push(search("sort.k32.v32", Some(log2), depth_pairs(log2)));
     }
@@ -115,7 +121,10 @@ pub fn searches(device: &Device) -> Vec<Search> {
         let shapes =
             [("workgroup", &[128, 256, 512, 1024][..]), ("short", &[256, 512, 1024, 2048])];
         let candidates = combinations(&ProfileEntry::new("quicksort.k32"), &shapes);
-        all.push(Search { benchmark: segmented(Algorithm::Quicksort, 16384, 22), candidates });
+        all.push(Search {
+            benchmark: segmented(Algorithm::Quicksort, 16384, wide_top.min(22)),
+            candidates,
+        });
     }
     all
 }

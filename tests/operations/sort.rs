@@ -17,7 +17,7 @@ vkprim_suite::driver_tests! { "^sort/":
 fn grades_equal_those_of_bqn() {
     let gpu = Gpu::builder().validation(true).build().unwrap();
     let file: serde_json::Value =
-        serde_json::from_str(include_str!("../data/grade_cases.json")).unwrap();
+        serde_json::from_str(include_str!("../../data/grade_cases.json")).unwrap();
     let cases = file.as_array().unwrap();
     assert_eq!(cases.len(), 11);
     for case in cases {

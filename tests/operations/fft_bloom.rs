@@ -1,6 +1,6 @@
 //! The bloom example against direct convolution.
 
-#[path = "../examples/bloom/glare.rs"]
+#[path = "../../examples/bloom/glare.rs"]
 mod glare;
 
 use glare::KERNEL_SIDE;

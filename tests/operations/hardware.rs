@@ -1,0 +1,77 @@
+//! The default tuning on the limits of hardware GPUs, and through AMD's shader compiler.
+
+use vkprim::Gpu;
+use vkprim_suite::hardware::families::{FAMILIES, StandIn};
+use vkprim_suite::hardware::{amd, catalog};
+
+/// The kernels that touch every element.
+const BULK: [&str; 8] = [
+    "sweep",
+    "histogram",
+    "scan_sweep",
+    "scan_tiles",
+    "reduce_tiles",
+    "select",
+    "bincount_accumulate",
+    "fft_pass",
+];
+
+#[test]
+fn defaults_fit_and_fill_every_family_of_gpus() {
+    let (gpu, mut seen) = (Gpu::new().unwrap(), std::collections::BTreeSet::new());
+    for family in FAMILIES {
+        let stand_in = StandIn::new(&gpu, family).unwrap();
+        for entry in catalog() {
+            let what = format!("{} on {}", entry.name, family.name);
+            let build = |len| (entry.build)(stand_in.gpu.device(), len).expect(&what);
+            build(1 << 24);
+            for (kernel, footprint) in stand_in.take().into_iter().filter(|k| BULK.contains(&k.0)) {
+                // Two subgroups, so that one computes while the other waits for memory.
+                let least = (2 * family.lanes[0]).clamp(32, 64);
+                assert!(footprint.invocations >= least, "{what}: {kernel} has {footprint:?}");
+                seen.insert(kernel);
+            }
+            if ["sort/keys", "sort/pairs", "sort/grade"].contains(&&*entry.name) {
+                assert_eq!(build(2048).cost.dispatches, 1, "{what}");
+                assert_eq!(build(1 << 24).cost.dispatches, 6, "{what}");
+                stand_in.take();
+            }
+        }
+    }
+    assert_eq!(seen.len(), BULK.len(), "{seen:?}");
+}
+
+#[test]
+fn traffic_and_scratch_grow_no_faster_than_the_length() {
+    let stand_in = StandIn::new(&Gpu::new().unwrap(), FAMILIES[0]).unwrap();
+    for entry in catalog() {
+        let [short, long] =
+            [1 << 21, 1 << 25].map(|len| (entry.build)(stand_in.gpu.device(), len).unwrap());
+        let what = format!("{}: {short:?}, then {long:?}", entry.name);
+        // Tiles and batch items fill the shorter length a little less well.
+        let most = 16.6;
+        let bytes = |cost: vkprim::Cost| (cost.data_bytes + cost.status_bytes) as f64;
+        assert!(bytes(long.cost) <= most * bytes(short.cost), "{what}");
+        assert!(long.scratch_bytes as f64 <= most * short.scratch_bytes as f64, "{what}");
+        assert!(long.cost.dispatches <= short.cost.dispatches + 2, "{what}");
+    }
+}
+
+/// Prints the compiler's figures, which `--nocapture` shows.
+fn keeps_its_data_in_registers(test: &str, chip: &'static str) {
+    let Some(all) = amd::compile(test, chip).unwrap() else { return };
+    all.iter().for_each(|kernel| println!("{chip} {kernel:?}"));
+    let spilling = all.iter().filter(|kernel| kernel.spilled_registers + kernel.scratch_bytes > 0);
+    let spilling: Vec<_> = spilling.map(|k| (&*k.operation, &*k.kernel)).collect();
+    assert_eq!(spilling, [(amd::CONTROL, "sweep")]);
+}
+
+#[test]
+fn no_kernel_spills_on_rdna2() {
+    keeps_its_data_in_registers(concat!(module_path!(), "::no_kernel_spills_on_rdna2"), "navi21");
+}
+
+#[test]
+fn no_kernel_spills_on_gcn5() {
+    keeps_its_data_in_registers(concat!(module_path!(), "::no_kernel_spills_on_gcn5"), "vega10");
+}
