@@ -10,6 +10,7 @@ pub struct Cost {
     pub data_bytes: u64,
     /// Bytes moved besides, which mostly stay in the caches: per-tile bookkeeping, and an FFT's
     /// tables. Where workgroups look back at each other it is the least possible, reached when each
-    /// finds its predecessor finished.
+    /// finds its predecessor finished. Where it depends on the values, as bincount's atomics and a
+    /// segmented reduction's do, it is the most possible.
     pub status_bytes: u64,
 }

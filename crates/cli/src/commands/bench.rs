@@ -102,7 +102,7 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
             }
         }
     }
-    table::write_growth(&mut out, &report)?;
+    table::write_summary(&mut out, &report)?;
     Ok((report, failures))
 }
 

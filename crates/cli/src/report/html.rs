@@ -21,15 +21,14 @@ pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
          <p>Median GPU times on a warm device. Every result was verified.",
         escape(&report.vkprim)
     )?;
+    for (title, lines) in table::summary(report) {
+        writeln!(out, "<h2>{title}</h2><pre>{}</pre>", escape(&lines))?;
+    }
     let operation = |row: &Row| row.series.split('/').next().unwrap_or_default().to_owned();
     for rows in report.rows.chunk_by(|a, b| operation(a) == operation(b)) {
         writeln!(out, "<h2>{}</h2>", escape(&operation(&rows[0])))?;
         write_plots(out, report, rows)?;
         write_table(out, report, rows)?;
-    }
-    let growth = table::growth(report);
-    if !growth.is_empty() {
-        writeln!(out, "<h2>Growth</h2><pre>{}</pre>", escape(&growth.join("\n")))?;
     }
     Ok(())
 }

@@ -4,6 +4,8 @@ use std::io::{Result, Write};
 
 use vkprim_suite::bench::{Report, Row};
 
+use super::targets;
+
 pub const COLUMNS: [&str; 7] =
     ["median us", "spread %", "million/s", "of copy", "scratch MB", "build ms", "record us"];
 const NAME_WIDTH: usize = 42;
@@ -61,7 +63,7 @@ pub fn write_row(out: &mut impl Write, report: &Report, row: &Row) -> Result<()>
 }
 
 /// A line for each series that spans long inputs: how its time and scratch grow with them.
-pub fn growth(report: &Report) -> Vec<String> {
+pub(super) fn growth(report: &Report) -> Vec<String> {
     let line = |rows: &[Row]| {
         let (short, long) = (rows.iter().find(|row| row.items >= GROWTH_FROM)?, rows.last()?);
         let ratio = |of: fn(&Row) -> f64| of(long) / of(short);
@@ -80,8 +82,14 @@ pub fn growth(report: &Report) -> Vec<String> {
     report.rows.chunk_by(|a, b| a.series == b.series).filter_map(line).collect()
 }
 
-pub fn write_growth(out: &mut impl Write, report: &Report) -> Result<()> {
-    growth(report).iter().try_for_each(|line| writeln!(out, "{line}"))
+/// What follows the rows: each part that has lines, under its title.
+pub fn summary(report: &Report) -> impl Iterator<Item = (&'static str, String)> {
+    let parts = [("Targets", targets::lines(report)), ("Growth", growth(report))];
+    parts.into_iter().filter(|part| !part.1.is_empty()).map(|part| (part.0, part.1.join("\n")))
+}
+
+pub fn write_summary(out: &mut impl Write, report: &Report) -> Result<()> {
+    summary(report).try_for_each(|(title, lines)| writeln!(out, "\n{title}\n{lines}"))
 }
 
 pub fn write_comparison(out: &mut impl Write, old: &Report, new: &Report) -> Result<()> {

@@ -18,7 +18,7 @@ pub fn headline_log2(device: &Device, element_bytes: u64) -> u32 {
 pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     let log2 = headline_log2(device, 8);
     vec![
-        benchmark::<u32>("u32", log2 - 6, false),
+        benchmark::<u32>("u32", log2 - 5, false),
         benchmark::<u32>("u32", log2, false),
         benchmark::<u32>("u32_in_place", log2, true),
         benchmark::<f32>("f32", log2, false),
