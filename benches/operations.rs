@@ -52,7 +52,8 @@ fn main() -> anyhow::Result<()> {
         .warm_up_time(Duration::from_millis(100))
         .measurement_time(Duration::from_millis(500))
         .configure_from_args();
-    for benchmark in &benchmarks {
+    // Making a plan is the host's work, and this times the GPU's.
+    for benchmark in benchmarks.iter().filter(|b| b.series != vkprim_suite::fft::PLAN) {
         // Made only if criterion's filter lets the benchmark run.
         let mut running = None;
         let mut group = criterion.benchmark_group(&benchmark.series);

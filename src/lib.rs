@@ -30,7 +30,7 @@ pub use device::{
 };
 pub use record::{
     Access, ArgWriter, Args, Binding, Bytes, Cost, Grid, ImageView, Kernel, Len, Recorder,
-    Recording, Scratch, Shader, Slice,
+    Recording, Scratch, Segments, Shader, Slice,
 };
 
 pub use reduce::{
@@ -41,7 +41,7 @@ pub use select::{
     Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select, SelectBuilder,
 };
 
-pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Segments, Sort, SortBuilder};
+pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Sort, SortBuilder};
 
 #[cfg(feature = "standalone")]
 pub use gpu::sort::{HostKey, Sorting};

@@ -4,14 +4,13 @@
 layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 1) buffer Target { uint target[]; };
 
-// Byte `at` of the elements that `indices` names.
+// Byte `at` of the elements that `indices` names. It has no branch, so that a word's four loads are
+// in flight at once.
 uint fetch(uint at) {
     uint index = indices[at / SIZE];
-    if (index >= push.source_len) {
-        return 0u;
-    }
-    uint from = push.source_lead + index * SIZE + at % SIZE;
-    return (source[push.source_at + from / 4u] >> (8u * (from % 4u))) & 0xFFu;
+    bool exists = index < push.source_len;
+    uint from = exists ? push.source_lead + index * SIZE + at % SIZE : 0u;
+    return (source[push.source_at + from / 4u] >> (8u * (from % 4u))) & (exists ? 0xFFu : 0u);
 }
 
 // A word at either end is shared with another tile, or with bytes that are not ours.
@@ -27,15 +26,17 @@ void store(uint word, uint bits, uint mask) {
 void copy_elements(uint first, uint count) {
     uint start = push.target_lead + first * SIZE;
     uint end = start + count * SIZE;
+    if (count == 0u) {
+        return;
+    }
     for (uint word = start / 4u + gl_LocalInvocationIndex; word < ceil_div(end, 4u); word += WORKGROUP) {
         uint bits = 0u;
         uint mask = 0u;
         UNROLLED_FOR(part, 4u) {
             uint at = 4u * word + part;
-            if (at >= start && at < end) {
-                bits |= fetch(at - start) << (8u * part);
-                mask |= 0xFFu << (8u * part);
-            }
+            uint own = at >= start && at < end ? 0xFFu << (8u * part) : 0u;
+            bits |= fetch(clamp(at, start, end - 1u) - start) << (8u * part) & own;
+            mask |= own;
         }
         store(word, bits, mask);
     }

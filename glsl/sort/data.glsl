@@ -24,3 +24,5 @@ layout(binding = 3) writeonly buffer TargetValues { Value target_values[]; };
 
 const uint MAKE_INDICES = 1u;
 const uint DROP_KEYS = 2u;
+// The indices count from the start of the keys, not of their segment.
+const uint ABSOLUTE = 4u;

@@ -38,6 +38,7 @@ layout(push_constant) uniform Push {
     uint offsets_at;
     uint row_len;
     uint by_columns;
+    uint absolute;
 } push;
 
 #ifdef VKP_CUSTOM
@@ -68,7 +69,7 @@ void vkp_take(uint index) {
 // Makes `item` element `index` of the result. A grade's indices count from `origin`.
 void vkp_give(VkpItem item, uint index, uint origin) {
     if (VKP_IS_GRADE) {
-        values[push.values_at + index] = item.index - origin;
+        values[push.values_at + index] = item.index - (push.absolute != 0u ? 0u : origin);
         return;
     }
     target_keys[push.target_keys_at + index] = decode_key(item.key, push.encoding);

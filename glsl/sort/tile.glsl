@@ -36,8 +36,9 @@ void load_values(Tile tile) {
 #if VALUE_WORDS > 0
     uint first = push.source_values_at + tile.first;
     if (VALUE_WORDS == 1 && (push.flags & MAKE_INDICES) != 0u) {
+        uint first_index = (push.flags & ABSOLUTE) != 0u ? tile.first : tile.index * TILE;
         UNROLLED_FOR(row, KEYS) {
-            values[row] = Value(tile.index * TILE + element_of(row));
+            values[row] = Value(first_index + element_of(row));
         }
     } else if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {

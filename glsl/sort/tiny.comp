@@ -38,7 +38,7 @@ void load_segments(uint first, uint listed) {
     UNROLLED_FOR(row, ROWS) {
         uint index = ranges[row].x + min(element, ranges[row].y - 1u);
         keys[row] = source_keys[push.source_keys_at + index];
-        values[row] = Value(element);
+        values[row] = Value((push.flags & ABSOLUTE) != 0u ? index : element);
 #if VALUE_WORDS > 0
         if ((push.flags & MAKE_INDICES) == 0u) {
             values[row] = source_values[push.source_values_at + index];

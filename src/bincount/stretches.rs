@@ -30,7 +30,7 @@ impl Stretches {
                 1024,
                 longest,
             )?,
-            most: parameters.get("stretches", 4, 1, 1 << 16)?,
+            most: parameters.get("stretches", if hardware { 64 } else { 1024 }, 1, 1 << 16)?,
             longest,
         })
     }

@@ -62,7 +62,7 @@ pub fn requirements() -> &'static [Requirement] {
         Requirement {
             feature: Features::INT64,
             vulkan_features: &["shaderInt64"],
-            benefit: "64-bit integer arithmetic (sorts never need it)",
+            benefit: "64-bit integers in your own operators; the built-in ones never need it",
             ..PLAIN
         },
         Requirement {

@@ -92,7 +92,7 @@ impl ProfileEntry {
         self
     }
 
-    /// Whether it was made for kernels that this version does not have. It is then not used.
+    /// Whether it names a class or kernels that this version does not have. It is then not used.
     pub fn is_stale(&self) -> bool {
         current_revision(&self.class) != Some(self.revision)
     }

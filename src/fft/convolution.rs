@@ -212,7 +212,7 @@ impl<E> Convolution<E> {
     }
 
     /// What a batch of `items` costs when the host knows its size. Reads of tables and of the
-    /// spectrum are left out.
+    /// spectrum count as status.
     pub fn cost(&self, items: u64) -> Cost {
         self.plan().cost(items)
     }

@@ -73,7 +73,7 @@ impl<I, O> Fft<I, O> {
         &self.ready.program.plan
     }
 
-    /// What a batch of `items` costs when the host knows its size. Reads of tables are left out.
+    /// What a batch of `items` costs when the host knows its size. Reads of tables count as status.
     pub fn cost(&self, items: u64) -> Cost {
         self.plan().cost(items)
     }

@@ -11,6 +11,7 @@ pub(super) struct Adapter {
     pub physical: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub queue_family: u32,
+    pub has_graphics: bool,
     pub timestamp_bits: u32,
     pub properties: vk::PhysicalDeviceProperties,
 }
@@ -34,6 +35,7 @@ pub(super) fn list(instance: &Instance) -> Result<Vec<Adapter>> {
                 physical,
                 info: survey.info,
                 queue_family,
+                has_graphics: family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
                 timestamp_bits: family.timestamp_valid_bits,
                 properties: unsafe { vk.get_physical_device_properties(physical) },
             }),

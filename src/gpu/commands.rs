@@ -29,6 +29,9 @@ struct Pool {
 
 impl Gpu {
     /// Records `work`. It is ordered with everything submitted before and after it.
+    ///
+    /// Barriers within it are yours. Operations that share scratch or data without one race on the
+    /// GPU: their results are garbage, and they may write other memory of this device or lose it.
     pub fn record(&self, work: impl FnOnce(&mut Job) -> Result<()>) -> Result<Commands> {
         // The body is long, so it is compiled once and not for each closure.
         let mut work = Some(work);
@@ -51,6 +54,9 @@ impl Gpu {
             |command: &Command| unsafe { watch.borrow_mut().observe(commands, command) };
         let raw = RawCommandBuffer::from_raw(commands.as_raw());
         let mut recorder = unsafe { Recorder::new(&self.device, raw, &mut recording) };
+        if !self.context.adapter.has_graphics {
+            recorder.possible = Access::WITHOUT_GRAPHICS;
+        }
         recorder.observer = Some(&mut observe);
 
         let mut job = Job { recorder, vk, commands, watch: &watch };

@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::device::ensure;
-use crate::{Gpu, Len, ReduceBuilder, Result, Slice, Texel, Texture, TextureReduceBuilder};
+use crate::{
+    Gpu, Len, ReduceBuilder, Result, Segments, Slice, Texel, Texture, TextureReduceBuilder,
+};
 
 impl Gpu {
     /// The reduction of `input`.
@@ -46,8 +48,8 @@ impl Gpu {
         let (input, offsets) = (self.upload(input)?, self.upload(offsets)?);
         let (output, scratch) = (self.buffer(count)?, self.scratch(reduce.scratch())?);
         self.run(|rec| {
-            let (input, offsets, output) = (input.slice(), offsets.slice(), output.slice());
-            reduce.record_segments(rec, input, offsets, output, Len::Host(count), scratch.slice())
+            let segments = Segments::new(offsets.slice());
+            reduce.record_segments(rec, input.slice(), output.slice(), segments, scratch.slice())
         })?;
         self.read(output.slice())
     }

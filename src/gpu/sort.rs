@@ -114,7 +114,7 @@ impl<'a> Sorting<'a> {
     }
 
     /// As [`SortBuilder::rows`](crate::SortBuilder::rows).
-    pub fn rows(self, len: u64) -> Self {
+    pub fn row_len(self, len: u64) -> Self {
         Self { shape: Shape::Rows { len }, ..self }
     }
 
@@ -165,7 +165,8 @@ impl<'a> Sorting<'a> {
         }
         let order = Order { descending: self.descending, bits, ..Order::of::<K::Wide>() };
         let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
-        Plan::new(self.gpu.device(), Request { order, payload, shape, algorithm, max_len })
+        let request = Request { shape, algorithm, max_len, ..Request::new(order, payload) };
+        Plan::new(self.gpu.device(), request)
     }
 
     /// Gives the keys' buffer.

@@ -55,6 +55,11 @@ const MEANINGS: [(Access, Stage, Vk); 13] = [
 ];
 
 impl Access {
+    pub(crate) const ALL_KINDS: Self = Self(!0);
+    /// Those up to `HOST_WRITE`.
+    #[cfg(feature = "standalone")]
+    pub(crate) const WITHOUT_GRAPHICS: Self = Self(2 * Self::HOST_WRITE.0 - 1);
+
     pub(crate) fn to_vulkan(self) -> (Stage, Vk) {
         let named = MEANINGS.iter().filter(|meaning| self.contains(meaning.0));
         named.fold((Stage::empty(), Vk::empty()), |all, one| (all.0 | one.1, all.1 | one.2))

@@ -14,6 +14,7 @@ mod len;
 mod recorder;
 mod recording;
 mod scratch;
+mod segments;
 mod shader;
 mod slice;
 
@@ -30,6 +31,7 @@ pub use recorder::Recorder;
 pub use recording::Recording;
 pub use scratch::Scratch;
 pub(crate) use scratch::{Region, ScratchLayout, check_binding};
+pub use segments::Segments;
 pub use shader::{Binding, Shader};
 pub use slice::{Bytes, ImageView, Slice};
 pub(crate) use slice::{Operand, check_disjoint};

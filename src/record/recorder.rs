@@ -26,6 +26,8 @@ pub struct Recorder<'a> {
     recording: &'a mut Recording,
     /// Within a chain, commands wait in the recording until all of it is checked.
     in_chain: bool,
+    /// What barriers may name. Other accesses cannot happen on the queue, and are left out.
+    pub(crate) possible: Access,
     pub(crate) observer: Option<Observer<'a>>,
 }
 
@@ -33,7 +35,8 @@ impl<'a> Recorder<'a> {
     /// A recorder on the caller's command buffer.
     ///
     /// # Safety
-    /// `command_buffer` belongs to `device` and to a queue family with compute. While the recorder
+    /// `command_buffer` belongs to `device` and to a queue family with compute, and with graphics
+    /// if a barrier names a graphics stage. While the recorder
     /// is used it is in the recording state, outside a render pass, and no other thread uses its
     /// pool. `recording` is not reset or dropped while the command buffer is pending or may still
     /// be submitted.
@@ -49,13 +52,14 @@ impl<'a> Recorder<'a> {
             commands: command_buffer.into().0,
             recording,
             in_chain: false,
+            possible: Access::ALL_KINDS,
             observer: None,
         }
     }
 
     /// Makes the accesses `before`, recorded earlier, finish before the accesses `after`.
     pub fn barrier(&mut self, before: Access, after: Access) {
-        self.push(Command::Barrier(before, after));
+        self.push(Command::Barrier(before & self.possible, after & self.possible));
     }
 
     /// The barrier between two dispatches where the second depends on the first.

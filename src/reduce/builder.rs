@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments, reduce_tiles};
 use super::operator::{Op, Reduction, build_kernel};
-use super::segments::Segments;
+use super::segments::Segmented;
 use super::{Reduce, Reducible, Texel, TextureReduceBuilder};
 use crate::device::{Parameters, ensure};
 use crate::record::{ScratchLayout, check_loops, check_max_len, check_workgroups};
@@ -160,7 +160,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             let batches = u64::from(most.div_ceil(most_batch)).max(2 * tiles + 1);
             check_workgroups(device.limits(), batches.min(most.into()))?;
             let planner = reduce_plan::shader(device, Default::default(), Default::default())?;
-            segments = Some(Segments {
+            segments = Some(Segmented {
                 planner: Kernel::build(device, planner)?,
                 inner_tiles: kernel!(reduce_inner_tiles),
                 segments: kernel!(reduce_segments),

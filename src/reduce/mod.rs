@@ -18,7 +18,7 @@ use bytemuck::Pod;
 pub use element::Reducible;
 use kernels::{reduce_finish, reduce_tiles};
 use operator::Reduction;
-use segments::Segments;
+use segments::Segmented;
 pub use texels::{TextureReduce, TextureReduceBuilder};
 pub use texture::{Texel, Texture};
 
@@ -51,7 +51,7 @@ use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 pub struct Reduce<T, R = T, P = ()> {
     tiles: Kernel<reduce_tiles::Args>,
     finish: Kernel<reduce_finish::Args>,
-    segments: Option<Segments>,
+    segments: Option<Segmented>,
     reduction: Reduction,
     field_bytes: u64,
     tiler: Tiler,

@@ -4,16 +4,15 @@ use bytemuck::Pod;
 
 use super::Reduce;
 use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments};
-use crate::device::ensure;
 use crate::record::{Operand, Region, check_disjoint, with_len};
 use crate::scan::custom::params_of;
-use crate::{Bytes, Cost, Error, Grid, Kernel, Len, Recorder, Result, Slice};
+use crate::{Bytes, Cost, Error, Grid, Kernel, Len, Recorder, Result, Segments, Slice};
 
 /// The probes of a tile's search among the offsets before it bisects. As in `inner_tiles.comp`.
 const GUESSES: u32 = 4;
 
 #[derive(Clone, Debug)]
-pub(super) struct Segments {
+pub(super) struct Segmented {
     pub planner: Kernel<reduce_plan::Args>,
     pub inner_tiles: Kernel<reduce_inner_tiles::Args>,
     pub segments: Kernel<reduce_segments::Args>,
@@ -26,21 +25,17 @@ pub(super) struct Segments {
 }
 
 impl<T: Pod, R: Pod> Reduce<T, R> {
-    /// Writes the result for elements `offsets[i]..offsets[i + 1]` of `input` to `output[i]`, for
-    /// each of `segments`. Indices count from the start of `input`.
-    ///
-    /// Offsets past the input are clamped. If they decrease, the results are unspecified, but
-    /// nothing outside the slices is touched.
+    /// Writes the result for each of `segments` to `output`. Indices count from the start of
+    /// `input`, whose length is the capacity.
     pub fn record_segments(
         &self,
         rec: &mut Recorder,
         input: Slice<T>,
-        offsets: Slice<u32>,
         output: Slice<R>,
-        segments: Len,
+        segments: Segments,
         scratch: Bytes,
     ) -> Result<()> {
-        self.record_segments_with(rec, input, offsets, output, &(), segments, scratch)
+        self.record_segments_with(rec, input, output, &(), segments, scratch)
     }
 }
 
@@ -65,38 +60,21 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
     }
 
     /// As [`Reduce::record_segments`], for a custom operator with parameters.
-    #[expect(clippy::too_many_arguments)]
     pub fn record_segments_with(
         &self,
         rec: &mut Recorder,
         input: Slice<T>,
-        offsets: Slice<u32>,
         output: Slice<R>,
         params: &P,
-        segments: Len,
+        segments: Segments,
         scratch: Bytes,
     ) -> Result<()> {
         let kernels = self.segments.as_ref().ok_or_else(|| {
             Error::InvalidArgument("this reduction was built without max_segments".into())
         })?;
         let source_len = Len::Host(input.len()).check(self.max_len, &[])?.capacity;
-        if let Len::Host(count) = segments {
-            let (most, held) = (kernels.max_segments, offsets.len());
-            ensure!(
-                count <= most.into(),
-                InvalidArgument,
-                "there are {count} segments but the reduction was built for {most}; raise max_segments"
-            );
-            ensure!(
-                count == 0 || count < held,
-                InvalidArgument,
-                "{count} segments need one more offset than that, but offsets holds {held}"
-            );
-        }
-        let room = [("offsets", offsets.len().saturating_sub(1)), ("output", output.len())];
-        let length = segments.check(kernels.max_segments, &room)?;
+        let (length, offsets) = segments.check(kernels.max_segments, output.len())?;
         let scratch = self.scratch.check("reduction", scratch)?;
-        let offsets = offsets.truncate(u64::from(length.capacity) + 1).bytes();
         let target = output.truncate(length.capacity.into()).bytes();
         check_disjoint(&[
             Operand::Read("input", input.bytes()),
@@ -111,7 +89,7 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
 
         let (params, partials) = (params_of(params)?, self.partials.of(scratch));
         let source = if input.is_empty() { self.tiler.unused(scratch) } else { input.bytes() };
-        let Segments { most_batch, max_workgroups, .. } = *kernels;
+        let Segmented { most_batch, max_workgroups, .. } = *kernels;
         let (plan, grid) = (kernels.plan.of(scratch), kernels.grids.of(scratch));
         let (per_tile, per_batch, tile) = (grid.cast(), grid.cast().slice(3..)?, self.tiler.tile);
         // Only the device knows how much of the input the offsets cover, even for a host length.

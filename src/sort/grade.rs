@@ -47,7 +47,11 @@ impl Grade<()> {
     }
 
     /// Describes a grade by a custom ordering, which `vkprim_build::Operators::ordering` compiled.
-    pub fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> GradeBuilder<K> {
+    ///
+    /// # Safety
+    /// The ordering's GLSL ends for all keys, indexes its own arrays within bounds, and uses only
+    /// features that the device has enabled. It need not be a consistent order.
+    pub unsafe fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> GradeBuilder<K> {
         let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
         GradeBuilder { request: Request::new(order, Payload::Indices), key: PhantomData }
     }
@@ -74,7 +78,7 @@ impl<K: Pod> GradeBuilder<K> {
     }
 
     /// Grades each run of `len` keys on its own. The last may be shorter.
-    pub fn rows(mut self, len: u64) -> Self {
+    pub fn row_len(mut self, len: u64) -> Self {
         self.request.shape = Shape::Rows { len };
         self
     }
@@ -82,6 +86,13 @@ impl<K: Pod> GradeBuilder<K> {
     /// Grades up to `count` [`Segments`] at a time, each on its own, by `record_segments`.
     pub fn max_segments(mut self, count: u64) -> Self {
         self.request.shape = Shape::Segments { most: count };
+        self
+    }
+
+    /// Counts indices from the start of the keys, not of their row or segment, as a
+    /// [`Gather`](crate::Gather) needs them.
+    pub fn absolute(mut self) -> Self {
+        self.request.absolute = true;
         self
     }
 
@@ -129,7 +140,7 @@ impl<K: Pod> Grade<K> {
     }
 
     /// As [`Grade::record`] for each of `segments`. Indices count from their segment's start, as
-    /// they do from a row's.
+    /// they do from a row's, unless the grade is [absolute](GradeBuilder::absolute).
     pub fn record_segments(
         &self,
         rec: &mut Recorder,

@@ -55,7 +55,11 @@ impl Sort<()> {
     }
 
     /// Describes a sort by a custom ordering, which `vkprim_build::Operators::ordering` compiled.
-    pub fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> SortBuilder<K> {
+    ///
+    /// # Safety
+    /// The ordering's GLSL ends for all keys, indexes its own arrays within bounds, and uses only
+    /// features that the device has enabled. It need not be a consistent order.
+    pub unsafe fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> SortBuilder<K> {
         let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
         SortBuilder { request: Request::new(order, Payload::None), types: PhantomData }
     }
@@ -91,7 +95,7 @@ impl<K: Pod, V> SortBuilder<K, V> {
     }
 
     /// Sorts each run of `len` keys on its own. The last may be shorter.
-    pub fn rows(mut self, len: u64) -> Self {
+    pub fn row_len(mut self, len: u64) -> Self {
         self.request.shape = Shape::Rows { len };
         self
     }

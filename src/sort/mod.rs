@@ -12,7 +12,7 @@ mod radix;
 pub use grade::{Grade, GradeBuilder};
 pub use in_place::{NoValues, Sort, SortBuilder};
 pub use key::Key;
-pub use problem::{Algorithm, Segments};
+pub use problem::Algorithm;
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/sort.rs"));

@@ -79,6 +79,7 @@ impl Plan {
 
 fn chosen(entry: Option<&ProfileEntry>) -> Result<Algorithm> {
     let Some(entry) = entry else { return Ok(Algorithm::Radix) };
+    entry.allow_only(&radix::PARAMETERS)?;
     match entry.get::<String>("algorithm")?.as_deref() {
         None | Some("radix") => Ok(Algorithm::Radix),
         Some("quicksort") => Ok(Algorithm::Quicksort),

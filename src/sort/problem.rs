@@ -3,7 +3,7 @@
 use super::key::{Order, check_bits};
 use crate::device::ensure;
 use crate::record::{Length, Operand, check_binding, check_disjoint};
-use crate::{Bytes, Device, Error, Len, Result, Slice};
+use crate::{Bytes, Device, Error, Len, Result, Segments};
 
 /// A status word of one sweep has 30 bits for a count.
 const MAX_LEN: u64 = (1 << 30) - 1;
@@ -21,28 +21,6 @@ pub enum Algorithm {
     Quicksort,
     /// Enumeration sort of up to 2^20 keys, without segments, in O(n^1.5).
     Enumeration,
-}
-
-/// Ranges that are sorted each on its own, by offsets in GPU memory.
-#[derive(Clone, Copy, Debug)]
-pub struct Segments {
-    offsets: Slice<u32>,
-    count: Len,
-}
-
-impl Segments {
-    /// Segment `i` runs from `offsets[i]` to `offsets[i + 1]`. Elements outside every segment stay
-    /// as they are, and offsets past the capacity count as the capacity. Where offsets decrease,
-    /// the contents of all segments are unspecified, and nothing outside the slices is touched.
-    pub fn new(offsets: Slice<u32>) -> Self {
-        Self { offsets, count: Len::Host(offsets.len().saturating_sub(1)) }
-    }
-
-    /// Uses only the first `count` segments.
-    #[must_use]
-    pub fn count(self, count: Len) -> Self {
-        Self { count, ..self }
-    }
 }
 
 /// What moves with the keys.
@@ -72,6 +50,8 @@ pub(crate) struct Request {
     pub shape: Shape,
     pub algorithm: Algorithm,
     pub max_len: Option<u64>,
+    /// Whether a grade's indices count from the start of the keys, whatever the shape.
+    pub absolute: bool,
 }
 
 /// A request that was checked against the device.
@@ -81,6 +61,7 @@ pub(crate) struct Problem {
     pub shape: Shape,
     pub value_words: u32,
     pub is_grade: bool,
+    pub absolute: bool,
     pub max_len: u32,
 }
 
@@ -112,11 +93,18 @@ pub(crate) struct Run {
 
 impl Request {
     pub fn new(order: Order, payload: Payload) -> Self {
-        Self { order, payload, shape: Shape::Whole, algorithm: Algorithm::Auto, max_len: None }
+        Self {
+            order,
+            payload,
+            shape: Shape::Whole,
+            algorithm: Algorithm::Auto,
+            max_len: None,
+            absolute: false,
+        }
     }
 
     pub fn check(self, device: &Device) -> Result<Problem> {
-        let Self { order, payload, shape, max_len, .. } = self;
+        let Self { order, payload, shape, max_len, absolute, .. } = self;
         check_bits(&order.bits, 32 * order.key_words)?;
         ensure!(
             order.custom.is_none() || order.bits == (0..32 * order.key_words),
@@ -154,7 +142,7 @@ impl Request {
             check_binding(device, &format!("the offsets of {most} segments"), bytes)?;
         }
         let is_grade = payload == Payload::Indices;
-        Ok(Problem { order, shape, value_words, is_grade, max_len: max_len as u32 })
+        Ok(Problem { order, shape, value_words, is_grade, absolute, max_len: max_len as u32 })
     }
 }
 
@@ -215,10 +203,10 @@ impl Problem {
             (values, held(data.values, self.value_bytes())),
         ];
         let (length, capacity, offsets) = match (part, self.shape) {
-            (Part::Segments(Segments { offsets, count }), Shape::Segments { most }) => {
-                let length = check_count(count, offsets, most)?;
+            (Part::Segments(segments), Shape::Segments { most }) => {
+                let (length, offsets) = segments.check(most as u32, u64::MAX)?;
                 let capacity = lens[0].1.min(lens[1].1).min(self.max_len.into()) as u32;
-                (length, capacity, Some(offsets.truncate(u64::from(length.capacity) + 1).bytes()))
+                (length, capacity, Some(offsets))
             }
             (Part::First(len), Shape::Whole | Shape::Rows { .. }) => {
                 let length = len.check(self.max_len, &lens)?;
@@ -248,22 +236,4 @@ impl Problem {
         ])?;
         Ok(Run { data, capacity, length, offsets, scratch })
     }
-}
-
-fn check_count(count: Len, offsets: Slice<u32>, most: u64) -> Result<Length> {
-    let held = offsets.len().saturating_sub(1);
-    if let Len::Host(count) = count {
-        ensure!(
-            count <= most,
-            InvalidArgument,
-            "there are {count} segments but the operation was built for {most}; raise max_segments"
-        );
-        ensure!(
-            count <= held,
-            InvalidArgument,
-            "{count} segments need one offset more, but offsets holds {}",
-            offsets.len()
-        );
-    }
-    count.check(most as u32, &[("offsets", held)])
 }

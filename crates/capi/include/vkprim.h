@@ -504,6 +504,10 @@ typedef struct VkprimSortInfo {
   uint64_t row_len;
   // If not zero, sorts up to this many segments, each on its own.
   uint64_t max_segments;
+  // Makes a grade's indices count from the start of the keys, as a gather needs them.
+  VkBool32 absolute;
+  // Must be zero.
+  uint32_t reserved;
 } VkprimSortInfo;
 
 // One run of a sort.
@@ -528,7 +532,8 @@ typedef struct VkprimGradeArgs {
   size_t struct_size;
   // Left as they are.
   struct VkprimSlice keys;
-  // Takes the uint32_t indices in sorted order, counted from their row's or segment's start.
+  // Takes the uint32_t indices in sorted order, counted from their row's or segment's start
+  // unless the grade is absolute.
   struct VkprimSlice order;
   // As in VkprimSortArgs.
   struct VkprimSlice offsets;

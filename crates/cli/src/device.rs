@@ -43,7 +43,10 @@ fn read_profile(path: &Path) -> Result<Profile> {
     File::open(path)?.take(MAX_PROFILE_BYTES).read_to_end(&mut bytes)?;
     let profile: Profile = String::from_utf8_lossy(&bytes).parse()?;
     for entry in profile.entries().filter(|entry| entry.is_stale()) {
-        eprintln!("vkprim: {}: `{entry}` is for other kernels and is not used", path.display());
+        eprintln!(
+            "vkprim: {}: `{entry}` is for an unknown class or other kernels, and is not used",
+            path.display()
+        );
     }
     Ok(profile)
 }

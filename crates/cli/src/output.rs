@@ -63,6 +63,15 @@ pub fn write_all<'a>(outputs: impl IntoIterator<Item = Output<'a>>) -> Result<()
     commit(staged)
 }
 
+/// Fails if `path` cannot be written, so that a mistake does not cost a long run. Leaves no trace.
+pub fn check(path: &Path) -> Result<()> {
+    let try_it = || match Target::resolve(path)? {
+        target if target.kind == Kind::File => stage(&target, Box::new(|_| Ok(()))).map(drop),
+        _ => Ok(()),
+    };
+    try_it().with_context(|| cannot_write(path))
+}
+
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

@@ -105,6 +105,8 @@ fn bad_input_is_refused_and_the_output_stays() {
     folder.write("values.npy", "<i4", "(2,)", &[0, 1]);
     folder.write("one.npy", "<i4", "()", &[1]);
     folder.fails("bincount @float32.npy -o out.npy", 1, "the values are float32");
+    folder.write("no_rows.npy", "<i4", "(0, 4)", &[0; 0]);
+    folder.fails("bincount no_rows.npy -o out.npy --bins 18446744073709551615", 1, "give fewer");
     folder.fails("bincount one.npy -o out.npy", 1, "no axis");
     folder.fails("bincount values.npy --weights one.npy -o out.npy", 1, "have shape []");
     assert_eq!(std::fs::read(folder.path("out.npy")).unwrap(), b"kept");

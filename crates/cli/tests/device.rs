@@ -2,7 +2,9 @@
 
 mod common;
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
 use common::{Folder, assert_failed};
 
@@ -43,12 +45,43 @@ fn a_stale_profile_is_reported_and_not_used() {
 }
 
 #[test]
+fn mistakes_in_a_profile_are_never_silent() {
+    let dir = Folder::new();
+    for (entry, status, cause) in [
+        ("sort.k23 revision=1 workgroup=7", 0, "unknown class"),
+        ("sort revision=1 algorithm=quicksort wrokgroup=7", 1, "wrokgroup is not one of"),
+    ] {
+        fs::write(dir.path("p"), format!("vkprim-profile 1\n{entry}\nend\n")).unwrap();
+        let output = dir.command("sort @float32.npy -o out.npy --profile p").output().unwrap();
+        assert_failed(&output, status, cause);
+    }
+}
+
+#[test]
+fn a_dash_is_standard_output() {
+    let dir = Folder::new();
+    dir.succeeds("sort @float32.npy -o out.npy");
+    let output = dir.command("sort @float32.npy -o -").output().unwrap();
+    assert_eq!(output.stdout, fs::read(dir.path("out.npy")).unwrap());
+    assert!(!dir.path("-").exists());
+}
+
+#[test]
 fn bench_gives_a_rate_and_a_fraction_of_the_copy() {
     let text = Folder::new().succeeds("bench sort/pairs/depth/2^12");
     let row = text.lines().find(|line| line.starts_with("sort/pairs/depth/2^12")).unwrap();
     let numbers: Vec<f64> = row.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     let [micros, _, millions_per_second, ..] = numbers[..] else { panic!("{row}") };
     assert!((4096.0 / micros - millions_per_second).abs() < 0.1, "{row}");
+}
+
+#[test]
+fn bench_cuts_its_inputs_and_ends_with_the_targets() {
+    let text = Folder::new().succeeds("bench reduce/sum_u32,fft/plan/64$ --max-mib 1");
+    assert!(text.contains("bandwidth/copy/2^18") && !text.contains("2^20"), "{text}");
+    let (_, targets) = text.split_once("Targets").unwrap();
+    assert!(targets.contains("reduce (2^18): ") && targets.contains("x bandwidth/read"), "{text}");
+    assert!(targets.contains("FFT plan creation (64): no time of VkFFT"), "{text}");
 }
 
 #[test]
@@ -64,7 +97,7 @@ fn bench_writes_reports_and_compares_them() {
 
     let mut report: serde_json::Value =
         serde_json::from_slice(&fs::read(dir.path("a.json")).unwrap()).unwrap();
-    let time = &mut report["rows"][1]["time"]["median_us"];
+    let time = &mut report["rows"][2]["time"]["median_us"];
     *time = (2.0 * time.as_f64().unwrap()).into();
     fs::write(dir.path("b.json"), report.to_string()).unwrap();
     let text = dir.succeeds("bench --compare a.json b.json");
@@ -99,7 +132,7 @@ fn a_peer_gets_the_input_and_gives_a_ratio_or_an_error() {
     assert!(text.contains("CUB failed: cub_sort: no pairs"), "{text}");
     let report: serde_json::Value =
         serde_json::from_slice(&fs::read(dir.path("a.json")).unwrap()).unwrap();
-    assert_eq!(report["rows"][1]["peers"][0]["time"]["median_us"], 4096.0);
+    assert_eq!(report["rows"][2]["peers"][0]["time"]["median_us"], 4096.0);
 }
 
 #[test]
@@ -110,4 +143,43 @@ fn tune_writes_a_profile_that_loads() {
     assert_failed(&output, 0, "candidates");
     dir.succeeds("sort @numpy_python3.npy -o out.npy --profile p");
     dir.fails("tune -o nowhere/p", 1, "nowhere");
+}
+
+#[test]
+fn stored_profiles_and_reports_of_every_version_open_whole() {
+    let text = include_str!("stored/profile-1.txt");
+    let profile: vkprim::Profile = text.parse().unwrap();
+    let lines: Vec<_> = text.lines().filter(|line| line.contains("revision=")).collect();
+    assert_eq!(profile.entries().map(ToString::to_string).collect::<Vec<_>>(), lines);
+
+    let (dir, json) = (Folder::new(), include_str!("stored/report-1.json"));
+    fs::write(dir.path("p"), text).unwrap();
+    fs::write(dir.path("old.json"), json).unwrap();
+    dir.succeeds("sort @numpy_python3.npy -o out.npy --profile p");
+    dir.succeeds("bench --compare old.json old.json --json new.json --html new.html");
+    let parse = |json: &str| serde_json::from_str::<serde_json::Value>(json).unwrap();
+    assert_eq!(parse(&fs::read_to_string(dir.path("new.json")).unwrap()), parse(json));
+}
+
+#[test]
+fn every_peer_that_a_benchmark_names_is_one_that_the_build_script_makes() {
+    let gpu = vkprim::Gpu::new().unwrap();
+    let small = vkprim::testing::with_limits(&gpu, |limits| limits.max_binding_bytes = 1 << 20);
+    let mut benchmarks = vkprim_suite::benchmarks(small.unwrap().device());
+    benchmarks.dedup_by(|a, b| a.series == b.series);
+    let jobs = benchmarks.iter().flat_map(|benchmark| (benchmark.prepare)(&gpu).unwrap().peers());
+    let named: BTreeSet<_> = jobs.map(|job| job.program.to_owned()).collect();
+
+    // The script names each program after its source, less the extension.
+    let sources =
+        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/peers")).unwrap();
+    let is_peer = |path: &PathBuf| match path.extension() {
+        Some(extension) => ["cu", "cpp", "py"].iter().any(|known| extension == *known),
+        None => path.join("Cargo.toml").is_file(),
+    };
+    let stem = |path: PathBuf| path.file_stem().unwrap().to_string_lossy().into_owned();
+    assert_eq!(
+        named,
+        sources.map(|entry| entry.unwrap().path()).filter(is_peer).map(stem).collect()
+    );
 }

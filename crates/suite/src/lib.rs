@@ -56,6 +56,7 @@ pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
     all.extend(select::benchmarks(device));
     all.extend(bincount::benchmarks(device));
     all.extend(fft::benchmarks(device));
+    all.extend(bench::custom::benchmarks(device));
     all
 }
 

@@ -16,6 +16,7 @@ macro_rules! item_args {
             capacity: $run.capacity,
             row_len: $problem.row_len(),
             by_columns: $by_columns,
+            absolute: $problem.absolute.into(),
             first_side,
             second_side,
             spare_values,

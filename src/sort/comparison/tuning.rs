@@ -42,7 +42,7 @@ impl Tuning {
         ensure!(
             fits(len),
             LimitExceeded,
-            "quicksort of {len} keys in one range could pass the {budget} loop rounds after which {} \
+            "quicksort of {len} keys in one range (any segment may be as long as max_len) could pass the {budget} loop rounds after which {} \
              silently stops; sort at most {}, or use radix sort or a newer driver",
             device.info().driver,
             most().unwrap_or(0)

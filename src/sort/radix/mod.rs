@@ -29,6 +29,7 @@ mod tuning;
 use one_workgroup::OneWorkgroup;
 use segmented::Segmented;
 use tiled::Tiled;
+pub(super) use tuning::PARAMETERS;
 use tuning::{Strategy, Tuning};
 
 use super::plan::Method;
@@ -40,6 +41,7 @@ pub(super) const RADIX: u32 = 1 << DIGIT_BITS;
 /// The flags of `data.glsl`.
 const MAKE_INDICES: u32 = 1;
 const DROP_KEYS: u32 = 2;
+const ABSOLUTE: u32 = 4;
 
 /// What one dispatch reads and writes.
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ impl Move {
             true => Self {
                 from: data,
                 to: Data { keys: unused, ..data },
-                flags: MAKE_INDICES | DROP_KEYS,
+                flags: make_indices(problem) | DROP_KEYS,
             },
             false => Self { from: data, to: data, flags: 0 },
         }
@@ -78,4 +80,9 @@ pub(super) fn build(device: &Device, problem: &Problem) -> Result<Box<dyn Method
 
 fn passes(problem: &Problem) -> u32 {
     (problem.order.bits.len() as u32).div_ceil(DIGIT_BITS)
+}
+
+/// The flags of the dispatch that makes a grade's indices.
+fn make_indices(problem: &Problem) -> u32 {
+    if problem.absolute { MAKE_INDICES | ABSOLUTE } else { MAKE_INDICES }
 }

@@ -1,6 +1,6 @@
 //! The route of the data through scratch, pass by pass, and the copy that may end it.
 
-use super::{DROP_KEYS, MAKE_INDICES, Move, Tuning, passes};
+use super::{DROP_KEYS, Move, Tuning, make_indices, passes};
 use crate::record::{Region, ScratchLayout};
 use crate::sort::kernels::copy;
 use crate::sort::problem::{Data, Problem, Run, Shape};
@@ -64,8 +64,8 @@ impl Route {
     pub fn passes(&self, problem: &Problem, run: &Run) -> impl Iterator<Item = (u32, Move)> {
         let flag = |flag: u32, set: bool| if problem.is_grade && set { flag } else { 0 };
         (0..passes(problem)).map(move |pass| {
-            let flags =
-                flag(MAKE_INDICES, pass == 0) | flag(DROP_KEYS, pass + 1 == passes(problem));
+            let flags = flag(make_indices(problem), pass == 0)
+                | flag(DROP_KEYS, pass + 1 == passes(problem));
             let [from, to] = [pass, pass + 1].map(|done| self.data_after(done, problem, run));
             (pass, Move { from, to, flags })
         })
@@ -88,7 +88,7 @@ impl Route {
         let step = if problem.is_grade {
             let (from, to) =
                 (Data { keys: run.data.keys, ..own }, Data { keys: own.keys, ..run.data });
-            Move { from, to, flags: MAKE_INDICES | DROP_KEYS }
+            Move { from, to, flags: make_indices(problem) | DROP_KEYS }
         } else {
             rec.compute_barrier();
             Move { from: own, to: run.data, flags: 0 }

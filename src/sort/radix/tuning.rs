@@ -5,7 +5,7 @@ use crate::device::Parameters;
 use crate::sort::problem::{Problem, Shape};
 use crate::{Device, Error, Limits, ProfileEntry, Result};
 
-const PARAMETERS: [&str; 8] = [
+pub(in crate::sort) const PARAMETERS: [&str; 8] = [
     "algorithm",
     "strategy",
     "workgroup",

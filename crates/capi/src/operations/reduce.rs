@@ -1,7 +1,9 @@
 //! Reductions of buffers, segments and textures.
 
 use bytemuck::Pod;
-use vkprim::{Device, Reduce, ReduceBuilder, Reducible, Result, Texel, TextureReduceBuilder};
+use vkprim::{
+    Device, Reduce, ReduceBuilder, Reducible, Result, Segments, Texel, TextureReduceBuilder,
+};
 
 use crate::data::{VkprimLength, VkprimSlice, VkprimTexture, VkprimType, with_type};
 use crate::device::VkprimDevice;
@@ -215,7 +217,13 @@ fn buffer<E: Pod, R: Pod>(
         let (input, output) = (args.input.get()?, args.output.get()?);
         let (len, scratch) = (args.len.get()?, args.scratch.get()?);
         match args.offsets.optional()? {
-            Some(offsets) => reduce.record_segments(rec, input, offsets, output, len, scratch),
+            Some(offsets) => reduce.record_segments(
+                rec,
+                input,
+                output,
+                Segments::new(offsets).count(len),
+                scratch,
+            ),
             None => reduce.record(rec, input, output, len, scratch),
         }
     }))

@@ -45,6 +45,10 @@ pub struct VkprimSortInfo {
     pub row_len: u64,
     /// If not zero, sorts up to this many segments, each on its own.
     pub max_segments: u64,
+    /// Makes a grade's indices count from the start of the keys, as a gather needs them.
+    pub absolute: VkBool32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 unsafe impl Growing for VkprimSortInfo {}
@@ -75,7 +79,8 @@ pub struct VkprimGradeArgs {
     pub struct_size: usize,
     /// Left as they are.
     pub keys: VkprimSlice,
-    /// Takes the uint32_t indices in sorted order, counted from their row's or segment's start.
+    /// Takes the uint32_t indices in sorted order, counted from their row's or segment's start
+    /// unless the grade is absolute.
     pub order: VkprimSlice,
     /// As in VkprimSortArgs.
     pub offsets: VkprimSlice,
@@ -166,11 +171,12 @@ macro_rules! configure {
             $info.row_len == 0 || $info.max_segments == 0,
             "set row_len or max_segments, not both",
         )?;
+        require($info.reserved == 0, "leave reserved zero")?;
         if $info.descending != 0 {
             builder = builder.descending();
         }
         if $info.row_len != 0 {
-            builder = builder.rows($info.row_len);
+            builder = builder.row_len($info.row_len);
         }
         if $info.max_segments != 0 {
             builder = builder.max_segments($info.max_segments);
@@ -217,7 +223,8 @@ fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<
 
 fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
     require(info.value_size == 0, "a grade moves no values; leave value_size zero")?;
-    let grade = configure!(Grade::keys::<K>(), info, K).build(device)?;
+    let grade = configure!(Grade::keys::<K>(), info, K);
+    let grade = if info.absolute != 0 { grade.absolute() } else { grade }.build(device)?;
     let operation = VkprimOperation::with_scratch("a grade", grade.scratch());
     Ok(operation.records(move |rec, args: &VkprimGradeArgs| {
         let (keys, order, scratch) = (args.keys.get()?, args.order.get()?, args.scratch.get()?);

@@ -36,15 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
-    // A wrong path should not cost a whole run.
-    for path in args.json.iter().chain(&args.html) {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(
-            folder.is_none_or(Path::is_dir) && !path.is_dir(),
-            "{}: cannot be written",
-            path.display()
-        );
-    }
+    args.json.iter().chain(&args.html).try_for_each(|path| output::check(path))?;
     let mut stored =
         args.compare.iter().map(|path| read(path).with_context(|| path.display().to_string()));
     let (old, new) = (stored.next().transpose()?, stored.next().transpose()?);
@@ -82,7 +74,10 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
         all.iter().any(|b| bench::matches(&b.name(), filter)),
         "no benchmark has `{filter}` in its name"
     );
-    all.retain(|b| b.series == bandwidth::COPY || bench::matches(&b.name(), filter));
+    all.retain(|b| {
+        [bandwidth::COPY, bandwidth::READ].contains(&&*b.series)
+            || bench::matches(&b.name(), filter)
+    });
 
     let (mut report, mut failures, mut out) = (Report::new(&gpu), 0, stdout());
     table::write_head(&mut out, &report)?;

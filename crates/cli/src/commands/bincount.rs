@@ -55,6 +55,12 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     shape.pop().context("holds one number and no axis to count along").with_context(named)?;
     let (values, needed) = as_bins(data).with_context(named)?;
     let (bins, rows) = (args.bins.unwrap_or(needed), shape.iter().product::<usize>() as u64);
+    let cure =
+        if args.bins.is_some() { "give fewer" } else { "give --bins to ignore the large ones" };
+    ensure!(
+        bins <= NO_BIN.into(),
+        "{bins} bins are more than the {NO_BIN} that there can be; {cure}"
+    );
     let summation = match args.summation {
         Summation::InputOrder => vkprim::Summation::InputOrder,
         Summation::OrderFree => vkprim::Summation::OrderFree,

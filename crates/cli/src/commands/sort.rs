@@ -140,7 +140,7 @@ impl GradeArgs {
         let sorting = if self.descending { sorting.descending() } else { sorting };
         match shape {
             [leading @ .., row @ (1..)] if leading.iter().any(|&len| len > 1) => {
-                sorting.rows(*row as u64)
+                sorting.row_len(*row as u64)
             }
             _ => sorting,
         }

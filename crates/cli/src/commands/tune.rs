@@ -1,5 +1,6 @@
 //! `vkprim tune`
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -28,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
+    output::check(&args.output)?;
     let gpu = options.open()?;
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut searches = vkprim_suite::searches(&args.sizes.bound(&gpu)?);
@@ -40,11 +42,9 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             eprintln!("{line}");
         }
     };
-    // The search runs once the output is open, so that a bad path is refused before the wait.
-    output::write_all([Output::new(&args.output, |out| {
-        let budget = Duration::from_secs(args.seconds.into());
-        let profile = bench::tune(&gpu, &searches, budget, &mut log)?;
-        let info = gpu.device().info();
-        Ok(write!(out, "# {}, {}\n{profile}", info.name, info.driver)?)
-    })])
+    let profile = bench::tune(&gpu, &searches, Duration::from_secs(args.seconds.into()), &mut log)?;
+    let info = gpu.device().info();
+    let write =
+        |out: &mut dyn Write| Ok(write!(out, "# {}, {}\n{profile}", info.name, info.driver)?);
+    output::write_all([Output::new(&args.output, write)])
 }

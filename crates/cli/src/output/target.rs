@@ -30,6 +30,10 @@ pub(super) struct Target {
 
 impl Target {
     pub fn resolve(name: &Path) -> Result<Self> {
+        if name == Path::new("-") {
+            let (name, existing) = (name.to_owned(), fs::metadata("/dev/stdout").ok());
+            return Ok(Self { path: name.clone(), name, kind: Kind::StandardOutput, existing });
+        }
         let existing = match fs::metadata(name) {
             Ok(metadata) => Some(metadata),
             Err(error) if error.kind() == ErrorKind::NotFound => None,

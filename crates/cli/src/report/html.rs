@@ -24,6 +24,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
     for (title, lines) in table::summary(report) {
         writeln!(out, "<h2>{title}</h2><pre>{}</pre>", escape(&lines))?;
     }
+    write_traffic(out, report)?;
     let operation = |row: &Row| row.series.split('/').next().unwrap_or_default().to_owned();
     for rows in report.rows.chunk_by(|a, b| operation(a) == operation(b)) {
         writeln!(out, "<h2>{}</h2>", escape(&operation(&rows[0])))?;
@@ -31,6 +32,15 @@ pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
         write_table(out, report, rows)?;
     }
     Ok(())
+}
+
+/// The longest row of each series. Unlike times, these figures hardly depend on the device.
+fn write_traffic(out: &mut dyn Write, report: &Report) -> Result<()> {
+    let longest = report.rows.chunk_by(|a, b| a.series == b.series).filter_map(<[Row]>::last);
+    let words = |row: &Row| (row.name(), row.data_bytes as f64 / 4.0 / row.items as f64);
+    let bars: Vec<_> = longest.filter(|row| row.data_bytes > 0).map(words).collect();
+    let title = "Words of 32 bits moved per item (counted, not timed)";
+    Ok(writeln!(out, "{}", plot::bars(title, &bars)?)?)
 }
 
 fn write_plots(out: &mut dyn Write, report: &Report, rows: &[Row]) -> Result<()> {

@@ -42,7 +42,7 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 14] = {
+const TARGETS: [Target; 15] = {
     use Against::{Peer, Reading, Series};
     use Rows::{FrameSized, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
@@ -50,6 +50,7 @@ const TARGETS: [Target; 14] = {
         "segmented/pairs/of-32", "segmented/pairs/of-256",
         "segmented/pairs/of-2048", "segmented/pairs/of-16384",
     ];
+    const EXTREMES: &[&str] = &["segmented/pairs/of-1", "segmented/pairs/halves"];
     const REDUCTIONS: &[&str] = &["reduce/sum_u32", "reduce/texture_r32f", "reduce/texture_rgba32f"];
     const ORDER_FREE: &[&str] = &["bincount/order_free/uniform"];
     const INPUT_ORDER: &[&str] = &["bincount/input_order/uniform"];
@@ -60,6 +61,7 @@ const TARGETS: [Target; 14] = {
         target("sort, depth pairs", &["sort/pairs/depth"], FrameSized, Peer("CUB"), [0.8, 1.25]),
         target("grade", &["sort/grade/random"], Longest, Series(PAIRS), [1.0, 1.1]),
         target("segmented sort", SEGMENTS, Longest, Peer("CUB"), [0.7, 1.5]),
+        target("extreme segments", EXTREMES, Longest, Series(PAIRS), [0.5, 1.0]),
         target("reduce", REDUCTIONS, Longest, Reading, [0.85, 0.97]),
         target("scan", &["scan/u32"], Longest, Peer("CUB"), [0.8, 1.05]),
         target("bincount, counts", &["bincount/counts/uniform"], GeometricMean, Peer("CUB"), [1.5, 3.0]),

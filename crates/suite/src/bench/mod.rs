@@ -1,6 +1,8 @@
 //! Timing operations on the GPU, beside the device's own limits and other libraries.
 
 pub mod bandwidth;
+pub mod custom;
+mod exact;
 mod measure;
 mod peers;
 mod report;
@@ -9,11 +11,12 @@ mod tune;
 use std::time::Duration;
 
 use anyhow::Result;
+pub use exact::{Exact, timed};
 pub use measure::{Timed, Timing};
 pub use peers::{PeerJob, Peers};
 pub use report::{PeerResult, Report, Row};
 pub use tune::{Search, combinations, tune};
-use vkprim::{Cost, Device, Gpu, Job, Recorder};
+use vkprim::{Bytes, Cost, Device, Gpu, Job, Recorder, Scratch};
 
 /// Inputs on the device, and how to run and check an operation on them.
 pub trait Workload: Send + Sync {
@@ -54,6 +57,20 @@ pub struct Built {
     pub cost: Cost,
     pub scratch_bytes: u64,
     pub record: Box<Record>,
+}
+
+impl Built {
+    /// `record` is given scratch of the size that is `needed`.
+    pub fn new(
+        gpu: &Gpu,
+        cost: Cost,
+        needed: Scratch,
+        record: impl Fn(&mut Recorder, Bytes) -> vkprim::Result<()> + Send + 'static,
+    ) -> Result<Self> {
+        let scratch = gpu.scratch(needed)?;
+        let record = Box::new(move |rec: &mut Recorder| record(rec, scratch.slice()));
+        Ok(Self { cost, scratch_bytes: needed.size, record })
+    }
 }
 
 type Prepare = dyn Fn(&Gpu) -> Result<Box<dyn Workload>>;

@@ -7,7 +7,7 @@ use vkprim::Summation::{InputOrder, OrderFree};
 use vkprim::{Buffer, Device, Gpu, Len, ProfileEntry, Summation};
 
 use super::trial::Trial;
-use super::twin;
+use super::{bench_histograms, twin};
 use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations};
 use crate::same;
 use crate::scan::bench::headline_log2;
@@ -23,6 +23,9 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     for sums in [None, Some(OrderFree)] {
         all.extend([8, 20].map(|bins| benchmark(sums, log2, bins, true)));
     }
+    // One invocation adds all of these, so there are fewer of them.
+    all.push(benchmark(Some(InputOrder), log2.min(20), 8, true));
+    all.extend(bench_histograms::benchmarks(log2));
     all
 }
 
@@ -44,6 +47,12 @@ pub fn searches(device: &Device) -> Vec<Search> {
             all.push(Search { benchmark: benchmark(sums, log2, bins, false), candidates });
         }
     }
+    let integers = ProfileEntry::new("bincount.atomic.integer").up_to(1024);
+    let benchmark_of_integers = bench_histograms::integer_weights(log2);
+    all.push(Search {
+        benchmark: benchmark_of_integers,
+        candidates: combinations(&integers, &private),
+    });
     // Runs of about a thousand weights, where either way of adding them could win.
     all.push(Search {
         benchmark: benchmark(Some(InputOrder), log2, log2.saturating_sub(10), false),
@@ -116,24 +125,16 @@ impl Workload for Binning {
         let (builder, len) = (self.trial.builder(self.values.len()), Len::Host(values.len()));
         let Some(weights) = self.device_weights.as_ref().map(Buffer::slice) else {
             let bincount = builder.build(gpu.device())?;
-            let scratch = gpu.scratch(bincount.scratch())?;
-            return Ok(Built {
-                cost: bincount.cost(values.len()),
-                scratch_bytes: bincount.scratch().size,
-                record: Box::new(move |rec| {
-                    bincount.record(rec, values, output, None, len, scratch.slice())
-                }),
-            });
+            return Built::new(
+                gpu,
+                bincount.cost(values.len()),
+                bincount.scratch(),
+                move |rec, scratch| bincount.record(rec, values, output, None, len, scratch),
+            );
         };
         let bincount = builder.weights::<f32>().build(gpu.device())?;
-        let scratch = gpu.scratch(bincount.scratch())?;
-        Ok(Built {
-            cost: bincount.cost(values.len()),
-            scratch_bytes: bincount.scratch().size,
-            record: Box::new(move |rec| {
-                let (sums, scratch) = (output.cast(), scratch.slice());
-                bincount.record_weighted(rec, values, weights, sums, None, len, scratch)
-            }),
+        Built::new(gpu, bincount.cost(values.len()), bincount.scratch(), move |rec, scratch| {
+            bincount.record_weighted(rec, values, weights, output.cast(), None, len, scratch)
         })
     }
 
@@ -147,7 +148,7 @@ impl Workload for Binning {
         let input = || ("input", bytemuck::cast_slice(&self.values).to_vec());
         let torch = |peer, deterministic| PeerJob {
             peer,
-            program: "torch_bincount.py",
+            program: "torch_bincount",
             job: format!("bincount bins={bins} deterministic={deterministic}"),
             files: vec![input(), ("weights", bytemuck::cast_slice(&self.weights).to_vec())],
         };

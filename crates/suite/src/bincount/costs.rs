@@ -184,8 +184,10 @@ fn follows_the_length(rig: &Rig) -> Result<()> {
         };
         same("dispatches", &[large.1], &[small.1 + stretches])?;
     }
-    // However large the capacity, a driver with no loop cap gets no more stretches.
+    // A driver with no loop cap gets no more stretches than the profile allows.
     let hardware = rig.limited(|limits| limits.loop_budget = None)?;
+    let hardware =
+        hardware.tuned(vkprim::ProfileEntry::new("bincount.ordered").set("stretches", 4))?;
     let build = |len| {
         let bincount = Trial::new(256).builder(len).weights::<f32>().build(hardware.device())?;
         anyhow::Ok(bincount.cost(len as u64).dispatches)

@@ -1,6 +1,7 @@
 //! Bincount's CPU twins, cases and benchmarks.
 
 mod bench;
+mod bench_histograms;
 mod costs;
 mod counts;
 mod histograms;

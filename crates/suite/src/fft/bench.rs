@@ -8,6 +8,7 @@ use fastrand::Rng;
 use vkprim::fft::{Fft, FftBuilder};
 use vkprim::{Buffer, Device, Features, Gpu, Len, ProfileEntry};
 
+use super::bench_convolution;
 use super::placement::Float;
 use super::problem::{Kind, Problem};
 use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, largest_log2};
@@ -35,7 +36,7 @@ const PRIMES: [u64; 9] = [17, 61, 127, 509, 1009, 4093, 16_381, 65_537, 1_000_00
 const REAL: [&[u64]; 4] = [&[1024], &[1125], &[1 << 20], &[1080, 1920]];
 
 /// The series that times making a plan and filling its tables.
-const PLAN: &str = "fft/plan";
+pub const PLAN: &str = "fft/plan";
 
 pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     let mut all = Vec::new();
@@ -51,6 +52,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
             [1024, 1 << 16].map(|len| benchmark::<f64>(device, "fft/f64", Kind::Forward, &[len])),
         );
     }
+    all.push(bench_convolution::benchmark(points::<f32>(device)));
     all.extend(
         SMOOTH
             .into_iter()
@@ -66,15 +68,25 @@ pub fn searches(device: &Device) -> Vec<Search> {
         [("max_radix", &[8, 16, 32]), ("points", &[8, 16, 32]), ("invocations", &[64, 128, 256])];
     let exchange: [(&str, &[u32]); 1] = [("whole_bytes", &[0, 1 << 16])];
     let tiles: [(&str, &[u32]); 2] = [("run_bytes", &[64, 128, 256]), ("wide_tile", &[2048, 8192])];
-    let class = ProfileEntry::new("fft.f32");
-    let search = |len: u64, base: ProfileEntry, more: &[(&str, &[u32])]| {
-        let benchmark = benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len])?;
-        Some(Search { benchmark, candidates: combinations(&base, &[&shapes[..], more].concat()) })
+    let search = |benchmark: Option<Benchmark>, base: ProfileEntry, more: &[(&str, &[u32])]| {
+        let candidates = combinations(&base, &[&shapes[..], more].concat());
+        Some(Search { benchmark: benchmark?, candidates })
     };
-    [search(1024, class.clone().up_to(8192), &exchange), search(1 << 18, class, &tiles)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let single = |len| benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len]);
+    let double = benchmark::<f64>(device, "fft/f64", Kind::Forward, &[1024]);
+    let double = double.filter(|_| device.features().contains(Features::FLOAT64));
+    let all = [
+        search(single(1024), ProfileEntry::new("fft.f32").up_to(8192), &exchange),
+        search(single(1 << 18), ProfileEntry::new("fft.f32"), &tiles),
+        search(double, ProfileEntry::new("fft.f64").up_to(4096), &exchange),
+    ];
+    all.into_iter().flatten().collect()
+}
+
+/// The points of a batch. Bluestein's scratch holds nearly three complex numbers for each.
+fn points<T>(device: &Device) -> u64 {
+    let wanted = if device.info().software { 20 } else { 25 };
+    1 << largest_log2(device, wanted, 6 * size_of::<T>() as u64)
 }
 
 /// None if the device is too small for one item.
@@ -84,14 +96,7 @@ fn benchmark<T: Float>(
     kind: Kind,
     shape: &[u64],
 ) -> Option<Benchmark> {
-    // Bluestein's scratch holds nearly three complex numbers for each point.
-    let points = 1
-        << largest_log2(
-            device,
-            if device.info().software { 20 } else { 25 },
-            6 * size_of::<T>() as u64,
-        );
-    let batch = points / shape.iter().product::<u64>();
+    let batch = points::<T>(device) / shape.iter().product::<u64>();
     let only_plan = series == PLAN;
     let problem = Problem::new(kind, shape).batch(if only_plan { 1 } else { batch });
     let prepare = move |gpu: &Gpu| Transforms::<T>::new(gpu, problem.clone(), only_plan);
@@ -128,19 +133,14 @@ impl<T: Float> Transforms<T> {
         let (fft, tables) = gpu.initialize(&self.problem.describe(builder).build(gpu.device())?)?;
         let (input, output, batch) =
             (self.input.slice().cast(), self.output.slice().cast(), self.problem.batch);
-        let scratch = gpu.scratch(fft.scratch())?;
-        Ok(Built {
-            cost: fft.cost(batch),
-            scratch_bytes: fft.scratch().size,
-            record: Box::new(move |rec| {
-                let _alive = &tables;
-                fft.record(rec, input, output, Len::Host(batch), scratch.slice())
-            }),
+        Built::new(gpu, fft.cost(batch), fft.scratch(), move |rec, scratch| {
+            let _alive = &tables;
+            fft.record(rec, input, output, Len::Host(batch), scratch)
         })
     }
 }
 
-fn random<T: Float>(len: u64) -> Vec<T> {
+pub(super) fn random<T: Float>(len: u64) -> Vec<T> {
     let mut rng = Rng::with_seed(0);
     (0..len).map(|_| T::nearest(2.0 * rng.f64() - 1.0)).collect()
 }
@@ -204,13 +204,15 @@ impl<T: Float> Workload for Transforms<T> {
             return None;
         };
         let fft = rustfft::FftPlanner::<f32>::new().plan_fft_forward(len as usize);
-        let reals = random::<f32>(self.input.slice().len());
+        // Items are independent, so a few of them tell the time of all.
+        let (batch, timed) = (self.problem.batch, ((1 << 21) / len).clamp(1, self.problem.batch));
+        let reals = random::<f32>(2 * len * timed);
         let mut points: Vec<_> = reals
             .chunks(2)
             .map(|point| rustfft::num_complex::Complex::new(point[0], point[1]))
             .collect();
         let start = Instant::now();
         fft.process(&mut points);
-        Some(start.elapsed())
+        Some(start.elapsed().mul_f64(batch as f64 / timed as f64))
     }
 }

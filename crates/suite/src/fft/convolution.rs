@@ -10,7 +10,7 @@ use super::placement::{Float, Placement, Strides};
 use super::support::{check_all, has_f64, initialize, with_short_passes};
 use super::transforms::random_layout;
 use super::twin::{convolution_at, relative_error};
-use crate::{Case, Depth, Rig, same};
+use crate::{Case, Depth, Rig, expect_error, same};
 
 #[derive(Clone, Debug)]
 struct Problem {
@@ -52,6 +52,15 @@ pub fn cases() -> Vec<Case> {
                 ],
             )?;
             all(&with_short_passes(rig)?, &[problem(true, &[31], &[40], Mode::Same)])
+        }),
+        Case::new("convolution_in_f64_has_full_precision", Depth::Normal, |rig| {
+            match has_f64(rig) {
+                true => problem(true, &[50], &[7], Mode::Same).check::<f64>(rig),
+                false => expect_error(
+                    Convolution::real::<f64>(&[50], &[7]).build(rig.device()),
+                    "shaderFloat64",
+                ),
+            }
         }),
         Case::new("sweep/random_convolutions", Depth::Full, move |rig| {
             all(rig, &random(0..30, 30_000))?;

@@ -1,6 +1,7 @@
 //! The FFT's twins, cases and benchmarks.
 
 mod bench;
+mod bench_convolution;
 mod contract;
 mod convolution;
 mod known;
@@ -10,7 +11,7 @@ mod support;
 mod transforms;
 pub mod twin;
 
-pub use bench::{benchmarks, searches};
+pub use bench::{PLAN, benchmarks, searches};
 
 use crate::Case;
 

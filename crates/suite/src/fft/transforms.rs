@@ -111,7 +111,9 @@ pub fn cases() -> Vec<Case> {
         single("real_transforms_keep_to_their_slices", Normal, || {
             vec![line(ComplexToReal, 6144), line(RealToComplex, 16_384)]
         }),
-        single("chirps_past_32_bits_match", Normal, || vec![line(Forward, 100_003).batch(1)]),
+        single("chirps_past_32_bits_match", Normal, || {
+            [65_537, 100_003, 1_000_003].map(|len| line(Forward, len).batch(1)).into()
+        }),
         double("f64_has_full_precision", Normal, || {
             [11, 13, 143, 103].map(|len| line(Forward, len)).into()
         }),
@@ -142,7 +144,7 @@ pub fn cases() -> Vec<Case> {
         short_passes("sweep/random_problems_in_short_passes", Full, || {
             (200..260).map(|seed| random_problem(seed, 1200)).collect()
         }),
-        Case::new("sweep/more_than_65535_workgroups", Full, |rig| {
+        Case::new("more_than_65535_workgroups", Normal, |rig| {
             // A tile then has at most 2 * 16 * 4 points, which is 64 of these lines.
             let tiny = ProfileEntry::new("fft.f32").set("invocations", 16).set("points", 4);
             line(Forward, 2).batch(64 * 65_536 + 1).check::<f32>(&rig.tuned(tiny)?)

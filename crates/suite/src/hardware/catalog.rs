@@ -53,7 +53,7 @@ fn sorts() -> Vec<Entry> {
         entry!("sort/grade", Grade::keys::<f32>()),
         entry!("segmented/pairs", pairs().max_segments(1000)),
         entry!("segmented/wide-pairs-u64", Sort::keys::<u64>().values::<u64>().max_segments(1000)),
-        entry!("segmented/quicksort", pairs().algorithm(Algorithm::Quicksort).rows(2048)),
+        entry!("segmented/quicksort", pairs().algorithm(Algorithm::Quicksort).row_len(2048)),
     ]
 }
 

@@ -1,16 +1,17 @@
 //! Benchmarks and tuning of the reductions.
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use anyhow::Result;
 use bytemuck::Pod;
 use vkprim::{
-    Buffer, Device, Gpu, Image, Len, ProfileEntry, Reduce, ReduceBuilder, TexelFormat,
+    Buffer, Device, Gpu, Image, Len, ProfileEntry, Reduce, ReduceBuilder, Segments, TexelFormat,
     TextureReduceBuilder,
 };
 
 use super::twin;
-use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations};
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, timed};
 use crate::same;
 use crate::scan::bench::headline_log2;
 use crate::scan::numbers::{random_bits, summable};
@@ -18,6 +19,7 @@ use crate::scan::numbers::{random_bits, summable};
 pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     let log2 = headline_log2(device, 4);
     vec![
+        sum_u32(log2 - 5),
         sum_u32(log2),
         buffer("sum_f32", log2, Reduce::sum(), summable::<f32>, twin::sum, None),
         buffer("argmax_f32", log2, Reduce::argmax(), random_bits::<f32>, twin::argmax, None),
@@ -67,7 +69,8 @@ fn buffer<T: Pod + Send + Sync, R: Pod + Debug + Send + Sync>(
 ) -> Benchmark {
     Benchmark::new(format!("reduce/{series}"), format!("2^{log2}"), move |gpu| {
         let input = make(1 << log2, 1);
-        let expected: Vec<R> = input.chunks(segment.unwrap_or(input.len())).map(twin).collect();
+        let (expected, cpu) =
+            timed(|| Vec::from_iter(input.chunks(segment.unwrap_or(input.len())).map(twin)));
         let offsets =
             |step| gpu.upload(&Vec::from_iter((0..1u32 << log2).step_by(step).chain([1 << log2])));
         Ok(OfBuffer {
@@ -77,6 +80,7 @@ fn buffer<T: Pod + Send + Sync, R: Pod + Debug + Send + Sync>(
             output: gpu.buffer(expected.len() as u64)?,
             for_cub: (series == "sum_u32").then_some(input),
             expected,
+            cpu,
         })
     })
 }
@@ -87,6 +91,7 @@ struct OfBuffer<T, R> {
     offsets: Option<Buffer<u32>>,
     output: Buffer<R>,
     expected: Vec<R>,
+    cpu: Duration,
     for_cub: Option<Vec<T>>,
 }
 
@@ -113,11 +118,21 @@ impl<T: Pod + Send + Sync, R: Pod + Debug + Send + Sync> Workload for OfBuffer<T
             record: Box::new(move |rec| match offsets {
                 Some(offsets) => {
                     let segments = Len::Host(output.len());
-                    reduce.record_segments(rec, input, offsets, output, segments, scratch.slice())
+                    reduce.record_segments(
+                        rec,
+                        input,
+                        output,
+                        Segments::new(offsets).count(segments),
+                        scratch.slice(),
+                    )
                 }
                 None => reduce.record(rec, input, output, Len::Host(input.len()), scratch.slice()),
             }),
         })
+    }
+
+    fn cpu(&self) -> Option<Duration> {
+        Some(self.cpu)
     }
 
     fn verify(&self, gpu: &Gpu) -> Result<()> {
@@ -147,11 +162,13 @@ fn texture<const N: usize>(
         let (words, texels_log2) = (summable::<f32>(1 << log2, 1), log2 - N.ilog2());
         let size = [1 << texels_log2.div_ceil(2), 1 << (texels_log2 / 2)];
         let channel = |channel| words[channel..].iter().step_by(N).sum();
+        let (expected, cpu) = timed(|| (0..N).map(channel).collect());
         Ok(OfTexture {
             reduce: reduce.clone(),
             image: gpu.upload_image(format, size, &words)?,
             output: gpu.buffer(1)?,
-            expected: (0..N).map(channel).collect(),
+            expected,
+            cpu,
         })
     })
 }
@@ -161,6 +178,7 @@ struct OfTexture<R> {
     image: Image<f32>,
     output: Buffer<R>,
     expected: Vec<f32>,
+    cpu: Duration,
 }
 
 impl<R: Pod + Send + Sync> Workload for OfTexture<R> {
@@ -179,6 +197,10 @@ impl<R: Pod + Send + Sync> Workload for OfTexture<R> {
             scratch_bytes: reduce.scratch().size,
             record: Box::new(move |rec| reduce.record(rec, texture, output, scratch.slice())),
         })
+    }
+
+    fn cpu(&self) -> Option<Duration> {
+        Some(self.cpu)
     }
 
     fn verify(&self, gpu: &Gpu) -> Result<()> {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
-use vkprim::{Features, Len, Reduce, ReduceBuilder, Reducible};
+use vkprim::{Features, Len, Reduce, ReduceBuilder, Reducible, Segments};
 
 use super::{TILE, small, twin};
 use crate::operators::{affine, nearest};
@@ -28,7 +28,7 @@ pub fn cases() -> Vec<Case> {
         case("u32_matches_the_cpu", Full, every_operator::<u32>),
         case("i32_matches_the_cpu", Full, every_operator::<i32>),
         case("u64_matches_the_cpu", Full, every_operator::<u64>),
-        case("f64_matches_the_cpu", Full, every_operator::<f64>),
+        case("f64_matches_the_cpu", Normal, every_operator::<f64>),
         case("means_are_close_and_never_overflow", Normal, means_are_close),
         case("vectors_and_fields_are_reduced_by_channel", Normal, vectors_and_fields),
         case("float_sums_give_the_same_bits_every_time", Normal, float_sums_repeat),
@@ -243,7 +243,13 @@ fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     expect_error(run(free.slice(..0)?, Len::Host(1)), "output is empty")?;
     expect_error(run(input, Len::Host(1)), "overlap")?;
     let segments = |rec: &mut vkprim::Recorder| {
-        reduce.record_segments(rec, input, input, free, Len::Host(1), scratch.slice)
+        reduce.record_segments(
+            rec,
+            input,
+            free,
+            Segments::new(input).count(Len::Host(1)),
+            scratch.slice,
+        )
     };
     expect_error(rig.run(segments), "without max_segments")
 }

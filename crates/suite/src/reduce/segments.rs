@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use vkprim::{Commands, Len, Reduce, ReduceBuilder, testing};
+use vkprim::{Commands, Len, Reduce, ReduceBuilder, Segments, testing};
 
 use super::{TILE, small, twin};
 use crate::operators::affine;
@@ -57,7 +57,13 @@ fn check<T: Pod, R: Pod + Debug>(
         let (output, len) = (rig.guarded(&expected, 1)?, AnyLen::new(rig, count, on_device)?);
         rig.run(|rec| {
             let (source, bounds) = (sources[usize::from(on_device)].slice, bounds.slice);
-            reduce.record_segments(rec, source, bounds, output.slice, len.len, scratch.slice)
+            reduce.record_segments(
+                rec,
+                source,
+                output.slice,
+                Segments::new(bounds).count(len.len),
+                scratch.slice,
+            )
         })?;
         for (result, range) in expected.iter_mut().zip(offsets.windows(2)).take(count) {
             *result = twin(&input[range[0] as usize..range[1] as usize], range[0]);
@@ -112,7 +118,13 @@ fn reads(rig: &Rig) -> Result<()> {
         let offsets = rig.guarded(offsets, 0)?;
         let mut commands = rig.record(|rec| {
             let (input, count) = (input.slice, Len::Host(count));
-            reduce.record_segments(rec, input, offsets.slice, output.slice, count, scratch.slice)
+            reduce.record_segments(
+                rec,
+                input,
+                output.slice,
+                Segments::new(offsets.slice).count(count),
+                scratch.slice,
+            )
         })?;
         barriers::check_each_is_needed(testing::trace(&commands))?;
         commands.submit()?;
@@ -140,7 +152,7 @@ fn reads(rig: &Rig) -> Result<()> {
     }
     let wild: Vec<u32> = random_bits::<u32>(good.len(), 1).iter().map(|x| x >> (x % 20)).collect();
     run(&wild, count)?;
-    expect_error(run(&good[1..], count), "one more offset")?;
+    expect_error(run(&good[1..], count), "one offset more")?;
     expect_error(run(&good, count + 1), "raise max_segments")
 }
 
@@ -165,7 +177,13 @@ fn used_range(rig: &Rig) -> Result<()> {
         )?;
         rig.run(|rec| {
             let (input, offsets, output) = (input.slice(), offsets.slice(), output.slice());
-            reduce.record_segments(rec, input, offsets, output, count.len, scratch.slice)
+            reduce.record_segments(
+                rec,
+                input,
+                output,
+                Segments::new(offsets).count(count.len),
+                scratch.slice,
+            )
         })?;
         same("the sums", &rig.gpu.read(output.slice().slice(..10)?)?, &[100; 10])?;
         anyhow::Ok(probe::bytes(&probe.take()?, |_| true))
@@ -187,7 +205,13 @@ fn same_bits(rig: &Rig) -> Result<()> {
             (rig.gpu.buffer(part.len() as u64)?, AnyLen::new(rig, part.len(), true)?);
         rig.run(|rec| {
             let (bounds, output) = (bounds.slice(), output.slice());
-            reduce.record_segments(rec, source.slice, bounds, output, count.len, scratch.slice)
+            reduce.record_segments(
+                rec,
+                source.slice,
+                output,
+                Segments::new(bounds).count(count.len),
+                scratch.slice,
+            )
         })?;
         same("the sums", &rig.gpu.read(output.slice())?, &all[part])?;
     }

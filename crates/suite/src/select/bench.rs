@@ -1,10 +1,12 @@
 //! Benchmarks and tuning of select and gather.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use vkprim::{Buffer, Device, Gather, Gpu, Len, ProfileEntry, Select};
 
 use super::{flags, twin};
-use crate::bench::{Benchmark, Built, Search, Workload, combinations};
+use crate::bench::{Benchmark, Built, Search, Workload, combinations, timed};
 use crate::same;
 use crate::scan::bench::headline_log2;
 use crate::scan::numbers::random_bits;
@@ -28,7 +30,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
 fn half_kept<T: bytemuck::Pod + std::fmt::Debug + Send + Sync>(name: &str, log2: u32) -> Benchmark {
     Benchmark::new(format!("select/half_of_{name}"), format!("2^{log2}"), move |gpu| {
         let (input, flags) = (random_bits::<T>(1 << log2, 1), flags(1 << log2, 50));
-        Moved::new(gpu, &input, &flags, twin(&input, &flags), true)
+        Moved::new(gpu, &input, &flags, timed(|| twin(&input, &flags)), true)
     })
 }
 
@@ -37,7 +39,7 @@ fn shuffled(log2: u32) -> Benchmark {
         let input = random_bits::<[u32; 8]>(1 << log2, 1);
         let mut order = Vec::from_iter(0..1u32 << log2);
         fastrand::Rng::with_seed(2).shuffle(&mut order);
-        let expected = order.iter().map(|&index| input[index as usize]).collect();
+        let expected = timed(|| order.iter().map(|&index| input[index as usize]).collect());
         Moved::new(gpu, &input, &order, expected, false)
     })
 }
@@ -49,6 +51,7 @@ struct Moved<T> {
     target: Buffer<T>,
     count: Option<Buffer<u32>>,
     expected: Vec<T>,
+    cpu: Duration,
 }
 
 impl<T: bytemuck::Pod> Moved<T> {
@@ -56,7 +59,7 @@ impl<T: bytemuck::Pod> Moved<T> {
         gpu: &Gpu,
         input: &[T],
         control: &[u32],
-        expected: Vec<T>,
+        (expected, cpu): (Vec<T>, Duration),
         select: bool,
     ) -> Result<Self> {
         Ok(Self {
@@ -65,6 +68,7 @@ impl<T: bytemuck::Pod> Moved<T> {
             target: gpu.buffer(input.len() as u64)?,
             count: select.then(|| gpu.buffer(1)).transpose()?,
             expected,
+            cpu,
         })
     }
 }
@@ -80,24 +84,22 @@ impl<T: bytemuck::Pod + std::fmt::Debug + Send + Sync> Workload for Moved<T> {
         let len = Len::Host(input.len());
         let Some(count) = self.count.as_ref().map(Buffer::slice) else {
             let gather = Gather::values::<T>().max_len(input.len()).build(gpu.device())?;
-            let scratch = gpu.scratch(gather.scratch())?;
-            return Ok(Built {
-                cost: gather.cost(input.len()),
-                scratch_bytes: gather.scratch().size,
-                record: Box::new(move |rec| {
-                    gather.record(rec, input, control, output, len, scratch.slice())
-                }),
-            });
+            return Built::new(
+                gpu,
+                gather.cost(input.len()),
+                gather.scratch(),
+                move |rec, scratch| gather.record(rec, input, control, output, len, scratch),
+            );
         };
         let select = Select::values::<T>().max_len(input.len()).build(gpu.device())?;
-        let scratch = gpu.scratch(select.scratch())?;
-        Ok(Built {
-            cost: select.cost(input.len(), self.expected.len() as u64),
-            scratch_bytes: select.scratch().size,
-            record: Box::new(move |rec| {
-                select.record(rec, input, control, output, count, len, scratch.slice())
-            }),
+        let cost = select.cost(input.len(), self.expected.len() as u64);
+        Built::new(gpu, cost, select.scratch(), move |rec, scratch| {
+            select.record(rec, input, control, output, count, len, scratch)
         })
+    }
+
+    fn cpu(&self) -> Option<Duration> {
+        Some(self.cpu)
     }
 
     fn verify(&self, gpu: &Gpu) -> Result<()> {

@@ -41,7 +41,8 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     all.extend([32, 256, 2048, 16384].map(|len| segmented(Algorithm::Auto, len, wide_top)));
     let huge = wide_top.min(23) - 1;
     all.push(segmented(Algorithm::Auto, 1, huge));
-    all.push(segmented(Algorithm::Auto, 1 << huge, huge + 1));
+    let halves = segmented(Algorithm::Auto, 1 << huge, huge + 1);
+    all.push(Benchmark { series: "segmented/pairs/halves".into(), ..halves });
     let can_build = |algorithm, log2: u32| {
         Sort::keys::<u32>()
             .values::<u32>()
@@ -105,12 +106,24 @@ pub fn searches(device: &Device) -> Vec<Search> {
             up_to.iter().fold(ProfileEntry::new(class), |entry, log2| entry.up_to(1 << log2));
         Search { benchmark, candidates: candidates(&entry, up_to) }
     };
+    let long_segments = Task { segment: Some(16384), ..Mode::Pairs32.into() };
     let mut all = vec![
         search("sort.k32.keys", None, random::<u32>(Mode::Keys, top)),
         search("sort.k32.v32", None, random::<u32>(Mode::Pairs32, top)),
         search("sort.k32.v64", None, random::<u32>(Mode::Pairs64, wide_top)),
         search("sort.k64.keys", None, random::<u64>(Mode::Keys, wide_top)),
         search("sort.k64.v32", None, random::<u64>(Mode::Pairs32, wide_top)),
+        search("sort.k64.v64", None, random::<u64>(Mode::Pairs64, wide_top)),
+        search(
+            "segmented.k64",
+            None,
+            of::<u64>(
+                "segmented/pairs-u64/of-16384".into(),
+                long_segments,
+                Pattern::Random,
+                wide_top,
+            ),
+        ),
         search("segmented.k32", None, segmented(Algorithm::Auto, 16384, wide_top)),
     ];
     for log2 in [10, 12, 16, 18, 20, 22].into_iter().filter(|&log2| log2 < top) {

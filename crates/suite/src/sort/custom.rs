@@ -46,7 +46,8 @@ fn two_fields(rig: &Rig) -> Result<()> {
     const LEN: usize = 2500;
     let trial = |mode, descending, shape| {
         let options = Options { shape, ..Order { descending, bits: None }.into() };
-        let builders = (Sort::by(layered::OPERATOR), Grade::by(layered::OPERATOR));
+        // SAFETY: here and below, the orderings have no loops, arrays or optional features.
+        let builders = unsafe { (Sort::by(layered::OPERATOR), Grade::by(layered::OPERATOR)) };
         Trial::of(
             rig,
             Operation::from_builders(rig.device(), builders, mode, &options, LEN)?,
@@ -71,8 +72,10 @@ fn nonsense(rig: &Rig) -> Result<()> {
     let probe = Probe::new(rig)?;
     for (short, len) in [(8, 150u32), (512, 2500)] {
         let rig = probe.rig.tuned(ProfileEntry::new("quicksort").set("short", short))?;
-        let sort =
-            Sort::by(fickle::OPERATOR).values::<u32>().max_len(len.into()).build(rig.device())?;
+        let sort = unsafe { Sort::by(fickle::OPERATOR) }
+            .values::<u32>()
+            .max_len(len.into())
+            .build(rig.device())?;
         let (scratch, indices) = (rig.scratch(sort.scratch())?, (0..len).collect::<Vec<_>>());
         for (keep, set) in [(!0 >> 2, 0), (!0 >> 2, 1 << 30), (!0, 1 << 31), (!0, 0)] {
             let input: Vec<u32> =
@@ -92,7 +95,7 @@ fn nonsense(rig: &Rig) -> Result<()> {
 }
 
 fn refusals(rig: &Rig) -> Result<()> {
-    let sort = || Sort::by(layered::OPERATOR).max_len(10);
+    let sort = || unsafe { Sort::by(layered::OPERATOR) }.max_len(10);
     expect_error(sort().algorithm(Algorithm::Radix).build(rig.device()), "only by quicksort")?;
     expect_error(sort().bits(0..8).build(rig.device()), "no bit range")
 }

@@ -46,6 +46,8 @@ pub struct Options {
     pub order: Order,
     pub algorithm: Algorithm,
     pub shape: Shape,
+    /// For a grade.
+    pub absolute: bool,
 }
 
 impl From<Order> for Options {
@@ -85,7 +87,7 @@ macro_rules! described {
         let builder = if $options.order.descending { builder.descending() } else { builder };
         match $options.shape {
             Shape::Whole => builder,
-            Shape::Rows(len) => builder.rows(len as u64),
+            Shape::Rows(len) => builder.row_len(len as u64),
             Shape::Segments(most) => builder.max_segments(most as u64),
         }
     }};
@@ -123,6 +125,7 @@ impl<K: Pod> Operation<K> {
             Mode::Pairs32 => Self::pairs(sort.values::<u32>().build(device)?),
             Mode::Pairs64 => Self::pairs(sort.values::<u64>().build(device)?),
             Mode::Grade => {
+                let grade = if options.absolute { grade.absolute() } else { grade };
                 let grade = Arc::new(described!(grade, options, max_len).build(device)?);
                 let (scratch, same) = (grade.scratch(), grade.clone());
                 let record = move |rec: &mut Recorder, keys, order, part, scratch| match part {

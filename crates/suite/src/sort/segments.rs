@@ -27,6 +27,7 @@ pub fn cases() -> Vec<Case> {
         case("grade_at_every_class_boundary", Brief, |rig| {
             boundaries::<i32>(rig, Mode::Grade, down(None))
         }),
+        case("a_grade_may_count_from_the_start", Brief, absolute),
         case("elements_outside_survive", Brief, outside),
         case("the_count_may_be_on_the_device", Brief, device_count),
         case("neighbours_of_400_4100_and_5300", Brief, neighbours),
@@ -37,6 +38,7 @@ pub fn cases() -> Vec<Case> {
         case("stalled_tiles_and_misordered_atomics", Normal, faults),
         case("wild_offsets_stay_in_bounds", Normal, wild_offsets),
         case("cost_of_rows_is_what_the_kernels_count", Normal, counted),
+        case("huge_or_tiny_ones_move_at_most_twice_a_plain_sort", Normal, extremes_move_little),
         case("few_huge_and_millions_of_tiny", Full, extremes),
     ]
 }
@@ -162,6 +164,38 @@ fn rows(rig: &Rig) -> Result<()> {
     Ok(())
 }
 
+fn absolute(rig: &Rig) -> Result<()> {
+    let radix = offsets(5, BOUNDARIES.into_iter().chain([9000]));
+    let mut all =
+        vec![(Algorithm::Radix, None, &radix[..]), (Algorithm::Radix, Some(0..0), &radix)];
+    if rig.depth > Brief {
+        all.push((Algorithm::Quicksort, None, &[3, 4, 50, 2000]));
+    }
+    all.into_iter().try_for_each(|(algorithm, bits, offsets)| {
+        let options = Options { order: down(bits), absolute: true, ..by(algorithm) };
+        check::<i32>(rig, Mode::Grade, options, offsets, &[Pattern::FewDistinct])
+    })
+}
+
+/// Time cannot be judged on a software driver, so this counts the traffic.
+fn extremes_move_little(rig: &Rig) -> Result<()> {
+    const LEN: usize = 1 << 15;
+    let (probe, keys) = (Probe::new(rig)?, Pattern::Random.keys::<u32>(LEN));
+    let plain = Sort::keys::<u32>().values::<u32>().max_len(LEN as u64).build(rig.device())?;
+    let plain = plain.cost(LEN as u64);
+    for len in [LEN / 2, 1] {
+        let offsets = offsets(0, vec![len as u32; LEN / len]);
+        let trial = trial::<u32>(&probe.rig, Mode::Pairs32, Options::default(), &offsets, LEN)?;
+        trial.check_segments(&keys, &offsets)?;
+        let moved = probe::bytes(&probe.take()?, |_| true);
+        ensure!(
+            moved <= 2 * (plain.data_bytes + plain.status_bytes),
+            "segments of {len} move {moved} bytes, and a plain sort {plain:?}"
+        );
+    }
+    Ok(())
+}
+
 fn each_barrier(rig: &Rig) -> Result<()> {
     let offsets = rig.guarded(&[0u32, 9], 0)?;
     let trial = Trial::<u32>::new(
@@ -187,10 +221,10 @@ fn each_barrier(rig: &Rig) -> Result<()> {
 
 fn refusals(rig: &Rig) -> Result<()> {
     let (device, sort) = (rig.device(), || Sort::keys::<u32>().max_len(8));
-    expect_error(sort().rows(0).build(device), "at least one key")?;
+    expect_error(sort().row_len(0).build(device), "at least one key")?;
     expect_error(sort().max_segments(u64::MAX).build(device), "offsets of")?;
     expect_error(
-        sort().rows(2).algorithm(Algorithm::Enumeration).build(device),
+        sort().row_len(2).algorithm(Algorithm::Enumeration).build(device),
         "no rows or segments",
     )?;
     expect_error(rig.gpu.sorting().segments(&[0, 2, 1]).keys(&[1u32; 3]), "decrease from 2 to 1")?;

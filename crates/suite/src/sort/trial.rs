@@ -117,7 +117,8 @@ impl<K: TwinKey> Trial<K> {
             let [first, end] = [ends[0], ends[1]].map(|at| input_keys.len().min(at as usize));
             let grade = self.options.order.grade(&input_keys[first..end]);
             if self.mode == Mode::Grade {
-                values[first..end].copy_from_slice(&grade);
+                let origin = if self.options.absolute { first as u32 } else { 0 };
+                values.splice(first..end, grade.iter().map(|index| origin + index));
                 continue;
             }
             let moved = grade

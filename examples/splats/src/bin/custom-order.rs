@@ -35,8 +35,11 @@ fn main() -> Result<()> {
     };
     gpu.run(|rec| rec.dispatch(&kernel, &args, Grid::Xyz([len.div_ceil(BATCH), 1, 1])))?;
 
-    let sort =
-        Sort::by(importance::OPERATOR).rows(BATCH.into()).max_len(len.into()).build(device)?;
+    // SAFETY: the ordering has no loops, arrays or optional features.
+    let sort = unsafe { Sort::by(importance::OPERATOR) }
+        .row_len(BATCH.into())
+        .max_len(len.into())
+        .build(device)?;
     let (recorded, scratch) = (gpu.upload(&expected)?, gpu.scratch(sort.scratch())?);
     gpu.run(|rec| sort.record(rec, recorded.slice(), Len::Host(len.into()), scratch.slice()))?;
 
