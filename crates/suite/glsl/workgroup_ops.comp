@@ -16,10 +16,14 @@ layout(local_size_x = 100) in;
 #define VKP_COMBINE combine
 #include "vkprim/reduce.glsl"
 
+// Names that an include's own variables could capture.
+const uint run = 1u, next = 0u;
+#define value 0u
+
 #define VKP_NAME sum_before
 #define VKP_TYPE uint
-#define VKP_IDENTITY 0u
-#define VKP_COMBINE(a, b) (a + b)
+#define VKP_IDENTITY value
+#define VKP_COMBINE(a, b) (a + b * run + next)
 #include "vkprim/scan.glsl"
 
 layout(binding = 0) readonly buffer Source { Result source[]; };

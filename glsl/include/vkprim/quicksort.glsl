@@ -20,11 +20,11 @@
 #include "prefix_add.glsl"
 
 struct VkpSortRange {
-    uint first;
-    uint len;
-    uint side;
+    uint vkp_first;
+    uint vkp_len;
+    uint vkp_side;
     // Partitions left before the range is merged instead.
-    uint depth;
+    uint vkp_depth;
 };
 
 // Makes the workgroup's stores visible to all of it.
@@ -38,35 +38,37 @@ void vkp_sort_barrier() {
 
 shared VkpSortRange vkp_sort_stack[32];
 
-// Sorts items `first` to `first + len` of side 0. Call it in workgroup-uniform control flow, with
-// the same arguments everywhere. It begins and ends with a barrier for the buffers.
-void vkp_quicksort(uint first, uint len) {
+// Sorts items `vkp_first` to `vkp_first + vkp_len` of side 0. Call it in workgroup-uniform control
+// flow, with the same arguments everywhere. It begins and ends with a barrier for the buffers.
+void vkp_quicksort(uint vkp_first, uint vkp_len) {
     // Twice the depth that perfect pivots would need.
-    uint depth = 2u * uint(findMSB(len / VKP_SORT_SHORT) + 1);
-    VkpSortRange range = VkpSortRange(first, len, 0u, depth);
-    uint stacked = 0u;
+    uint vkp_depth = 2u * uint(findMSB(vkp_len / VKP_SORT_SHORT) + 1);
+    VkpSortRange vkp_range = VkpSortRange(vkp_first, vkp_len, 0u, vkp_depth);
+    uint vkp_stacked = 0u;
     vkp_sort_barrier();
     while (true) {
-        if (range.len > VKP_SORT_SHORT && range.depth > 0u) {
-            uvec2 ends = vkp_sort_partition(range);
-            VkpSortRange low = VkpSortRange(range.first, ends.x, range.side ^ 1u, range.depth - 1u);
-            VkpSortRange high =
-                VkpSortRange(range.first + ends.y, range.len - ends.y, low.side, low.depth);
+        if (vkp_range.vkp_len > VKP_SORT_SHORT && vkp_range.vkp_depth > 0u) {
+            uvec2 vkp_ends = vkp_sort_partition(vkp_range);
+            VkpSortRange vkp_low = VkpSortRange(vkp_range.vkp_first, vkp_ends[0],
+                                                vkp_range.vkp_side ^ 1u, vkp_range.vkp_depth - 1u);
+            VkpSortRange vkp_high =
+                VkpSortRange(vkp_range.vkp_first + vkp_ends[1], vkp_range.vkp_len - vkp_ends[1],
+                             vkp_low.vkp_side, vkp_low.vkp_depth);
             // Push the larger side, so the stack never holds more than log2(len) ranges.
-            bool low_is_larger = low.len > high.len;
+            bool vkp_low_is_larger = vkp_low.vkp_len > vkp_high.vkp_len;
             if (vkp_thread == 0u) {
-                vkp_sort_stack[stacked] = low_is_larger ? low : high;
+                vkp_sort_stack[vkp_stacked] = vkp_low_is_larger ? vkp_low : vkp_high;
             }
-            stacked += 1u;
-            range = low_is_larger ? high : low;
+            vkp_stacked += 1u;
+            vkp_range = vkp_low_is_larger ? vkp_high : vkp_low;
             vkp_sort_barrier();
         } else {
-            vkp_sort_by_merging(range);
-            if (stacked == 0u) {
+            vkp_sort_by_merging(vkp_range);
+            if (vkp_stacked == 0u) {
                 break;
             }
-            stacked -= 1u;
-            range = vkp_sort_stack[stacked];
+            vkp_stacked -= 1u;
+            vkp_range = vkp_sort_stack[vkp_stacked];
         }
     }
 }

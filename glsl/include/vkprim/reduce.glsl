@@ -18,37 +18,38 @@
 
 #ifndef VKP_REDUCE_GLSL
 #define VKP_REDUCE_GLSL
-// Where value `index` is kept. Neighbouring invocations read values eight apart, which would fall in
-// four banks; rotating each eight spreads them over all, for values of 4, 8 and 16 bytes.
-uint vkp_reduce_slot(uint index) {
-    return (index & ~7u) | ((index + (index >> 3) + (index >> 6)) & 7u);
+// Where value `vkp_index` is kept. Neighbouring invocations read values eight apart, which would
+// fall in four banks; rotating each eight spreads them over all, for values of 4, 8 and 16 bytes.
+uint vkp_reduce_slot(uint vkp_index) {
+    return (vkp_index & ~7u) | ((vkp_index + (vkp_index >> 3) + (vkp_index >> 6)) & 7u);
 }
 #endif
 
 #define VKP_VALUES VKP_JOIN(vkp_values_of_, VKP_NAME)
 shared VKP_TYPE VKP_VALUES[(VKP_WORKGROUP_SIZE + 7u) / 8u * 8u];
 
-VKP_TYPE VKP_NAME(VKP_TYPE value) {
-    const uint fan = 8u;
-    VKP_VALUES[vkp_reduce_slot(gl_LocalInvocationIndex)] = value;
+VKP_TYPE VKP_NAME(VKP_TYPE vkp_value) {
+    const uint vkp_fan = 8u;
+    VKP_VALUES[vkp_reduce_slot(gl_LocalInvocationIndex)] = vkp_value;
     barrier();
-    for (uint span = 1u; span < VKP_WORKGROUP_SIZE; span *= fan) {
-        uint first = gl_LocalInvocationIndex * span * fan;
-        if (first < VKP_WORKGROUP_SIZE) {
-            VKP_TYPE sum = VKP_VALUES[vkp_reduce_slot(first)];
-            uint end = min(first + span * fan, VKP_WORKGROUP_SIZE);
-            for (uint other = first + span; other < end; other += span) {
-                VKP_TYPE next = VKP_VALUES[vkp_reduce_slot(other)];
-                sum = VKP_COMBINE(sum, next);
+    for (uint vkp_span = 1u; vkp_span < VKP_WORKGROUP_SIZE; vkp_span *= vkp_fan) {
+        uint vkp_first = gl_LocalInvocationIndex * vkp_span * vkp_fan;
+        if (vkp_first < VKP_WORKGROUP_SIZE) {
+            VKP_TYPE vkp_sum = VKP_VALUES[vkp_reduce_slot(vkp_first)];
+            uint vkp_end = min(vkp_first + vkp_span * vkp_fan, VKP_WORKGROUP_SIZE);
+            for (uint vkp_other = vkp_first + vkp_span; vkp_other < vkp_end;
+                 vkp_other += vkp_span) {
+                VKP_TYPE vkp_next = VKP_VALUES[vkp_reduce_slot(vkp_other)];
+                vkp_sum = VKP_COMBINE(vkp_sum, vkp_next);
             }
-            VKP_VALUES[vkp_reduce_slot(first)] = sum;
+            VKP_VALUES[vkp_reduce_slot(vkp_first)] = vkp_sum;
         }
         barrier();
     }
-    VKP_TYPE total = VKP_VALUES[0];
+    VKP_TYPE vkp_total = VKP_VALUES[0];
     // The next call may overwrite it.
     barrier();
-    return total;
+    return vkp_total;
 }
 
 #undef VKP_VALUES

@@ -23,35 +23,36 @@
 #define VKP_VALUES VKP_JOIN(vkp_values_of_, VKP_NAME)
 shared VKP_TYPE VKP_VALUES[(VKP_WORKGROUP_SIZE + 15u) / 16u * 17u];
 
-VKP_TYPE VKP_NAME(VKP_TYPE value, out VKP_TYPE total) {
-    const uint runs = (VKP_WORKGROUP_SIZE + 15u) / 16u;
-    uint thread = gl_LocalInvocationIndex;
-    uint own_run = thread / 16u;
-    VKP_VALUES[thread + own_run] = value;
+VKP_TYPE VKP_NAME(VKP_TYPE vkp_value, out VKP_TYPE vkp_total) {
+    const uint vkp_runs = (VKP_WORKGROUP_SIZE + 15u) / 16u;
+    uint vkp_invocation = gl_LocalInvocationIndex;
+    uint vkp_own_run = vkp_invocation / 16u;
+    VKP_VALUES[vkp_invocation + vkp_own_run] = vkp_value;
     barrier();
-    if (thread < runs) {
-        VKP_TYPE sum = VKP_IDENTITY;
-        for (uint i = 0u; i < min(16u, VKP_WORKGROUP_SIZE - 16u * thread); ++i) {
-            VKP_TYPE next = VKP_VALUES[17u * thread + i];
-            VKP_VALUES[17u * thread + i] = sum;
-            sum = VKP_COMBINE(sum, next);
+    if (vkp_invocation < vkp_runs) {
+        VKP_TYPE vkp_sum = VKP_IDENTITY;
+        for (uint vkp_i = 0u; vkp_i < min(16u, VKP_WORKGROUP_SIZE - 16u * vkp_invocation);
+             ++vkp_i) {
+            VKP_TYPE vkp_next = VKP_VALUES[17u * vkp_invocation + vkp_i];
+            VKP_VALUES[17u * vkp_invocation + vkp_i] = vkp_sum;
+            vkp_sum = VKP_COMBINE(vkp_sum, vkp_next);
         }
-        VKP_VALUES[17u * thread + 16u] = sum;
+        VKP_VALUES[17u * vkp_invocation + 16u] = vkp_sum;
     }
     barrier();
-    VKP_TYPE before = VKP_IDENTITY;
-    total = VKP_IDENTITY;
-    for (uint run = 0u; run < runs; ++run) {
-        if (run == own_run) {
-            before = total;
+    VKP_TYPE vkp_before = VKP_IDENTITY;
+    vkp_total = VKP_IDENTITY;
+    for (uint vkp_run = 0u; vkp_run < vkp_runs; ++vkp_run) {
+        if (vkp_run == vkp_own_run) {
+            vkp_before = vkp_total;
         }
-        VKP_TYPE next = VKP_VALUES[17u * run + 16u];
-        total = VKP_COMBINE(total, next);
+        VKP_TYPE vkp_next = VKP_VALUES[17u * vkp_run + 16u];
+        vkp_total = VKP_COMBINE(vkp_total, vkp_next);
     }
-    VKP_TYPE in_run = VKP_VALUES[thread + own_run];
+    VKP_TYPE vkp_in_run = VKP_VALUES[vkp_invocation + vkp_own_run];
     // The next call may overwrite them.
     barrier();
-    return VKP_COMBINE(before, in_run);
+    return VKP_COMBINE(vkp_before, vkp_in_run);
 }
 
 #undef VKP_VALUES

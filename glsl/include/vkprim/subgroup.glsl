@@ -15,7 +15,7 @@
 #error "this shader uses vkprim's subgroups: call .subgroups() on its Kernel in the build script"
 #endif
 #ifndef VKP_WORKGROUP_SIZE
-#define VKP_WORKGROUP_SIZE gl_WorkGroupSize.x
+#define VKP_WORKGROUP_SIZE gl_WorkGroupSize[0]
 #endif
 
 // Set from the device. They differ where the driver picks a size for each pipeline.
@@ -37,18 +37,19 @@ uint vkp_subgroups = VKP_WORKGROUP_SIZE / vkp_lanes;
 // anything whose order matters is indexed by this.
 uint vkp_thread = vkp_subgroup * vkp_lanes + vkp_lane;
 
-// The ballot of the lanes below `lane`.
-uvec4 vkp_lanes_below(uint lane) {
+// The ballot of the lanes below `vkp_of_lane`.
+uvec4 vkp_lanes_below(uint vkp_of_lane) {
     if (VKP_MAX_LANES <= 32u) {
-        return uvec4(lane >= 32u ? ~0u : (1u << lane) - 1u, 0u, 0u, 0u);
+        return uvec4(vkp_of_lane >= 32u ? ~0u : (1u << vkp_of_lane) - 1u, 0u, 0u, 0u);
     }
-    uvec4 bits = uvec4(clamp(ivec4(lane) - ivec4(0, 32, 64, 96), 0, 32));
-    return mix((uvec4(1u) << (bits & 31u)) - 1u, uvec4(~0u), equal(bits, uvec4(32u)));
+    uvec4 vkp_bits = uvec4(clamp(ivec4(vkp_of_lane) - ivec4(0, 32, 64, 96), 0, 32));
+    return mix((uvec4(1u) << (vkp_bits & 31u)) - 1u, uvec4(~0u), equal(vkp_bits, uvec4(32u)));
 }
 
-uint vkp_count_lanes(uvec4 ballot) {
-    uvec4 counts = uvec4(bitCount(ballot));
-    return VKP_MAX_LANES <= 32u ? counts.x : counts.x + counts.y + counts.z + counts.w;
+uint vkp_count_lanes(uvec4 vkp_votes) {
+    uvec4 vkp_counts = uvec4(bitCount(vkp_votes));
+    return VKP_MAX_LANES <= 32u ? vkp_counts[0]
+                                : vkp_counts[0] + vkp_counts[1] + vkp_counts[2] + vkp_counts[3];
 }
 
 #endif

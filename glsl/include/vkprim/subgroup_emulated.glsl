@@ -7,45 +7,46 @@ uint vkp_lanes = VKP_MIN_LANES;
 uint vkp_lane = VKP_MIN_LANES - 1u - gl_LocalInvocationIndex % VKP_MIN_LANES;
 uint vkp_subgroup = gl_LocalInvocationIndex / VKP_MIN_LANES;
 
-uint vkp_shuffle(uint value, uint lane) {
-    uint first = vkp_subgroup * VKP_MIN_LANES;
-    vkp_lane_words[first + vkp_lane] = value;
+uint vkp_shuffle(uint vkp_value, uint vkp_of_lane) {
+    uint vkp_first = vkp_subgroup * VKP_MIN_LANES;
+    vkp_lane_words[vkp_first + vkp_lane] = vkp_value;
     barrier();
-    uint other = vkp_lane_words[first + lane % VKP_MIN_LANES];
+    uint vkp_other = vkp_lane_words[vkp_first + vkp_of_lane % VKP_MIN_LANES];
     barrier();
-    return other;
+    return vkp_other;
 }
 
-uvec4 vkp_ballot(bool vote) {
-    uint first = vkp_subgroup * VKP_MIN_LANES;
-    uint bit = 1u << (vkp_lane & 31u);
+uvec4 vkp_ballot(bool vkp_vote) {
+    uint vkp_first = vkp_subgroup * VKP_MIN_LANES;
+    uint vkp_bit = 1u << (vkp_lane & 31u);
     // Each lane sets or clears its own bit, so the words need no clearing beforehand.
-    uint word = first + vkp_lane / 32u;
-    if (vote) {
-        atomicOr(vkp_lane_words[word], bit);
+    uint vkp_word = vkp_first + vkp_lane / 32u;
+    if (vkp_vote) {
+        atomicOr(vkp_lane_words[vkp_word], vkp_bit);
     } else {
-        atomicAnd(vkp_lane_words[word], ~bit);
+        atomicAnd(vkp_lane_words[vkp_word], ~vkp_bit);
     }
     barrier();
-    uvec4 ballot = uvec4(vkp_lane_words[first], 0u, 0u, 0u);
+    uvec4 vkp_votes = uvec4(vkp_lane_words[vkp_first], 0u, 0u, 0u);
     if (VKP_MIN_LANES > 32u) {
-        ballot.yzw = uvec3(
-            vkp_lane_words[first + 1u], vkp_lane_words[first + 2u], vkp_lane_words[first + 3u]);
+        vkp_votes[1] = vkp_lane_words[vkp_first + 1u];
+        vkp_votes[2] = vkp_lane_words[vkp_first + 2u];
+        vkp_votes[3] = vkp_lane_words[vkp_first + 3u];
     }
     barrier();
-    return ballot;
+    return vkp_votes;
 }
 
-uint vkp_subgroup_inclusive_add(uint value) {
-    for (uint step = 1u; step < VKP_MIN_LANES; step *= 2u) {
-        uint below = vkp_shuffle(value, vkp_lane - step);
-        value += vkp_lane >= step ? below : 0u;
+uint vkp_subgroup_inclusive_add(uint vkp_value) {
+    for (uint vkp_step = 1u; vkp_step < VKP_MIN_LANES; vkp_step *= 2u) {
+        uint vkp_below = vkp_shuffle(vkp_value, vkp_lane - vkp_step);
+        vkp_value += vkp_lane >= vkp_step ? vkp_below : 0u;
     }
-    return value;
+    return vkp_value;
 }
 
-uint vkp_subgroup_add(uint value) {
-    return vkp_shuffle(vkp_subgroup_inclusive_add(value), VKP_MIN_LANES - 1u);
+uint vkp_subgroup_add(uint vkp_value) {
+    return vkp_shuffle(vkp_subgroup_inclusive_add(vkp_value), VKP_MIN_LANES - 1u);
 }
 
 void vkp_subgroup_barrier() {

@@ -11,20 +11,20 @@ uint vkp_lanes = VKP_MIN_LANES == VKP_MAX_LANES ? VKP_MIN_LANES : subgroupAdd(1u
 uint vkp_lane = gl_SubgroupInvocationID;
 uint vkp_subgroup = gl_SubgroupID;
 
-uint vkp_shuffle(uint value, uint lane) {
-    return subgroupShuffle(value, lane);
+uint vkp_shuffle(uint vkp_value, uint vkp_of_lane) {
+    return subgroupShuffle(vkp_value, vkp_of_lane);
 }
 
-uvec4 vkp_ballot(bool vote) {
-    return subgroupBallot(vote);
+uvec4 vkp_ballot(bool vkp_vote) {
+    return subgroupBallot(vkp_vote);
 }
 
-uint vkp_subgroup_add(uint value) {
-    return subgroupAdd(value);
+uint vkp_subgroup_add(uint vkp_value) {
+    return subgroupAdd(vkp_value);
 }
 
-uint vkp_subgroup_inclusive_add(uint value) {
-    return subgroupInclusiveAdd(value);
+uint vkp_subgroup_inclusive_add(uint vkp_value) {
+    return subgroupInclusiveAdd(vkp_value);
 }
 
 // subgroupBarrier() would also wait for buffers and images.
