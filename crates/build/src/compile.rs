@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 use shaderc::{CompileOptions, OptimizationLevel, ResolvedInclude, ShaderKind};
 
 use crate::reflect::{self, Interface, Usage};
-use crate::{Defines, Error, Kernel};
+use crate::{Defines, Error, Kernel, isolate};
 
 /// Stops a file that includes itself.
 const MAX_INCLUDE_DEPTH: usize = 64;
@@ -56,12 +56,42 @@ impl Compiler {
         })
     }
 
+    /// Expands the includes and macros of `source`, as if it were the file `name`.
+    pub fn preprocess(&self, source: &str, name: &str) -> Result<String, Error> {
+        self.expand(source, name, &self.options()?)
+    }
+
+    /// Compiles `source` only for its errors.
+    pub fn check(&self, source: &str, name: &str) -> Result<(), Error> {
+        let (kind, options) = (ShaderKind::Compute, self.options()?);
+        let module = self.shaderc.compile_into_spirv(source, kind, name, "main", Some(&options));
+        module.map(drop).map_err(compile_error)
+    }
+
+    fn expand(&self, source: &str, name: &str, options: &CompileOptions) -> Result<String, Error> {
+        let text = self.shaderc.preprocess(source, name, "main", Some(options));
+        Ok(text.map_err(compile_error)?.as_text())
+    }
+
     fn compile(&self, kernel: &Kernel, source: &str, defines: &Defines) -> Result<Variant, Error> {
         let name = kernel.path.to_string_lossy();
-        let mut options = self.options(kernel, defines)?;
-        let text = self.shaderc.preprocess(source, &name, "main", Some(&options));
+        let mut options = self.options()?;
+        for (name, value) in &kernel.fixed {
+            options.add_macro_definition(name, Some(value));
+        }
+        for (name, value) in &defines.0 {
+            options.add_macro_definition(name, Some(&value.to_string()));
+        }
+        let mut text = self.expand(source, &name, &options)?;
+        let source = match &kernel.operator {
+            Some(operator) => {
+                (text, options) = (operator.around(&text)?, self.options()?);
+                &text
+            }
+            None => source,
+        };
         let mut hasher = DefaultHasher::new();
-        (env!("CARGO_PKG_VERSION"), text.map_err(compile_error)?.as_text()).hash(&mut hasher);
+        (env!("CARGO_PKG_VERSION"), &text).hash(&mut hasher);
         let stem = format!("{}-{:016x}", kernel.name, hasher.finish());
 
         let mut build = |extension: &str, level: OptimizationLevel| {
@@ -91,15 +121,9 @@ impl Compiler {
         Ok(Variant { defines: defines.clone(), spirv, interface, usage })
     }
 
-    fn options(&self, kernel: &Kernel, defines: &Defines) -> Result<CompileOptions<'_>, Error> {
+    fn options(&self) -> Result<CompileOptions<'_>, Error> {
         let mut options = CompileOptions::new().map_err(compile_error)?;
         options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_1 as u32);
-        for (name, value) in &kernel.fixed {
-            options.add_macro_definition(name, Some(value));
-        }
-        for (name, value) in &defines.0 {
-            options.add_macro_definition(name, Some(&value.to_string()));
-        }
         options.set_include_callback(|name, _, from, depth| self.include(name, from, depth));
         Ok(options)
     }
@@ -130,5 +154,5 @@ impl Compiler {
 }
 
 fn compile_error(cause: shaderc::Error) -> Error {
-    Error::Compile(cause.to_string())
+    Error::Compile(isolate::restored(&cause.to_string()))
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::isolate::Isolated;
+
 /// Picks the emulated form of vkprim's subgroup include.
 pub(crate) const EMULATED: &str = "VKP_EMULATED";
 
@@ -14,6 +16,8 @@ pub struct Kernel {
     pub(crate) path: PathBuf,
     pub(crate) axes: Vec<Axis>,
     pub(crate) fixed: Vec<(String, String)>,
+    /// A user's operator, which joins the kernel once that is preprocessed.
+    pub(crate) operator: Option<Isolated>,
     keep: fn(&Defines) -> bool,
 }
 
@@ -38,7 +42,7 @@ impl Kernel {
     /// The shader at `path`, which becomes the Rust module `name`.
     pub fn new(name: &str, path: impl Into<PathBuf>) -> Self {
         let (name, path) = (name.to_owned(), path.into());
-        Self { name, path, axes: Vec::new(), fixed: Vec::new(), keep: |_| true }
+        Self { name, path, axes: Vec::new(), fixed: Vec::new(), operator: None, keep: |_| true }
     }
 
     /// Defines a macro in every variant.

@@ -26,9 +26,11 @@
 
 #![warn(missing_docs)]
 
+mod bridge;
 mod compile;
 mod folders;
 mod generate;
+mod isolate;
 mod kernel;
 mod operator_types;
 mod operators;

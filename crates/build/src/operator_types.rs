@@ -6,11 +6,16 @@ use rspirv_reflect::Reflection;
 use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
 use rspirv_reflect::spirv::{Decoration, Op};
 
+use crate::isolate;
+
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
 pub(crate) const PROBE_BINDINGS: [&str; 4] = ["Element", "Result", "Params", "Key"];
 /// The room for parameters in the kernels' push constants.
 const MAX_PARAMS_BYTES: u32 = 64;
+
+/// A struct of the user's may be called `u32`.
+pub(crate) const PRIMITIVE: &str = "::core::primitive::";
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -37,7 +42,9 @@ enum Type {
         is_vector: bool,
     },
     Struct {
+        /// As the user wrote it, and as it is inside a kernel.
         name: String,
+        glsl: String,
         members: Vec<(String, Type)>,
     },
 }
@@ -101,16 +108,22 @@ impl Type {
     /// The Rust spelling. Structs that it needs are defined in `items`.
     fn rust(&self, items: &mut BTreeMap<String, String>) -> String {
         match self {
-            Self::Scalar { rust, .. } => (*rust).to_owned(),
-            Self::Bool => "u32".to_owned(),
+            Self::Scalar { rust, .. } => format!("{PRIMITIVE}{rust}"),
+            Self::Bool => format!("{PRIMITIVE}u32"),
             Self::Repeat { item, count, .. } => format!("[{}; {count}]", item.rust_padded(items)),
-            Self::Struct { name, members } => {
+            Self::Struct { name, members, .. } => {
+                let name = rust_name(name, |_| false);
+                let is_member = |name: &str| members.iter().any(|member| member.0 == name);
                 let padding = |from: u32, to: u32| match (to - from) / 4 {
                     0 => String::new(),
-                    words => format!("pub _padding{from}: [u32; {words}],\n"),
+                    words => {
+                        let field = rust_name(&format!("_padding{from}"), is_member);
+                        format!("pub {field}: [{PRIMITIVE}u32; {words}],\n")
+                    }
                 };
                 let (mut fields, mut end) = (String::new(), 0);
                 for (at, member, ty) in placed(members) {
+                    let member = rust_name(member, |name| name != member && is_member(name));
                     fields += &format!("{}pub r#{member}: {},\n", padding(end, at), ty.rust(items));
                     end = at + ty.size();
                 }
@@ -122,7 +135,7 @@ impl Type {
                      // SAFETY: the fields are plain numbers, and their sizes add up to the struct's.\n\
                      unsafe impl ::vkprim::bytemuck::Zeroable for r#{name} {{}}\n\
                      unsafe impl ::vkprim::bytemuck::Pod for r#{name} {{}}\n\
-                     impl Default for r#{name} {{ fn default() -> Self {{ \
+                     impl ::core::default::Default for r#{name} {{ fn default() -> Self {{ \
                      ::vkprim::bytemuck::Zeroable::zeroed() }} }}\n"
                 );
                 items.insert(name.clone(), item);
@@ -151,8 +164,8 @@ impl Type {
             Self::Repeat { glsl, item, count, .. } => {
                 (glsl, (0..*count).map(|i| item.unpack(at + i * item.stride())).collect())
             }
-            Self::Struct { name, members } => {
-                (name, placed(members).map(|(offset, _, ty)| ty.unpack(at + offset)).collect())
+            Self::Struct { glsl, members, .. } => {
+                (glsl, placed(members).map(|(offset, _, ty)| ty.unpack(at + offset)).collect())
             }
         };
         Ok(format!("{constructor}({})", parts?.join(", ")))
@@ -165,9 +178,18 @@ impl Type {
             Self::Scalar { rust: "u32", .. } => "uint",
             Self::Scalar { .. } => "float",
             Self::Bool => "bool",
-            Self::Repeat { glsl: name, .. } | Self::Struct { name, .. } => name,
+            Self::Repeat { glsl, .. } | Self::Struct { glsl, .. } => glsl,
         }
     }
+}
+
+/// `name`, with underscores after it while it is taken or cannot be a raw identifier.
+fn rust_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = name.to_owned();
+    while is_taken(&name) || ["_", "crate", "self", "Self", "super"].contains(&&*name) {
+        name.push('_');
+    }
+    name
 }
 
 /// Each member with its offset.
@@ -258,7 +280,8 @@ fn read(module: &Module, ty: &Instruction) -> Result<Type> {
                 Ok((name, read(module, operand(module, ty, index)?)?))
             };
             let members = (0..ty.operands.len()).map(member).collect::<Result<_>>()?;
-            Ok(Type::Struct { name: name(std::slice::from_ref(&id))?, members })
+            let glsl = name(std::slice::from_ref(&id))?;
+            Ok(Type::Struct { name: isolate::restored(&glsl), glsl, members })
         }
         _ => Err(unsupported()),
     }

@@ -4,13 +4,17 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::bridge::{self, Bridge};
 use crate::compile::Compiler;
 use crate::folders::Folders;
-use crate::operator_types::{PROBE_BINDINGS, Types};
+use crate::isolate::{self, Isolated};
+use crate::operator_types::{PRIMITIVE, PROBE_BINDINGS, Types};
 use crate::{Error, Kernel, generate};
 
-/// The file through which vkprim's kernels include an operator.
-const BRIDGE: &str = "vkprim_operator.glsl";
+/// What messages call the GLSL that vkprim puts after the user's file.
+const CALLER: &str = "vkprim";
+/// In full, since a struct of the user's may be called `Default`.
+const DEFAULT: &str = "::core::default::Default::default()";
 
 /// What a shader reads from a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +58,7 @@ struct Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+pub(crate) enum Kind {
     Buffer,
     Texture(Texel),
     Map(Texel),
@@ -149,76 +153,91 @@ impl Operator {
     fn module(&self, compiler: &Compiler, dir: &Path, glsl: &Path) -> Result<String, Error> {
         let path = fs::metadata(&self.path).and_then(|_| std::path::absolute(&self.path));
         let path = path.map_err(|e| Error::io(&self.path, e))?;
-        let include = format!("#include \"{}\"\n", path.display());
-        let types = self.types(compiler, dir, &include)?;
-        let params = types.params_glsl.as_ref().map_or(String::new(), |glsl| format!(", {glsl}"));
-        let function = if matches!(self.kind, Kind::Map(_)) { "map" } else { "load" };
-        let bridge = format!("{include}#define VKP_LOAD(x, at) {function}(x, at{params})\n");
-        write(&dir.join(BRIDGE), &bridge)?;
+        let preprocess = |ours: &str| {
+            let source = format!("#version 450\n#include \"{}\"\n{ours}", path.display());
+            compiler.preprocess(&source, CALLER)
+        };
+        // Alone first, so that a fault in the file is reported with nothing of ours after it.
+        compiler.check(&isolate::alone(&preprocess("")?), &path.to_string_lossy())?;
+        let queries: String = self.type_names().iter().map(|name| isolate::query(name)).collect();
+        let probed = Isolated::new(&preprocess(&queries)?)?;
+        let types = self.types(compiler, dir, &probed)?;
+
+        let bridge = Bridge::new(self.kind, types.params_glsl.is_some());
+        let declarations = bridge.declarations(&probed.types, types.params_glsl.as_deref());
+        write(&dir.join(bridge::FILE), &declarations)?;
+        let called = preprocess(&bridge.definitions()).map_err(|e| self.blame(e))?;
+        let operator = Isolated::new(&called)?;
 
         let (mut modules, mut arms) = (String::new(), String::new());
-        for kernel in self.kernels(glsl) {
+        for mut kernel in self.kernels(glsl) {
+            kernel.operator = Some(operator.clone());
             let variants = compiler.compile_variants(&kernel).map_err(|e| self.blame(e))?;
             modules += &generate::module(&kernel, &variants)?;
             arms += &format!(
-                "{0:?} => kernels::{0}::shader(device, Default::default(), Default::default())\
+                "{0:?} => vkp_kernels::{0}::shader(device, {DEFAULT}, {DEFAULT})\
                  .map(::vkprim::Operator::erase),\n",
                 kernel.name
             );
         }
-        let texture =
-            |texel| format!("::vkprim::Texture<{}>", ["u32", "i32", "f32"][texel as usize]);
+        let texture = |texel| {
+            format!("::vkprim::Texture<{PRIMITIVE}{}>", ["u32", "i32", "f32"][texel as usize])
+        };
         let signature = match self.kind {
             Kind::Buffer => "Element, Result".to_owned(),
             Kind::Texture(texel) => texture(texel) + ", Result",
-            Kind::Map(texel) => texture(texel) + ", f32",
+            Kind::Map(texel) => format!("{}, {PRIMITIVE}f32", texture(texel)),
             Kind::Ordering => "Key, ::core::cmp::Ordering".to_owned(),
         };
+        let params = if types.params_glsl.is_some() { "Params" } else { "()" };
         let (name, rust) = (&self.name, types.rust);
         Ok(format!(
             "#[allow(dead_code, missing_docs, unused, nonstandard_style, clippy::all, clippy::pedantic)]\n\
-             pub mod r#{name} {{\n{rust}mod kernels {{\n{modules}}}\n\
-             pub const OPERATOR: ::vkprim::Operator<{signature}, Params> = \
+             pub mod r#{name} {{\n{rust}mod vkp_kernels {{\n{modules}}}\n\
+             pub const OPERATOR: ::vkprim::Operator<{signature}, {params}> = \
              ::vkprim::Operator::generated({name:?}, |device, kernel| Some(match kernel {{\n\
              {arms}_ => return None,\n}}));\n}}\n"
         ))
     }
 
+    /// The types of the interface. All but `Params` must be defined.
+    fn type_names(&self) -> &'static [&'static str] {
+        match self.kind {
+            Kind::Buffer => &["Element", "Result", "Params"],
+            Kind::Texture(_) => &["Result", "Params"],
+            Kind::Map(_) => &["Params"],
+            Kind::Ordering => &["Key"],
+        }
+    }
+
     /// Reflects the operator's types from a shader that only declares buffers of them.
-    fn types(&self, compiler: &Compiler, dir: &Path, include: &str) -> Result<Types, Error> {
-        let probe = |names: &[&str]| {
-            let mut source = format!("#version 450\n{include}void main() {{}}\n");
-            for (binding, name) in PROBE_BINDINGS.iter().enumerate() {
-                if names.contains(name) {
-                    source += &format!(
-                        "layout(binding = {binding}) buffer Vkp{name} {{ {name} vkp_{name}s[]; }};\n\
-                         {name} vkp_{name};\n"
-                    );
-                }
-            }
-            let path = dir.join("probe.comp");
-            write(&path, &source)?;
-            let variants = compiler.compile_variants(&Kernel::new("probe", path))?;
-            let plain =
-                variants.first().map(|v| v.spirv.with_extension("plain")).unwrap_or_default();
-            fs::read(&plain).map_err(|e| Error::io(&plain, e))
-        };
-        // Alone first, so that a fault in the file is reported with nothing of ours after it.
-        probe(&[])?;
-        let mut names = match self.kind {
-            Kind::Buffer => vec!["Element", "Result"],
-            Kind::Texture(_) => vec!["Result"],
-            Kind::Map(_) => vec![],
-            Kind::Ordering => vec!["Key"],
-        };
+    fn types(&self, compiler: &Compiler, dir: &Path, operator: &Isolated) -> Result<Types, Error> {
         let path = self.path.display();
-        if let Some(name) = names.iter().find(|name| probe(&[name]).is_err()) {
-            return Err(Error::Compile(format!("{path}: define {name}, as a struct or a macro")));
+        let mut source = format!("#version 450\n{}", bridge::type_macros(&operator.types));
+        for (binding, name) in PROBE_BINDINGS.iter().enumerate() {
+            if operator.types.contains_key(*name) {
+                source += &format!(
+                    "layout(binding = {binding}) buffer Vkp{name} {{ {name} vkp_{name}s[]; }};\n\
+                     {name} vkp_{name};\n"
+                );
+            } else if *name != "Params" && self.type_names().contains(name) {
+                let why = format!("{path}: define {name}, as a struct or a macro");
+                return Err(Error::Compile(why));
+            }
         }
-        if self.kind != Kind::Ordering {
-            names.extend(probe(&["Params"]).ok().map(|_| "Params"));
-        }
-        Types::reflect(&probe(&names)?).map_err(|why| Error::Interface(format!("{path}: {why}")))
+        let mut probe = Kernel::new("probe", dir.join("probe.comp"));
+        probe.operator = Some(operator.clone());
+        write(&probe.path, &(source + "void main() {}\n"))?;
+        let variants = compiler.compile_variants(&probe).map_err(|error| match error {
+            Error::Compile(text) => {
+                let names = Vec::from_iter(operator.types.keys().cloned()).join(", ");
+                Error::Compile(format!("{path}: each of {names} must be a type.\n{text}"))
+            }
+            other => other,
+        })?;
+        let plain = variants.first().map(|v| v.spirv.with_extension("plain")).unwrap_or_default();
+        let spirv = fs::read(&plain).map_err(|e| Error::io(&plain, e))?;
+        Types::reflect(&spirv).map_err(|why| Error::Interface(format!("{path}: {why}")))
     }
 
     fn kernels(&self, glsl: &Path) -> Vec<Kernel> {
@@ -253,8 +272,7 @@ impl Operator {
             _ => "identity, load and combine",
         };
         Error::Compile(format!(
-            "{}: does not fit vkprim's kernels. Check the signatures of {functions}, and rename \
-             anything that is reported as redefined.\n{text}",
+            "{}: does not fit vkprim's kernels. Check the signatures of {functions}.\n{text}",
             self.path.display()
         ))
     }

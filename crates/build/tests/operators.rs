@@ -17,6 +17,8 @@ fn compile(name: &str, source: &str) -> Result<(), Error> {
     let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("operators").join(name);
     fs::create_dir_all(&dir).unwrap();
     fs::write(dir.join("mine.glsl"), source).unwrap();
+    fs::write(dir.join("good.glsl"), "/* Two\nlines. */\nconst uint ONE = 1u;\n").unwrap();
+    fs::write(dir.join("bad.glsl"), "#define ONE \\\n1u\nuint one = nonsense;\n").unwrap();
     let include = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../glsl/include");
     let operators = Operators::new().include_dir(include).out_dir(&dir);
     operators.buffer("mine", dir.join("mine.glsl")).write("operators.rs")
@@ -27,6 +29,25 @@ fn each_fault_names_the_users_file_and_its_cause() {
     let params = |members: &str| format!("struct Params {{ {members} }};\n{SUM}");
     for (name, source, cause) in [
         ("typo", SUM.replace("a + b", "a + c"), "mine.glsl:5: error: 'c'"),
+        (
+            "own_name",
+            format!("{SUM}uint TILE;\n\nuint TILE;"),
+            "mine.glsl:8: error: 'TILE' : redef",
+        ),
+        ("our_name", SUM.replace("a + b", "WORKGROUP"), "mine.glsl:5: error: 'WORKGROUP'"),
+        ("no_brace", SUM.replace("element; }", "element;"), "mine.glsl:5: error"),
+        ("header", format!("#include \"bad.glsl\"\n{SUM}"), "bad.glsl:3: error: 'nonsense'"),
+        ("after_header", format!("#include \"good.glsl\"\n{SUM}x y;"), "mine.glsl:7: error"),
+        (
+            "constant",
+            format!("{SUM}layout(constant_id = 0) const uint N = 1;"),
+            "mine.glsl:6: error: an operator cannot",
+        ),
+        (
+            "no_type",
+            format!("uint Params;\n{SUM}"),
+            "each of Element, Params, Result must be a type",
+        ),
         ("no_element", SUM.replace("Element", "Item"), "mine.glsl: define Element"),
         ("no_combine", SUM.replace("combine", "join"), "signatures of identity, load and combine"),
         ("params_not_taken", params("float x;"), "'load' : no matching overloaded function"),
@@ -34,7 +55,8 @@ fn each_fault_names_the_users_file_and_its_cause() {
         ("wide_params", params("double x;"), "only 32-bit numbers"),
     ] {
         let error = compile(name, &source).unwrap_err().to_string();
-        assert!(error.contains(cause) && error.contains("mine.glsl"), "{name} gave: {error}");
+        assert!(error.contains(cause) && !error.contains("vkp_"), "{name} gave: {error}");
+        assert!(error.contains("mine.glsl") || name == "header", "{name} gave: {error}");
     }
 }
 

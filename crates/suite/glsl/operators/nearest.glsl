@@ -1,5 +1,10 @@
 // The live particle that is nearest to a plane. Its types need padding of every kind.
 
+// Names that the kernels use too.
+#define WORKGROUP 64u
+const uint TILE = 1u;
+uint sums = WORKGROUP / 64u;
+
 struct Element {
     bool live;
     vec3 position;
@@ -28,7 +33,7 @@ Result identity() {
 Result load(Element particle, uint index, Params params) {
     float offset = params.plane.offsets[0] - params.plane.offsets[1];
     float distance = abs(dot(particle.position, params.plane.normal) - offset);
-    return particle.live || params.with_the_dead ? Result(distance, index, 1u) : identity();
+    return particle.live || params.with_the_dead ? Result(distance, index, TILE * sums) : identity();
 }
 
 Result combine(Result a, Result b) {
