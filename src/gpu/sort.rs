@@ -113,7 +113,7 @@ impl<'a> Sorting<'a> {
         Self { algorithm, ..self }
     }
 
-    /// As [`SortBuilder::rows`](crate::SortBuilder::rows).
+    /// As [`SortBuilder::row_len`](crate::SortBuilder::row_len).
     pub fn row_len(self, len: u64) -> Self {
         Self { shape: Shape::Rows { len }, ..self }
     }
