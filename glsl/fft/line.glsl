@@ -45,7 +45,7 @@ complex pass_twiddle(Line line, uint butterfly, uint r, uint span) {
 }
 
 complex chirp(uint position) {
-    return tables[push.tables_at + push.chirp + position];
+    return chirps[push.chirps_at + position];
 }
 
 // exp(-2 pi i k / REAL_LENGTH).

@@ -4,7 +4,7 @@
 // loads are in flight together.
 
 complex read_complex(uint base, uint position) {
-    complex point = source_points[push.source_at / 2u + base + position * SOURCE_STRIDE];
+    complex point = read_stored(base, position);
     return SOURCE_CONJUGATED ? conjugate(point) : point;
 }
 

@@ -1,7 +1,7 @@
 // One trip through memory: each workgroup loads a tile of lines, transforms them and stores them.
 // Every transform is forward; an inverse one conjugates on the way in and out. With ROUND_TRIP the
 // lines are multiplied by a spectrum and transformed again before they are stored.
-// Reads: source, tables, spectrum, count. Writes: target, which may be the source.
+// Reads: source, tables, spectrum, chirps, count. Writes: target, which may be the source.
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
@@ -16,7 +16,8 @@ layout(binding = 1) writeonly buffer Target { real target[]; };
 layout(binding = 1) writeonly buffer TargetPoints { complex target_points[]; };
 layout(binding = 2) readonly buffer Tables { complex tables[]; };
 layout(binding = 3) readonly buffer Spectrum { complex spectrum[]; };
-layout(binding = 4) readonly buffer Count { uint count[]; };
+layout(binding = 4) readonly buffer Chirps { complex chirps[]; };
+layout(binding = 5) readonly buffer Count { uint count[]; };
 
 layout(push_constant) uniform Push {
     uvec2 scale;
@@ -24,7 +25,9 @@ layout(push_constant) uniform Push {
     uint target_at;
     uint tables_at;
     uint spectrum_at;
+    uint chirps_at;
     uint count_at;
+    uint far_at;
     // The batch has `items` items, or as many as `count` says if that is fewer and `counted` is set.
     uint items;
     uint counted;
@@ -35,11 +38,11 @@ layout(push_constant) uniform Push {
     uint stage_twiddles;
     uint pass_twiddles;
     uint real_twiddles;
-    uint chirp;
 } push;
 
 #include "stage.glsl"
 #include "line.glsl"
+#include "seam.glsl"
 #include "load.glsl"
 #include "store.glsl"
 

@@ -96,3 +96,7 @@ layout(constant_id = 59) const uint REAL_ROWS = 1;
 // A stage loads the powers of a twiddle that are below this or multiples of it, and multiplies
 // two of those for each other power.
 layout(constant_id = 60) const uint TWIDDLE_STEP = 1;
+
+// The first position of a side that lies in `far`, or 0 if it has no seam.
+layout(constant_id = 61) const uint SOURCE_SEAM = 0;
+layout(constant_id = 62) const uint TARGET_SEAM = 0;

@@ -14,10 +14,6 @@ complex finish(complex point) {
     return TARGET_CONJUGATED ? conjugate(point) : point;
 }
 
-void write_complex(uint base, uint position, complex point) {
-    target_points[push.target_at / 2u + base + (position - TARGET_FIRST) * TARGET_STRIDE] = point;
-}
-
 void write_real(uint base, uint position, real value) {
     target[push.target_at + base + (position - TARGET_FIRST) * TARGET_STRIDE] = value;
 }

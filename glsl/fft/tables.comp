@@ -14,7 +14,10 @@ layout(binding = 0) writeonly buffer Table { complex table[]; };
 layout(push_constant) uniform Push {
     uvec2 octant_step;
     uint table_at;
+    // `table` takes `count` of the `len` entries, from `first` on.
     uint len;
+    uint first;
+    uint count;
     uint order;
     // A grid has `columns` columns. Its first `plain_rows` rows hold the powers 0, 1, 2 ... of each
     // column's root, and the later ones the powers 1, 2, 3 ... times `row_step`.
@@ -47,12 +50,12 @@ uint grid_power(uint index) {
 }
 
 void main() {
-    uint index = workgroup_index() * INVOCATIONS + gl_LocalInvocationID.x;
-    if (index >= push.len) return;
+    uint slot = workgroup_index() * INVOCATIONS + gl_LocalInvocationID.x, index = push.first + slot;
+    if (slot >= push.count) return;
 
     bool grid = push.columns != 0u;
     bool blank = !grid && index >= push.ahead && push.len - index > push.behind;
     uint k = blank ? 0u : index < push.ahead ? index : push.len - index;
     complex w = unit_root(grid ? grid_power(index) : square_modulo(k, push.order), push.order);
-    table[push.table_at + index] = blank ? complex(0) : push.conjugated != 0u ? conjugate(w) : w;
+    table[push.table_at + slot] = blank ? complex(0) : push.conjugated != 0u ? conjugate(w) : w;
 }

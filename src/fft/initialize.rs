@@ -1,11 +1,12 @@
 //! Filling an operation's tables.
 
 use std::f64::consts::FRAC_PI_4;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::kernels::{fft_pass, fft_tables};
 use super::pipeline;
-use super::plan::{Plan, Table};
+use super::plan::{Place, Plan, Table};
 use super::program::{Memory, ONE_ITEM, Program, check_storage};
 use super::ready::Ready;
 use crate::record::check_workgroups;
@@ -78,14 +79,23 @@ impl<Operation> Uninitialized<Operation> {
         rec.chain(c"vkprim fft tables", |rec| {
             for (table, start) in plan.roots.iter() {
                 let range = start * entry_bytes..(start + table.len()) * entry_bytes;
-                self.fill(rec, table, program.roots.of(memory.tables).slice(range)?)?;
+                self.fill(
+                    rec,
+                    table,
+                    0..table.len(),
+                    program.roots.of(memory.tables).slice(range)?,
+                )?;
                 // Bindings start at an aligned offset, so those of two tables may share some bytes.
                 rec.compute_barrier();
             }
-            for ((filter, region), kernels) in
-                plan.filters.iter().zip(&program.filters).zip(&self.filters)
-            {
-                self.fill(rec, filter.table, region.of(memory.tables))?;
+            for (index, (filter, kernels)) in plan.filters.iter().zip(&self.filters).enumerate() {
+                for (table, entries, place) in [
+                    (filter.chirp, 0..filter.chirp.len(), Place::Chirp(index)),
+                    (filter.table, 0..filter.near_len, Place::Filter(index)),
+                    (filter.table, filter.near_len..filter.table.len(), Place::FarFilter(index)),
+                ] {
+                    self.fill(rec, table, entries, program.locate(place, &memory))?;
+                }
                 rec.compute_barrier();
                 program.record_passes(rec, (&filter.passes, kernels), &memory, ONE_ITEM)?;
             }
@@ -94,7 +104,16 @@ impl<Operation> Uninitialized<Operation> {
         Ok((self.finish)(Ready { program: self.program.clone(), tables: memory.tables }))
     }
 
-    fn fill(&self, rec: &mut Recorder<'_>, table: Table, memory: Bytes) -> Result<()> {
+    fn fill(
+        &self,
+        rec: &mut Recorder<'_>,
+        table: Table,
+        entries: Range<u64>,
+        memory: Bytes,
+    ) -> Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
         let (order, [columns, plain_rows, row_step], [ahead, behind]) = match table {
             Table::Grid { order, columns, plain_rows, row_step, .. } => {
                 (order, [columns, plain_rows, row_step], [0, 0])
@@ -106,6 +125,8 @@ impl<Operation> Uninitialized<Operation> {
             table: memory,
             octant_step: pipeline::words(FRAC_PI_4 / order as f64, 8),
             len: table.len() as u32,
+            first: entries.start as u32,
+            count: (entries.end - entries.start) as u32,
             order: order as u32,
             columns: columns as u32,
             plain_rows: plain_rows as u32,
@@ -114,7 +135,7 @@ impl<Operation> Uninitialized<Operation> {
             behind: behind as u32,
             conjugated: matches!(table, Table::Filter { .. }).into(),
         };
-        rec.dispatch(&self.fill, &args, Grid::Linear(args.len.div_ceil(INVOCATIONS)))
+        rec.dispatch(&self.fill, &args, Grid::Linear(args.count.div_ceil(INVOCATIONS)))
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) struct Operands {
     pub target: Bytes,
     pub roots: Bytes,
     pub spectrum: Option<Bytes>,
+    pub chirp: Option<Bytes>,
+    pub far: Option<Bytes>,
     pub items: u32,
     pub count: Option<Bytes>,
 }
@@ -24,7 +26,11 @@ pub(super) fn kernels(
     real_bytes: u64,
 ) -> Result<Vec<Kernel<Args>>> {
     let kernel = |pass: &Pass| {
-        let variant = Variant { double: real_bytes == 8, round_trip: pass.spectrum.is_some() };
+        let variant = Variant {
+            double: real_bytes == 8,
+            round_trip: pass.spectrum.is_some(),
+            seamed: pass.far().is_some(),
+        };
         Kernel::build(device, fft_pass::shader(device, variant, constants(pass))?.in_place())
     };
     passes.iter().map(kernel).collect()
@@ -56,6 +62,8 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
         tables: operands.roots,
         // A binding that is not read still needs a buffer.
         spectrum: operands.spectrum.unwrap_or(operands.roots),
+        chirps: operands.chirp.unwrap_or(operands.roots),
+        far: operands.far.unwrap_or_default(),
         count: operands.count.unwrap_or(operands.roots),
         scale: words(pass.target.scale, real_bytes),
         items: operands.items,
@@ -65,7 +73,6 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
         stage_twiddles: pass.tables.stage_twiddles as u32,
         pass_twiddles: pass.tables.pass_twiddles as u32,
         real_twiddles: pass.tables.real_twiddles as u32,
-        chirp: pass.tables.chirp as u32,
     }
 }
 
@@ -147,5 +154,7 @@ fn constants(pass: &Pass) -> Spec {
         real_length: pass.real_len as u32,
         twiddle_step: tile.twiddle_step,
         real_rows: pass.real_rows as u32,
+        source_seam: source.seam.unwrap_or(0) as u32,
+        target_seam: target.seam.unwrap_or(0) as u32,
     }
 }

@@ -3,7 +3,7 @@
 use super::kernels::{fft_pass, fft_prepare};
 use super::layout::Array;
 use super::pipeline::{self, Operands};
-use super::plan::{Pass, Place, Plan};
+use super::plan::{Filter, Pass, Place, Plan};
 use crate::device::ensure;
 use crate::record::{Length, Region, ScratchLayout, check_workgroups};
 use crate::{Bytes, Device, Features, Grid, Kernel, Recorder, Result, Scratch};
@@ -32,13 +32,21 @@ pub(super) struct Program {
     pub tables: Scratch,
     pub spectrum: Scratch,
     pub roots: Region,
-    pub filters: Vec<Region>,
+    filters: Vec<FilterRegions>,
     work: Region,
     split: Region,
+    far: Region,
     grids: Region,
     pub passes: Vec<Kernel<fft_pass::Args>>,
     pub preparation: Vec<Kernel<fft_pass::Args>>,
     prepare: Kernel<fft_prepare::Args>,
+}
+
+#[derive(Debug)]
+struct FilterRegions {
+    near: Region,
+    far: Region,
+    chirp: Region,
 }
 
 /// The memory behind each [`Place`] in one call.
@@ -75,14 +83,22 @@ impl Program {
         let bytes = |len: u64| len * 2 * plan.real_bytes;
         let [mut scratch, mut tables, mut spectrum] = [(); 3].map(|()| ScratchLayout::new(device));
         spectrum.region("the kernel's spectrum", bytes(plan.spectrum_len))?;
+        let roots = tables.region("the twiddles", bytes(plan.roots.len()))?;
+        let filter = |filter: &Filter| {
+            let mut region = |len| tables.region("a Bluestein filter", bytes(len));
+            Ok(FilterRegions {
+                near: region(filter.near_len)?,
+                far: region(filter.table.len() - filter.near_len)?,
+                chirp: region(filter.chirp.len())?,
+            })
+        };
         Ok(Self {
             work: scratch.region("scratch", bytes(plan.work_len))?,
             split: scratch.region("scratch", bytes(plan.split_len))?,
+            far: scratch.region("scratch", bytes(plan.far_len))?,
             grids: scratch.region("the grids", 12 * plan.passes.len() as u64)?,
-            roots: tables.region("the twiddles", bytes(plan.roots.len()))?,
-            filters: (plan.filters.iter())
-                .map(|filter| tables.region("a Bluestein filter", bytes(filter.table.len())))
-                .collect::<Result<_>>()?,
+            roots,
+            filters: plan.filters.iter().map(filter).collect::<Result<_>>()?,
             scratch: scratch.finish(),
             tables: storage_only(tables.finish()),
             spectrum: storage_only(spectrum.finish()),
@@ -112,6 +128,8 @@ impl Program {
                 target: self.locate(pass.target.view.place, memory),
                 roots: self.roots.of(memory.tables),
                 spectrum: pass.spectrum.map(|view| self.locate(view.place, memory)),
+                chirp: pass.chirp.map(|place| self.locate(place, memory)),
+                far: pass.far().map(|place| self.locate(place, memory)),
                 items: batch.capacity,
                 count: batch.on_device,
             };
@@ -160,17 +178,20 @@ impl Program {
         Ok(())
     }
 
-    fn locate(&self, place: Place, memory: &Memory) -> Bytes {
+    pub fn locate(&self, place: Place, memory: &Memory) -> Bytes {
+        let filter = |index: usize, part: fn(&FilterRegions) -> Region| {
+            self.filters.get(index).map_or_else(Bytes::default, |all| part(all).of(memory.tables))
+        };
         match place {
             Place::Input => memory.input,
             Place::Output => memory.output,
             Place::Spectrum => memory.spectrum,
             Place::Work => self.work.of(memory.scratch),
             Place::Split => self.split.of(memory.scratch),
-            Place::Filter(index) => self
-                .filters
-                .get(index)
-                .map_or_else(Bytes::default, |filter| filter.of(memory.tables)),
+            Place::FarSplit => self.far.of(memory.scratch),
+            Place::Filter(index) => filter(index, |regions| regions.near),
+            Place::FarFilter(index) => filter(index, |regions| regions.far),
+            Place::Chirp(index) => filter(index, |regions| regions.chirp),
         }
     }
 }

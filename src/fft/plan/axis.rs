@@ -4,7 +4,7 @@ use super::chain::{Chain, Route};
 use super::pass::{Format, Pass, Side};
 use super::split::{Split, Splitter};
 use super::tables::Table;
-use super::view::{Extents, Place, View};
+use super::view::{Extents, Place, View, with_extent};
 use super::{Filter, Planner, too_long};
 use crate::Result;
 
@@ -39,7 +39,8 @@ impl Axis {
             target: self.target,
             real: (self.len, 1),
             halved: false,
-            chirp: 0,
+            chirp: None,
+            seamed: false,
         }
     }
 
@@ -94,9 +95,13 @@ impl Planner<'_> {
         }
 
         let mut padded = Splitter::new(self.target, job.strided(), true);
+        // The batch has no say in the length, or the result's bits would depend on the capacity.
+        let fits = |split: &Split| {
+            self.holds(&Chain { seamed: true, ..job.chain(&split.factors, Route::Scatter) }, 1)
+        };
         let mut pad = |inputs: u64, outputs: u64| {
             // The chirp is even, so where the filter's two ends meet they may share a slot.
-            padded.padded((inputs + outputs - 1 - u64::from(inputs == outputs)).max(1), 1)
+            padded.padded((inputs + outputs - 1 - u64::from(inputs == outputs)).max(1), fits)
         };
         if let Some(half) = half
             && let Some(split) = pad(half, half).filter(Split::on_chip)
@@ -117,39 +122,41 @@ impl Planner<'_> {
         len: u64,
         (inputs, outputs): (u64, u64),
     ) -> Result<Vec<Pass>> {
-        let padded = chain.factors.iter().product();
-        let table = Table::Filter { len, padded, ahead: outputs, behind: inputs - 1 };
-        let spectrum = self.filter(table, &chain)?;
-        chain.route = Route::RoundTrip(spectrum);
-        chain.chirp = len;
+        chain.seamed = !self.holds(&chain, self.items);
+        let table = Table::Filter { len, padded: chain.len(), ahead: outputs, behind: inputs - 1 };
+        let index = self.filter(table, Table::Chirp { len }, &chain)?;
+        chain.route = Route::RoundTrip(filter_view(index, &chain));
+        chain.chirp = Some(Place::Chirp(index));
         chain.source.chirp = true;
         chain.target.chirp = true;
         self.chain(&chain)
     }
 
     /// Adds the passes that turn a filter into its spectrum, in the order that `user` reads.
-    fn filter(&mut self, table: Table, user: &Chain<'_>) -> Result<View> {
-        let filters = &self.plan.filters;
-        let known = filters
-            .iter()
-            .position(|filter| filter.table == table && filter.factors == user.factors);
-        let mut view = View {
-            place: Place::Filter(known.unwrap_or(filters.len())),
-            strides: [0; 3],
-            distance: table.len(),
+    /// Returns the filter's number.
+    fn filter(&mut self, table: Table, chirp: Table, user: &Chain<'_>) -> Result<usize> {
+        let (filters, near_len) = (&self.plan.filters, user.stored());
+        let serves = |filter: &Filter| {
+            filter.table == table && filter.factors == user.factors && filter.near_len == near_len
         };
-        view.strides[user.axis] = 1;
-        if known.is_none() {
-            self.check_binding("Bluestein filter", table.len())?;
-            let mut extents = [1; 3];
-            extents[user.axis] = table.len();
-            let source = Side::new(view, table.len());
-            // The scale is that of the way back.
-            let target = Side { scale: 1.0 / table.len() as f64, ..source };
-            let job = Axis { axis: user.axis, len: table.len(), extents, source, target };
-            let passes = self.chain(&job.chain(user.factors, Route::Scrambled))?;
-            self.plan.filters.push(Filter { table, factors: user.factors.to_vec(), passes });
+        if let Some(known) = filters.iter().position(serves) {
+            return Ok(known);
         }
-        Ok(view)
+        let (index, len) = (filters.len(), table.len());
+        self.check_binding("Bluestein filter", near_len.max(chirp.len()))?;
+        let source = Side { seam: user.seam(), ..Side::new(filter_view(index, user), len) };
+        // The scale is that of the way back.
+        let target = Side { scale: 1.0 / len as f64, ..source };
+        let extents = with_extent([1; 3], user.axis, len);
+        let job = Axis { axis: user.axis, len, extents, source, target };
+        let chain = Chain { seamed: user.seamed, ..job.chain(user.factors, Route::Scrambled) };
+        let (passes, factors) = (self.chain(&chain)?, user.factors.to_vec());
+        self.plan.filters.push(Filter { table, chirp, near_len, factors, passes });
+        Ok(index)
     }
+}
+
+fn filter_view(index: usize, user: &Chain<'_>) -> View {
+    let strides = with_extent([0; 3], user.axis, 1);
+    View { place: Place::Filter(index), strides, distance: user.len() }
 }

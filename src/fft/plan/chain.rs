@@ -37,19 +37,24 @@ pub(super) struct Chain<'a> {
     pub real: (u64, u64),
     /// The signal is real, so half of the first factor's results are the mirror image of the rest.
     pub halved: bool,
-    /// The length of Bluestein's chirp, if a side has one.
-    pub chirp: u64,
+    /// Where Bluestein's chirp is, if a side has one.
+    pub chirp: Option<Place>,
+    /// What lies between the passes takes two bindings.
+    pub seamed: bool,
 }
 
 /// What differs between the passes of a chain.
-struct Link {
-    len: u64,
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub len: u64,
     /// The counts of the low and the high digit.
-    counts: [u64; 2],
-    source: Side,
-    target: Side,
-    spectrum: Option<View>,
-    real: (u64, u64),
+    pub counts: [u64; 2],
+    /// The counts that the dispatch covers, if it keeps to one side of a seam.
+    pub covered: Option<[u64; 2]>,
+    pub source: Side,
+    pub target: Side,
+    pub spectrum: Option<View>,
+    pub real: (u64, u64),
 }
 
 /// The rows of the first factor that a chain computes.
@@ -61,12 +66,12 @@ pub(super) fn kept_rows(factors: &[u64], halved: bool) -> u64 {
 }
 
 impl Chain<'_> {
-    fn len(&self) -> u64 {
+    pub fn len(&self) -> u64 {
         self.factors.iter().product()
     }
 
     /// The positions that lie between two passes.
-    fn kept(&self) -> u64 {
+    pub fn kept(&self) -> u64 {
         kept_rows(self.factors, self.halved) * self.factors.iter().skip(1).product::<u64>()
     }
 
@@ -79,6 +84,7 @@ impl Chain<'_> {
         Link {
             len,
             counts: [columns, blocks],
+            covered: None,
             source: side,
             target: side,
             spectrum: None,
@@ -125,7 +131,7 @@ impl Chain<'_> {
             Route::RoundTrip(spectrum) => (inner(self.source), inner(self.target), Some(spectrum)),
         };
         let counts = [if long { kept_rows(self.factors, self.halved) } else { 1 }, second];
-        Link { len, counts, source, target, spectrum, real: self.real }
+        Link { len, counts, covered: None, source, target, spectrum, real: self.real }
     }
 }
 
@@ -136,19 +142,27 @@ impl Planner<'_> {
             Route::Scrambled => chain.target.view,
             _ if levels == 0 => chain.target.view,
             _ => {
-                let extents = with_extent(chain.extents, chain.axis, chain.kept());
+                let extents = with_extent(chain.extents, chain.axis, chain.stored());
+                if chain.seamed {
+                    self.scratch(Place::FarSplit, &chain.source.view, chain.extents, extents)?;
+                }
                 self.scratch(Place::Split, &chain.source.view, chain.extents, extents)?
             }
         };
-        let between = Side::new(between, chain.kept());
+        let between = Side { seam: chain.seam(), ..Side::new(between, chain.kept()) };
 
+        let columns = |level, link| if level == 0 { vec![link] } else { chain.parts(link, 1) };
         let mut links = Vec::new();
         if !matches!(chain.route, Route::Gather) {
-            links.extend((0..levels).map(|level| chain.descent(level, between)));
+            links.extend(
+                (0..levels).flat_map(|level| columns(level, chain.descent(level, between))),
+            );
         }
-        links.push(chain.rows(between));
+        links.extend(chain.parts(chain.rows(between), 0));
         if matches!(chain.route, Route::Gather | Route::RoundTrip(_)) {
-            links.extend((0..levels).rev().map(|level| chain.ascent(level, between)));
+            links.extend(
+                (0..levels).rev().flat_map(|level| columns(level, chain.ascent(level, between))),
+            );
         }
         links.iter().map(|link| self.pass(chain, link)).collect()
     }
@@ -166,11 +180,12 @@ impl Planner<'_> {
         // The lines of a tile should be neighbours in memory, so the closest digit runs fastest.
         let mut order = [0, 1, 2, 3];
         order.sort_by_key(|&digit| source_gaps[digit].min(target_gaps[digit]));
-        let mut digits = counts.map(|count| Digit { period: 1, count });
+        let [low, high] = link.covered.unwrap_or(link.counts);
+        let mut digits = [counts[0], counts[1], low, high].map(|count| Digit { period: 1, count });
         let mut period = 1;
         for digit in order {
             digits[digit].period = period;
-            period *= counts[digit];
+            period *= digits[digit].count;
         }
         let fastest = order.into_iter().find(|&digit| counts[digit] > 1);
         let whole = with_extent(chain.extents, axis, chain.len());
@@ -204,11 +219,12 @@ impl Planner<'_> {
         let tile = Tile::new(&needs, self.target).ok_or_else(|| too_long(chain.len()))?;
         Ok(Pass {
             axis,
-            tables: self.tables(&tile, link, chain.chirp),
+            tables: self.tables(&tile, link),
             tile,
             source: link.source,
             target: link.target,
             spectrum: link.spectrum,
+            chirp: chain.chirp.filter(|_| link.source.chirp || link.target.chirp),
             digits,
             batch_first,
             real_len: link.real.0,
@@ -216,7 +232,7 @@ impl Planner<'_> {
         })
     }
 
-    fn tables(&mut self, tile: &Tile, link: &Link, chirp: u64) -> TableOffsets {
+    fn tables(&mut self, tile: &Tile, link: &Link) -> TableOffsets {
         let roots = &mut self.plan.roots;
         let stages = tile.stages.iter().chain(&tile.back);
         let stage_twiddles = roots.place(stages.filter_map(Table::of_stage).collect());
@@ -234,9 +250,6 @@ impl Planner<'_> {
                 twiddled.map(|stage| Table::between_passes(stage, link.counts[0])),
             ),
             real_twiddles: place(tangled.then(|| Table::of_real_signal(link.real.0))),
-            chirp: place(
-                (link.source.chirp || link.target.chirp).then_some(Table::Chirp { len: chirp }),
-            ),
         }
     }
 }

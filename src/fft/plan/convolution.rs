@@ -121,7 +121,7 @@ impl Convolve {
         let pad = |axis: usize, least: u64| {
             let mut splitter =
                 Splitter::new(target, self.input.strided(axis, self.shape), axis == turn);
-            splitter.padded(least, 1).ok_or_else(|| too_long(least))
+            splitter.padded(least, |_| true).ok_or_else(|| too_long(least))
         };
         let split = pad(turn, least(turn))?;
         let mut lens = with_extent([1; 3], turn, split.len());

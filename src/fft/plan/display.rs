@@ -20,13 +20,14 @@ impl fmt::Display for Plan {
             )?;
         }
         let bytes = |len: u64| len * 2 * self.real_bytes;
-        let filters: u64 = self.filters.iter().map(|filter| filter.table.len()).sum();
+        let filters: u64 =
+            self.filters.iter().map(|filter| filter.table.len() + filter.chirp.len()).sum();
         write!(
             f,
             "trips: {}, traffic: {} bytes an item, scratch data: {} bytes, table data: {} bytes",
             self.trips(),
             self.cost(1).data_bytes,
-            bytes(self.work_len + self.split_len),
+            bytes(self.work_len + self.split_len + self.far_len),
             bytes(self.roots.len() + filters),
         )
     }
@@ -56,7 +57,7 @@ impl fmt::Display for Steps<'_> {
         let radices: Vec<_> =
             tile.stages.iter().filter(butterflies).map(|s| s.radix.to_string()).collect();
         let back = match spectrum.map(|view| view.place) {
-            Some(Place::Filter(_)) => " -> Bluestein filter -> back",
+            Some(Place::Filter(_) | Place::FarFilter(_)) => " -> Bluestein filter -> back",
             Some(_) => " -> kernel spectrum -> back",
             None => "",
         };

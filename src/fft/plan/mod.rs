@@ -7,6 +7,7 @@ mod convolution;
 mod display;
 mod pass;
 mod radix;
+mod seam;
 mod split;
 mod tables;
 mod target;
@@ -39,6 +40,7 @@ pub struct Plan {
     /// Sizes in complex numbers.
     pub(super) work_len: u64,
     pub(super) split_len: u64,
+    pub(super) far_len: u64,
     pub(super) spectrum_len: u64,
     pub(super) real_bytes: u64,
     /// The plan's axis that is the caller's axis 0.
@@ -49,14 +51,19 @@ pub struct Plan {
 #[derive(Clone, Debug)]
 pub(super) struct Filter {
     pub table: Table,
+    pub chirp: Table,
+    /// The entries before the seam: all, if there is none.
+    pub near_len: u64,
     factors: Vec<u64>,
     pub passes: Vec<Pass>,
 }
 
 impl Plan {
-    /// The trips that the data makes through memory: one for each pass.
+    /// The trips that the data makes through memory: one for each pass, or for each two that
+    /// take half of the data each.
     pub fn trips(&self) -> usize {
-        self.passes.len()
+        let second_half = |pass: &&Pass| pass.source.view.place == Place::FarSplit;
+        self.passes.len() - self.passes.iter().filter(second_half).count()
     }
 
     /// What a batch of `items` costs. Reads of tables and of a spectrum count as status.
@@ -106,8 +113,11 @@ impl<'a> Planner<'a> {
     ) -> Result<View> {
         let (view, len) = model.compact(place, own, extents, self.items);
         self.check_binding("scratch", len.max(view.span(extents, 1)))?;
-        let reserved =
-            if place == Place::Work { &mut self.plan.work_len } else { &mut self.plan.split_len };
+        let reserved = match place {
+            Place::Work => &mut self.plan.work_len,
+            Place::FarSplit => &mut self.plan.far_len,
+            _ => &mut self.plan.split_len,
+        };
         *reserved = len.max(*reserved);
         Ok(view)
     }

@@ -1,7 +1,7 @@
 //! One dispatch of `glsl/fft/pass.comp`, as plain data.
 
 use super::tile::{Stage, Tile};
-use super::view::View;
+use super::view::{Place, View};
 
 /// How the points on one side of a pass lie in memory. The values are the kernel's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub(crate) struct Side {
     /// The positions that exist. A source is zero past them, and other results are dropped.
     pub first: u64,
     pub end: u64,
+    /// The first position that lies in the far part of the view's place.
+    pub seam: Option<u64>,
     pub conjugated: bool,
     /// A target's factor.
     pub scale: f64,
@@ -54,6 +56,7 @@ impl Side {
             format: Format::Complex,
             first: 0,
             end: len,
+            seam: None,
             conjugated: false,
             scale: 1.0,
             chirp: false,
@@ -84,7 +87,6 @@ pub(crate) struct TableOffsets {
     pub stage_twiddles: u64,
     pub pass_twiddles: u64,
     pub real_twiddles: u64,
-    pub chirp: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +97,8 @@ pub(crate) struct Pass {
     pub target: Side,
     /// What a round trip multiplies by.
     pub spectrum: Option<View>,
+    /// Where the chirp is, if a side has one.
+    pub chirp: Option<Place>,
     /// The two other axes, then the low and the high digit of a long axis.
     pub digits: [Digit; 4],
     pub batch_first: bool,
@@ -110,6 +114,12 @@ pub(crate) fn other_axes(axis: usize) -> [usize; 2] {
 }
 
 impl Pass {
+    /// What lies beyond the seam, if a side crosses one.
+    pub fn far(&self) -> Option<Place> {
+        let seamed = [self.source, self.target].into_iter().find(|side| side.seam.is_some());
+        seamed.map(|side| side.view.place.far())
+    }
+
     /// The lines of one batch item.
     pub fn item_lines(&self) -> u64 {
         self.digits.iter().map(|digit| digit.count).product()

@@ -69,12 +69,11 @@ impl<'a> Splitter<'a> {
         cheapest(threes.chain(short))
     }
 
-    /// The cheapest split of any length from `least` up that is a multiple of `multiple`.
-    pub fn padded(&mut self, least: u64, multiple: u64) -> Option<Split> {
-        let least = least.next_multiple_of(multiple);
+    /// The cheapest split of any length from `least` up; of those that `fits` takes, if any.
+    pub fn padded(&mut self, least: u64, fits: impl Fn(&Split) -> bool) -> Option<Split> {
         // A long length has many candidates; those with small factors and aligned rows suffice.
         let long = least > self.target.longest_line().max(ALWAYS_ONE_PASS);
-        let (largest_prime, multiple) = if long { (7, 64) } else { (13, multiple) };
+        let (largest_prime, multiple) = if long { (7, 64) } else { (13, 1) };
         let candidates = smooth_numbers(largest_prime, least.next_power_of_two());
         let splits: Vec<Split> = candidates
             .into_iter()
@@ -83,9 +82,8 @@ impl<'a> Splitter<'a> {
             .filter_map(|len| self.exact(len))
             .collect();
         let total = |split: &Split| split.cost * split.len() as f32;
-        splits.into_iter().min_by(|a, b| {
-            (a.factors.len().cmp(&b.factors.len())).then(total(a).total_cmp(&total(b)))
-        })
+        let rank = |split: &Split| (!fits(split), split.factors.len());
+        splits.into_iter().min_by(|a, b| rank(a).cmp(&rank(b)).then(total(a).total_cmp(&total(b))))
     }
 
     fn priced(&mut self, factors: &[u64]) -> Option<Split> {

@@ -58,6 +58,34 @@ fn long_bluestein_takes_three_trips() {
 }
 
 #[test]
+fn every_length_that_a_binding_holds_has_a_plan() {
+    for (target, most) in
+        [(LARGE, 1 << 24), (SMALLEST, 1 << 24), (Target { real_bytes: 8, ..SMALLEST }, 1 << 23)]
+    {
+        let target = Target { binding_bytes: 1 << 27, ..target };
+        for len in (most / 2 - 3..most).step_by(300_007).chain(most - 3..=most) {
+            for plan in [
+                plan_on(&target, Fft::complex::<f32>(&[len])),
+                plan_on(&target, Fft::real_to_complex::<f32>(&[len])),
+                plan_on(&target, Fft::complex_to_real::<f32>(&[len])),
+            ] {
+                assert!(plan.roots.len().max(plan.split_len) <= most, "{len}:\n{plan}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_seam_adds_no_trip_and_no_traffic() {
+    let describe = || Fft::complex::<f32>(&[1_000_003]).max_batch(16);
+    let seamed = plan_on(&Target { binding_bytes: 1 << 27, ..LARGE }, describe());
+    let whole = plan_on(&LARGE, describe());
+    assert_eq!((seamed.passes.len(), seamed.trips(), whole.passes.len()), (4, 3, 3));
+    assert_eq!(seamed.cost(1).data_bytes, whole.cost(1).data_bytes);
+    assert_eq!(seamed.cost(1).status_bytes, whole.cost(1).status_bytes);
+}
+
+#[test]
 fn a_full_hd_image_takes_one_trip_for_each_axis() {
     assert_eq!(complex(&[1080, 1920]).trips(), 2);
     assert_eq!(plan_on(&LARGE, Fft::real_to_complex::<f32>(&[1080, 1920])).trips(), 2);
@@ -158,7 +186,7 @@ fn a_bad_description_is_refused_with_its_reason() {
         (refusal(fft(&[4, 4]).input(Layout::new(&[1], 16))), "1 strides but the shape has 2"),
         (refusal(fft(&[4]).max_batch(u64::MAX)), "for one binding"),
         (refusal(fft(&[4]).input(Layout::new(&[u64::MAX], 4))), "for one binding"),
-        (refusal(fft(&[10_000_019])), "for one binding"),
+        (refusal(fft(&[(1 << 24) + 1])), "for one binding"),
         (refusal(fft(&[4]).output(Layout::new(&[0], 4))), "overlaps itself"),
         (refusal(fft(&[4]).max_batch(2).output(Layout::new(&[1], 3))), "lie at index 3"),
         (refusal(fft(&[4]).max_batch(3).output(Layout::new(&[2], 1))), "overlaps itself"),

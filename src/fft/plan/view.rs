@@ -13,10 +13,26 @@ pub(crate) enum Place {
     Work,
     /// Scratch between the passes of one axis.
     Split,
+    /// The part of `Split` beyond its seam.
+    FarSplit,
     /// A convolution kernel's spectrum.
     Spectrum,
     /// The spectrum of one of the plan's Bluestein filters, which lies among the tables.
     Filter(usize),
+    FarFilter(usize),
+    /// The chirp that goes with that filter.
+    Chirp(usize),
+}
+
+impl Place {
+    /// Where an array here goes on beyond its seam.
+    pub fn far(self) -> Self {
+        match self {
+            Self::Split => Self::FarSplit,
+            Self::Filter(index) => Self::FarFilter(index),
+            whole => whole,
+        }
+    }
 }
 
 impl fmt::Display for Place {
@@ -25,8 +41,9 @@ impl fmt::Display for Place {
             Self::Input => "input",
             Self::Output => "output",
             Self::Work | Self::Split => "scratch",
+            Self::FarSplit => "scratch (second half)",
             Self::Spectrum => "spectrum",
-            Self::Filter(_) => "tables",
+            Self::Filter(_) | Self::FarFilter(_) | Self::Chirp(_) => "tables",
         })
     }
 }

@@ -8,7 +8,7 @@ use vkprim::fft::{Convolution, Fft, FftBuilder, Layout};
 use super::placement::Placement;
 use super::problem::Kind::{ComplexToReal, Forward, RealToComplex};
 use super::problem::Problem;
-use super::support::{initialize, with_short_passes};
+use super::support::{check_all, initialize, with_short_passes};
 use crate::probe::{self, Probe};
 use crate::{Case, Depth, Rig, expect_error, same};
 
@@ -34,6 +34,7 @@ pub fn cases() -> Vec<Case> {
             Depth::Normal,
             grids_fold_and_batches_outgrow_a_binding,
         ),
+        Case::new("bluestein_outgrows_a_binding", Depth::Normal, bluestein_outgrows_a_binding),
         Case::new("bad_slices_are_refused", Depth::Normal, bad_slices_are_refused),
     ]
 }
@@ -151,9 +152,10 @@ fn counted<I: Pod, O: Pod>(
     probe.take()?;
     rig.run(|rec| fft.record(rec, input.slice, output.slice, batch, scratch.slice))?;
     let (traffic, cost) = (probe.take()?, fft.cost(BATCH as u64));
-    for (bindings, stated) in
-        [(["source", "target"], cost.data_bytes), (["tables", "spectrum"], cost.status_bytes)]
-    {
+    for (bindings, stated) in [
+        (["source", "target", "far"], cost.data_bytes),
+        (["tables", "spectrum", "chirps"], cost.status_bytes),
+    ] {
         let moved = probe::bytes(&traffic, |traffic| bindings.contains(&traffic.binding));
         let most = if exact { stated } else { stated + stated / 8 };
         ensure!(
@@ -177,6 +179,34 @@ fn grids_fold_and_batches_outgrow_a_binding(rig: &Rig) -> Result<()> {
     let input: Vec<[f32; 2]> = bytemuck::pod_collect_to_vec(&random(2 * 36_000));
     let run = |rig: &Rig| rig.gpu.transform(Fft::complex(&[360]), &input);
     same("the batch in parts", &run(&small)?, &run(rig)?)
+}
+
+/// The data fits a binding, but its padded form takes two. That changes no bit of the result.
+fn bluestein_outgrows_a_binding(rig: &Rig) -> Result<()> {
+    let whole = with_short_passes(rig)?;
+    let holding = |points: u64| whole.limited(|limits| limits.max_binding_bytes = 8 * points);
+    let (small, probe) = (holding(2048)?, Probe::new(&holding(31 * 256 + 256)?)?);
+    counted(&probe, Fft::complex::<f32>(&[31]), 31, 31, false)?;
+
+    let mut problems = vec![
+        Problem::new(Forward, &[761]).batch(2).aligned().in_place(),
+        Problem::new(RealToComplex, &[67]).batch(28).input(&[28], 1),
+    ];
+    if rig.depth == Depth::Full {
+        problems.extend([
+            Problem::new(Forward, &[2039]).aligned(),
+            Problem::new(ComplexToReal, &[1201]).batch(2),
+            Problem::new(Forward, &[37, 41]),
+            Problem::new(Forward, &[5, 19, 6]).batch(3),
+        ]);
+    }
+    check_all(&problems, |problem| problem.check::<f32>(&small))?;
+
+    let plan = Fft::complex::<f32>(&[761]).max_batch(2).build(small.device())?.plan().to_string();
+    ensure!(plan.contains("second half"), "the case does not reach a seam:\n{plan}");
+    let input: Vec<[f32; 2]> = bytemuck::pod_collect_to_vec(&random(4 * 761));
+    let run = |input| small.gpu.transform(Fft::complex(&[761]), input);
+    same("a batch of two", &run(&input)?, &[run(&input[..761])?, run(&input[761..])?].concat())
 }
 
 fn bad_slices_are_refused(rig: &Rig) -> Result<()> {
