@@ -60,7 +60,7 @@ impl InputOrder {
             let known = ["hardware", "short_run", "span", "stretches"];
             let parameters = Parameters::new(device, entry, &known)?;
             let hardware = parameters.get("hardware", 1, 0, 1)? == 1 && has_adds;
-            Ok((hardware, Stretches::new(&parameters, hardware)?))
+            Ok((hardware, Stretches::new(&parameters)?))
         })?;
         let (float64, float_words) = (wide && hardware, 1 + u32::from(wide));
         let short_run = stretches.short_run;

@@ -16,21 +16,15 @@ pub(super) struct Stretches {
 }
 
 impl Stretches {
-    /// `hardware` tells whether the hardware may do additions.
-    pub fn new(parameters: &Parameters, hardware: bool) -> Result<Self> {
+    pub fn new(parameters: &Parameters) -> Result<Self> {
         // Adding a term takes one round of a loop, and fetching it a fraction of one.
         let budget = parameters.limits.loop_budget.map(|rounds| rounds / 2 + 1);
         let longest = budget.unwrap_or(1 << 30);
         Ok(Self {
             short_run: parameters.get("short_run", budget.map_or(1024, |_| 4096), 8, 4096)?,
-            // Additions in integers are slow, and one dispatch should not wake the watchdog.
-            span: parameters.get(
-                "span",
-                if hardware { 1 << 22 } else { 1 << 18 },
-                1024,
-                longest,
-            )?,
-            most: parameters.get("stretches", if hardware { 64 } else { 1024 }, 1, 1 << 16)?,
+            // Any device adds denormals in integers, which is slow and must not wake the watchdog.
+            span: parameters.get("span", 1 << 19, 1024, longest)?,
+            most: parameters.get("stretches", 512, 1, 1 << 16)?,
             longest,
         })
     }

@@ -54,7 +54,7 @@ fn traffic_and_scratch_grow_no_faster_than_the_length() {
         assert!(bytes(long.cost) <= most * bytes(short.cost), "{what}");
         assert!(long.scratch_bytes as f64 <= most * short.scratch_bytes as f64, "{what}");
         // Sums in input order cut a long run into stretches, for the watchdog's sake.
-        let more = if entry.name.contains("InputOrder") { 7 } else { 0 };
+        let more = if entry.name.contains("InputOrder") { 60 } else { 0 };
         assert!(long.cost.dispatches <= short.cost.dispatches + more, "{what}");
     }
 }

@@ -179,7 +179,7 @@ fn follows_the_length(rig: &Rig) -> Result<()> {
         same("bytes moved in a large and a small capacity", &[large.0], &[small.0])?;
         let stretches = match (sums, rig.device().limits().loop_budget) {
             (Some(InputOrder), Some(_)) => capacity as u32 / 32_768,
-            (Some(InputOrder), None) => (capacity as u32 >> 22).max(1),
+            (Some(InputOrder), None) => (capacity as u32 >> 19).max(1),
             _ => 0,
         };
         same("dispatches", &[large.1], &[small.1 + stretches])?;
