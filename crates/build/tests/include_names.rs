@@ -10,8 +10,8 @@ use common::{code_of, glsl, names_in};
 const PUBLIC: [&str; 3] = ["quicksort.glsl", "reduce.glsl", "scan.glsl"];
 const PREFIXES: [&str; 4] = ["vkp_", "Vkp", "VKP_", "gl_"];
 /// GLSL's own words. Swizzles are not among them: a user may define a macro `x`.
-const KEYWORDS: &str = "bool break const constant_id defined dont_unroll else for if ivec4 layout \
-    out return shared struct true uint unroll uvec2 uvec3 uvec4 void while";
+const KEYWORDS: &str = "bool break const constant_id defined dont_unroll else false for if ivec4 \
+    layout out return shared struct true uint unroll uvec2 uvec3 uvec4 void while";
 const FUNCTIONS: &str = "atomicAdd atomicAnd atomicOr barrier bitCount clamp controlBarrier equal \
     findMSB groupMemoryBarrier max min mix subgroupAdd subgroupBallot subgroupInclusiveAdd \
     subgroupShuffle";

@@ -9,7 +9,7 @@
 //   void vkp_sort_store(uint side, uint index, ITEM item)
 //   VKP_SORT_SHORT (optional)                            the items sorted in shared memory
 //
-// An inconsistent `vkp_sort_less` gives some permutation, in the same time.
+// A `vkp_sort_less` that is no order, or changes its answers, gives some permutation in that time.
 #ifndef VKP_QUICKSORT_GLSL
 #define VKP_QUICKSORT_GLSL
 
@@ -47,8 +47,12 @@ void vkp_quicksort(uint vkp_first, uint vkp_len) {
     uint vkp_stacked = 0u;
     vkp_sort_barrier();
     while (true) {
+        uvec2 vkp_ends = uvec2(0u);
+        bool vkp_parted = false;
         if (vkp_range.vkp_len > VKP_SORT_SHORT && vkp_range.vkp_depth > 0u) {
-            uvec2 vkp_ends = vkp_sort_partition(vkp_range);
+            vkp_parted = vkp_sort_partition(vkp_range, vkp_ends);
+        }
+        if (vkp_parted) {
             VkpSortRange vkp_low = VkpSortRange(vkp_range.vkp_first, vkp_ends[0],
                                                 vkp_range.vkp_side ^ 1u, vkp_range.vkp_depth - 1u);
             VkpSortRange vkp_high =

@@ -39,8 +39,10 @@ uvec2 vkp_sort_count_parts(VkpSortRange vkp_range, VKP_SORT_ITEM vkp_pivot) {
     return uvec2(vkp_sort_counts[0], vkp_sort_counts[1]);
 }
 
-// Moves the range to the other side, a row at a time. `vkp_next` is where each part starts.
-void vkp_sort_scatter(VkpSortRange vkp_range, VKP_SORT_ITEM vkp_pivot, uvec3 vkp_next) {
+// Moves the range to the other side, a row at a time. Tells whether the low and the equal part
+// ended at `vkp_ends`. If not, `less` has changed its answers, and the copy may lack items.
+bool vkp_sort_scatter(VkpSortRange vkp_range, VKP_SORT_ITEM vkp_pivot, uvec2 vkp_ends) {
+    uvec3 vkp_next = uvec3(0u, vkp_ends);
     for (uint vkp_row = 0u; vkp_row < vkp_range.vkp_len; vkp_row += VKP_WORKGROUP_SIZE) {
         uint vkp_index = vkp_row + vkp_thread;
         VKP_SORT_ITEM vkp_item = vkp_sort_load(
@@ -55,7 +57,6 @@ void vkp_sort_scatter(VkpSortRange vkp_range, VKP_SORT_ITEM vkp_pivot, uvec3 vkp
         uvec3 vkp_places =
             vkp_next + uvec3(vkp_earlier, vkp_thread - vkp_earlier[0] - vkp_earlier[1]);
         if (vkp_index < vkp_range.vkp_len) {
-            // The clamp matters only if `less` answers differently than it did for the count.
             uint vkp_place = min(vkp_places[vkp_part], vkp_range.vkp_len - 1u);
             vkp_sort_store(vkp_range.vkp_side ^ 1u, vkp_range.vkp_first + vkp_place, vkp_item);
         }
@@ -63,11 +64,13 @@ void vkp_sort_scatter(VkpSortRange vkp_range, VKP_SORT_ITEM vkp_pivot, uvec3 vkp
         uvec2 vkp_moved = uvec2(vkp_sort_counts[2] & 0xFFFFu, vkp_sort_counts[2] >> 16u);
         vkp_next += uvec3(vkp_moved, VKP_WORKGROUP_SIZE - vkp_moved[0] - vkp_moved[1]);
     }
+    return uvec2(vkp_next) == vkp_ends;
 }
 
 // Gives the ends of the low and the equal part. The equal part is finished, in side 0, and the
 // others lie in the other side than before. The caller puts a barrier after it.
-uvec2 vkp_sort_partition(VkpSortRange vkp_range) {
+// If it fails, the range is as it was.
+bool vkp_sort_partition(VkpSortRange vkp_range, out uvec2 vkp_ends) {
     if (vkp_thread == 0u) {
         vkp_sort_pivot = vkp_sort_median_of_three(vkp_range);
         vkp_sort_counts[0] = 0u;
@@ -76,15 +79,15 @@ uvec2 vkp_sort_partition(VkpSortRange vkp_range) {
     barrier();
     VKP_SORT_ITEM vkp_pivot = vkp_sort_pivot;
     uvec2 vkp_counts = vkp_sort_count_parts(vkp_range, vkp_pivot);
-    uvec2 vkp_ends = uvec2(vkp_counts[0], vkp_counts[0] + vkp_counts[1]);
-    vkp_sort_scatter(vkp_range, vkp_pivot, uvec3(0u, vkp_ends));
+    vkp_ends = uvec2(vkp_counts[0], vkp_counts[0] + vkp_counts[1]);
+    bool vkp_whole = vkp_sort_scatter(vkp_range, vkp_pivot, vkp_ends);
     vkp_sort_barrier();
-    if (vkp_range.vkp_side == 0u) {
+    if (vkp_whole && vkp_range.vkp_side == 0u) {
         for (uint vkp_index = vkp_ends[0] + vkp_thread; vkp_index < vkp_ends[1];
              vkp_index += VKP_WORKGROUP_SIZE) {
             vkp_sort_store(0u, vkp_range.vkp_first + vkp_index,
                            vkp_sort_load(1u, vkp_range.vkp_first + vkp_index));
         }
     }
-    return vkp_ends;
+    return vkp_whole;
 }

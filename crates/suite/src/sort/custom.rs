@@ -77,7 +77,7 @@ fn nonsense(rig: &Rig) -> Result<()> {
             .max_len(len.into())
             .build(rig.device())?;
         let (scratch, indices) = (rig.scratch(sort.scratch())?, (0..len).collect::<Vec<_>>());
-        for (keep, set) in [(!0 >> 2, 0), (!0 >> 2, 1 << 30), (!0, 1 << 31), (!0, 0)] {
+        for (keep, set) in (0..4).map(|kind| (!0 >> 2, kind << 30)).chain([(!0, 0)]) {
             let input: Vec<u32> =
                 Pattern::Random.keys::<u32>(len as usize).iter().map(|k| k & keep | set).collect();
             let (keys, values) = (rig.guarded(&input, 1)?, rig.guarded(&indices, 2)?);
