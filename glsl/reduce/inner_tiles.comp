@@ -50,7 +50,7 @@ void main() {
     barrier();
     if (is_inner) {
         clear_sums();
-        fold_elements(tile * TILE, (tile + 1u) * TILE, gl_LocalInvocationIndex, WORKGROUP);
+        fold_tile(tile * TILE, (tile + 1u) * TILE);
         store_partials(tile);
     }
 }

@@ -1,20 +1,50 @@
 // The input buffer of a reduction.
-// fold_elements adds one invocation's share of the elements from begin to end to its sums.
-// fold_ragged does the same for ranges that are short, and start anywhere.
+// fold_tile adds one invocation's share of the elements from begin to end to its sums. The whole
+// workgroup calls it. fold_ragged does the same for a team, and a range that starts anywhere.
+
+// For a custom operator: the runs of neighbouring elements that an invocation loads from a tile.
+layout(constant_id = 17) const uint BANDS = 1;
 
 #ifdef VKP_CUSTOM
 
 layout(binding = 0) readonly buffer Source { Element source[]; };
 const uint ELEMENTS_PER_QUAD = 1u;
 
-void fold_elements(uint begin, uint end, uint thread, uint threads) {
+shared Result run_sums[BANDS > 1u ? BANDS * WORKGROUP : 1u];
+
+Result load_at(uint index) {
+    return VKP_LOAD(source[push.source_at + index], index);
+}
+
+void fold_ragged(uint begin, uint end, uint thread, uint threads) {
     Share share = share_of(begin, end, thread, threads);
     for (uint index = share.first; index < share.end; index += share.step) {
-        sums[0] = combine(sums[0], VKP_LOAD(source[push.source_at + index], index));
+        sums[0] = combine(sums[0], load_at(index));
     }
 }
 
-#define fold_ragged fold_elements
+// Short runs keep a subgroup's loads within few cache lines. Their sums then change hands, so that
+// each invocation ends up with neighbouring ones.
+void fold_tile(uint begin, uint end) {
+    const uint RUN = ITEMS / BANDS;
+    uint thread = gl_LocalInvocationIndex;
+    if (BANDS == 1u || end - begin < TILE) {
+        fold_ragged(begin, end, thread, WORKGROUP);
+        return;
+    }
+    UNROLLED_FOR(band, BANDS) {
+        uint run = band * WORKGROUP + thread;
+        Result sum = identity();
+        UNROLLED_FOR(i, RUN) {
+            sum = combine(sum, load_at(begin + run * RUN + i));
+        }
+        run_sums[run] = sum;
+    }
+    barrier();
+    UNROLLED_FOR(i, BANDS) {
+        sums[0] = combine(sums[0], run_sums[thread * BANDS + i]);
+    }
+}
 
 #else
 
@@ -49,14 +79,14 @@ void fold_quad(uvec4 quad, uint index) {
 }
 
 // Both loops take an invocation's elements in the same order, so alignment never shows in a sum.
-void fold_elements(uint begin, uint end, uint thread, uint threads) {
-    uint index = begin + thread * ELEMENTS_PER_QUAD;
-    uint step = threads * ELEMENTS_PER_QUAD;
+void fold_tile(uint begin, uint end) {
+    uint index = begin + gl_LocalInvocationIndex * ELEMENTS_PER_QUAD;
+    uint step = WORKGROUP * ELEMENTS_PER_QUAD;
     if (PACKED && (push.source_at + begin * STRIDE) % 4u == 0u) {
         for (; index + (BATCH - 1u) * step + ELEMENTS_PER_QUAD <= end; index += BATCH * step) {
             uvec4 quads[BATCH];
             UNROLLED_FOR(i, BATCH) {
-                quads[i] = source_quads[(push.source_at + index * STRIDE) / 4u + i * threads];
+                quads[i] = source_quads[(push.source_at + index * STRIDE) / 4u + i * WORKGROUP];
             }
             UNROLLED_FOR(i, BATCH) {
                 fold_quad(quads[i], index + i * step);

@@ -19,6 +19,6 @@ void main() {
         return;
     }
     clear_sums();
-    fold_elements(tile * TILE, min((tile + 1u) * TILE, len), gl_LocalInvocationIndex, WORKGROUP);
+    fold_tile(tile * TILE, min((tile + 1u) * TILE, len));
     store_partials(tile);
 }

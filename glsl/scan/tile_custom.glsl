@@ -8,6 +8,10 @@
 
 layout(binding = 1) writeonly buffer Target { Result target[]; };
 
+// An odd distance between invocations avoids bank conflicts.
+const uint PITCH = ROWS | 1u;
+shared Result staged[STAGED ? WORKGROUP * PITCH : 1u];
+
 Result held[ROWS];
 Result before_invocation;
 
@@ -39,9 +43,21 @@ void store_tile(uint tile, uint len, Result before_tile) {
     Result sum = combine(before_tile, before_invocation);
     UNROLLED_FOR(row, ROWS) {
         Result next = combine(sum, held[row]);
-        if (index_of(tile, row) < len) {
-            target[push.target_at + index_of(tile, row)] = EXCLUSIVE ? sum : next;
+        Result result = EXCLUSIVE ? sum : next;
+        if (STAGED) {
+            staged[gl_LocalInvocationIndex * PITCH + row] = result;
+        } else if (index_of(tile, row) < len) {
+            target[push.target_at + index_of(tile, row)] = result;
         }
         sum = next;
+    }
+    if (STAGED) {
+        barrier();
+        UNROLLED_FOR(row, ROWS) {
+            uint at = row * WORKGROUP + gl_LocalInvocationIndex;
+            if (tile * TILE + at < len) {
+                target[push.target_at + tile * TILE + at] = staged[at / ROWS * PITCH + at % ROWS];
+            }
+        }
     }
 }

@@ -3,6 +3,9 @@
 #version 450
 #include "common.glsl"
 #include "source.glsl"
+
+// For a custom operator: whether results pass through shared memory, to be stored in rows.
+layout(constant_id = 3) const bool STAGED = false;
 #ifdef VKP_CUSTOM
 #include "tile_custom.glsl"
 #else

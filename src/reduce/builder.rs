@@ -131,17 +131,18 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         let packed = whole && 16usize.is_multiple_of(element_bytes);
         let items = rows * if packed { 16 / element_bytes as u32 } else { 1 };
         let (stride, field) = (element_bytes as u32 / 4, self.field.0 as u32 / 4);
+        let bands = reduction.bands(device.limits(), workgroup, rows);
 
         let mut layout = ScratchLayout::new(device);
         let tiler = Tiler::new(device, &mut layout, max_len, workgroup * items, 1, 0)?;
         let tiles = tiler.tiles(max_len.into());
         let partials = layout.region("the tiles' results", tiles * reduction.tile_bytes())?;
         macro_rules! kernel {
-            ($name:ident) => {
+            ($name:ident, bands: $bands:expr) => {
                 build_kernel!(
                     device,
                     reduction,
-                    $name { workgroup, items, stride, field, packed },
+                    $name { workgroup, items, stride, field, packed, bands: $bands },
                     float64
                 )
             };
@@ -162,8 +163,8 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             let planner = reduce_plan::shader(device, Default::default(), Default::default())?;
             segments = Some(Segmented {
                 planner: Kernel::build(device, planner)?,
-                inner_tiles: kernel!(reduce_inner_tiles),
-                segments: kernel!(reduce_segments),
+                inner_tiles: kernel!(reduce_inner_tiles, bands: bands),
+                segments: kernel!(reduce_segments, bands: 1),
                 plan: layout.region("the plan", 16)?,
                 grids: layout.region("the grids", 24)?,
                 most_batch,
@@ -172,7 +173,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             });
         }
         Ok(Reduce {
-            tiles: kernel!(reduce_tiles),
+            tiles: kernel!(reduce_tiles, bands: bands),
             finish: reduction.finish(device, workgroup, items, tiles)?,
             segments,
             reduction,

@@ -7,7 +7,7 @@ use crate::record::check_loops;
 use crate::scan::custom::CustomKernels;
 use crate::scan::number::sealed::Sealed;
 use crate::scan::number::{Format, Kind, require_float64};
-use crate::{Device, Kernel, Result};
+use crate::{Device, Kernel, Limits, Result};
 
 /// As in `operator.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +76,13 @@ impl Reduction {
     pub fn workgroup(&self, parameters: &Parameters) -> Result<u32> {
         // A partial result, a segment and its range for each invocation, and a few words more.
         parameters.workgroup(256, self.partial_bytes + 16)
+    }
+
+    /// As in `source.glsl`. Half of the shared memory is left for a second workgroup.
+    pub fn bands(&self, limits: &Limits, workgroup: u32, rows: u32) -> u32 {
+        let room = limits.shared_bytes / 2 / (workgroup * self.partial_bytes).max(1);
+        let fits = |&bands: &u32| rows.is_multiple_of(bands) && bands < room;
+        self.custom.and([4, 2].into_iter().find(fits)).unwrap_or(1)
     }
 
     /// The bytes of one tile's partial results.

@@ -13,6 +13,9 @@ use super::{Number, Operator, Scan, Sweep};
 use crate::record::{Faults, ScratchLayout, check_loops, check_max_len};
 use crate::{Device, Kernel, Result};
 
+/// `RUN` in `spine.comp`.
+const SPINE_RUN: u32 = 4;
+
 /// As in `operator.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Op {
@@ -100,19 +103,20 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         let tuning = Tuning::new(device, class, size_class, result_bytes)?;
         let Tuning { workgroup, rows, look_back, .. } = tuning;
         let tile = workgroup * rows * per_row;
+        let staged = custom.is_some() && tuning.stages(device.limits(), result_bytes);
 
         let mut layout = ScratchLayout::new(device);
         let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, 0)?;
         let tiles = tiler.tiles(max_len.into());
-        check_loops(device, 2 * tiles / u64::from(workgroup))?;
+        let chunks = tiles.div_ceil((SPINE_RUN * workgroup).into());
+        check_loops(device, chunks * u64::from(40 + workgroup / 16))?;
         let totals = layout.region("the tiles' totals", tiles * u64::from(result_bytes))?;
         let prefixes = layout.region("the tiles' prefixes", tiles * u64::from(result_bytes))?;
 
         let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
         macro_rules! shader {
-            ($kernel:ident, exclusive: $exclusive:expr) => {{
-                let exclusive = $exclusive;
-                let spec = $kernel::Spec { workgroup, rows, exclusive, kind, wide, operator };
+            ($kernel:ident, $($spec:tt)*) => {{
+                let spec = $kernel::Spec { workgroup, rows, kind, wide, operator, $($spec)* };
                 let builtin = $kernel::shader(device, $kernel::Variant { float64 }, spec)?;
                 CustomKernels::replace(custom, device, builtin)?
             }};
@@ -138,7 +142,7 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         Ok(Scan {
             totals_kernel: Kernel::build(device, shader!(scan_totals, exclusive: false))?,
             spine: Kernel::build(device, shader!(scan_spine, exclusive: false))?,
-            tiles: Kernel::build(device, shader!(scan_tiles, exclusive: exclusive).in_place())?,
+            tiles: Kernel::build(device, shader!(scan_tiles, exclusive, staged).in_place())?,
             sweep,
             tiler,
             totals,

@@ -149,8 +149,8 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
         Cost {
             dispatches: if totals > 0 { 3 } else { (len > 0).into() },
             data_bytes: read * size_of::<T>() as u64 + len * size_of::<R>() as u64,
-            // A total is written and read twice; a prefix is written, and read by each invocation.
-            status_bytes: totals * u64::from(self.result_bytes) * u64::from(4 + self.workgroup),
+            // A total is written and read; a prefix is written, and read by each invocation.
+            status_bytes: totals * u64::from(self.result_bytes) * u64::from(3 + self.workgroup),
         }
     }
 

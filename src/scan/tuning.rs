@@ -1,7 +1,7 @@
 //! The shape of a tile, and look-back's parameters.
 
 use crate::device::Parameters;
-use crate::{Device, Result};
+use crate::{Device, Limits, Result};
 
 /// The constants of `look_back.glsl`.
 #[derive(Clone, Copy, Debug)]
@@ -42,8 +42,7 @@ impl Tuning {
         device.tuned(class, len, |entry| {
             let known = ["workgroup", "rows", "window", "spins", "sweep"];
             let parameters = Parameters::new(device, entry, &known)?;
-            // A workgroup scan and a workgroup reduce, and what subgroups exchange.
-            let workgroup = parameters.workgroup(256, 2 * result_bytes + result_bytes / 16 + 12)?;
+            let workgroup = parameters.workgroup(256, shared_bytes(result_bytes))?;
             Ok(Self {
                 workgroup,
                 rows: parameters.get("rows", 4, 1, 32)?,
@@ -52,4 +51,16 @@ impl Tuning {
             })
         })
     }
+
+    /// Whether a custom operator's results pass through shared memory. One that fills a 32-byte
+    /// sector gains nothing by it.
+    pub fn stages(&self, limits: &Limits, result_bytes: u32) -> bool {
+        let each = shared_bytes(result_bytes) + (self.rows | 1) * result_bytes;
+        result_bytes < 32 && self.workgroup * each <= limits.shared_bytes
+    }
+}
+
+/// For each invocation: a workgroup scan and a workgroup reduce, and what subgroups exchange.
+fn shared_bytes(result_bytes: u32) -> u32 {
+    2 * result_bytes + result_bytes / 16 + 12
 }

@@ -175,7 +175,15 @@ fn float_sums_repeat(rig: &Rig) -> Result<()> {
 fn need_not_commute(rig: &Rig) -> Result<()> {
     // SAFETY: here and below, the operators have no loops, arrays or optional features.
     let reduce = unsafe { Reduce::custom(affine::OPERATOR) };
-    check(rig, reduce, &affine_maps(40 * TILE + 3), |x| x.iter().copied().fold(IDENTITY, compose))
+    let maps = affine_maps(40 * TILE + 3);
+    let twin = |maps: &[affine::Result]| maps.iter().copied().fold(IDENTITY, compose);
+    // An even number of rows is loaded in two or four bands.
+    for rows in [6, 16] {
+        let rig = &rig.tuned(vkprim::ProfileEntry::new("reduce").set("rows", rows))?;
+        let banded = reduce.clone().max_len(maps.len() as u64).build(rig.device())?;
+        same("in bands", &[run(rig, &banded, &maps, 1, false)?], &[twin(&maps)])?;
+    }
+    check(rig, reduce, &maps, twin)
 }
 
 fn takes_parameters(rig: &Rig) -> Result<()> {

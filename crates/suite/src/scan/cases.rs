@@ -98,7 +98,7 @@ fn drifting<T: Twin>(len: usize, op: Op) -> Vec<T> {
 }
 
 fn every_length<T: Twin>(rig: &Rig, op: Op, exclusive: bool) -> Result<()> {
-    // Past 128 tiles, each invocation of the spine has several totals.
+    // Past 64 tiles, the spine's totals reach a second run of its workgroup scan.
     let many = if rig.depth == Depth::Brief { 5 } else { 130 };
     check::<T>(&small(rig)?, op, exclusive, &lengths(TILE * 4 / size_of::<T>(), many))
 }

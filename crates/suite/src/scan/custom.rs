@@ -66,11 +66,20 @@ pub fn particles(
 
 fn need_not_commute(rig: &Rig) -> Result<()> {
     let rig = &rig.tuned(super::cases::entry())?;
+    composes_maps(rig, &lengths(256, 131))?;
+    if rig.depth == Depth::Brief {
+        return Ok(());
+    }
+    // With no room to stage the results, and with three chunks of the spine.
+    composes_maps(&rig.limited(|limits| limits.shared_bytes = 4096)?, &[1030 * 256 + 1])
+}
+
+fn composes_maps(rig: &Rig, lengths: &[usize]) -> Result<()> {
     // SAFETY: here and below, the operators have no loops, arrays or optional features.
     let scan = unsafe { Scan::custom(affine::OPERATOR) }.exclusive();
-    let scan = scan.max_len(1 << 16).build(rig.device())?;
+    let scan = scan.max_len(1 << 19).build(rig.device())?;
     let scratch = rig.scratch(scan.scratch())?;
-    for (index, len) in lengths(256, 131).into_iter().enumerate() {
+    for (index, &len) in lengths.iter().enumerate() {
         let (maps, len) = (affine_maps(len), AnyLen::new(rig, len, index % 2 == 1)?);
         let (data, output) = (rig.guarded(&maps, index)?, rig.guarded(&maps, 1)?);
         rig.run(|rec| {
