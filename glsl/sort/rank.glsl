@@ -28,8 +28,13 @@ uint element_of(uint row) {
     return (vkp_subgroup * KEYS + row) * vkp_lanes + vkp_lane;
 }
 
+// In a small workgroup, lanes own digits that are four or more apart, and would share banks.
+uint counter_at(uint subgroup, uint digit) {
+    return subgroup * RADIX + (OWNED >= 4u ? digit ^ (digit >> 5u) : digit);
+}
+
 uint counter_of(uint row, Digit digit) {
-    return vkp_subgroup * RADIX + digit_of(keys[row], digit);
+    return counter_at(vkp_subgroup, digit_of(keys[row], digit));
 }
 
 void clear_counters() {
@@ -79,7 +84,7 @@ void scan_counters() {
         digit_counts[which] = 0u;
         if (owned_digit(which) < RADIX) {
             UNROLLED_FOR(subgroup, vkp_subgroups) {
-                digit_counts[which] += staging[subgroup * RADIX + owned_digit(which)];
+                digit_counts[which] += staging[counter_at(subgroup, owned_digit(which))];
             }
         }
         owned_keys += digit_counts[which];
@@ -90,7 +95,7 @@ void scan_counters() {
         digit_starts[which] = place;
         if (owned_digit(which) < RADIX) {
             UNROLLED_FOR(subgroup, vkp_subgroups) {
-                uint counter = subgroup * RADIX + owned_digit(which);
+                uint counter = counter_at(subgroup, owned_digit(which));
                 uint count = staging[counter];
                 staging[counter] = place;
                 place += count;
