@@ -122,7 +122,9 @@ fn shader_function(kernel: &Kernel, variants: &[Variant], constants: &[Constant]
             "({pattern}) => ::vkprim::Shader::new({name:?}, words(&SPIRV_{module})){bindings}{lanes},\n"
         )
     });
-    let statics = each(modules, |(path, module)| {
+    // In the variants' order, since a file's name changes with the folder that its source is in.
+    let modules: BTreeMap<_, _> = modules.into_iter().map(|(path, at)| (at, path)).collect();
+    let statics = each(modules, |(module, path)| {
         format!("static SPIRV_{module}: &Aligned<[u8]> = &Aligned(*include_bytes!({path:?}));\n")
     });
     let constants = each(constants, |c| {

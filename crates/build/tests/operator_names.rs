@@ -98,6 +98,15 @@ fn code(built: &Built) -> Vec<Vec<String>> {
     built.spirv.iter().map(of_module).collect()
 }
 
+#[track_caller]
+fn assert_same(got: &[Vec<String>], expected: &[Vec<String>]) {
+    assert_eq!(got.len(), expected.len());
+    for (module, (got, expected)) in got.iter().zip(expected).enumerate() {
+        let first = got.iter().zip(expected).enumerate().find(|(_, (a, b))| a != b);
+        assert!(got == expected, "module {module} differs, first at {first:?}");
+    }
+}
+
 #[test]
 fn the_kernels_own_names_change_nothing_in_any_role() {
     let names = kernel_names();
@@ -114,10 +123,10 @@ fn the_kernels_own_names_change_nothing_in_any_role() {
     let plain = |add| code(&self::build("", OPERATOR, add));
 
     let functions = each(&|name| format!("uint {name}(Members p) {{ return 7u; }}\n"));
-    assert!(build(functions, every_kind) == plain(every_kind));
+    assert_same(&build(functions, every_kind), &plain(every_kind));
     let plain = plain(texture);
-    assert!(build(each(&|name| format!("const uint {name} = 64u;\n")), texture) == plain);
-    assert!(build(each(&|name| format!("struct {name} {{ uint x; }};\n")), texture) == plain);
+    assert_same(&build(each(&|name| format!("const uint {name} = 64u;\n")), texture), &plain);
+    assert_same(&build(each(&|name| format!("struct {name} {{ uint x; }};\n")), texture), &plain);
 }
 
 #[test]
