@@ -4,7 +4,7 @@
 // loads are in flight together.
 
 complex read_complex(uint base, uint position) {
-    complex point = read_stored(base, position);
+    complex point = read_near(base, position);
     return SOURCE_CONJUGATED ? conjugate(point) : point;
 }
 
@@ -78,6 +78,9 @@ void load_points(Stage stage, bool paired) {
                 if (paired) {
                     point = masked ? read_pair(base, position, true)
                                    : source_points[(push.source_at + base) / 2u + position];
+                } else if (SOURCE_SEAM != 0u) {
+                    uint reach = span * SOURCE_STEP;
+                    point = read_beside_seam(base, position, r * reach, (r + 1u) * reach);
                 } else {
                     point = read_point(base, position, masked);
                 }

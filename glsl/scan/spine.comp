@@ -12,15 +12,17 @@
 layout(binding = 2) readonly buffer Totals { Result totals[]; };
 layout(binding = 3) writeonly buffer Prefixes { Result prefixes[]; };
 
-// The neighbouring totals that an invocation takes from each chunk. As in builder.rs.
-const uint RUN = 4u;
+// The neighbouring totals that an invocation takes from each chunk.
+layout(constant_id = 3) const uint RUN = 4u;
 const uint CHUNK = WORKGROUP * RUN;
 
-void load_run(uint first, uint count, out Result run[RUN]) {
+Result next[RUN];
+
+void load_next(uint first, uint count) {
     UNROLLED_FOR(i, RUN) {
-        run[i] = identity();
+        next[i] = identity();
         if (first + i < count) {
-            run[i] = totals[first + i];
+            next[i] = totals[first + i];
         }
     }
 }
@@ -28,16 +30,16 @@ void load_run(uint first, uint count, out Result run[RUN]) {
 void main() {
     uint count = max(ceil_div(given_len(), TILE), 1u) - 1u;
     Result before_chunk = identity();
-    Result next[RUN];
-    load_run(gl_LocalInvocationIndex * RUN, count, next);
+    load_next(gl_LocalInvocationIndex * RUN, count);
     for (uint chunk = 0u; chunk < count; chunk += CHUNK) {
         uint first = chunk + gl_LocalInvocationIndex * RUN;
-        Result sums[RUN] = next;
-        // These loads are in flight during the scan.
-        load_run(first + CHUNK, count, next);
+        Result sums[RUN];
+        sums[0] = next[0];
         UNROLLED_FOR(i, RUN - 1u) {
-            sums[i + 1u] = combine(sums[i], sums[i + 1u]);
+            sums[i + 1u] = combine(sums[i], next[i + 1u]);
         }
+        // These loads are in flight during the scan.
+        load_next(first + CHUNK, count);
         Result total;
         Result before = combine(before_chunk, invocations_before(sums[RUN - 1u], total));
         UNROLLED_FOR(i, RUN) {

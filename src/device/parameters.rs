@@ -1,6 +1,6 @@
 //! Reads a profile entry's parameters, each with its default and legal range.
 
-use super::{Device, Limits, ProfileEntry, Result};
+use super::{Device, Limits, ProfileEntry, Result, ensure};
 
 pub(crate) struct Parameters<'a> {
     pub limits: &'a Limits,
@@ -30,12 +30,19 @@ impl<'a> Parameters<'a> {
         Ok(value)
     }
 
-    /// A power of two that holds whole subgroups, and whose invocations can each have
+    /// A power of two from 16 that holds whole subgroups, and whose invocations can each have
     /// `shared_bytes` of shared memory.
     pub fn workgroup(&self, default: u32, shared_bytes: u32) -> Result<u32> {
         let limits = self.limits;
-        let most = limits.max_invocations.min(limits.shared_bytes / shared_bytes.max(1)).max(1);
-        let most = 1 << most.min(1024).ilog2();
+        let (least_bytes, room) = (16 * u64::from(shared_bytes), limits.shared_bytes);
+        ensure!(
+            least_bytes <= room.into(),
+            LimitExceeded,
+            "the smallest workgroup needs {least_bytes} bytes of shared memory for its results, \
+             and the device has {room}: use a smaller result type"
+        );
+        let most = limits.max_invocations.min(room / shared_bytes.max(1));
+        let most = 1 << most.clamp(1, 1024).ilog2();
         self.power_of_two("workgroup", default, limits.max_lanes.max(32).min(most), most)
     }
 

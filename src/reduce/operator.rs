@@ -74,8 +74,9 @@ impl Reduction {
     }
 
     pub fn workgroup(&self, parameters: &Parameters) -> Result<u32> {
-        // A partial result, a segment and its range for each invocation, and a few words more.
-        parameters.workgroup(256, self.partial_bytes + 16)
+        // A partial result, a segment and its range for each invocation. The workgroup has one more
+        // result and a few words.
+        parameters.workgroup(256, self.partial_bytes + self.partial_bytes.div_ceil(16) + 16)
     }
 
     /// As in `source.glsl`. Half of the shared memory is left for a second workgroup.

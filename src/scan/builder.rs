@@ -13,9 +13,6 @@ use super::{Number, Operator, Scan, Sweep};
 use crate::record::{Faults, ScratchLayout, check_loops, check_max_len};
 use crate::{Device, Kernel, Result};
 
-/// `RUN` in `spine.comp`.
-const SPINE_RUN: u32 = 4;
-
 /// As in `operator.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Op {
@@ -108,7 +105,9 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         let mut layout = ScratchLayout::new(device);
         let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, 0)?;
         let tiles = tiler.tiles(max_len.into());
-        let chunks = tiles.div_ceil((SPINE_RUN * workgroup).into());
+        // The spine keeps two runs in registers.
+        let run = (64 / result_bytes.max(1)).clamp(1, 4);
+        let chunks = tiles.div_ceil((run * workgroup).into());
         check_loops(device, chunks * u64::from(40 + workgroup / 16))?;
         let totals = layout.region("the tiles' totals", tiles * u64::from(result_bytes))?;
         let prefixes = layout.region("the tiles' prefixes", tiles * u64::from(result_bytes))?;
@@ -141,7 +140,7 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         }
         Ok(Scan {
             totals_kernel: Kernel::build(device, shader!(scan_totals, exclusive: false))?,
-            spine: Kernel::build(device, shader!(scan_spine, exclusive: false))?,
+            spine: Kernel::build(device, shader!(scan_spine, exclusive: false, run))?,
             tiles: Kernel::build(device, shader!(scan_tiles, exclusive, staged).in_place())?,
             sweep,
             tiler,

@@ -53,10 +53,10 @@ impl Tuning {
     }
 
     /// Whether a custom operator's results pass through shared memory. One that fills a 32-byte
-    /// sector gains nothing by it.
+    /// sector gains nothing by it. Half of the shared memory is left for a second workgroup.
     pub fn stages(&self, limits: &Limits, result_bytes: u32) -> bool {
-        let each = shared_bytes(result_bytes) + (self.rows | 1) * result_bytes;
-        result_bytes < 32 && self.workgroup * each <= limits.shared_bytes
+        let results = self.workgroup * (self.rows | 1) + self.workgroup / 16 * 17;
+        result_bytes < 32 && results * result_bytes <= limits.shared_bytes / 2
     }
 }
 

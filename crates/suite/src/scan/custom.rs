@@ -1,14 +1,14 @@
 //! Cases for scans with custom operators, and for the public workgroup includes.
 
 use anyhow::Result;
-use vkprim::{Grid, Kernel, Len, Scan};
+use vkprim::{Grid, Kernel, Len, Reduce, Scan};
 
 use super::numbers::{AnyLen, lengths, random_bits};
 use super::{check_cost, twin};
 use crate::kernels::workgroup_ops;
 use crate::operators::{affine, nearest};
 use crate::probe::Probe;
-use crate::{Case, Depth, Rig, same};
+use crate::{Case, Depth, Rig, expect_error, same};
 
 pub const IDENTITY: affine::Result = affine::Result { scale: 1, shift: 0 };
 pub const NONE_NEAR: nearest::Result =
@@ -18,6 +18,7 @@ pub fn cases() -> Vec<Case> {
     vec![
         Case::new("scan/a_custom_operator_need_not_commute", Depth::Brief, need_not_commute),
         Case::new("scan/a_custom_operator_takes_parameters", Depth::Normal, takes_parameters),
+        Case::new("scan/a_result_too_large_for_shared_memory_is_refused", Depth::Brief, too_large),
         Case::new("scan/the_workgroup_includes_keep_the_order", Depth::Brief, workgroup_includes),
     ]
 }
@@ -72,6 +73,15 @@ fn need_not_commute(rig: &Rig) -> Result<()> {
     }
     // With no room to stage the results, and with three chunks of the spine.
     composes_maps(&rig.limited(|limits| limits.shared_bytes = 4096)?, &[1030 * 256 + 1])
+}
+
+fn too_large(rig: &Rig) -> Result<()> {
+    let rig = rig.limited(|limits| limits.shared_bytes = 384)?;
+    // SAFETY: the operator has no loops, arrays or optional features.
+    let (scan, reduce) =
+        unsafe { (Scan::custom(affine::OPERATOR), Reduce::custom(affine::OPERATOR)) };
+    expect_error(scan.max_len(100).build(rig.device()), "needs 448 bytes of shared memory")?;
+    expect_error(reduce.max_len(100).build(rig.device()), "needs 400 bytes of shared memory")
 }
 
 fn composes_maps(rig: &Rig, lengths: &[usize]) -> Result<()> {
