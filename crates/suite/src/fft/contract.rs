@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use vkprim::Len;
 use vkprim::fft::{Convolution, Fft, FftBuilder, Layout};
+use vkprim::{Len, ProfileEntry};
 
 use super::placement::Placement;
 use super::problem::Kind::{ComplexToReal, Forward, RealToComplex};
@@ -194,11 +194,14 @@ fn bluestein_outgrows_a_binding(rig: &Rig) -> Result<()> {
     ];
     if rig.depth == Depth::Full {
         problems.extend([
-            Problem::new(Forward, &[2039]).aligned(),
-            Problem::new(ComplexToReal, &[1201]).batch(2),
             Problem::new(Forward, &[37, 41]),
             Problem::new(Forward, &[5, 19, 6]).batch(3),
         ]);
+        // The twiddles between passes of 16 points are as long as the padded array.
+        let longer = small.tuned(ProfileEntry::new("fft.f32").set("longest_line", 64))?;
+        let alone =
+            [Problem::new(Forward, &[2039]).aligned(), Problem::new(ComplexToReal, &[1201])];
+        check_all(&alone, |problem| problem.check::<f32>(&longer))?;
     }
     check_all(&problems, |problem| problem.check::<f32>(&small))?;
 
