@@ -5,6 +5,7 @@ mod compare;
 mod fft;
 mod fft_bloom;
 mod hardware;
+mod modules;
 mod record;
 mod reduce;
 mod scan;

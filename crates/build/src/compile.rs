@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 use shaderc::{CompileOptions, OptimizationLevel, ResolvedInclude, ShaderKind};
 
 use crate::reflect::{self, Interface, Usage};
-use crate::{Defines, Error, Kernel, isolate};
+use crate::{Defines, Error, Kernel, isolate, repair};
 
 /// Stops a file that includes itself.
 const MAX_INCLUDE_DEPTH: usize = 64;
@@ -63,9 +63,7 @@ impl Compiler {
 
     /// Compiles `source` only for its errors.
     pub fn check(&self, source: &str, name: &str) -> Result<(), Error> {
-        let (kind, options) = (ShaderKind::Compute, self.options()?);
-        let module = self.shaderc.compile_into_spirv(source, kind, name, "main", Some(&options));
-        module.map(drop).map_err(compile_error)
+        self.build(source, name, &self.options()?).map(drop)
     }
 
     fn expand(&self, source: &str, name: &str, options: &CompileOptions) -> Result<String, Error> {
@@ -91,34 +89,29 @@ impl Compiler {
             None => source,
         };
         let mut hasher = DefaultHasher::new();
-        (env!("CARGO_PKG_VERSION"), &text).hash(&mut hasher);
-        let stem = format!("{}-{:016x}", kernel.name, hasher.finish());
+        (env!("CARGO_PKG_VERSION"), repair::REVISION, &text).hash(&mut hasher);
+        let spirv = self.cache.join(format!("{}-{:016x}.spv", kernel.name, hasher.finish()));
+        let named = |why: String| Error::Interface(format!("{name}: {why}"));
 
-        let mut build = |extension: &str, level: OptimizationLevel| {
-            let path = self.cache.join(format!("{stem}.{extension}"));
-            if let Ok(bytes) = fs::read(&path) {
-                return Ok((path, bytes));
-            }
-            options.set_optimization_level(level);
-            let kind = ShaderKind::Compute;
-            let module =
-                self.shaderc.compile_into_spirv(source, kind, &name, "main", Some(&options));
-            let bytes = module.map_err(compile_error)?.as_binary_u8().to_vec();
-            // By way of a rename, so that an interrupted build caches nothing partial.
-            let staged = path.with_extension(format!("{:?}", thread::current().id()));
-            fs::write(&staged, &bytes)
-                .and_then(|()| fs::rename(&staged, &path))
-                .map_err(|e| Error::io(&path, e))?;
-            Ok::<_, Error>((path, bytes))
-        };
         // Optimisation strips names and unused bindings: the plain module tells what is
         // declared, and the optimised one what is used.
-        let (_, plain) = build("plain", OptimizationLevel::Zero)?;
-        let (spirv, optimised) = build("spv", OptimizationLevel::Performance)?;
-        let named = |why: String| Error::Interface(format!("{name}: {why}"));
+        let plain = cached(&spirv.with_extension("plain"), || self.build(source, &name, &options))?;
         let interface = reflect::interface(&plain).map_err(named)?;
+        let optimised = cached(&spirv, || {
+            let guarded = repair::hide_unroll_hints(&text);
+            let mut options = if guarded.is_some() { self.options()? } else { options };
+            options.set_optimization_level(OptimizationLevel::Performance);
+            let module = self.build(guarded.as_deref().unwrap_or(source), &name, &options)?;
+            repair::repaired(&module, &interface).map_err(named)
+        })?;
         let usage = reflect::usage(&optimised).map_err(named)?;
         Ok(Variant { defines: defines.clone(), spirv, interface, usage })
+    }
+
+    fn build(&self, source: &str, name: &str, options: &CompileOptions) -> Result<Vec<u8>, Error> {
+        let kind = ShaderKind::Compute;
+        let module = self.shaderc.compile_into_spirv(source, kind, name, "main", Some(options));
+        Ok(module.map_err(compile_error)?.as_binary_u8().to_vec())
     }
 
     fn options(&self) -> Result<CompileOptions<'_>, Error> {
@@ -151,6 +144,20 @@ impl Compiler {
         }
         Ok(text)
     }
+}
+
+/// The file at `path`, which `make` fills if it is not there yet.
+fn cached(path: &Path, make: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Error> {
+    if let Ok(bytes) = fs::read(path) {
+        return Ok(bytes);
+    }
+    let bytes = make()?;
+    // By way of a rename, so that an interrupted build caches nothing partial.
+    let staged = path.with_extension(format!("{:?}", thread::current().id()));
+    fs::write(&staged, &bytes)
+        .and_then(|()| fs::rename(&staged, path))
+        .map_err(|e| Error::io(path, e))?;
+    Ok(bytes)
 }
 
 fn compile_error(cause: shaderc::Error) -> Error {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::compile::Variant;
-use crate::kernel::{Axis, EMULATED};
-use crate::reflect::{Binding, Constant, Interface, Kind};
+use crate::kernel::EMULATED;
+use crate::reflect::{self, Binding, Constant, Interface, Kind};
 use crate::{Error, Kernel};
 
 pub(crate) fn module(kernel: &Kernel, variants: &[Variant]) -> Result<String, Error> {
@@ -47,7 +47,7 @@ fn each<T>(items: impl IntoIterator<Item = T>, line: impl FnMut(T) -> String) ->
 fn variant_struct(kernel: &Kernel) -> String {
     let fields = each(kernel.axes.iter().filter(|a| a.name != EMULATED), |axis| {
         let ty = if axis.is_flag { "bool" } else { "u32" };
-        format!("pub r#{}: {ty},\n", axis.name.to_lowercase())
+        format!("pub r#{}: {ty},\n", axis.field())
     });
     format!("#[derive(Clone, Copy, Debug, Default)]\npub struct Variant {{\n{fields}}}\n")
 }
@@ -83,8 +83,7 @@ fn push_struct(interface: &Interface) -> String {
 }
 
 fn args_struct(interface: &Interface) -> String {
-    let starts: Vec<u32> = interface.bindings.iter().filter_map(|b| Some(b.start?.0)).collect();
-    let values = || interface.push.iter().filter(|m| !starts.contains(&m.offset));
+    let values = || reflect::values(&interface.bindings, &interface.push);
     let spelling = |b: &Binding| match b.kind {
         Kind::Buffer => ("Bytes", "buffer"),
         Kind::SampledImage | Kind::StorageImage => ("ImageView", "image"),
@@ -104,9 +103,9 @@ fn args_struct(interface: &Interface) -> String {
 }
 
 fn shader_function(kernel: &Kernel, variants: &[Variant], constants: &[Constant]) -> String {
-    let selector = each(&kernel.axes, |Axis { name, .. }| match name.as_str() {
+    let selector = each(&kernel.axes, |axis| match axis.name.as_str() {
         EMULATED => "device.limits().emulated_subgroups as u32, ".to_owned(),
-        _ => format!("variant.r#{} as u32, ", name.to_lowercase()),
+        _ => format!("variant.r#{} as u32, ", axis.field()),
     });
     // Variants that come out the same share one copy of the words.
     let mut modules = BTreeMap::new();

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::isolate::Isolated;
+use crate::names::rust_name;
 
 /// Picks the emulated form of vkprim's subgroup include.
 pub(crate) const EMULATED: &str = "VKP_EMULATED";
@@ -25,6 +26,13 @@ pub(crate) struct Axis {
     pub name: String,
     pub values: Vec<u32>,
     pub is_flag: bool,
+}
+
+impl Axis {
+    /// Its field of `Variant`.
+    pub fn field(&self) -> String {
+        rust_name(&self.name.to_lowercase(), |_| false)
+    }
 }
 
 /// The macro values of one variant.

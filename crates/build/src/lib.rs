@@ -19,7 +19,8 @@
 //! | `Variant` | a field per [flag](Kernel::flag) and [choice](Kernel::choice) |
 //! | `shader(&device, variant, spec)` | the `vkprim::Shader` to make a `vkprim::Kernel` from |
 //!
-//! A buffer's field is named after its block's first member. If that is an array `x` and the push
+//! A buffer's field is named after its block's first member, or after the block's instance where
+//! another field would have that name too. If the field is `x`, the block is one array and the push
 //! block has a `uint x_at`, the slice may start at any element: the recorder sets `x_at` to the
 //! index of that element. Several blocks may share a binding number; the one with an `_at`
 //! member, or else the first by name, names the field.
@@ -32,9 +33,12 @@ mod folders;
 mod generate;
 mod isolate;
 mod kernel;
+mod names;
 mod operator_types;
 mod operators;
 mod reflect;
+mod repair;
+mod tokens;
 
 use std::fs;
 use std::path::{Path, PathBuf};

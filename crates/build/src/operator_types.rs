@@ -7,6 +7,7 @@ use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
 use rspirv_reflect::spirv::{Decoration, Op};
 
 use crate::isolate;
+use crate::names::rust_name;
 
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
@@ -181,15 +182,6 @@ impl Type {
             Self::Repeat { glsl, .. } | Self::Struct { glsl, .. } => glsl,
         }
     }
-}
-
-/// `name`, with underscores after it while it is taken or cannot be a raw identifier.
-fn rust_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut name = name.to_owned();
-    while is_taken(&name) || ["_", "crate", "self", "Self", "super"].contains(&&*name) {
-        name.push('_');
-    }
-    name
 }
 
 /// Each member with its offset.

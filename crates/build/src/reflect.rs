@@ -6,6 +6,8 @@ use rspirv_reflect::Reflection;
 use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
 use rspirv_reflect::spirv::{Decoration, Op, StorageClass};
 
+use crate::names::rust_name;
+
 /// Specialization constants from this id up belong to vkprim's includes; the device sets them.
 const FIRST_RESERVED_ID: u32 = 2000;
 const MAX_PUSH_BYTES: u32 = 128;
@@ -85,10 +87,28 @@ impl Reader {
     }
 
     fn bindings(&self, push: &[Member]) -> Result<Vec<Binding>> {
+        let by_member = self.named_bindings(push, &BTreeSet::new())?;
+        let bindings = self.named_bindings(push, &clashes(&by_member, push))?;
+        match clashes(&bindings, push).first() {
+            None => Ok(bindings),
+            Some(name) => Err(format!(
+                "two of the bindings and push constants would be the field {name}; \
+                 give each such block an instance name of its own, as in `buffer A {{ ... }} a;`"
+            )),
+        }
+    }
+
+    /// A block whose first member's name is `taken` goes by its instance's name.
+    fn named_bindings(&self, push: &[Member], taken: &BTreeSet<String>) -> Result<Vec<Binding>> {
         let mut views: BTreeMap<u32, Vec<Binding>> = BTreeMap::new();
         for (id, class, ty) in self.variables()? {
             if let Some(index) = self.decoration(id, Decoration::Binding) {
-                views.entry(index).or_default().push(self.binding(index, id, class, ty, push)?);
+                let names = [self.member_name(ty.result_id.unwrap_or(0), 0), self.name(id)];
+                let names = names.into_iter().flatten().map(|name| rust_name(&name, |_| false));
+                let name = names.min_by_key(|name| taken.contains(name));
+                let name = name.ok_or_else(|| format!("binding {index} has no name"))?;
+                let view = self.binding(index, name, id, class, ty, push)?;
+                views.entry(index).or_default().push(view);
             }
         }
         let merge = |views: Vec<Binding>| {
@@ -102,6 +122,7 @@ impl Reader {
     fn binding(
         &self,
         index: u32,
+        name: String,
         id: u32,
         class: StorageClass,
         ty: &Instruction,
@@ -127,15 +148,18 @@ impl Reader {
                 && (members == 0
                     || (0..members).any(|m| self.of_member(block, m, decoration).is_none()))
         };
-        let name = if kind == Kind::Buffer { self.member_name(block, 0) } else { self.name(id) };
-        let name = name.ok_or_else(|| format!("binding {index} has no name"))?;
-        let start = match push.iter().find(|m| m.name == format!("{name}_at")) {
+        // Any other type makes it a push constant like the rest, such as a `vec4 look_at`.
+        let is_start = |m: &&Member| m.name == format!("{name}_at") && m.rust_type == "u32";
+        let start = match push.iter().find(is_start).filter(|_| kind == Kind::Buffer) {
             Some(at) => {
                 let stride = self.decoration(id_at(ty, 0)?, Decoration::ArrayStride);
-                let stride = stride.filter(|_| at.rust_type == "u32" && members == 1);
-                let why =
-                    || format!("{name}_at must be a uint, and {name} an array alone in its block");
-                Some((at.offset, stride.ok_or_else(why)?))
+                let why = || {
+                    format!(
+                        "{name}_at is the index at which {name} starts, so {name} must be an \
+                         array alone in its block; make it one, or rename {name}_at"
+                    )
+                };
+                Some((at.offset, stride.filter(|_| members == 1).ok_or_else(why)?))
             }
             None => None,
         };
@@ -158,7 +182,7 @@ impl Reader {
             if offset + size > MAX_PUSH_BYTES {
                 return Err(format!("push constant {name} ends past {MAX_PUSH_BYTES} bytes"));
             }
-            Ok(Member { name, offset, size, rust_type })
+            Ok(Member { name: rust_name(&name, |_| false), offset, size, rust_type })
         };
         let mut members = (0..ty.operands.len() as u32).map(member).collect::<Result<Vec<_>>>()?;
         members.sort_by_key(|m| m.offset);
@@ -166,7 +190,7 @@ impl Reader {
     }
 
     fn constants(&self) -> Result<Vec<Constant>> {
-        let mut constants = BTreeMap::new();
+        let mut constants = BTreeMap::<u32, Constant>::new();
         for value in &self.0.types_global_values {
             let result = value.result_id.unwrap_or(0);
             let Some(id) = self.decoration(result, Decoration::SpecId) else { continue };
@@ -174,8 +198,9 @@ impl Reader {
                 continue;
             }
             // `local_size_x_id` makes a constant without a name; a named twin takes its place.
+            let is_taken = |name: &str| constants.values().any(|c| c.name == name && c.id != id);
             let name = match self.name(result) {
-                Some(name) => name.to_lowercase(),
+                Some(name) => rust_name(&name.to_lowercase(), is_taken),
                 None if constants.contains_key(&id) => continue,
                 None => format!("constant_{id}"),
             };
@@ -253,6 +278,21 @@ impl Reader {
     fn member_name(&self, id: u32, member: u32) -> Option<String> {
         text(find(&self.0.debug_names, &[Operand::IdRef(id), Operand::LiteralBit32(member)])?, 2)
     }
+}
+
+/// The push constants that the user sets: all but those which say where a binding starts.
+pub(crate) fn values<'a>(
+    bindings: &'a [Binding],
+    push: &'a [Member],
+) -> impl Iterator<Item = &'a Member> {
+    push.iter().filter(|m| bindings.iter().all(|b| b.start.is_none_or(|(at, _)| at != m.offset)))
+}
+
+/// The names that more than one field of `Args` would have.
+fn clashes(bindings: &[Binding], push: &[Member]) -> BTreeSet<String> {
+    let fields = bindings.iter().map(|b| &b.name).chain(values(bindings, push).map(|m| &m.name));
+    let mut seen = BTreeSet::new();
+    fields.filter(|&name| !seen.insert(name)).cloned().collect()
 }
 
 fn find<'a>(among: &'a [Instruction], operands: &[Operand]) -> Option<&'a Instruction> {

@@ -37,6 +37,27 @@ fn the_rust_side_follows_the_glsl() {
 }
 
 #[test]
+fn every_binding_and_constant_gets_a_field_of_its_own() {
+    let source = "
+        layout(constant_id = 1) const uint N = 1;
+        layout(constant_id = 2) const uint n = 2;
+        layout(binding = 0) buffer A { uint data[]; } src;
+        layout(binding = 1) buffer B { uint data[]; } dst;
+        layout(binding = 2) buffer C { uint look[]; } kept;
+        layout(binding = 3) buffer D { uint len; } counter;
+        layout(binding = 4) buffer E { uint self[]; };
+        layout(push_constant) uniform Push { vec4 look_at; uint src_at, len; } push;
+        void main() { dst.data[0] = src.data[push.src_at]; }";
+    let rust = generate(source, |kernel| kernel).unwrap();
+    let args = "pub r#src: ::vkprim::Bytes,\npub r#dst: ::vkprim::Bytes,\n\
+        pub r#look: ::vkprim::Bytes,\npub r#counter: ::vkprim::Bytes,\n\
+        pub r#self_: ::vkprim::Bytes,\npub r#look_at: [f32; 4],\npub r#len: u32,\n}";
+    for expected in [args, "buffer(0, \"src\").start_index(16, 4)", "r#n: u32,\npub r#n_: u32"] {
+        assert!(rust.contains(expected), "no {expected} in {rust}");
+    }
+}
+
+#[test]
 fn a_faulty_shader_gets_an_error_that_points_at_it() {
     for (source, cause) in [
         ("void main() { nonsense; }", "k.comp:3"),
@@ -47,6 +68,16 @@ fn a_faulty_shader_gets_an_error_that_points_at_it() {
         ("layout(binding = 0) uniform A { uint a; }; void main() {}", "must be one storage buffer"),
         ("layout(push_constant) uniform P { uint a[33]; }; void main() {}", "past 128 bytes"),
         ("layout(push_constant) uniform P { mat3 a; }; void main() {}", "push constant a"),
+        (
+            "layout(binding = 0) buffer A { uint n; };
+             layout(push_constant) uniform P { uint n; } push; void main() {}",
+            "would be the field n; give each such block an instance name",
+        ),
+        (
+            "layout(binding = 0) buffer A { uint n; };
+             layout(push_constant) uniform P { uint n_at; }; void main() {}",
+            "n must be an array alone in its block",
+        ),
     ] {
         let error = generate(source, |kernel| kernel).unwrap_err();
         assert!(error.contains(cause), "{source} gave {error}");

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use common::{code_of, glsl, names_in};
 
-const PUBLIC: [&str; 3] = ["quicksort.glsl", "reduce.glsl", "scan.glsl"];
+const PUBLIC: [&str; 4] = ["dispatch.glsl", "quicksort.glsl", "reduce.glsl", "scan.glsl"];
 const PREFIXES: [&str; 4] = ["vkp_", "Vkp", "VKP_", "gl_"];
 /// GLSL's own words. Swizzles are not among them: a user may define a macro `x`.
 const KEYWORDS: &str = "bool break const constant_id defined dont_unroll else false for if ivec4 \

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::built_in::is_built_in;
-use super::tokens::Token;
+use crate::tokens::Token;
 
 /// A declaration, a function's definition, or a directive between them.
 pub(super) struct Global<'a> {

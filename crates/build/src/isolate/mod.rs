@@ -9,11 +9,10 @@
 
 mod built_in;
 mod globals;
-mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Error;
+use crate::{Error, tokens};
 
 /// No name in vkprim's GLSL has a digit there. With `_` last, `_name` would get the reserved `__`.
 const PREFIX: &str = "vkp_0";

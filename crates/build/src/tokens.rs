@@ -1,7 +1,7 @@
 //! Preprocessed GLSL as tokens that remember where they were written.
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     /// A word, a string, one other character, or a whole directive.
     pub text: &'a str,
     /// Whether space came before it. `+=` is two tokens with none between.
@@ -27,13 +27,13 @@ impl Token<'_> {
 
     /// With the space before it.
     pub fn spelling(&self) -> String {
-        let text = if self.renamed { &super::renamed(self.text) } else { self.text };
+        let text = if self.renamed { &crate::isolate::renamed(self.text) } else { self.text };
         format!("{}{text}", if self.spaced { " " } else { "" })
     }
 }
 
 /// Leaves out `#version` and `#line`.
-pub(super) fn split(preprocessed: &str) -> Vec<Token<'_>> {
+pub(crate) fn split(preprocessed: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut file, mut line) = (Vec::new(), "\"\"", 1);
     for text in preprocessed.lines() {
         let mut rest = text.trim();
@@ -68,7 +68,7 @@ fn first_len(text: &str) -> usize {
 }
 
 /// GLSL in which each token has its own file and line again.
-pub(super) fn join<'a>(tokens: impl IntoIterator<Item = &'a Token<'a>>) -> String {
+pub(crate) fn join<'a>(tokens: impl IntoIterator<Item = &'a Token<'a>>) -> String {
     let (mut glsl, mut place) = (String::new(), None);
     for token in tokens {
         if place != Some((token.file, token.line)) {
