@@ -48,7 +48,7 @@ impl Profile {
 
     /// Adds an entry, in place of any other for the same class and length.
     pub fn with(mut self, entry: ProfileEntry) -> Self {
-        self.entries.retain(|e| (&e.class, e.up_to) != (&entry.class, entry.up_to));
+        self.entries.retain(|other| !other.covers_the_same(&entry));
         self.entries.push(entry);
         self
     }
@@ -119,6 +119,10 @@ impl ProfileEntry {
         Error::InvalidProfile(format!("profile entry `{self}`: {why}"))
     }
 
+    fn covers_the_same(&self, other: &Self) -> bool {
+        (&self.class, self.up_to) == (&other.class, other.up_to)
+    }
+
     fn parse(line: &str) -> Result<Self, String> {
         let mut words = line.split_whitespace();
         let class = words.next().filter(|class| !class.contains('=')).ok_or("no class")?;
@@ -158,8 +162,9 @@ impl FromStr for Profile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
-        let lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+        let lines = text.trim_start_matches('\u{feff}').lines();
+        let lines = lines.map(|line| line.split_once('#').map_or(line, |(code, _)| code).trim());
+        let lines = lines.zip(1..).filter(|(line, _)| !line.is_empty());
         let mut lines = lines.collect::<Vec<(&str, u32)>>().into_iter();
         let version = lines.next().and_then(|(l, _)| l.strip_prefix(MAGIC)?.trim().parse().ok());
         let version: u32 = version.unwrap_or(0);
@@ -175,9 +180,14 @@ impl FromStr for Profile {
             InvalidProfile,
             "the profile is cut short: its last line must be `{END}`"
         );
-        lines.try_fold(Self::new(), |profile, (line, number)| match ProfileEntry::parse(line) {
-            Ok(entry) => Ok(profile.with(entry)),
-            Err(why) => Err(Error::InvalidProfile(format!("profile line {number}: {why}"))),
+        lines.try_fold(Self::new(), |profile, (line, number)| {
+            let bad = |why| Error::InvalidProfile(format!("profile line {number}: {why}"));
+            let entry = ProfileEntry::parse(line).map_err(bad)?;
+            if profile.entries().any(|earlier| earlier.covers_the_same(&entry)) {
+                let class = &entry.class;
+                return Err(bad(format!("{class} is given twice for the same lengths; keep one")));
+            }
+            Ok(profile.with(entry))
         })
     }
 }
@@ -214,6 +224,15 @@ mod tests {
     }
 
     #[test]
+    fn a_comment_may_end_any_line() {
+        let plain = "vkprim-profile 1\nsort revision=1 poll=2\nend\n";
+        for comment in [" # mine\n", "#a=b\r\n# more\r\n"] {
+            let profile: Profile = plain.replace('\n', comment).parse().unwrap();
+            assert_eq!(profile.to_string(), plain);
+        }
+    }
+
+    #[test]
     fn a_bad_profile_names_its_fault() {
         for (text, cause) in [
             ("", "not a profile"),
@@ -224,6 +243,10 @@ mod tests {
             ("vkprim-profile 1\nsort revision=1 x\nend", "`x` is not NAME=VALUE"),
             ("vkprim-profile 1\nsort revision=1 x=1 x=2\nend", "x is given twice"),
             ("vkprim-profile 1\nsort revision=1 up_to=-1\nend", "up_to is not a length"),
+            (
+                "vkprim-profile 1\nsort revision=1\nsort revision=1\nend",
+                "line 3: sort is given twice",
+            ),
         ] {
             let error = text.parse::<Profile>().unwrap_err().to_string();
             assert!(error.contains(cause), "{text:?} gave {error}");

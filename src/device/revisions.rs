@@ -14,8 +14,7 @@ pub(super) fn current_revision(class: &str) -> Option<u32> {
     let (revision, subclasses): (u32, Subclasses) = match operation {
         "subgroups" => (1, &[]),
         "sort" | "segmented" => (1, SORTS),
-        // A custom ordering's key may have any size.
-        "quicksort" => return Some(1),
+        "quicksort" => return is_quicksort(&class[operation.len()..]).then_some(1),
         "scan" => (1, &[&["32", "64", "custom"]]),
         "reduce" => (1, &[&["buffer", "texture", "custom"]]),
         "select" => (1, &[]),
@@ -24,6 +23,14 @@ pub(super) fn current_revision(class: &str) -> Option<u32> {
         _ => return None,
     };
     is_among(&class[operation.len()..], subclasses).then_some(revision)
+}
+
+/// A sort's subclasses, but a custom ordering's key may have any number of words.
+fn is_quicksort(rest: &str) -> bool {
+    let Some(sized) = rest.strip_prefix(".k") else { return rest.is_empty() };
+    let (bits, payload) = sized.split_at(sized.find('.').unwrap_or(sized.len()));
+    let is_words = |n: u32| n > 0 && n.is_multiple_of(32) && n.to_string() == bits;
+    bits.parse().is_ok_and(is_words) && is_among(payload, &SORTS[1..])
 }
 
 fn is_among(rest: &str, levels: Subclasses) -> bool {
@@ -44,6 +51,15 @@ mod tests {
         for class in ["sort.k23", "sort.", "sort.k32x", "sort.keys", "select.u32", "fft.f32.x", ""]
         {
             assert_eq!(super::current_revision(class), None, "{class}");
+        }
+        for (rest, known) in
+            [("", true), (".k96.v32", true), (".typo", false), (".k33", false), (".k32.x", false)]
+        {
+            assert_eq!(
+                super::current_revision(&format!("quicksort{rest}")).is_some(),
+                known,
+                "{rest}"
+            );
         }
     }
 }
