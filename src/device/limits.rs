@@ -38,8 +38,10 @@ pub struct Limits {
     pub max_invocations: u32,
     /// Shared memory of a workgroup.
     pub shared_bytes: u32,
-    /// Workgroups along one dimension of a dispatch.
+    /// Workgroups along any one dimension of a dispatch.
     pub max_workgroups: u32,
+    /// Workgroups along x, where many devices allow more.
+    pub max_workgroups_x: u32,
     /// The largest storage binding.
     pub max_binding_bytes: u64,
     /// The alignment of a storage binding's offset.
@@ -108,6 +110,10 @@ pub(crate) unsafe fn survey(
     }
     unsafe { instance.get_physical_device_properties2(physical, &mut query) };
 
+    let moltenvk = driver.driver_id == vk::DriverId::MOLTENVK;
+    if moltenvk {
+        check_moltenvk(&name, &text(driver.driver_info_as_c_str().ok()))?;
+    }
     let lavapipe = driver.driver_id == vk::DriverId::MESA_LLVMPIPE;
     let (min_lanes, max_lanes) = lane_range(core.vendor_id, lavapipe, &subgroups, &sizes);
     let [x, y, z] = core.limits.max_compute_work_group_count;
@@ -116,6 +122,7 @@ pub(crate) unsafe fn survey(
             .min(core.limits.max_compute_work_group_size[0]),
         shared_bytes: core.limits.max_compute_shared_memory_size,
         max_workgroups: x.min(y).min(z).min(u16::MAX.into()),
+        max_workgroups_x: x,
         max_binding_bytes: core.limits.max_storage_buffer_range.into(),
         offset_alignment: core.limits.min_storage_buffer_offset_alignment.max(4),
         min_lanes,
@@ -127,7 +134,7 @@ pub(crate) unsafe fn survey(
         ordered_atomics: core.vendor_id == NVIDIA,
     };
     let mut required_lanes = None;
-    if !subgroups_work(core.vendor_id, &subgroups) || min_lanes < 4 {
+    if !subgroups_work(core.vendor_id, moltenvk, &subgroups) || min_lanes < 4 {
         limits = limits.emulating(EMULATED_LANES);
     } else if features.contains(Features::SUBGROUP_SIZE_CONTROL)
         && sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE)
@@ -192,15 +199,60 @@ fn lane_range(
     }
 }
 
-fn subgroups_work(vendor: u32, subgroups: &vk::PhysicalDeviceSubgroupProperties) -> bool {
+/// `version` is the driver's `driverInfo`, such as `1.2.11`.
+fn check_moltenvk(device: &str, version: &str) -> Result<()> {
+    let numbers = version.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
+    let numbers: Vec<u32> = numbers.collect();
+    // Every release before the fix states its version in that form.
+    ensure!(
+        numbers.len() < 3 || numbers[..] >= [1, 3, 0][..],
+        Unsupported,
+        "{device} runs on MoltenVK {version}, which leaves arrays sized by specialization \
+         constants at their defaults and so gives wrong results; use MoltenVK 1.3.0 or later"
+    );
+    Ok(())
+}
+
+fn subgroups_work(
+    vendor: u32,
+    moltenvk: bool,
+    subgroups: &vk::PhysicalDeviceSubgroupProperties,
+) -> bool {
     use vk::SubgroupFeatureFlags as Ops;
     let needed = Ops::BASIC | Ops::BALLOT | Ops::ARITHMETIC | Ops::SHUFFLE;
     subgroups.supported_stages.contains(vk::ShaderStageFlags::COMPUTE)
         && subgroups.supported_operations.contains(needed)
         // Ballot-based sorts lose keys on some Adreno drivers, and no list tells which.
         && vendor != QUALCOMM
+        // MoltenVK states 32 lanes for AMD GPUs that have 64.
+        && !(moltenvk && vendor == AMD)
 }
 
 fn text(name: Option<&CStr>) -> String {
     name.map(|name| name.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moltenvk_is_refused_before_1_3_0() {
+        for version in ["1.1.0", "1.2.9", "1.2.11"] {
+            let error = check_moltenvk("Apple M1", version).unwrap_err().to_string();
+            assert!(error.contains(&format!("MoltenVK {version},")), "{error}");
+        }
+        for version in ["1.3.0", "1.4.2", "1.10.0", "2.0.0"] {
+            check_moltenvk("Apple M1", version).unwrap();
+        }
+    }
+
+    #[test]
+    fn only_on_moltenvk_are_the_subgroups_of_amd_not_trusted() {
+        let all = vk::PhysicalDeviceSubgroupProperties::default()
+            .supported_stages(vk::ShaderStageFlags::COMPUTE)
+            .supported_operations(vk::SubgroupFeatureFlags::from_raw(!0));
+        assert!(!subgroups_work(AMD, true, &all));
+        assert!(subgroups_work(AMD, false, &all) && subgroups_work(APPLE, true, &all));
+    }
 }

@@ -10,7 +10,14 @@ use crate::{Commands, Gpu, Limits, Profile, ProfileEntry, Result};
 /// The same device with limits that `lower` has changed.
 pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
     let mut gpu = gpu.clone();
-    lower(&mut gpu.device.base_limits);
+    let (before, limits) = (gpu.device.base_limits, &mut gpu.device.base_limits);
+    lower(limits);
+    // A limit on every dimension holds for x too, unless `lower` sets that as well.
+    if limits.max_workgroups < before.max_workgroups
+        && limits.max_workgroups_x == before.max_workgroups_x
+    {
+        limits.max_workgroups_x = limits.max_workgroups;
+    }
     gpu.with_profile(gpu.device.profile().clone())
 }
 

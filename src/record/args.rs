@@ -123,8 +123,16 @@ fn lead_of(kernel: &str, binding: &Binding, slice: Bytes, limits: &Limits) -> Re
     let leads = (0..stride).map(|steps| offset % alignment + steps * alignment);
     let lead = leads.take_while(|&lead| lead <= offset).find(|lead| lead.is_multiple_of(stride));
     let lead = lead.ok_or_else(|| {
+        let cure = match binding.start {
+            Some(_) => "the size of its elements; start it on one".to_owned(),
+            None => format!(
+                "the device's offset alignment; to start at any element, make {name} an array, \
+                 add `uint {name}_at` to the push constants, and add that to each index"
+            ),
+        };
         Error::InvalidArgument(format!(
-            "kernel {kernel}: {name} starts at byte {offset}, which is not a multiple of {stride}"
+            "kernel {kernel}: {name} starts at byte {offset}, which is not a multiple of {stride}, \
+             {cure}"
         ))
     })?;
     ensure!(

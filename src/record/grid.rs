@@ -10,14 +10,22 @@ pub enum Grid {
     /// These counts along x, y and z.
     Xyz([u32; 3]),
     /// At least this many, along x as far as the device allows and then folded into y and z. A
-    /// folded grid can have a few more, which must do nothing.
+    /// folded grid can have a few more, which must do nothing. `vkprim/dispatch.glsl` numbers them.
     Linear(u32),
     /// The first three `u32`s of the slice, read when the commands run.
     Indirect(Slice<u32>),
 }
 
+/// The counts of [`Grid::Linear`], as `indirect.comp` writes them.
+pub(super) fn linear(workgroups: u32, limits: &Limits) -> [u32; 3] {
+    match workgroups <= limits.max_workgroups_x {
+        true => [workgroups, 1, 1],
+        false => fold(workgroups, limits.max_workgroups),
+    }
+}
+
 /// As `fold_grid` in `grid.glsl`.
-pub(super) fn fold(workgroups: u32, limit: u32) -> [u32; 3] {
+fn fold(workgroups: u32, limit: u32) -> [u32; 3] {
     let rows = workgroups.div_ceil(limit).max(1);
     let z = rows.div_ceil(limit);
     let y = rows.div_ceil(z);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk::{self, Handle};
 
 use super::command::{Command, Dispatch, Workgroups};
-use super::grid::{check_workgroups, fold};
+use super::grid::{check_workgroups, linear};
 use crate::device::{Lease, ensure};
 use crate::{
     Access, ArgWriter, Args, Device, Error, Grid, Kernel, RawCommandBuffer, Recording, Result,
@@ -63,6 +63,9 @@ impl<'a> Recorder<'a> {
     }
 
     /// The barrier between two dispatches where the second depends on the first.
+    ///
+    /// It is also all that two operations need to share scratch. The first may have read a grid
+    /// from there, but waiting for a dispatch includes waiting for that read.
     pub fn compute_barrier(&mut self) {
         self.barrier(Access::COMPUTE_WRITE, Access::COMPUTE_READ | Access::COMPUTE_WRITE);
     }
@@ -141,14 +144,15 @@ impl<'a> Recorder<'a> {
         match grid {
             Grid::Linear(count) => {
                 check_workgroups(limits, count.into())?;
-                Ok(Workgroups::Direct(fold(count, limits.max_workgroups)))
+                Ok(Workgroups::Direct(linear(count, limits)))
             }
             Grid::Xyz(counts) => {
+                let (along_x, others) = (limits.max_workgroups_x, limits.max_workgroups);
                 ensure!(
-                    counts.iter().all(|&count| count <= limits.max_workgroups),
+                    counts[0] <= along_x && counts[1].max(counts[2]) <= others,
                     LimitExceeded,
-                    "a grid of {counts:?} is over the limit of {} each way; use Grid::Linear",
-                    limits.max_workgroups
+                    "a grid of {counts:?} is over the limit of {along_x} along x, or of {others} \
+                     along y and z; use Grid::Linear"
                 );
                 Ok(Workgroups::Direct(counts))
             }

@@ -12,6 +12,15 @@ use crate::device::{MAX_BINDINGS, ensure};
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 const SPIRV_HEADER_WORDS: usize = 5;
+// The first words of instructions: a length and an opcode.
+const DECORATE: u32 = 3 << 16 | 71;
+const DECORATE_WITH_VALUE: u32 = 4 << 16 | 71;
+const MEMBER_DECORATE: u32 = 4 << 16 | 72;
+// Decorations.
+const RESTRICT: u32 = 19;
+const ALIASED: u32 = 20;
+const NON_WRITABLE: u32 = 24;
+const BINDING: u32 = 33;
 
 /// SPIR-V with the entry point `main`, and its interface. `A` is its [`Args`](crate::Args).
 ///
@@ -75,7 +84,8 @@ impl<A> Shader<A> {
         self
     }
 
-    /// Lets bindings overlap though one is written, for a shader that can work in place.
+    /// Lets bindings overlap though one is written, for a shader that can work in place. The
+    /// driver is told that they may: each is made `Aliased`, and none `readonly` or `restrict`.
     pub fn in_place(mut self) -> Self {
         self.code.in_place = true;
         self
@@ -88,18 +98,21 @@ impl<A> std::fmt::Debug for Shader<A> {
     }
 }
 
-/// A driver may move a `readonly` load past a store, which is wrong once the two can alias.
-fn without_readonly(spirv: &[u32]) -> Vec<u32> {
-    const DECORATE: u32 = 3 << 16 | 71;
-    const MEMBER_DECORATE: u32 = 4 << 16 | 72;
-    const NON_WRITABLE: u32 = 24;
+/// Says that any two bindings may be the same memory. Without that, or with `readonly` or
+/// `restrict`, a driver may move a load from one past a store to another.
+fn with_aliased_bindings(spirv: &[u32]) -> Vec<u32> {
     let (header, mut rest) = spirv.split_at(SPIRV_HEADER_WORDS.min(spirv.len()));
     let mut kept = header.to_vec();
     while let Some(first) = rest.first() {
         let instruction;
         (instruction, rest) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
-        if !matches!(instruction, [DECORATE | MEMBER_DECORATE, .., NON_WRITABLE]) {
-            kept.extend(instruction);
+        match *instruction {
+            [DECORATE | MEMBER_DECORATE, .., NON_WRITABLE | RESTRICT | ALIASED] => {}
+            [DECORATE_WITH_VALUE, variable, BINDING, _] => {
+                kept.extend(instruction);
+                kept.extend([DECORATE, variable, ALIASED]);
+            }
+            _ => kept.extend(instruction),
         }
     }
     kept
@@ -116,7 +129,7 @@ impl Code {
     /// What the driver compiles.
     pub fn module(&self) -> Cow<'_, [u32]> {
         match self.in_place {
-            true => without_readonly(&self.words).into(),
+            true => with_aliased_bindings(&self.words).into(),
             false => Cow::Borrowed(&self.words),
         }
     }
@@ -208,11 +221,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_in_place_shader_promises_no_binding_to_be_readonly() {
+    fn an_in_place_shader_calls_each_binding_aliased_and_none_readonly_or_restrict() {
         let header = [SPIRV_MAGIC, 0, 0, 9, 0];
-        let (readonly, member, offset_24) =
-            ([3 << 16 | 71, 1, 24], [4 << 16 | 72, 2, 0, 24], [5 << 16 | 72, 2, 0, 35, 24]);
-        let shader = Shader::<()>::new("k", [&header[..], &readonly, &offset_24, &member].concat());
-        assert_eq!(*shader.in_place().code.module(), [header, offset_24].concat());
+        let (binding, offset_24) = ([4 << 16 | 71, 1, 33, 24], [5 << 16 | 72, 2, 0, 35, 24]);
+        let [readonly, restrict, aliased] = [24, 19, 20].map(|which| [3 << 16 | 71, 1, which]);
+        let member = [4 << 16 | 72, 2, 0, 24];
+        for promise in [&readonly[..], &restrict, &aliased, &member] {
+            let shader = Shader::<()>::new("k", [&header, promise, &binding, &offset_24].concat());
+            let expected = [&header[..], &binding, &aliased, &offset_24].concat();
+            assert_eq!(*shader.in_place().code.module(), expected);
+        }
     }
 }

@@ -44,7 +44,8 @@ enum Counted {
 
 impl Indirect {
     /// A `VkDispatchIndirectCommand` with a workgroup for each `elements_per_workgroup`. Past the
-    /// device's limit it folds as [`Grid::Linear`] does.
+    /// device's limit it folds as [`Grid::Linear`] does, so number the invocations with
+    /// `vkprim/dispatch.glsl`.
     pub fn dispatch(elements_per_workgroup: u32) -> IndirectBuilder {
         IndirectBuilder::new(Counted::Workgroups { elements_each: elements_per_workgroup })
     }
@@ -136,6 +137,7 @@ impl IndirectBuilder {
             count: Slice::default(),
             target: Slice::default(),
             max_len: max_len as u32,
+            max_workgroups_x: device.limits().max_workgroups_x,
             max_workgroups: device.limits().max_workgroups,
             words,
             counted,

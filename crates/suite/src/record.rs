@@ -1,9 +1,9 @@
 //! Cases for the recorder and the subgroup include.
 
 use anyhow::{Result, ensure};
-use vkprim::{Grid, Kernel, Slice, testing};
+use vkprim::{Grid, Indirect, Kernel, Slice, testing};
 
-use crate::kernels::{add, divergent, prefix};
+use crate::kernels::{add, divergent, number_invocations, prefix};
 use crate::probe::{self, Probe};
 use crate::{Case, Depth, Rig, expect_error, same};
 
@@ -15,6 +15,7 @@ pub fn cases() -> Vec<Case> {
         case("subgroup_operations_match_the_cpu", subgroup_operations_match_the_cpu),
         case("slices_start_at_any_element", slices_start_at_any_element),
         case("grids_fold_past_the_limit", grids_fold_past_the_limit),
+        case("only_a_grid_past_the_limit_along_x_folds", only_a_grid_past_the_limit_along_x_folds),
         case(
             "indirect_grids_are_read_at_each_submission",
             indirect_grids_are_read_at_each_submission,
@@ -87,6 +88,40 @@ fn grids_fold_past_the_limit(rig: &Rig) -> Result<()> {
     same("target", &target.read()?, &expected)?;
     expect_error(run(Grid::Linear(9)), "9 workgroups")?;
     expect_error(run(Grid::Xyz([3, 1, 1])), "over the limit of 2")
+}
+
+fn only_a_grid_past_the_limit_along_x_folds(rig: &Rig) -> Result<()> {
+    let rig = rig.limited(|limits| (limits.max_workgroups, limits.max_workgroups_x) = (4, 20))?;
+    let (gpu, device) = (&rig.gpu, rig.device());
+    let shader = number_invocations::shader(device, Default::default(), Default::default())?;
+    // SAFETY: `numbers` holds `count` words.
+    let kernel = unsafe { Kernel::new(device, shader) }?;
+    let indirect = Indirect::dispatch(4).max_len(200).build(device)?;
+    for (len, expected) in [(80, [20, 1, 1]), (81, [4, 3, 2])] {
+        let (count, grid) = (gpu.upload(&[len])?, gpu.buffer(3)?);
+        rig.run(|rec| indirect.record(rec, count.slice(), grid.slice()))?;
+        same("the grid", &gpu.read(grid.slice())?, &expected)?;
+        for grid in
+            [Grid::Indirect(grid.slice()), Grid::Linear(len.div_ceil(4)), Grid::Xyz(expected)]
+        {
+            let numbers = rig.guarded(&vec![!0u32; len as usize], 0)?;
+            let (count, bytes) = (count.slice().bytes(), numbers.slice.bytes());
+            let args = number_invocations::Args { count, numbers: bytes };
+            rig.run(|rec| rec.dispatch(&kernel, &args, grid))?;
+            same("the numbers", &numbers.read()?, &Vec::from_iter(0..len))?;
+        }
+    }
+    // The count of a draw command, which this kernel has no push constant to reach.
+    if device.limits().offset_alignment > 4 {
+        let (draw, numbers) = (gpu.upload(&[6u32, 1, 0, 0])?, gpu.buffer::<u32>(1)?);
+        let (count, numbers) = (draw.slice().slice(1..2)?.bytes(), numbers.slice().bytes());
+        let args = number_invocations::Args { count, numbers };
+        expect_error(
+            rig.run(|rec| rec.dispatch(&kernel, &args, Grid::Linear(1))),
+            "`uint count_at`",
+        )?;
+    }
+    Ok(())
 }
 
 fn indirect_grids_are_read_at_each_submission(rig: &Rig) -> Result<()> {

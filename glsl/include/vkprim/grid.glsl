@@ -2,10 +2,11 @@
 #ifndef VKP_GRID_GLSL
 #define VKP_GRID_GLSL
 
+#include "dispatch.glsl"
+
 // A folded grid can have more workgroups than were asked for. Those must do nothing.
 uint workgroup_index() {
-    return (gl_WorkGroupID.z * gl_NumWorkGroups.y + gl_WorkGroupID.y) * gl_NumWorkGroups.x
-        + gl_WorkGroupID.x;
+    return vkp_workgroup_index();
 }
 
 // Does not overflow for any `a`.
