@@ -12,7 +12,7 @@ mod parameters;
 mod profile;
 mod revisions;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ash::vk;
 
@@ -44,6 +44,8 @@ pub struct Device {
     pub(crate) measured: Arc<Profile>,
     /// The layer above keeps built pipelines here when the device is vkprim's own.
     pub(crate) kept: Option<Share>,
+    /// And here, on any device, the few that operations share.
+    pub(crate) shared: Arc<OnceLock<Share>>,
     #[cfg(feature = "testing")]
     pub(crate) hooks: Option<Share>,
 }
@@ -129,6 +131,7 @@ impl Device {
             limits: survey.limits,
             profile: Arc::default(),
             kept: None,
+            shared: Arc::default(),
             #[cfg(feature = "testing")]
             hooks: None,
         };

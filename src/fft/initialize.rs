@@ -40,7 +40,7 @@ impl<Operation> Uninitialized<Operation> {
 
         let variant = fft_tables::Variant { double: plan.real_bytes == 8 };
         let spec = fft_tables::Spec { invocations: INVOCATIONS };
-        let fill = Kernel::build(device, fft_tables::shader(device, variant, spec)?)?;
+        let fill = Kernel::shared(device, fft_tables::shader(device, variant, spec)?)?;
         let filters = plan
             .filters
             .iter()

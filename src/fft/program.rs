@@ -104,7 +104,7 @@ impl Program {
             spectrum: storage_only(spectrum.finish()),
             passes: pipeline::kernels(device, &plan.passes, plan.real_bytes)?,
             preparation: pipeline::kernels(device, &plan.preparation, plan.real_bytes)?,
-            prepare: Kernel::build(
+            prepare: Kernel::shared(
                 device,
                 fft_prepare::shader(device, Default::default(), Default::default())?,
             )?,

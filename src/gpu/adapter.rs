@@ -16,6 +16,14 @@ pub(super) struct Adapter {
     pub properties: vk::PhysicalDeviceProperties,
 }
 
+/// What can be enabled on a device besides Vulkan 1.1.
+#[derive(Clone, Copy)]
+pub(super) struct Extras {
+    pub features: Features,
+    /// The compiler's statistics of each pipeline.
+    pub statistics: bool,
+}
+
 /// The usable devices, in the loader's order. Never empty.
 pub(super) fn list(instance: &Instance) -> Result<Vec<Adapter>> {
     let vk = &instance.vk;
@@ -75,7 +83,7 @@ pub(super) fn choose(mut adapters: Vec<Adapter>, wanted: Option<&str>) -> Result
 
 impl Adapter {
     /// Creates a device with one queue and those of `wanted` that the hardware has.
-    pub fn open(&self, instance: &Instance, wanted: Features) -> Result<(ash::Device, Features)> {
+    pub fn open(&self, instance: &Instance, wanted: Extras) -> Result<(ash::Device, Extras)> {
         // SAFETY: here and below, `physical` came from this instance.
         let offered = unsafe { Extensions::of(&instance.vk, self.physical) }?;
         let mut sizes = vk::PhysicalDeviceSubgroupSizeControlFeatures::default();
@@ -94,11 +102,15 @@ impl Adapter {
             (Features::FLOAT64, core.shader_float64 != 0),
             (Features::DEBUG_UTILS, instance.has_debug_utils),
         ];
-        let on = wanted & supported.iter().filter(|s| s.1).fold(Features::NONE, |all, s| all | s.0);
+        let supported = supported.iter().filter(|s| s.1).fold(Features::NONE, |all, s| all | s.0);
+        let on = wanted.features & supported;
+        let statistics = Some(ash::khr::pipeline_executable_properties::NAME)
+            .filter(|name| wanted.statistics && offered.has(name));
 
         let needed = crate::requirements().iter().filter(|r| on.contains(r.feature));
         let portability = Some(ash::khr::portability_subset::NAME).filter(|name| offered.has(name));
-        let extensions = needed.filter_map(|r| r.device_extension).chain(portability);
+        let extensions =
+            needed.filter_map(|r| r.device_extension).chain(portability).chain(statistics);
         let extensions: Vec<_> = extensions.map(|name| name.as_ptr()).collect();
         let core = vk::PhysicalDeviceFeatures::default()
             .shader_int64(on.contains(Features::INT64))
@@ -112,7 +124,14 @@ impl Adapter {
         if on.contains(Features::SUBGROUP_SIZE_CONTROL) {
             info = info.push_next(&mut sizes);
         }
+        // A driver that offers the extension must have its one feature.
+        let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
+        if statistics.is_some() {
+            info = info.push_next(&mut executables);
+        }
         let device = unsafe { instance.vk.create_device(self.physical, &info, None) };
-        Ok((device.map_err(failed("vkCreateDevice"))?, on))
+        let enabled = Extras { features: on, statistics: statistics.is_some() };
+        Ok((device.map_err(failed("vkCreateDevice"))?, enabled))
     }
 }

@@ -6,10 +6,10 @@ use ash::vk;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator};
 use gpu_allocator::{AllocationError, MemoryLocation};
 
-use super::adapter::Adapter;
+use super::adapter::{Adapter, Extras};
 use super::instance::Instance;
 use crate::device::{ensure, lock};
-use crate::{Error, Features, Result};
+use crate::{Error, Result};
 
 /// Fields drop in order: memory, then the device, then the instance.
 pub(super) struct Context {
@@ -24,8 +24,8 @@ pub(super) struct Context {
 pub(super) struct OwnedDevice(ash::Device);
 
 impl Context {
-    pub fn new(instance: Instance, adapter: Adapter, wanted: Features) -> Result<(Self, Features)> {
-        let (device, features) = adapter.open(&instance, wanted)?;
+    pub fn new(instance: Instance, adapter: Adapter, wanted: Extras) -> Result<(Self, Extras)> {
+        let (device, enabled) = adapter.open(&instance, wanted)?;
         let vk = OwnedDevice(device);
         let allocator = Allocator::new(&gpu_allocator::vulkan::AllocatorCreateDesc {
             instance: instance.vk.clone(),
@@ -44,7 +44,7 @@ impl Context {
             Mutex::new(vk.get_device_queue(adapter.queue_family, 0))
         };
         let max_allocation = limits.max_memory_allocation_size;
-        Ok((Self { allocator, queue, vk, instance, adapter, max_allocation }, features))
+        Ok((Self { allocator, queue, vk, instance, adapter, max_allocation }, enabled))
     }
 
     pub fn check_size(&self, bytes: u64) -> Result<()> {

@@ -52,6 +52,7 @@ pub struct GpuBuilder {
     profile: Profile,
     features: Option<Features>,
     validation: bool,
+    statistics: bool,
 }
 
 impl Gpu {
@@ -116,7 +117,8 @@ impl GpuBuilder {
         let name = self.device.or_else(|| std::env::var("VKPRIM_DEVICE").ok());
         let adapter =
             adapter::choose(adapter::list(&instance)?, name.as_deref().filter(|n| !n.is_empty()))?;
-        let (context, features) = Context::new(instance, adapter, wanted)?;
+        let wanted = adapter::Extras { features: wanted, statistics: self.statistics };
+        let (context, enabled) = Context::new(instance, adapter, wanted)?;
         let context = Arc::new(context);
         let host = Host::from_handles(
             context.instance.entry.static_fn().get_instance_proc_addr,
@@ -124,11 +126,14 @@ impl GpuBuilder {
             context.adapter.physical,
             context.vk.handle(),
         );
-        let host = host.features(features).profile(self.profile);
+        let host = host.features(enabled.features).profile(self.profile);
         // SAFETY: the context owns the handles, and the device holds the context.
         let mut device = unsafe { Device::adopt_with_owner(host, Some(context.clone())) }?;
         device.kept = Some(Arc::new(KeptPipelines::default()));
-        Ok(Gpu { context, device })
+        let gpu = Gpu { context, device };
+        #[cfg(feature = "testing")]
+        let gpu = if enabled.statistics { testing::capturing_statistics(&gpu) } else { gpu };
+        Ok(gpu)
     }
 }
 

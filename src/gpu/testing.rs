@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use ash::vk;
+
 pub use super::trace::{Step, Touch};
 pub use crate::record::Faults;
-pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView};
-use crate::{Commands, Gpu, Limits, Profile, ProfileEntry, Result};
+pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView, Observer};
+use crate::{Commands, Gpu, GpuBuilder, Limits, Profile, ProfileEntry, Result};
 
 /// The same device with limits that `lower` has changed.
 pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
@@ -37,7 +39,7 @@ pub fn with_shipped(gpu: &Gpu, profile: Profile) -> Gpu {
     gpu
 }
 
-/// The same device, which creates each pipeline anew, as a host's does.
+/// The same device, which keeps only the pipelines that a host's does.
 pub fn without_kept_pipelines(gpu: &Gpu) -> Gpu {
     let mut gpu = gpu.clone();
     gpu.device.kept = None;
@@ -52,4 +54,25 @@ pub fn shipped_entry(gpu: &Gpu, class: &str) -> Option<ProfileEntry> {
 /// The dispatches and barriers that were recorded.
 pub fn trace(commands: &Commands) -> &[Step] {
     &commands.watch.trace
+}
+
+/// Opens the device so that an [`Observer`] gets the compiler's statistics, if the driver has any.
+pub fn with_statistics(builder: GpuBuilder) -> GpuBuilder {
+    GpuBuilder { statistics: true, ..builder }
+}
+
+pub(super) fn capturing_statistics(gpu: &Gpu) -> Gpu {
+    let (instance, device) = (&gpu.context.instance.vk, &gpu.context.vk);
+    let extension = ash::khr::pipeline_executable_properties::Device::new(instance, device);
+    with_hooks(gpu, |hooks| hooks.statistics = Some(extension))
+}
+
+/// The size of the device's largest heap of its own.
+pub fn memory_bytes(gpu: &Gpu) -> u64 {
+    let (instance, physical) = (&gpu.context.instance.vk, gpu.context.adapter.physical);
+    // SAFETY: the physical device came from this instance.
+    let memory = unsafe { instance.get_physical_device_memory_properties(physical) };
+    let heaps = memory.memory_heaps_as_slice().iter();
+    let own = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+    own.map(|heap| heap.size).max().unwrap_or(0)
 }

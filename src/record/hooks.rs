@@ -1,9 +1,13 @@
 //! Where the test suite reaches into kernels.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::Faults;
+use ash::vk;
+
+use super::kernel::Pipeline;
 use super::shader::Code;
+use super::{Faults, statistics};
 use crate::device::MAX_BINDINGS;
 use crate::{Binding, Bytes, Device, Error, Result};
 
@@ -26,6 +30,9 @@ pub struct KernelView<'a> {
 /// Sees each kernel, and may refuse it or return code that also binds the counters.
 pub type Inspector = dyn Fn(&KernelView) -> Result<Option<Vec<u32>>, String> + Send + Sync;
 
+/// Sees each kernel once it is built, with the time that took and the driver's statistics.
+pub type Observer = dyn Fn(&KernelView, Duration, Vec<(String, f64)>) + Send + Sync;
+
 /// What the suite sets on a device.
 #[derive(Clone, Default)]
 #[expect(missing_debug_implementations, reason = "it holds a closure")]
@@ -36,6 +43,17 @@ pub struct Hooks {
     pub inspector: Option<Arc<Inspector>>,
     /// Bound to [`COUNTER_BINDING`] of rewritten kernels. It must outlive the device.
     pub counters: Bytes,
+    /// Sees each kernel after it is compiled.
+    pub observer: Option<Arc<Observer>>,
+    /// Where the device was opened for statistics, and the driver has them.
+    pub(crate) statistics: Option<ash::khr::pipeline_executable_properties::Device>,
+}
+
+impl<'a> KernelView<'a> {
+    fn of(code: &'a Code) -> Self {
+        let bindings = code.bindings.iter().map(|b| (b.index, b.name)).collect();
+        Self { name: code.name, spirv: &code.words, constants: &code.constants, bindings }
+    }
 }
 
 pub(crate) fn of(device: &Device) -> Option<&Hooks> {
@@ -50,12 +68,27 @@ pub(super) fn inspect(device: &Device, code: &mut Code) -> Result<()> {
     let Some(inspector) = of(device).and_then(|hooks| hooks.inspector.as_ref()) else {
         return Ok(());
     };
-    let bindings = code.bindings.iter().map(|b| (b.index, b.name)).collect();
-    let view =
-        KernelView { name: code.name, spirv: &code.words, constants: &code.constants, bindings };
-    if let Some(rewritten) = inspector(&view).map_err(Error::Validation)? {
+    if let Some(rewritten) = inspector(&KernelView::of(code)).map_err(Error::Validation)? {
         code.words = rewritten.into();
         code.bindings.push(Binding::buffer(COUNTER_BINDING, "counters"));
     }
+    Ok(())
+}
+
+pub(super) fn pipeline_flags(device: &Device) -> vk::PipelineCreateFlags {
+    match of(device).is_some_and(|hooks| hooks.statistics.is_some()) {
+        true => vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR,
+        false => vk::PipelineCreateFlags::empty(),
+    }
+}
+
+pub(super) fn observe(device: &Device, pipeline: &Pipeline, time: Duration) -> Result<()> {
+    let Some(Hooks { observer: Some(observer), statistics, .. }) = of(device) else {
+        return Ok(());
+    };
+    // SAFETY: every pipeline of such a device is created with `pipeline_flags`.
+    let read = |extension| unsafe { statistics::of(extension, pipeline.handle) };
+    let statistics = statistics.as_ref().map(read).transpose()?;
+    observer(&KernelView::of(&pipeline.code), time, statistics.unwrap_or_default());
     Ok(())
 }

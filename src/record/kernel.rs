@@ -1,14 +1,15 @@
 //! Compute pipelines.
 
+use std::collections::HashMap;
 use std::ffi::CString;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use ash::vk;
 
 use super::bind;
 use super::shader::Code;
-use crate::device::{Core, failed, lock};
+use crate::device::{Core, Share, failed, lock};
 use crate::{Device, Result, Shader};
 
 /// The specialization constants of `subgroup.glsl`.
@@ -21,9 +22,21 @@ pub struct Kernel<A> {
     args: PhantomData<fn(A)>,
 }
 
-/// The pipelines of a device that builds operations anew for each call.
+/// Pipelines that outlive the operations which they were built for.
 #[derive(Default)]
-pub(crate) struct KeptPipelines(std::sync::Mutex<std::collections::HashMap<Code, Arc<Pipeline>>>);
+pub(crate) struct KeptPipelines(Mutex<HashMap<Code, Arc<Pipeline>>>);
+
+impl KeptPipelines {
+    fn get_or_compile(&self, device: &Device, code: Code) -> Result<Arc<Pipeline>> {
+        if let Some(pipeline) = lock(&self.0).get(&code) {
+            return Ok(pipeline.clone());
+        }
+        // Without the lock, so that other threads can compile meanwhile.
+        let pipeline = Arc::new(Pipeline::new(device, code)?);
+        lock(&self.0).insert(pipeline.code.clone(), pipeline.clone());
+        Ok(pipeline)
+    }
+}
 
 impl<A> Kernel<A> {
     /// Compiles `shader` for `device`.
@@ -38,6 +51,17 @@ impl<A> Kernel<A> {
 
     /// For the library's own shaders.
     pub(crate) fn build(device: &Device, shader: Shader<A>) -> Result<Self> {
+        Self::build_in(device, shader, device.kept.as_ref())
+    }
+
+    /// For a shader that many operations use alike. It is compiled once, and kept until the last
+    /// clone of `device` is dropped, so it must have only a few forms.
+    pub(crate) fn shared(device: &Device, shader: Shader<A>) -> Result<Self> {
+        let shared = device.shared.get_or_init(|| Arc::new(KeptPipelines::default()));
+        Self::build_in(device, shader, Some(shared))
+    }
+
+    fn build_in(device: &Device, shader: Shader<A>, kept: Option<&Share>) -> Result<Self> {
         let limits = device.limits();
         let shader = shader.constant(MIN_LANES_ID, limits.min_lanes);
         let mut code = shader.constant(MAX_LANES_ID, limits.max_lanes).code;
@@ -45,15 +69,15 @@ impl<A> Kernel<A> {
         code.check()?;
         #[cfg(feature = "testing")]
         super::hooks::inspect(device, &mut code)?;
+        #[cfg(feature = "testing")]
+        let start = std::time::Instant::now();
 
-        let kept = device.kept.as_ref().and_then(|kept| kept.downcast_ref::<KeptPipelines>());
-        if let Some(pipeline) = kept.and_then(|kept| lock(&kept.0).get(&code).cloned()) {
-            return Ok(Self { pipeline, args: PhantomData });
-        }
-        let pipeline = Arc::new(Pipeline::new(&device.core, code)?);
-        if let Some(kept) = kept {
-            lock(&kept.0).insert(pipeline.code.clone(), pipeline.clone());
-        }
+        let pipeline = match kept.and_then(|kept| kept.downcast_ref::<KeptPipelines>()) {
+            Some(kept) => kept.get_or_compile(device, code)?,
+            None => Arc::new(Pipeline::new(device, code)?),
+        };
+        #[cfg(feature = "testing")]
+        super::hooks::observe(device, &pipeline, start.elapsed())?;
         Ok(Self { pipeline, args: PhantomData })
     }
 }
@@ -79,7 +103,12 @@ pub(crate) struct Pipeline {
 }
 
 impl Pipeline {
-    fn new(core: &Arc<Core>, code: Code) -> Result<Self> {
+    fn new(device: &Device, code: Code) -> Result<Self> {
+        let core = &device.core;
+        #[cfg(feature = "testing")]
+        let flags = super::hooks::pipeline_flags(device);
+        #[cfg(not(feature = "testing"))]
+        let flags = vk::PipelineCreateFlags::empty();
         // Filled in step by step, so that `drop` frees whatever exists when a step fails.
         let mut this = Self {
             set_layout: bind::create_set_layout(core, &code.bindings)?,
@@ -101,7 +130,7 @@ impl Pipeline {
             let module = vk::ShaderModuleCreateInfo::default().code(&words);
             let module = core.vk.create_shader_module(&module, None);
             let module = module.map_err(failed("vkCreateShaderModule"))?;
-            let handle = this.compile(module);
+            let handle = this.compile(module, flags);
             core.vk.destroy_shader_module(module, None);
             this.handle = handle?;
         }
@@ -109,7 +138,11 @@ impl Pipeline {
         Ok(this)
     }
 
-    fn compile(&self, module: vk::ShaderModule) -> Result<vk::Pipeline> {
+    fn compile(
+        &self,
+        module: vk::ShaderModule,
+        flags: vk::PipelineCreateFlags,
+    ) -> Result<vk::Pipeline> {
         let (ids, values): (Vec<u32>, Vec<u32>) = self.code.constants.iter().copied().unzip();
         let entry = |(constant_id, index)| vk::SpecializationMapEntry {
             constant_id,
@@ -131,7 +164,8 @@ impl Pipeline {
             let full = vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS;
             stage = stage.flags(full).push_next(&mut size);
         }
-        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout)];
+        let info = vk::ComputePipelineCreateInfo::default().flags(flags).stage(stage);
+        let info = [info.layout(self.layout)];
         // SAFETY: the module and layout are alive and belong to this device.
         let made =
             unsafe { self.core.vk.create_compute_pipelines(self.core.pipeline_cache, &info, None) };

@@ -17,6 +17,8 @@ mod scratch;
 mod segments;
 mod shader;
 mod slice;
+#[cfg(feature = "testing")]
+mod statistics;
 
 pub use args::{ArgWriter, Args};
 pub use barrier::Access;

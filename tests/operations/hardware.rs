@@ -1,8 +1,11 @@
 //! The default tuning on the limits of hardware GPUs, and through AMD's shader compiler.
 
-use vkprim::Gpu;
+use std::process::Command;
+
+use vkprim::{Gpu, Profile, ProfileEntry, testing};
+use vkprim_suite::drivers::{Driver, in_child};
 use vkprim_suite::hardware::families::{FAMILIES, StandIn};
-use vkprim_suite::hardware::{amd, catalog};
+use vkprim_suite::hardware::{catalog, compiled};
 
 /// The kernels that touch every element.
 const BULK: [&str; 8] = [
@@ -24,7 +27,9 @@ fn defaults_fit_and_fill_every_family_of_gpus() {
         for entry in catalog() {
             let what = format!("{} on {}", entry.name, family.name);
             let build = |len| (entry.build)(stand_in.gpu.device(), len).expect(&what);
-            build(1 << 24);
+            // The widest element has 16 bytes, and Bluestein's scratch nearly three for each point.
+            let len = (1 << 24).min(family.binding_bytes / 64);
+            build(len);
             for (kernel, footprint) in stand_in.take().into_iter().filter(|k| BULK.contains(&k.0)) {
                 // Two subgroups, so that one computes while the other waits for memory.
                 let least = (2 * family.lanes[0]).clamp(32, 64);
@@ -33,7 +38,7 @@ fn defaults_fit_and_fill_every_family_of_gpus() {
             }
             if ["sort/keys", "sort/pairs", "sort/grade"].contains(&&*entry.name) {
                 assert_eq!(build(2048).cost.dispatches, 1, "{what}");
-                assert_eq!(build(1 << 24).cost.dispatches, 6, "{what}");
+                assert_eq!(build(len).cost.dispatches, 6, "{what}");
                 stand_in.take();
             }
         }
@@ -59,13 +64,33 @@ fn traffic_and_scratch_grow_no_faster_than_the_length() {
     }
 }
 
-/// Prints the compiler's figures, which `--nocapture` shows.
+/// RADV compiles for `chip` without the hardware.
 fn keeps_its_data_in_registers(test: &str, chip: &'static str) {
-    let Some(all) = amd::compile(test, chip).unwrap() else { return };
-    all.iter().for_each(|kernel| println!("{chip} {kernel:?}"));
-    let spilling = all.iter().filter(|kernel| kernel.spilled_registers + kernel.scratch_bytes > 0);
-    let spilling: Vec<_> = spilling.map(|k| (&*k.operation, &*k.kernel)).collect();
-    assert_eq!(spilling, [(amd::CONTROL, "sweep")]);
+    let select = |child: &mut Command| Driver::Amd(chip).select(child).map(drop);
+    in_child(test, select, check_for_spills).unwrap();
+}
+
+fn check_for_spills() -> anyhow::Result<()> {
+    let gpu = testing::with_statistics(Gpu::builder()).build()?;
+    let spilling = |tuning: ProfileEntry, filter: &str| {
+        let mut entries = catalog();
+        entries.retain(|entry| entry.name.starts_with(filter));
+        let all = compiled::compile(&gpu.with_profile(Profile::new().with(tuning))?, &entries);
+        assert!(all.left_out.is_empty() && all.failures.is_empty(), "{all:?}");
+        let spills = |kernel: &compiled::Kernel| kernel.uses_memory().expect("no statistics");
+        anyhow::Ok(Vec::from_iter(all.kernels.into_iter().filter(spills)))
+    };
+    let sort = || ProfileEntry::new("sort");
+    // The other way of ranking is the default elsewhere.
+    for (tuning, filter) in [(sort(), ""), (sort().set("ranking", "atomics"), "sort/")] {
+        let spilling = spilling(tuning, filter)?;
+        assert!(spilling.is_empty(), "{spilling:#?}");
+    }
+    // Too many keys for the registers, which shows that spills are seen.
+    let huge_tile = sort().set("strategy", "one-sweep").set("workgroup", 64).set("keys", 64);
+    let control = spilling(huge_tile, "sort/wide-pairs-u64")?;
+    assert!(control.iter().any(|kernel| kernel.name == "sweep"), "{control:#?}");
+    Ok(())
 }
 
 #[test]

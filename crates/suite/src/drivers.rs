@@ -90,7 +90,7 @@ impl Driver {
             }
             Self::SwiftShader => manifest("vk_swiftshader_icd")?,
             Self::Amd(chip) => {
-                command.env("RADV_FORCE_FAMILY", chip).env("RADV_DEBUG", "shaderstats,nocache");
+                command.env("RADV_FORCE_FAMILY", chip).env("RADV_DEBUG", "nocache");
                 manifest("radeon_icd")?
             }
         };

@@ -10,6 +10,7 @@ mod case;
 pub mod drivers;
 pub mod fft;
 pub mod hardware;
+pub mod parallel;
 pub mod probe;
 mod record;
 pub mod reduce;

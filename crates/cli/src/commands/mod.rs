@@ -4,6 +4,7 @@ mod bench;
 mod bincount;
 mod devices;
 mod fft;
+mod kernels;
 mod numbers;
 mod reduce;
 mod scan;
@@ -26,6 +27,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Search for the fastest tuning, and write it as a profile
     Tune(tune::Args),
+    /// Build every operation, and print what the driver's compiler made of each kernel
+    Kernels(kernels::Args),
     /// Sort keys along the last axis, stably, with or without values
     Sort(sort::SortArgs),
     /// Write the permutation that sorts keys along the last axis (a stable argsort)
@@ -51,6 +54,7 @@ impl Command {
             Self::Bincount(args) => bincount::run(&args, device),
             Self::Fft(args) => fft::run(&args, device),
             Self::Tune(args) => tune::run(&args, device),
+            Self::Kernels(args) => kernels::run(&args, device),
             Self::Sort(args) => sort::sort(&args, device),
             Self::Grade(args) => sort::grade(&args, device),
         }

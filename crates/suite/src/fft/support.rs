@@ -1,13 +1,13 @@
 //! Steps that the FFT's cases share.
 
 use std::fmt::Debug;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use vkprim::fft::Uninitialized;
 use vkprim::{Features, ProfileEntry};
 
-use crate::{Guarded, Rig};
+use crate::{Guarded, Rig, parallel};
 
 /// With passes of at most 16 points, so that short lengths take two and three of them.
 pub fn with_short_passes(rig: &Rig) -> Result<Rig> {
@@ -33,19 +33,13 @@ pub fn check_all<P: Debug + Sync>(
     items: &[P],
     check: impl Fn(&P) -> Result<()> + Sync,
 ) -> Result<()> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let stop = |_: &anyhow::Error| next.store(items.len(), Ordering::Relaxed);
-            check(item).inspect_err(stop).with_context(|| format!("{item:?}"))?;
+    let failed = AtomicBool::new(false);
+    let check = |item: &P| {
+        if failed.load(Ordering::Relaxed) {
+            return Ok(());
         }
-        Ok(())
+        let stop = |_: &anyhow::Error| failed.store(true, Ordering::Relaxed);
+        check(item).inspect_err(stop).with_context(|| format!("{item:?}"))
     };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().try_for_each(|thread| {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })
+    parallel::map(items, parallel::cores(), check).into_iter().collect()
 }

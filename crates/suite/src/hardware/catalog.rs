@@ -2,7 +2,7 @@
 
 use vkprim::fft::{Convolution, Fft, FftBuilder};
 use vkprim::{
-    Algorithm, Bincount, Cost, Device, Gather, Grade, Reduce, Result, Scan, Select, Sort,
+    Algorithm, Bincount, Cost, Device, Error, Gather, Grade, Reduce, Result, Scan, Select, Sort,
     Summation, TexelMap,
 };
 
@@ -13,12 +13,23 @@ pub struct Needs {
     pub scratch_bytes: u64,
 }
 
-type Build = dyn Fn(&Device, u64) -> Result<Needs>;
+type Build = dyn Fn(&Device, u64) -> Result<Needs> + Send + Sync;
 
 pub struct Entry {
     pub name: String,
     /// Takes the capacity, in elements or points.
     pub build: Box<Build>,
+}
+
+impl Entry {
+    /// Builds for `len`, or else for a half, a quarter and so on: the most that the device's
+    /// bindings hold. Gives that length.
+    pub fn build_at_most(&self, device: &Device, len: u64) -> Result<u64> {
+        match (self.build)(device, len) {
+            Err(Error::LimitExceeded(_)) if len > 1 => self.build_at_most(device, len / 2),
+            built => built.map(|_| len),
+        }
+    }
 }
 
 /// An entry whose builder takes `max_len`, and whose `cost` takes the length.
@@ -33,7 +44,7 @@ macro_rules! entry {
 
 fn entry(
     name: impl Into<String>,
-    build: impl Fn(&Device, u64) -> Result<Needs> + 'static,
+    build: impl Fn(&Device, u64) -> Result<Needs> + Send + Sync + 'static,
 ) -> Entry {
     Entry { name: name.into(), build: Box::new(build) }
 }

@@ -17,26 +17,35 @@ pub struct Family {
     /// The least and the most that a pipeline may get.
     pub lanes: [u32; 2],
     pub emulated: bool,
+    pub binding_bytes: u64,
 }
 
 const fn family(name: &'static str, invocations: u32, shared_kib: u32, lanes: [u32; 2]) -> Family {
-    Family { name, invocations, shared_kib, lanes, emulated: false }
+    Family { name, invocations, shared_kib, lanes, emulated: false, binding_bytes: u32::MAX as u64 }
+}
+
+impl Family {
+    const fn binding_mib(self, mib: u64) -> Self {
+        Self { binding_bytes: mib << 20, ..self }
+    }
 }
 
 /// Typical limits. Where the host enables subgroup size control, the range of lanes is one size.
-pub const FAMILIES: [Family; 12] = [
+pub const FAMILIES: [Family; 14] = [
     family("NVIDIA", 1024, 48, [32, 32]),
-    family("AMD RDNA", 1024, 32, [32, 64]),
+    family("AMD RDNA on Windows", 1024, 32, [32, 64]),
     family("AMD RDNA, size control", 1024, 64, [32, 32]),
     family("AMD GCN", 1024, 64, [64, 64]),
-    family("Intel", 1024, 32, [8, 32]),
-    family("Intel Gen9, size control", 448, 64, [16, 16]),
+    family("AMD GCN on Windows", 1024, 32, [64, 64]),
+    family("Intel on Windows", 1024, 32, [8, 32]).binding_mib(1024),
+    family("Intel Gen9", 896, 64, [8, 32]),
+    family("Intel Gen9, size control", 896, 64, [16, 16]),
     family("Apple", 1024, 32, [32, 32]),
     family("Mali Valhall", 512, 32, [16, 16]),
     family("Mali Bifrost", 384, 32, [4, 4]),
-    Family { emulated: true, ..family("Adreno", 1024, 32, [32, 32]) },
-    family("Adreno's own subgroups", 1024, 32, [64, 128]),
-    family("the least that Vulkan allows", 128, 16, [4, 4]),
+    Family { emulated: true, ..family("Adreno", 1024, 32, [32, 32]).binding_mib(128) },
+    family("Adreno's own subgroups", 1024, 32, [64, 128]).binding_mib(128),
+    family("the least that Vulkan allows", 128, 16, [4, 4]).binding_mib(128),
 ];
 
 /// A device with a family's limits. A kernel that exceeds them fails to build.
@@ -53,7 +62,7 @@ impl StandIn {
             [limits.min_lanes, limits.max_lanes] = family.lanes;
             limits.emulated_subgroups = family.emulated;
             limits.ordered_atomics = family.name == "NVIDIA";
-            limits.max_binding_bytes = u32::MAX.into();
+            limits.max_binding_bytes = family.binding_bytes;
             limits.loop_budget = None;
         })?;
         let (limits, empty) = (*gpu.device().limits(), empty_kernel()?);
