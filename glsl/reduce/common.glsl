@@ -27,10 +27,18 @@ void clear_sums() {
     }
 }
 
+// Drops the first channel's sum and appends `last`. Drivers do not unroll a loop that holds another,
+// and an index that varies would move the sums from registers to memory, so such loops use this.
+void rotate_sums(Result last) {
+    UNROLLED_FOR(channel, CHANNELS) {
+        sums[channel] = channel + 1u < CHANNELS ? sums[(channel + 1u) % CHANNELS] : last;
+    }
+}
+
 // Leaves the whole workgroup's sums in every invocation.
 void total_sums() {
-    UNROLLED_FOR(channel, CHANNELS) {
-        sums[channel] = workgroup_total(sums[channel]);
+    for (uint channel = 0u; channel < CHANNELS; ++channel) {
+        rotate_sums(workgroup_total(sums[0]));
     }
 }
 

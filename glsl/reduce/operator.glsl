@@ -12,9 +12,30 @@ const bool DESCENDING = OPERATOR == MAX || OPERATOR == ARGMAX;
 const bool WIDENED_OPERATOR = OPERATOR == WIDE_SUM || OPERATOR == MEAN;
 const bool INTEGERS = KIND != FLOAT;
 const bool WIDENS = INTEGERS && WIDENED_OPERATOR;
+// A mean of floats also adds them divided by 2^32, for when their plain sum overflows.
+const bool MEAN_OPERATOR = OPERATOR == MEAN;
+const bool FLOATS = KIND == FLOAT;
+const bool ADDS_SCALED = FLOATS && MEAN_OPERATOR;
 
-// A sum in xyz; or a key in xy, with an index in z or the maximum's key in zw.
+// A sum in xyz, or in xy with the scaled one in zw; or a key in xy, with an index in z or the
+// maximum's key in zw.
 #define Result uvec4
+
+#if FLOAT64
+#define Real double
+#define real_of(words) packDouble2x32(words)
+#define words_of(real) unpackDouble2x32(real)
+#else
+#define Real float
+#define real_of(words) uintBitsToFloat(words.x)
+#define words_of(real) uvec2(floatBitsToUint(real), 0u)
+#endif
+const Real TWO_TO_32 = 4294967296.0;
+
+uvec2 scaled_down(uvec2 number) {
+    precise Real scaled = real_of(number) * (1.0 / TWO_TO_32);
+    return words_of(scaled);
+}
 
 Result identity() {
     if (ADDS) {
@@ -29,7 +50,7 @@ Result load(uvec2 number, uint index) {
         return Result(number.x, WIDE ? number.y : extension, extension, 0u);
     }
     if (ADDS) {
-        return Result(number, 0u, 0u);
+        return Result(number, ADDS_SCALED ? scaled_down(number) : uvec2(0u));
     }
     uvec2 second = FINDS_INDEX ? uvec2(is_nan(number) ? ~0u : index, 0u) : key_of(number, true);
     return Result(key_of(number, DESCENDING), second);
@@ -42,7 +63,7 @@ Result combine(Result a, Result b) {
         return Result(low, OPERATOR == MEAN ? a.z + b.z + carry : 0u, 0u);
     }
     if (ADDS) {
-        return Result(add_numbers(a.xy, b.xy), 0u, 0u);
+        return Result(add_numbers(a.xy, b.xy), ADDS_SCALED ? add_numbers(a.zw, b.zw) : uvec2(0u));
     }
     if (FINDS_INDEX) {
         return key_before(b.xy, a.xy) || (b.xy == a.xy && b.z < a.z) ? b : a;

@@ -47,9 +47,11 @@ void reduce_segment(Seat seat) {
             uint end = part == 0u && has_tiles ? first_tile * TILE : range.y;
             fold_ragged(begin, end, seat.member, seat.team);
         }
+        for (uint channel = 0u; channel < CHANNELS; ++channel) {
+            rotate_sums(team_total(sums[0], seat));
+        }
         UNROLLED_FOR(channel, CHANNELS) {
-            Result total = team_total(sums[channel], seat);
-            totals[channel] = combine(part == 0u ? identity() : totals[channel], total);
+            totals[channel] = combine(part == 0u ? identity() : totals[channel], sums[channel]);
         }
     }
     if (seat.member == 0u && seat.segment != NO_SEGMENT) {

@@ -17,28 +17,36 @@ const uint WIDENED_WORDS = OPERATOR == MEAN ? NUMBER_WORDS : 2u;
 const uint VALUE_WORDS = FINDS_INDEX ? 1u : (WIDENS ? WIDENED_WORDS : NUMBER_WORDS);
 const uint VALUES = OPERATOR == MIN_MAX ? 2u * CHANNELS : CHANNELS;
 
-#if FLOAT64
-#define Real double
-#define real_of(words) packDouble2x32(words)
-#define words_of(real) unpackDouble2x32(real)
-#else
-#define Real float
-#define real_of(words) uintBitsToFloat(words.x)
-#define words_of(real) uvec2(floatBitsToUint(real), 0u)
-#endif
+bool is_finite(uvec2 number) {
+    return WIDE ? (number.y & ~SIGN) < 0x7FF00000u : (number.x & ~SIGN) < 0x7F800000u;
+}
+
+uvec2 float_mean_of(Result sum, uint count) {
+    if (is_finite(sum.xy)) {
+        return words_of(real_of(sum.xy) / Real(count));
+    }
+    // An element was infinite or NaN.
+    if (!is_finite(sum.zw)) {
+        return sum.zw;
+    }
+    // Rounding must not take the mean past the largest float.
+    uvec2 largest = WIDE ? uvec2(~0u, 0x7FEFFFFFu) : uvec2(0x7F7FFFFFu, 0u);
+    Real most = real_of(scaled_down(largest));
+    return words_of(clamp(real_of(sum.zw) / Real(count), -most, most) * TWO_TO_32);
+}
 
 uvec2 mean_of(Result sum, uint count) {
     if (count == 0u) {
         return WIDE ? uvec2(0u, 0x7FF80000u) : uvec2(0x7FC00000u, 0u);
     }
     if (KIND == FLOAT) {
-        return words_of(real_of(sum.xy) / Real(count));
+        return float_mean_of(sum, count);
     }
     // By way of the magnitude, whose words do not cancel.
     bool negative = sum.z >= SIGN;
     uvec3 size = negative ? combine(~sum, Result(1u, 0u, 0u, 0u)).xyz : sum.xyz;
-    const Real word = 4294967296.0;
-    Real mean = ((Real(size.z) * word + Real(size.y)) * word + Real(size.x)) / Real(count);
+    Real total = (Real(size.z) * TWO_TO_32 + Real(size.y)) * TWO_TO_32 + Real(size.x);
+    Real mean = total / Real(count);
     return words_of(negative ? -mean : mean);
 }
 

@@ -36,7 +36,7 @@ impl Reduce<()> {
         ReduceBuilder::new(Reduction::builtin::<T>(Op::WideSum))
     }
 
-    /// The mean. Integers are added exactly, and an empty input gives NaN.
+    /// The mean. Integers are added exactly, no sum overflows, and an empty input gives NaN.
     pub fn mean<T: Reducible>() -> ReduceBuilder<T, T::Mean> {
         ReduceBuilder::new(Reduction::builtin::<T>(Op::Mean))
     }

@@ -138,10 +138,18 @@ fn means_are_close(rig: &Rig) -> Result<()> {
     close(rig, &[u32::MAX; 70_000], 1e-6)?;
     close(rig, &[i32::MIN, i32::MAX, -2], 1e-6)?;
     close(rig, &[0.1f32; 250_000], 2e-6)?;
+    close(rig, &[3e38f32; 3], 1e-6)?;
+    close(rig, &[f32::MIN; 70_001], 2e-6)?;
+    close(rig, &[3e38f32, 3e38, -3e38, -3e38, 1e38], 1e-6)?;
+    close(rig, &[1e-37f32; 3], 1e-6)?;
+    let mean = |input: &[f32]| rig.gpu.reduce(Reduce::mean(), input);
+    same("with an infinity", &[mean(&[-3e38, -3e38, f32::INFINITY])?], &[f32::INFINITY])?;
+    ensure!(mean(&[3e38, 3e38, f32::NAN])?.is_nan(), "a mean lost its NaN");
     if has_f64(rig) {
         close(rig, &[i64::MIN; 9000], 1e-14)?;
         close(rig, &[u64::MAX; 9000], 1e-14)?;
         close(rig, &[0.1f64, 0.2, 0.7], 1e-14)?;
+        close(rig, &[1.5e308f64; 3], 1e-14)?;
     }
     Ok(())
 }

@@ -27,7 +27,9 @@ pub fn argmax<T: Twin>(input: &[T]) -> u32 {
 }
 
 pub fn mean<T: Twin>(input: &[T]) -> f64 {
-    input.iter().map(|x| x.to_f64()).sum::<f64>() / input.len() as f64
+    // Dividing by a power of two is exact, and keeps the sum of large f64s finite.
+    let scale = input.len().next_power_of_two() as f64;
+    input.iter().map(|x| x.to_f64() / scale).sum::<f64>() / input.len() as f64 * scale
 }
 
 /// `reduce` of each channel.
