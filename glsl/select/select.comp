@@ -13,6 +13,8 @@ layout(constant_id = 1) const uint ROWS = 8;
 layout(constant_id = 2) const uint SIZE = 1;
 // Whether each kept element's index is written in its place.
 layout(constant_id = 3) const bool INDICES = false;
+// Whether the count is followed by the number of set flags, which may be more than the target holds.
+layout(constant_id = 4) const bool ALSO_WANTED = false;
 const uint TILE = WORKGROUP * ROWS;
 // Only single words coalesce when each invocation moves its own elements. All others are listed
 // in shared memory, and copied by the whole workgroup.
@@ -24,6 +26,8 @@ layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
     uint source_at, target_at, flags_at, count_at;
     uint source_len, source_lead, target_lead;
+    // The elements that the target holds. Any more are left out.
+    uint room;
 } push;
 #include "vkprim/given_len.glsl"
 
@@ -84,17 +88,23 @@ void list_stretch(uint tile, uint before) {
     barrier();
 }
 
+uint room_after(uint kept) {
+    return push.room - min(kept, push.room);
+}
+
 void move_stretch(uint tile, uint before) {
+    // DROPPED is past any room.
+    uint room = room_after(before);
     // Every row is loaded before any is stored, so that the loads overlap.
     uint moved[ROWS];
     UNROLLED_FOR(row, ROWS) {
         moved[row] = index_of(tile, row);
-        if (!INDICES && ranks[row] != DROPPED) {
+        if (!INDICES && ranks[row] < room) {
             moved[row] = source[push.source_at + moved[row]];
         }
     }
     UNROLLED_FOR(row, ROWS) {
-        if (ranks[row] != DROPPED) {
+        if (ranks[row] < room) {
             target[push.target_at + before + ranks[row]] = moved[row];
         }
     }
@@ -113,11 +123,15 @@ void main() {
     uint before_tile = look_back(tile, total).x;
     if (LISTS) {
         list_stretch(tile, before_stretch);
-        copy_elements(before_tile, total.x);
+        copy_elements(before_tile, min(total.x, room_after(before_tile)));
     } else {
         move_stretch(tile, before_tile + before_stretch);
     }
     if (tile == tiles - 1u && gl_LocalInvocationIndex == 0u) {
-        count[push.count_at] = before_tile + total.x;
+        uint wanted = before_tile + total.x;
+        count[push.count_at] = min(wanted, push.room);
+        if (ALSO_WANTED) {
+            count[push.count_at + 1u] = wanted;
+        }
     }
 }

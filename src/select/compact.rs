@@ -45,6 +45,7 @@ pub struct Select<T> {
     tiler: Tiler,
     look_back: LookBack,
     width: u64,
+    also_wanted: bool,
     element: Element,
     max_len: u32,
     scratch: Scratch,
@@ -61,6 +62,7 @@ pub enum Indices {}
 pub struct SelectBuilder<T> {
     indices: bool,
     width: u64,
+    also_wanted: bool,
     max_len: Option<u64>,
     element: PhantomData<fn(T)>,
 }
@@ -68,12 +70,12 @@ pub struct SelectBuilder<T> {
 impl Select<Indices> {
     /// Selects elements of any size. Multiples of 4 bytes are fastest, and must start on a word.
     pub fn values<T: Pod>() -> SelectBuilder<T> {
-        SelectBuilder { indices: false, width: 1, max_len: None, element: PhantomData }
+        SelectBuilder::new(false)
     }
 
     /// Selects the indices of the flags themselves.
     pub fn indices() -> SelectBuilder<Indices> {
-        SelectBuilder { indices: true, width: 1, max_len: None, element: PhantomData }
+        SelectBuilder::new(true)
     }
 
     /// As [`Select::record`], as if the input were 0, 1, 2, ...
@@ -86,8 +88,7 @@ impl Select<Indices> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let length =
-            len.check(self.max_len, &[("flags", flags.len()), ("output", output.len())])?;
+        let length = len.check(self.max_len, &[("flags", flags.len())])?;
         let target = output.truncate(length.capacity.into()).bytes();
         self.run(rec, [Bytes::default(), target], flags, count, length, scratch)
     }
@@ -102,6 +103,17 @@ impl<T: Pod> SelectBuilder<T> {
 }
 
 impl<T> SelectBuilder<T> {
+    fn new(indices: bool) -> Self {
+        Self { indices, width: 1, also_wanted: false, max_len: None, element: PhantomData }
+    }
+
+    /// For an output that may be too small: `count` takes two numbers, that of the elements
+    /// written and then that of the set flags. The second is larger if some did not fit.
+    pub fn also_wanted(mut self) -> Self {
+        self.also_wanted = true;
+        self
+    }
+
     /// The most flags that it will be recorded for. Required.
     pub fn max_len(mut self, len: u64) -> Self {
         self.max_len = Some(len);
@@ -136,6 +148,7 @@ impl<T> SelectBuilder<T> {
             rows,
             size: element.size(),
             indices: self.indices,
+            also_wanted: self.also_wanted,
             window: look_back.window,
             spins: look_back.spins,
             withhold_every: Faults::of(device).withhold_every,
@@ -149,6 +162,7 @@ impl<T> SelectBuilder<T> {
             kernel: Kernel::build(device, element.allow_shared_words(shader))?,
             look_back,
             width: self.width,
+            also_wanted: self.also_wanted,
             element,
             max_len,
             scratch: layout.finish(),
@@ -159,8 +173,10 @@ impl<T> SelectBuilder<T> {
 
 impl<T: Pod> Select<T> {
     /// Writes those of the first `len` elements of `input` whose flag is not zero to the front of
-    /// `output`, which must have room for all. Their number goes to the first element of `count`,
-    /// ready for [`Len::Device`].
+    /// `output`, as many as fit. The number written goes to the first element of `count`, ready
+    /// for [`Len::Device`].
+    ///
+    /// A host length over the size of `output` needs [`SelectBuilder::also_wanted`].
     #[expect(clippy::too_many_arguments)]
     pub fn record(
         &self,
@@ -172,8 +188,7 @@ impl<T: Pod> Select<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let [given, room] = [input, output].map(|slice| slice.len() / self.width);
-        let held = [("input", given), ("flags", flags.len()), ("output", room)];
+        let held = [("input", input.len() / self.width), ("flags", flags.len())];
         let length = len.check(self.max_len, &held)?;
         let used = u64::from(length.capacity) * self.width;
         let elements = [input, output].map(|slice| slice.truncate(used).bytes());
@@ -187,16 +202,20 @@ impl<T> Select<T> {
         self.scratch
     }
 
-    /// The cost for `len` flags, of which `kept` are set.
+    /// The cost for `len` flags, of which `kept` are set and have room.
     pub fn cost(&self, len: u64, kept: u64) -> Cost {
         let (len, bytes) = (len.min(self.max_len.into()), u64::from(self.element.bytes));
         // Indices are only written.
         let moves = if size_of::<T>() == 0 { 1 } else { 2 };
         Cost {
             dispatches: 2,
-            data_bytes: 4 * len + kept.min(len) * moves * bytes + 4,
+            data_bytes: 4 * len + kept.min(len) * moves * bytes + 4 * self.count_words(),
             status_bytes: self.look_back.status_bytes(self.tiler.tiles(len), ENTRY_WORDS),
         }
+    }
+
+    fn count_words(&self) -> u64 {
+        1 + u64::from(self.also_wanted)
     }
 
     fn run(
@@ -209,9 +228,26 @@ impl<T> Select<T> {
         scratch: Bytes,
     ) -> Result<()> {
         ensure!(!count.is_empty(), InvalidArgument, "count is empty but must hold one element");
+        ensure!(
+            count.len() >= self.count_words(),
+            InvalidArgument,
+            "count holds one element, and also_wanted writes two"
+        );
+        // The target was cut to the length, so this has 32 bits.
+        let room = (target.len() / u64::from(self.element.bytes)) as u32;
+        ensure!(
+            room == length.capacity || length.on_device.is_some() || self.also_wanted,
+            InvalidArgument,
+            "the length is {} but output holds {room} elements; give it room for all, or build \
+             with also_wanted to keep what fits and learn how many there were",
+            length.capacity
+        );
+        let target = target.truncate(u64::from(room) * u64::from(self.element.bytes));
         let scratch = self.scratch.check("select", scratch)?;
-        let (flags, count) =
-            (flags.truncate(length.capacity.into()).bytes(), count.truncate(1).bytes());
+        let (flags, count) = (
+            flags.truncate(length.capacity.into()).bytes(),
+            count.truncate(self.count_words()).bytes(),
+        );
         check_disjoint(&[
             Operand::Read("input", source),
             Operand::Read("flags", flags),
@@ -240,7 +276,8 @@ impl<T> Select<T> {
                     status,
                     source_len,
                     source_lead,
-                    target_lead
+                    target_lead,
+                    room
                 }
             );
             rec.dispatch(&self.kernel, args, per_tile)

@@ -459,6 +459,10 @@ typedef struct VkprimSelectInfo {
   uint64_t element_size;
   // The most flags in one run.
   uint64_t max_len;
+  // Makes `count` two uint32_t: the number written, and then the number of set flags.
+  VkBool32 also_wanted;
+  // Zero.
+  uint32_t reserved;
 } VkprimSelectInfo;
 
 // One run of a selection.
@@ -469,9 +473,9 @@ typedef struct VkprimSelectArgs {
   struct VkprimSlice input;
   // A uint32_t for each element.
   struct VkprimSlice flags;
-  // Takes those selected. It must have room for all.
+  // Takes those selected, as many as fit. A host length over its size needs `also_wanted`.
   struct VkprimSlice output;
-  // Takes their number as a uint32_t, ready to be a device length.
+  // Takes the number written as a uint32_t, ready to be a device length.
   struct VkprimSlice count;
   // The number of flags.
   struct VkprimLength len;

@@ -131,6 +131,9 @@ static void selects_and_writes_a_draw(void) {
     BUILD(select, VkprimSelectInfo, .element_size = 2, .max_len = 4);
     RECORD(select, VkprimSelectArgs, .input = UPLOAD(uint16_t, 20, 21, 22, 23), .flags = flags,
            .output = halves, .count = halves_count, .len.host = 4);
+    VkprimSlice first = ROOM(uint32_t, 1), counts = ROOM(uint32_t, 2);
+    BUILD(select, VkprimSelectInfo, .max_len = 4, .also_wanted = VK_TRUE);
+    RECORD(select, VkprimSelectArgs, .flags = flags, .output = first, .count = counts, .len.host = 4);
     BUILD(select, VkprimSelectInfo, .max_len = 4);
     RECORD(select, VkprimSelectArgs, .flags = flags, .output = indices, .count = count, .len.host = 4);
 
@@ -146,6 +149,8 @@ static void selects_and_writes_a_draw(void) {
     app_submit(commands);
     HOLDS(kept, uint64_t, 11, 13);
     HOLDS(halves, uint16_t, 21, 23);
+    HOLDS(first, uint32_t, 1);
+    HOLDS(counts, uint32_t, 1, 2);
     HOLDS(indices, uint32_t, 1, 3);
     HOLDS(draw, uint32_t, 6, 2, 3, 8, 0);
 }

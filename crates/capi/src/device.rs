@@ -6,7 +6,7 @@ use vkprim::{
     Device, Features, Host, RawDevice, RawInstance, RawPhysicalDevice, RawPipelineCache, Result,
 };
 
-use crate::pointers::{Growing, destroy, give, null, read};
+use crate::pointers::{Growing, destroy, give, null, read, size_through};
 use crate::result::{VkprimResult, unknown};
 use crate::vulkan::{
     PFN_vkGetInstanceProcAddr, VkDevice, VkInstance, VkPhysicalDevice, VkPipelineCache,
@@ -51,7 +51,9 @@ pub struct VkprimHost {
     pub pipeline_cache: VkPipelineCache,
 }
 
-unsafe impl Growing for VkprimHost {}
+unsafe impl Growing for VkprimHost {
+    const FIRST_SIZE: usize = size_through!(pipeline_cache);
+}
 
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]

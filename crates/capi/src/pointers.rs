@@ -13,8 +13,22 @@ const LARGEST_STRUCT: usize = 4096;
 /// It is `repr(C)`, starts with `struct_size: usize`, and all zeros are a valid value. It ends
 /// without padding, where an older caller's garbage would pass for a new member.
 pub(crate) unsafe trait Growing: Sized {
-    /// Its size when it first came out. State it when adding a member.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// Its size when it first came out, which the oldest callers pass. It never changes, so it is
+    /// [`size_through`] the member that was then the last.
+    const FIRST_SIZE: usize;
+}
+
+/// The size of `Self` if `$member` were its last.
+macro_rules! size_through {
+    ($member:ident) => {{
+        let member = $crate::pointers::size_of_member(|whole: &Self| &whole.$member);
+        (::std::mem::offset_of!(Self, $member) + member).next_multiple_of(align_of::<Self>())
+    }};
+}
+pub(crate) use size_through;
+
+pub(crate) const fn size_of_member<Whole, Member>(_: fn(&Whole) -> &Member) -> usize {
+    size_of::<Member>()
 }
 
 /// A copy of the caller's struct. Members that an older header lacks are zero, and those that a

@@ -8,7 +8,7 @@ use crate::data::{
 };
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require, unknown};
 use crate::vulkan::VkBool32;
@@ -39,7 +39,9 @@ pub struct VkprimBincountInfo {
     pub max_len: u64,
 }
 
-unsafe impl Growing for VkprimBincountInfo {}
+unsafe impl Growing for VkprimBincountInfo {
+    const FIRST_SIZE: usize = size_through!(max_len);
+}
 
 /// One run of a bincount.
 #[repr(C)]
@@ -60,7 +62,9 @@ pub struct VkprimBincountArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimBincountArgs {}
+unsafe impl Growing for VkprimBincountArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// The float that a texel counts as.
 pub type VkprimTexelMap = u32;
@@ -98,7 +102,9 @@ pub struct VkprimTextureHistogramInfo {
     pub bins: u64,
 }
 
-unsafe impl Growing for VkprimTextureHistogramInfo {}
+unsafe impl Growing for VkprimTextureHistogramInfo {
+    const FIRST_SIZE: usize = size_through!(bins);
+}
 
 /// One run of a texture's histogram.
 #[repr(C)]
@@ -115,7 +121,9 @@ pub struct VkprimTextureHistogramArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimTextureHistogramArgs {}
+unsafe impl Growing for VkprimTextureHistogramArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Compiles a bincount, or the histogram of a buffer.
 ///

@@ -8,7 +8,7 @@ use super::fft::{Tabled, VkprimLayout, extents};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VKPRIM_MEMORY_SPECTRUM, VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, unknown};
 use crate::vulkan::VkBool32;
@@ -47,7 +47,9 @@ pub struct VkprimConvolutionInfo {
     pub max_batch: u64,
 }
 
-unsafe impl Growing for VkprimConvolutionInfo {}
+unsafe impl Growing for VkprimConvolutionInfo {
+    const FIRST_SIZE: usize = size_through!(max_batch);
+}
 
 /// The preparing of one kernel.
 #[repr(C)]
@@ -62,7 +64,9 @@ pub struct VkprimSpectrumArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimSpectrumArgs {}
+unsafe impl Growing for VkprimSpectrumArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// One run of a convolution.
 #[repr(C)]
@@ -81,7 +85,9 @@ pub struct VkprimConvolutionArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimConvolutionArgs {}
+unsafe impl Growing for VkprimConvolutionArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Plans and compiles a convolution. Record its tables next, then a kernel's spectrum.
 ///

@@ -9,7 +9,7 @@ use vkprim::{Device, Result};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VKPRIM_MEMORY_TABLES, VkprimOperation, create, record};
-use crate::pointers::{Growing, array, null};
+use crate::pointers::{Growing, array, null, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, invalid, require, unknown};
 use crate::vulkan::VkBool32;
@@ -84,7 +84,9 @@ pub struct VkprimFftInfo {
     pub max_batch: u64,
 }
 
-unsafe impl Growing for VkprimFftInfo {}
+unsafe impl Growing for VkprimFftInfo {
+    const FIRST_SIZE: usize = size_through!(max_batch);
+}
 
 /// The filling of the tables of an FFT or convolution.
 #[repr(C)]
@@ -95,7 +97,9 @@ pub struct VkprimTablesArgs {
     pub tables: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimTablesArgs {}
+unsafe impl Growing for VkprimTablesArgs {
+    const FIRST_SIZE: usize = size_through!(tables);
+}
 
 /// One run of a transform.
 #[repr(C)]
@@ -112,7 +116,9 @@ pub struct VkprimFftArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimFftArgs {}
+unsafe impl Growing for VkprimFftArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Plans and compiles a transform. Record its tables next.
 ///

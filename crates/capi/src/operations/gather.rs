@@ -5,7 +5,7 @@ use vkprim::{Device, Gather, Result};
 use crate::data::{VkprimLength, VkprimSlice};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::VkprimResult;
 
@@ -20,7 +20,9 @@ pub struct VkprimGatherInfo {
     pub max_len: u64,
 }
 
-unsafe impl Growing for VkprimGatherInfo {}
+unsafe impl Growing for VkprimGatherInfo {
+    const FIRST_SIZE: usize = size_through!(max_len);
+}
 
 /// One run of a gather.
 #[repr(C)]
@@ -39,7 +41,9 @@ pub struct VkprimGatherArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimGatherArgs {}
+unsafe impl Growing for VkprimGatherArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Compiles a gather.
 ///

@@ -5,7 +5,7 @@ use vkprim::{Device, Indirect, Result};
 use crate::data::VkprimSlice;
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require, unknown};
 use crate::vulkan::VkBool32;
@@ -40,7 +40,9 @@ pub struct VkprimIndirectInfo {
     pub max_len: u64,
 }
 
-unsafe impl Growing for VkprimIndirectInfo {}
+unsafe impl Growing for VkprimIndirectInfo {
+    const FIRST_SIZE: usize = size_through!(max_len);
+}
 
 /// One writing of an indirect command. It needs no scratch.
 #[repr(C)]
@@ -53,7 +55,9 @@ pub struct VkprimIndirectArgs {
     pub output: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimIndirectArgs {}
+unsafe impl Growing for VkprimIndirectArgs {
+    const FIRST_SIZE: usize = size_through!(output);
+}
 
 /// Compiles the writing of an indirect command.
 ///

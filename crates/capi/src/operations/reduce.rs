@@ -8,7 +8,7 @@ use vkprim::{
 use crate::data::{VkprimLength, VkprimSlice, VkprimTexture, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, unknown};
 
@@ -48,7 +48,9 @@ pub struct VkprimReduceInfo {
     pub max_segments: u64,
 }
 
-unsafe impl Growing for VkprimReduceInfo {}
+unsafe impl Growing for VkprimReduceInfo {
+    const FIRST_SIZE: usize = size_through!(max_segments);
+}
 
 /// One run of a reduction.
 #[repr(C)]
@@ -67,7 +69,9 @@ pub struct VkprimReduceArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimReduceArgs {}
+unsafe impl Growing for VkprimReduceArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Describes the reduction of a texture.
 #[repr(C)]
@@ -84,7 +88,9 @@ pub struct VkprimTextureReduceInfo {
     pub max_size: [u32; 2],
 }
 
-unsafe impl Growing for VkprimTextureReduceInfo {}
+unsafe impl Growing for VkprimTextureReduceInfo {
+    const FIRST_SIZE: usize = size_through!(max_size);
+}
 
 /// One run of a texture's reduction.
 #[repr(C)]
@@ -99,7 +105,9 @@ pub struct VkprimTextureReduceArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimTextureReduceArgs {}
+unsafe impl Growing for VkprimTextureReduceArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Compiles the reduction of a buffer.
 ///

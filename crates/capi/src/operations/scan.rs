@@ -8,7 +8,7 @@ use super::reduce::{
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, unknown};
 use crate::vulkan::VkBool32;
@@ -28,7 +28,9 @@ pub struct VkprimScanInfo {
     pub max_len: u64,
 }
 
-unsafe impl Growing for VkprimScanInfo {}
+unsafe impl Growing for VkprimScanInfo {
+    const FIRST_SIZE: usize = size_through!(max_len);
+}
 
 /// One run of a scan.
 #[repr(C)]
@@ -45,7 +47,9 @@ pub struct VkprimScanArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimScanArgs {}
+unsafe impl Growing for VkprimScanArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Compiles a scan.
 ///

@@ -1,13 +1,14 @@
 //! Stream compaction.
 
-use vkprim::{Device, Result, Select};
+use vkprim::{Device, Result, Select, SelectBuilder};
 
 use crate::data::{VkprimLength, VkprimSlice};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require};
+use crate::vulkan::VkBool32;
 
 /// Describes the selection of the elements whose flag is not zero, in their order.
 #[repr(C)]
@@ -19,9 +20,15 @@ pub struct VkprimSelectInfo {
     pub element_size: u64,
     /// The most flags in one run.
     pub max_len: u64,
+    /// Makes `count` two uint32_t: the number written, and then the number of set flags.
+    pub also_wanted: VkBool32,
+    /// Zero.
+    pub reserved: u32,
 }
 
-unsafe impl Growing for VkprimSelectInfo {}
+unsafe impl Growing for VkprimSelectInfo {
+    const FIRST_SIZE: usize = size_through!(max_len);
+}
 
 /// One run of a selection.
 #[repr(C)]
@@ -32,9 +39,9 @@ pub struct VkprimSelectArgs {
     pub input: VkprimSlice,
     /// A uint32_t for each element.
     pub flags: VkprimSlice,
-    /// Takes those selected. It must have room for all.
+    /// Takes those selected, as many as fit. A host length over its size needs `also_wanted`.
     pub output: VkprimSlice,
-    /// Takes their number as a uint32_t, ready to be a device length.
+    /// Takes the number written as a uint32_t, ready to be a device length.
     pub count: VkprimSlice,
     /// The number of flags.
     pub len: VkprimLength,
@@ -42,7 +49,9 @@ pub struct VkprimSelectArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimSelectArgs {}
+unsafe impl Growing for VkprimSelectArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Compiles a selection.
 ///
@@ -72,13 +81,23 @@ pub unsafe extern "C" fn vkprim_select_record(
 
 fn select(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
     match info.element_size {
-        0 => indices(device, info.max_len),
-        size => values(device, size, info.max_len),
+        0 => indices(device, info),
+        _ => values(device, info),
     }
 }
 
-fn values(device: &Device, element_size: u64, max_len: u64) -> Result<VkprimOperation> {
-    let select = Select::values::<u8>().width(element_size).max_len(max_len).build(device)?;
+fn build<T>(
+    device: &Device,
+    info: &VkprimSelectInfo,
+    select: SelectBuilder<T>,
+) -> Result<Select<T>> {
+    require(info.reserved == 0, "leave reserved zero")?;
+    let select = if info.also_wanted != 0 { select.also_wanted() } else { select };
+    select.max_len(info.max_len).build(device)
+}
+
+fn values(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
+    let select = build(device, info, Select::values::<u8>().width(info.element_size))?;
     let operation = VkprimOperation::with_scratch("a selection", select.scratch());
     Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
         let (input, flags, output) = (args.input.get()?, args.flags.get()?, args.output.get()?);
@@ -87,8 +106,8 @@ fn values(device: &Device, element_size: u64, max_len: u64) -> Result<VkprimOper
     }))
 }
 
-fn indices(device: &Device, max_len: u64) -> Result<VkprimOperation> {
-    let select = Select::indices().max_len(max_len).build(device)?;
+fn indices(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
+    let select = build(device, info, Select::indices())?;
     let operation = VkprimOperation::with_scratch("a selection", select.scratch());
     Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
         require(!args.input.is_given(), "this selects indices; for an input, set element_size")?;

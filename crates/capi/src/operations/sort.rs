@@ -6,7 +6,7 @@ use vkprim::{Algorithm, Device, Grade, Key, Result, Segments, Sort, SortBuilder}
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
-use crate::pointers::Growing;
+use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require, unknown};
 use crate::vulkan::VkBool32;
@@ -51,7 +51,9 @@ pub struct VkprimSortInfo {
     pub reserved: u32,
 }
 
-unsafe impl Growing for VkprimSortInfo {}
+unsafe impl Growing for VkprimSortInfo {
+    const FIRST_SIZE: usize = size_through!(reserved);
+}
 
 /// One run of a sort.
 #[repr(C)]
@@ -70,7 +72,9 @@ pub struct VkprimSortArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimSortArgs {}
+unsafe impl Growing for VkprimSortArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// One run of a grade.
 #[repr(C)]
@@ -90,7 +94,9 @@ pub struct VkprimGradeArgs {
     pub scratch: VkprimSlice,
 }
 
-unsafe impl Growing for VkprimGradeArgs {}
+unsafe impl Growing for VkprimGradeArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
 
 /// Compiles a sort in place.
 ///

@@ -27,6 +27,7 @@ pub fn cases() -> Vec<Case> {
         case("structs_keep_their_order", Normal, |rig| check::<[u32; 7]>(rig, 1, &[9, 100_001])),
         case("elements_of_any_size_keep_their_order", Normal, elements_of_any_size),
         case("withheld_tiles_are_recounted", Brief, withheld_tiles_are_recounted),
+        case("a_small_output_takes_what_fits", Brief, a_small_output_takes_what_fits),
         case("the_count_is_a_device_length", Normal, the_count_is_a_device_length),
         case("gather_moves_elements_of_any_size", Brief, gather_moves_elements_of_any_size),
         case("gather_moves_parts_of_words", Brief, gather_moves_parts_of_words),
@@ -92,7 +93,38 @@ fn withheld_tiles_are_recounted(rig: &Rig) -> Result<()> {
     check::<u8>(&rig, 3, &[1, 19 * TILE + 1])
 }
 
+fn a_small_output_takes_what_fits(rig: &Rig) -> Result<()> {
+    let rig = &small(rig)?;
+    let flags = Vec::from_iter((0..10_000).map(|at| u32::from(at % 10 == 3)));
+    // Single words, several words and bytes are each copied in their own way.
+    let kinds = [(4, false), (4, true), (8, true), (3, true)];
+    for &(width, also_wanted) in &kinds[..if rig.depth == Depth::Brief { 1 } else { kinds.len() }] {
+        let select = Select::values::<u8>().width(width as u64).max_len(10_000);
+        let select = if also_wanted { select.also_wanted() } else { select }.build(rig.device())?;
+        let input = random_bits::<u8>(flags.len() * width, 1);
+        let kept = twin(&Vec::from_iter(input.chunks(width)), &flags).concat();
+        let (source, marks) = (rig.guarded(&input, 4)?, rig.guarded(&flags, 1)?);
+        let scratch = rig.scratch(select.scratch())?;
+        for (room, on_device) in [(2000, true), (500, true), (999, !also_wanted), (0, true)] {
+            let mut expected = vec![0xEE; room * width];
+            let (output, count) = (rig.guarded(&expected, 8)?, rig.guarded(&[77, 77], 1)?);
+            let given = AnyLen::new(rig, flags.len(), on_device)?;
+            rig.run(|rec| {
+                let (source, marks, output) = (source.slice, marks.slice, output.slice);
+                select.record(rec, source, marks, output, count.slice, given.len, scratch.slice)
+            })?;
+            let (written, wanted) = (room.min(1000), if also_wanted { 1000 } else { 77 });
+            expected[..written * width].copy_from_slice(&kept[..written * width]);
+            let what = || format!("room for {room} of {width} bytes");
+            same("the counts", &count.read()?, &[written as u32, wanted]).with_context(what)?;
+            same("the output", &output.read()?, &expected).with_context(what)?;
+        }
+    }
+    Ok(())
+}
+
 /// Selects indices, gathers by them and adds the result up, with no length known to the host.
+/// They share scratch, where each keeps its grid, and `compute_barrier` is all that parts them.
 fn the_count_is_a_device_length(rig: &Rig) -> Result<()> {
     let (len, device) = (30_001, rig.device());
     let select = Select::indices().max_len(len).build(device)?;
@@ -102,15 +134,16 @@ fn the_count_is_a_device_length(rig: &Rig) -> Result<()> {
     let (source, marks) = (rig.gpu.upload(&input)?, rig.gpu.buffer(len)?);
     let (indices, kept) = (rig.gpu.buffer(len)?, rig.gpu.buffer(len)?);
     let (count, sum) = (rig.guarded(&[0], 1)?, rig.guarded(&[0], 0)?);
-    let scratch = [select.scratch(), gather.scratch(), reduce.scratch()].map(|s| rig.scratch(s));
-    let scratch = scratch.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut needs = [select.scratch(), gather.scratch(), reduce.scratch()];
+    needs.sort_by_key(|needed| needed.size);
+    let scratch = rig.scratch(needs[2])?;
     let mut commands = rig.record(|rec| {
         let (indices, all, some) = (indices.slice(), Len::Host(len), Len::Device(count.slice));
-        select.record_indices(rec, marks.slice(), indices, count.slice, all, scratch[0].slice)?;
+        select.record_indices(rec, marks.slice(), indices, count.slice, all, scratch.slice)?;
         rec.compute_barrier();
-        gather.record(rec, source.slice(), indices, kept.slice(), some, scratch[1].slice)?;
+        gather.record(rec, source.slice(), indices, kept.slice(), some, scratch.slice)?;
         rec.compute_barrier();
-        reduce.record(rec, kept.slice(), sum.slice, some, scratch[2].slice)
+        reduce.record(rec, kept.slice(), sum.slice, some, scratch.slice)
     })?;
     for percent in [100, 0, 30] {
         let flags = flags(input.len(), percent);
