@@ -12,6 +12,7 @@ pub mod fft;
 pub mod hardware;
 pub mod parallel;
 pub mod probe;
+mod races;
 mod record;
 pub mod reduce;
 mod rig;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use vkprim::{Features, Gpu, GpuBuilder, Profile, ProfileEntry, testing};
 
-use crate::probe;
+use crate::{probe, races};
 
 /// Features, limits and subgroups to run the cases with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +18,13 @@ pub enum Setup {
     Emulated(u32),
     /// 32 lanes and the tuning of a large GPU, as far as the limits allow.
     Large,
+    /// Under the validation layer's detector of races in shared memory, which must be on. It skips
+    /// a kernel that has subgroup barriers or takes over half of that memory, so here none does.
+    Races,
 }
 
 impl Setup {
+    /// Those that any device can run.
     pub const ALL: [Self; 6] = [
         Self::Native,
         Self::Smallest,
@@ -36,6 +40,7 @@ impl Setup {
             Self::Smallest => "smallest".into(),
             Self::Emulated(lanes) => format!("emulated{lanes}"),
             Self::Large => "large".into(),
+            Self::Races => "races".into(),
         }
     }
 
@@ -43,6 +48,9 @@ impl Setup {
     pub fn open(self, mut builder: GpuBuilder) -> Result<Gpu> {
         if self == Self::Smallest {
             builder = builder.features(Features::NONE);
+        }
+        if self == Self::Races {
+            builder = builder.validation(true);
         }
         let gpu = builder.build()?;
         let gpu = match self {
@@ -55,7 +63,14 @@ impl Setup {
             })?,
             Self::Emulated(lanes) => emulating(&gpu, lanes)?,
             Self::Large => testing::with_shipped(&emulating(&gpu, 32)?, large()),
+            Self::Races => testing::with_limits(&emulating(&gpu, 32)?, |limits| {
+                limits.max_invocations = 128;
+                limits.shared_bytes /= 2;
+            })?,
         };
+        if self == Self::Races {
+            races::check_detector(&gpu)?;
+        }
         let limits = *gpu.device().limits();
         let fits = move |kernel: &testing::KernelView| {
             probe::check_limits(kernel, &limits)

@@ -12,7 +12,8 @@ use crate::device::Options;
 pub struct Args {
     /// Run only the cases with this in their name; commas separate alternatives
     filter: Option<String>,
-    /// Stand in for another device: native, smallest, emulated32, emulated64, emulated128, large
+    /// Stand in for another device: native, smallest, emulated32, emulated64, emulated128, large;
+    /// or races, under scripts/with-race-detector
     #[arg(long, default_value = "native", value_parser = parse_setup)]
     setup: Setup,
     /// Leave out the longest inputs and sweeps; twice for the briefest run
@@ -24,8 +25,8 @@ pub struct Args {
 }
 
 fn parse_setup(name: &str) -> Result<Setup, String> {
-    let found = Setup::ALL.into_iter().find(|setup| setup.name() == name);
-    found.ok_or_else(|| format!("use one of {}", Setup::ALL.map(Setup::name).join(", ")))
+    let found = Setup::ALL.into_iter().chain([Setup::Races]).find(|setup| setup.name() == name);
+    found.ok_or_else(|| format!("use one of {}, races", Setup::ALL.map(Setup::name).join(", ")))
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
