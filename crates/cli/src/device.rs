@@ -1,11 +1,13 @@
 //! The options that every command takes: which device, and which tuning.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use vkprim::{Gpu, GpuBuilder, Profile};
+
+use crate::input;
+use crate::output::warn;
 
 /// More than any profile; a wrong file, or one without end, is refused quickly.
 const MAX_PROFILE_BYTES: u64 = 1 << 20;
@@ -40,13 +42,13 @@ impl Options {
 
 fn read_profile(path: &Path) -> Result<Profile> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_PROFILE_BYTES).read_to_end(&mut bytes)?;
+    input::open(path)?.take(MAX_PROFILE_BYTES).read_to_end(&mut bytes)?;
     let profile: Profile = String::from_utf8_lossy(&bytes).parse()?;
     for entry in profile.entries().filter(|entry| entry.is_stale()) {
-        eprintln!(
-            "vkprim: {}: `{entry}` is for an unknown class or other kernels, and is not used",
+        warn(format_args!(
+            "{}: `{entry}` is for an unknown class or other kernels, and is not used",
             path.display()
-        );
+        ));
     }
     Ok(profile)
 }

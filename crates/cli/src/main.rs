@@ -2,18 +2,19 @@
 
 mod commands;
 mod device;
+mod input;
 mod npy;
 mod output;
 mod report;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
 
 /// Try, check, benchmark and tune vkprim's GPU primitives on a Vulkan driver.
 ///
-/// Arrays are NumPy .npy files.
+/// Arrays are NumPy .npy files. A file named - is standard input or output.
 #[derive(Parser)]
 #[command(name = "vkprim", version)]
 struct Cli {
@@ -25,10 +26,13 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let Err(error) = cli.command.run(&cli.device) else { return ExitCode::SUCCESS };
+    let outcome = output::clean_up_on_signals().map_err(anyhow::Error::from);
+    let Err(error) = outcome.and_then(|()| cli.command.run(&cli.device)) else {
+        return ExitCode::SUCCESS;
+    };
     // A reader such as `head` that has seen enough needs no message.
     if error.downcast_ref::<std::io::Error>().is_none_or(|e| e.kind() != ErrorKind::BrokenPipe) {
-        let _ = writeln!(std::io::stderr(), "vkprim: {error:#}");
+        output::warn(format_args!("{error:#}"));
     }
     ExitCode::FAILURE
 }

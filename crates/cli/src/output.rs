@@ -1,9 +1,11 @@
 //! Writes a command's output files so that a failure leaves every one of them as it was.
 
+mod interrupt;
 mod target;
 #[cfg(test)]
 mod tests;
 
+use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::{Builder, NamedTempFile, TempPath};
 
+pub use interrupt::clean_up_on_signals;
 use target::{Kind, Target};
 
 type Contents<'a> = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + 'a>;
@@ -31,7 +34,7 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Writes all of `outputs`, or on an error changes no file.
+/// Writes all of `outputs`, or on an error or a signal changes no file.
 ///
 /// Each file is written beside its target and renamed over it once all are complete. It keeps the
 /// target's permissions, and symbolic links are followed. Devices, pipes and standard output cannot
@@ -60,7 +63,14 @@ pub fn write_all<'a>(outputs: impl IntoIterator<Item = Output<'a>>) -> Result<()
     for (target, contents) in streams {
         write_through(&target, contents).with_context(|| cannot_write(&target.name))?;
     }
+    // A signal between two renames would leave one file new and another old.
+    let _held = interrupt::hold();
     commit(staged)
+}
+
+/// Writes a line to standard error. If that is full or closed, the command's outcome is the same.
+pub fn warn(message: impl Display) {
+    let _ = writeln!(io::stderr(), "vkprim: {message}");
 }
 
 /// Fails if `path` cannot be written, so that a mistake does not cost a long run. Leaves no trace.
@@ -102,7 +112,10 @@ fn create_beside<T>(
 }
 
 fn stage(target: &Target, contents: Contents) -> Result<TempPath> {
+    let mut unfinished = interrupt::hold();
     let (file, temporary) = create_beside(target, |path| File::create_new(path))?.into_parts();
+    unfinished.push(temporary.to_path_buf());
+    drop(unfinished);
     if let Some(existing) = &target.existing {
         // A rename would replace even a file that its owner has made read-only.
         OpenOptions::new().write(true).open(&target.path)?;

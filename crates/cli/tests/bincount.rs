@@ -107,6 +107,8 @@ fn bad_input_is_refused_and_the_output_stays() {
     folder.fails("bincount @float32.npy -o out.npy", 1, "the values are float32");
     folder.write("no_rows.npy", "<i4", "(0, 4)", &[0; 0]);
     folder.fails("bincount no_rows.npy -o out.npy --bins 18446744073709551615", 1, "give fewer");
+    folder.write("far.npy", "<i8", "(2,)", &[1i64, 2_000_000_000]);
+    folder.fails("bincount far.npy -o out.npy", 1, "give --bins");
     folder.fails("bincount one.npy -o out.npy", 1, "no axis");
     folder.fails("bincount values.npy --weights one.npy -o out.npy", 1, "have shape []");
     assert_eq!(std::fs::read(folder.path("out.npy")).unwrap(), b"kept");

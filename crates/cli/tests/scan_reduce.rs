@@ -2,12 +2,9 @@
 
 mod common;
 
-use common::Folder;
-use serde_json::{Value, json};
-
-fn reduce(folder: &Folder, input: &str, op: &str) -> Value {
-    serde_json::from_str(&folder.succeeds(&format!("reduce {input} --op {op}"))).unwrap()
-}
+use common::{Folder, assert_failed, reduce};
+use serde_json::json;
+use vkprim_suite::drivers::Driver;
 
 #[test]
 fn a_scan_keeps_the_type_and_wraps() {
@@ -50,25 +47,25 @@ fn an_array_reduces_to_one_number() {
 }
 
 #[test]
-fn an_image_reduces_to_a_number_per_channel() {
+fn booleans_are_counted_in_int64() {
     let folder = Folder::new();
-    let grey = image::GrayAlphaImage::from_raw(3, 1, vec![10, 255, 200, 0, 30, 9]).unwrap();
-    grey.save(folder.path("grey.png")).unwrap();
-    assert_eq!(reduce(&folder, "grey.png", "sum"), json!([240, 264]));
-    assert_eq!(reduce(&folder, "grey.png", "mean"), json!([80.0, 88.0]));
-    assert_eq!(reduce(&folder, "grey.png", "argmax"), json!([1, 0]));
+    folder.write("in.npy", "|b1", "(128,)", &[1u8; 128]);
+    folder.succeeds("scan in.npy -o out.npy");
+    assert_eq!(folder.read::<i64>("out.npy", "<i8", "(128,)"), Vec::from_iter(1..=128));
+}
 
-    let deep = image::ImageBuffer::<image::Rgb<u16>, _>::from_raw(1, 2, vec![1, 65535, 3, 4, 5, 2]);
-    deep.unwrap().save(folder.path("deep.png")).unwrap();
-    assert_eq!(reduce(&folder, "deep.png", "max"), json!([4, 65535, 3]));
-
-    let floats = image::Rgb32FImage::from_raw(2, 1, vec![-1.0, 1e9, 0.25, 2.0, 3.0, 0.5]).unwrap();
-    floats.save(folder.path("floats.exr")).unwrap();
-    assert_eq!(reduce(&folder, "floats.exr", "min"), json!([-1.0, 3.0, 0.25]));
-
-    let brightest = reduce(&folder, "@../rooitou_park_1k.hdr", "max");
-    let channels = brightest.as_array().unwrap().iter().map(|channel| channel.as_f64().unwrap());
-    assert_eq!(channels.fold(0.0, f64::max), 69_120.0);
+#[test]
+fn only_floats_need_f64_on_the_device() {
+    let folder = Folder::new();
+    let without_f64 =
+        |line| Driver::SwiftShader.select(&mut folder.command(line)).unwrap().output().unwrap();
+    folder.write("in.npy", "<i8", "(4,)", &[i64::MIN, i64::MAX, i64::MAX, i64::MIN + 8]);
+    assert_eq!(without_f64("reduce in.npy --op mean").stdout, b"1.5\n");
+    folder.write("in.npy", "<u8", "(2,)", &[u64::MAX; 2]);
+    assert_eq!(reduce(&folder, "in.npy", "mean"), u64::MAX as f64);
+    for line in ["reduce @float64.npy --op mean", "scan @float64.npy -o out.npy"] {
+        assert_failed(&without_f64(line), 1, "save the array as float32");
+    }
 }
 
 #[test]
@@ -76,7 +73,6 @@ fn bad_input_is_refused_and_the_output_stays() {
     let folder = Folder::new();
     std::fs::write(folder.path("out.npy"), "kept").unwrap();
     folder.fails("scan @complex64.npy -o out.npy", 1, "the array is complex64");
-    folder.fails("scan @bool.npy -o out.npy", 1, "the array is bool");
     folder.fails("scan @int32.npy -o out.npy --op mean", 2, "mean");
     assert_eq!(std::fs::read(folder.path("out.npy")).unwrap(), b"kept");
 
@@ -85,7 +81,4 @@ fn bad_input_is_refused_and_the_output_stays() {
     folder.fails("reduce empty.npy --op min", 1, "empty or all NaN");
     folder.fails("reduce empty.npy", 2, "--op");
     folder.fails("reduce @complex128.npy --op sum", 1, "complex128");
-    folder.fails("reduce missing.png --op sum", 1, "missing.png");
-    std::fs::write(folder.path("cut.hdr"), "#?RADIANCE\n").unwrap();
-    folder.fails("reduce cut.hdr --op sum", 1, "cut.hdr");
 }

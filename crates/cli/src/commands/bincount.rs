@@ -1,14 +1,14 @@
 //! `vkprim bincount`
 
-use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use vkprim::{Bincount, BincountBuilder, Gpu, Number};
 
-use super::numbers::{Numbers, widen};
+use super::limits::check_fits;
+use super::numbers::{self, Numbers, widen};
 use crate::device::Options;
-use crate::npy::{self, Array, Data};
+use crate::npy::{self, Array, Data, Stored};
 use crate::output::{self, Output};
 
 /// Past every bin that a device can hold.
@@ -49,34 +49,47 @@ struct Job {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
-    let Array { mut shape, data } = npy::read(&args.values)?;
-    let weights = args.weights.as_deref().map(|path| read_weights(path, &shape)).transpose()?;
+    let stored = npy::open(&args.values)?;
+    let mut shape = stored.shape().to_vec();
+    let weights = args.weights.as_deref().map(|path| open_weights(path, &shape)).transpose()?;
     let named = || args.values.display().to_string();
     shape.pop().context("holds one number and no axis to count along").with_context(named)?;
-    let (values, needed) = as_bins(data).with_context(named)?;
+    let (gpu, sum_bytes) = (options.open()?, weights.as_ref().map_or(4, |w| sum_bytes(&w.kind)));
+    check_fits(&gpu, stored.len(), "values", sum_bytes).with_context(named)?;
+
+    let (values, needed) = as_bins(stored.read()?.data).with_context(named)?;
     let (bins, rows) = (args.bins.unwrap_or(needed), shape.iter().product::<usize>() as u64);
-    let cure =
-        if args.bins.is_some() { "give fewer" } else { "give --bins to ignore the large ones" };
+    let cure = match args.bins {
+        Some(_) => "give fewer with --bins",
+        None => "give --bins to ignore the large values",
+    };
     ensure!(
         bins <= NO_BIN.into(),
         "{bins} bins are more than the {NO_BIN} that there can be; {cure}"
     );
+    let all_bins = bins.saturating_mul(rows);
+    check_fits(&gpu, all_bins, "bins", sum_bytes).map_err(|error| anyhow!("{error}; {cure}"))?;
+    let weights = weights.map(|stored| Numbers::new(stored.read()?.data)).transpose()?;
     let summation = match args.summation {
         Summation::InputOrder => vkprim::Summation::InputOrder,
         Summation::OrderFree => vkprim::Summation::OrderFree,
     };
     let bincount = Bincount::values(bins).rows(rows).summation(summation);
-    let job =
-        Job { gpu: options.open()?, values, bincount: (bins > 0 && rows > 0).then_some(bincount) };
-    let (data, ignored) = job.run(weights)?;
+    let job = Job { gpu, values, bincount: (bins > 0 && rows > 0).then_some(bincount) };
+    let (data, ignored) = job.run(weights).map_err(|error| match error.downcast_ref() {
+        // The scratch grows with the bins and with the values.
+        Some(vkprim::Error::LimitExceeded(_)) if all_bins > job.values.len() as u64 => {
+            error.context(format!("{bins} bins are too many; {cure}"))
+        }
+        _ => error,
+    })?;
 
     shape.push(usize::try_from(bins)?);
     let array = Array { shape, data };
     output::write_all([Output::new(&args.output, |out| npy::write(out, &array))])?;
     if ignored > 0 {
         let all = job.values.len();
-        // The result is written, so a closed standard error is no failure.
-        let _ = writeln!(stderr(), "vkprim: {ignored} of {all} values ignored, outside 0..{bins}");
+        output::warn(format_args!("{ignored} of {all} values ignored, outside 0..{bins}"));
     }
     Ok(())
 }
@@ -89,10 +102,10 @@ impl Job {
                     return Ok((Data::I64(Vec::new()), self.values.len()));
                 };
                 let counted = self.gpu.bincount(bincount, &self.values)?;
-                Ok((Data::I64(widen(counted.bins)), counted.ignored as usize))
+                Ok((Data::I64(widen(counted.bins)?), counted.ignored as usize))
             }
-            Some(Numbers::U32(weights)) => self.add(&widen(weights), Data::I64),
-            Some(Numbers::I32(weights)) => self.add(&widen(weights), Data::I64),
+            Some(Numbers::U32(weights)) => self.add(&widen(weights)?, Data::I64),
+            Some(Numbers::I32(weights)) => self.add(&widen(weights)?, Data::I64),
             Some(Numbers::I64(weights)) => self.add(&weights, Data::I64),
             Some(Numbers::U64(weights)) => self.add(&weights, Data::U64),
             Some(Numbers::F32(weights)) => self.add(&weights, Data::F32),
@@ -111,23 +124,35 @@ impl Job {
 
 /// Each value's bin, and the number of bins that would hold all but the negative values.
 fn as_bins(data: Data) -> Result<(Vec<u32>, u64)> {
-    fn convert<T: Copy + TryInto<u64>>(all: &[T]) -> (Vec<u32>, u64) {
+    fn convert<T: Copy + TryInto<u64>>(all: &[T]) -> Result<(Vec<u32>, u64)> {
         let natural = || all.iter().map(|&value| value.try_into().ok());
-        let bins = natural().map(|value| value.and_then(|v| v.try_into().ok()).unwrap_or(NO_BIN));
-        (bins.collect(), natural().flatten().max().map_or(0, |most| most.saturating_add(1)))
+        let bin = |value: Option<u64>| value.and_then(|v| v.try_into().ok()).unwrap_or(NO_BIN);
+        let needed = natural().flatten().max().map_or(0, |most| most.saturating_add(1));
+        Ok((numbers::convert(natural(), bin)?, needed))
     }
-    let name = data.type_name();
-    Ok(match Numbers::new(data) {
-        Ok(Numbers::U32(all)) => convert(&all),
-        Ok(Numbers::I32(all)) => convert(&all),
-        Ok(Numbers::U64(all)) => convert(&all),
-        Ok(Numbers::I64(all)) => convert(&all),
-        _ => bail!("the values are {name}; give integers"),
-    })
+    match data {
+        Data::Bool(all) | Data::U8(all) => convert(&all),
+        Data::I8(all) => convert(&all),
+        Data::U16(all) => convert(&all),
+        Data::I16(all) => convert(&all),
+        Data::U32(all) => convert(&all),
+        Data::I32(all) => convert(&all),
+        Data::U64(all) => convert(&all),
+        Data::I64(all) => convert(&all),
+        _ => bail!("the values are {}; give integers", data.type_name()),
+    }
 }
 
-fn read_weights(path: &Path, needs: &[usize]) -> Result<Numbers> {
-    let (Array { shape, data }, name) = (npy::read(path)?, path.display());
+fn open_weights(path: &Path, needs: &[usize]) -> Result<Stored> {
+    let (stored, name) = (npy::open(path)?, path.display());
+    let shape = stored.shape();
     ensure!(shape == needs, "{name}: the weights have shape {shape:?} but the values {needs:?}");
-    Numbers::new(data).context(name.to_string())
+    // Refuses a type that cannot be added.
+    Numbers::new(stored.kind.clone()).context(name.to_string())?;
+    Ok(stored)
+}
+
+/// The size on the device of a weight of this kind, and of its bin.
+fn sum_bytes(kind: &Data) -> usize {
+    if matches!(kind, Data::F16(_) | Data::F32(_)) { 4 } else { 8 }
 }

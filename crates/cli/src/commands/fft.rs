@@ -10,6 +10,8 @@ use half::f16;
 use vkprim::fft::{self, Complex, Fft, FftBuilder, Real};
 use vkprim::{Features, Gpu};
 
+use super::limits::check_fits;
+use super::numbers::convert;
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
 use crate::output::{self, Output};
@@ -61,126 +63,153 @@ enum Numbers<T> {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
-    let array = npy::read(&args.input)?;
-    let result = transform(args, &options.open()?, array)
-        .with_context(|| args.input.display().to_string())?;
+    let (stored, gpu) = (npy::open(&args.input)?, &options.open()?);
+    let named = || args.input.display().to_string();
+    let shapes = Shapes::new(args, stored.shape()).with_context(named)?;
+    shapes.check(gpu, &stored.kind).with_context(named)?;
+    let result = Job { args, gpu, shapes }.transform(stored.read()?).with_context(named)?;
     output::write_all([Output::new(&args.output, |out| npy::write(out, &result))])
 }
 
-/// Chooses the precision as NumPy 2 does.
-fn transform(args: &Args, gpu: &Gpu, Array { mut shape, data }: Array) -> Result<Array> {
-    fn widen<T: Copy, U>(elements: &[T], convert: impl Fn(T) -> U) -> Numbers<U> {
-        Numbers::Real(elements.iter().copied().map(convert).collect())
-    }
-    let (halves, type_name) = (matches!(data, Data::F16(_)), data.type_name());
-    let single = |numbers, shape: &mut _| {
-        Ok::<_, anyhow::Error>(match (Job { args, gpu }).run::<f32>(numbers, shape)? {
-            Numbers::Real(reals) if halves => {
-                Data::F16(reals.into_iter().map(|real| f16::from_f32(real).to_bits()).collect())
-            }
-            Numbers::Real(reals) => Data::F32(reals),
-            Numbers::Complex(points) => Data::C64(points),
-        })
-    };
-    let double = |numbers, shape: &mut _| {
-        ensure!(
-            gpu.device().features().contains(Features::FLOAT64),
-            "{type_name} is transformed in f64, which {} lacks; save the array as float32 or complex64",
-            gpu.device().info().name
-        );
-        Ok(match (Job { args, gpu }).run::<f64>(numbers, shape)? {
-            Numbers::Real(reals) => Data::F64(reals),
-            Numbers::Complex(points) => Data::C128(points),
-        })
-    };
-    let data = match data {
-        Data::F16(bits) => single(widen(&bits, |bits| f16::from_bits(bits).to_f32()), &mut shape),
-        Data::F32(reals) => single(Numbers::Real(reals), &mut shape),
-        Data::C64(points) => single(Numbers::Complex(points), &mut shape),
-        Data::F64(reals) => double(Numbers::Real(reals), &mut shape),
-        Data::C128(points) => double(Numbers::Complex(points), &mut shape),
-        Data::Bool(values) | Data::U8(values) => double(widen(&values, f64::from), &mut shape),
-        Data::I8(values) => double(widen(&values, f64::from), &mut shape),
-        Data::U16(values) => double(widen(&values, f64::from), &mut shape),
-        Data::I16(values) => double(widen(&values, f64::from), &mut shape),
-        Data::U32(values) => double(widen(&values, f64::from), &mut shape),
-        Data::I32(values) => double(widen(&values, f64::from), &mut shape),
-        Data::U64(values) => double(widen(&values, |value| value as f64), &mut shape),
-        Data::I64(values) => double(widen(&values, |value| value as f64), &mut shape),
-    }?;
-    Ok(Array { shape, data })
+/// The lengths of a transform, which follow from the array's header.
+struct Shapes {
+    axes: Vec<usize>,
+    /// The one of `axes` that `--length` and `--real` apply to.
+    last: usize,
+    signal: Vec<usize>,
+    spectrum: Vec<usize>,
 }
 
-struct Job<'a> {
-    args: &'a Args,
-    gpu: &'a Gpu,
-}
-
-impl Job<'_> {
-    /// Leaves the result's shape in `shape`.
-    fn run<T: Real>(&self, numbers: Numbers<T>, shape: &mut Vec<usize>) -> Result<Numbers<T>> {
-        let Args { real, inverse, length, .. } = *self.args;
-        let axes = axes::resolve(&self.args.axes, shape.len())?;
+impl Shapes {
+    fn new(args: &Args, shape: &[usize]) -> Result<Self> {
+        let Args { real, inverse, length, .. } = *args;
+        let axes = axes::resolve(&args.axes, shape.len())?;
         let last = axes[axes.len() - 1];
-        let given = if real && inverse { 2 * shape[last].saturating_sub(1) } else { shape[last] };
+        let given = match real && inverse {
+            true => shape[last].saturating_sub(1).saturating_mul(2),
+            false => shape[last],
+        };
         let len = length.map_or(given, |length| length as usize);
         ensure!(len > 0, "axis {last} gives a transform of length 0; set --length");
         ensure!(
             axes.iter().all(|&axis| axis == last || shape[axis] > 0),
             "an axis of length 0 has no transform"
         );
-        let limit = self.gpu.device().limits().max_binding_bytes;
-        ensure!(
-            (len * size_of::<T>()) as u64 <= limit,
-            "{len} points are more than the device's {limit} bytes for one binding hold"
-        );
+        let (mut signal, mut spectrum) = (shape.to_vec(), shape.to_vec());
+        signal[last] = len;
+        spectrum[last] = if real { len / 2 + 1 } else { len };
+        Ok(Self { axes, last, signal, spectrum })
+    }
 
+    /// The precision is chosen as NumPy 2 does.
+    fn check(&self, gpu: &Gpu, kind: &Data) -> Result<()> {
+        let is_single = matches!(kind, Data::F16(_) | Data::F32(_) | Data::C64(_));
+        ensure!(
+            is_single || gpu.device().features().contains(Features::FLOAT64),
+            "{} is transformed in f64, which {} lacks; save the array as float32 or complex64",
+            kind.type_name(),
+            gpu.device().info().name
+        );
+        // The library splits a batch, so only one item of it has to fit.
+        let item = Folded::new(&self.spectrum, &self.axes).shape;
+        let points = item.into_iter().fold(1, u64::saturating_mul);
+        check_fits(gpu, points, "points", if is_single { 8 } else { 16 })
+    }
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    gpu: &'a Gpu,
+    shapes: Shapes,
+}
+
+impl Job<'_> {
+    fn transform(&self, Array { shape, data }: Array) -> Result<Array> {
+        let halves = matches!(data, Data::F16(_));
+        let single = |numbers| {
+            Ok::<_, anyhow::Error>(match self.run::<f32>(numbers)? {
+                Numbers::Real(reals) if halves => {
+                    Data::F16(convert(reals, |real| f16::from_f32(real).to_bits())?)
+                }
+                Numbers::Real(reals) => Data::F32(reals),
+                Numbers::Complex(points) => Data::C64(points),
+            })
+        };
+        let double = |numbers| {
+            Ok(match self.run::<f64>(numbers)? {
+                Numbers::Real(reals) => Data::F64(reals),
+                Numbers::Complex(points) => Data::C128(points),
+            })
+        };
+        let Shapes { last, signal, spectrum, .. } = &self.shapes;
+        let (from, to) = if self.args.inverse { (spectrum, signal) } else { (signal, spectrum) };
+        // The last axis gets its length first, so that what is cut off is never widened.
+        macro_rules! cut {
+            ($all:expr) => {
+                resized($all, &shape, *last, from[*last])?
+            };
+            ($all:expr, $widen:expr) => {
+                Numbers::Real(convert(cut!($all), $widen)?)
+            };
+        }
+        let data = match data {
+            Data::F16(bits) => single(cut!(bits, |bits| f16::from_bits(bits).to_f32())),
+            Data::F32(reals) => single(Numbers::Real(cut!(reals))),
+            Data::C64(points) => single(Numbers::Complex(cut!(points))),
+            Data::F64(reals) => double(Numbers::Real(cut!(reals))),
+            Data::C128(points) => double(Numbers::Complex(cut!(points))),
+            Data::Bool(values) | Data::U8(values) => double(cut!(values, f64::from)),
+            Data::I8(values) => double(cut!(values, f64::from)),
+            Data::U16(values) => double(cut!(values, f64::from)),
+            Data::I16(values) => double(cut!(values, f64::from)),
+            Data::U32(values) => double(cut!(values, f64::from)),
+            Data::I32(values) => double(cut!(values, f64::from)),
+            Data::U64(values) => double(cut!(values, |value| value as f64)),
+            Data::I64(values) => double(cut!(values, |value| value as f64)),
+        }?;
+        Ok(Array { shape: to.clone(), data })
+    }
+
+    fn run<T: Real>(&self, numbers: Numbers<T>) -> Result<Numbers<T>> {
+        let Args { real, inverse, .. } = *self.args;
+        let Shapes { axes, signal, spectrum, .. } = &self.shapes;
         // The library takes three axes and a batch. An array with more goes one axis at a time.
-        let (together, apart) = match Folded::new(shape, &axes).shape.len() {
+        let (together, apart) = match Folded::new(signal, axes).shape.len() {
             ..=3 => (&axes[..], &[][..]),
             _ => (&axes[axes.len() - 1..], &axes[..axes.len() - 1]),
         };
-        let mut signal = shape.clone();
-        signal[last] = len;
-        let mut spectrum = signal.clone();
-        spectrum[last] = if real { len / 2 + 1 } else { len };
         let complex = |shape: &[u64]| {
             if inverse { Fft::complex::<T>(shape).inverse() } else { Fft::complex::<T>(shape) }
         };
         let others = |points| {
             apart.iter().try_fold(points, |points: Vec<_>, &axis| {
-                self.apply(complex, &spectrum, &[axis], &points)
+                self.apply(complex, spectrum, &[axis], &points)
             })
         };
 
-        let result = match numbers {
+        Ok(match numbers {
             Numbers::Complex(_) if real && !inverse => {
                 bail!("--real needs a real array, or --inverse")
             }
-            Numbers::Real(reals) if real && !inverse => {
-                let reals = resized(reals, shape, last, len)?;
-                Numbers::Complex(others(self.apply(
-                    Fft::real_to_complex,
-                    &signal,
-                    together,
-                    &reals,
-                )?)?)
-            }
+            Numbers::Real(reals) if real && !inverse => Numbers::Complex(others(self.apply(
+                Fft::real_to_complex,
+                signal,
+                together,
+                &reals,
+            )?)?),
             numbers => {
-                let points = others(resized(numbers.into_complex(), shape, last, spectrum[last])?)?;
+                let points = others(numbers.into_complex()?)?;
                 match real {
                     true => Numbers::Real(self.apply(
                         Fft::complex_to_real,
-                        &signal,
+                        signal,
                         together,
                         &points,
                     )?),
-                    false => Numbers::Complex(self.apply(complex, &signal, together, &points)?),
+                    false => Numbers::Complex(self.apply(complex, signal, together, &points)?),
                 }
             }
-        };
-        *shape = if inverse { signal } else { spectrum };
-        Ok(result)
+        })
     }
 
     fn apply<I: Pod, O: Pod>(
@@ -204,10 +233,10 @@ impl Job<'_> {
 }
 
 impl<T: Pod> Numbers<T> {
-    fn into_complex(self) -> Vec<Complex<T>> {
+    fn into_complex(self) -> Result<Vec<Complex<T>>> {
         match self {
-            Self::Real(reals) => reals.into_iter().map(|real| [real, T::zeroed()]).collect(),
-            Self::Complex(points) => points,
+            Self::Real(reals) => convert(reals, |real| [real, T::zeroed()]),
+            Self::Complex(points) => Ok(points),
         }
     }
 }

@@ -5,6 +5,7 @@ mod bincount;
 mod devices;
 mod fft;
 mod kernels;
+mod limits;
 mod numbers;
 mod reduce;
 mod scan;

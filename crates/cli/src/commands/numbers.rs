@@ -1,6 +1,6 @@
 //! An array's elements as one of the types that the library computes with.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use half::f16;
 
 use crate::npy::Data;
@@ -18,11 +18,11 @@ impl Numbers {
     /// Narrower types become 32 bits wide, which changes no value.
     pub fn new(data: Data) -> Result<Self> {
         Ok(match data {
-            Data::Bool(all) | Data::U8(all) => Self::U32(widen(all)),
-            Data::U16(all) => Self::U32(widen(all)),
-            Data::I8(all) => Self::I32(widen(all)),
-            Data::I16(all) => Self::I32(widen(all)),
-            Data::F16(all) => Self::F32(widen(all.into_iter().map(f16::from_bits))),
+            Data::Bool(all) | Data::U8(all) => Self::U32(widen(all)?),
+            Data::U16(all) => Self::U32(widen(all)?),
+            Data::I8(all) => Self::I32(widen(all)?),
+            Data::I16(all) => Self::I32(widen(all)?),
+            Data::F16(all) => Self::F32(widen(all.into_iter().map(f16::from_bits))?),
             Data::U32(all) => Self::U32(all),
             Data::I32(all) => Self::I32(all),
             Data::F32(all) => Self::F32(all),
@@ -36,6 +36,22 @@ impl Numbers {
     }
 }
 
-pub fn widen<T: Into<U>, U>(all: impl IntoIterator<Item = T>) -> Vec<U> {
-    all.into_iter().map(Into::into).collect()
+/// The bytes that an element of `kind` takes as one of the [`Numbers`].
+pub fn widened_bytes(kind: &Data) -> usize {
+    kind.element_bytes().max(4)
+}
+
+pub fn widen<T: Into<U>, U>(all: impl IntoIterator<Item = T>) -> Result<Vec<U>> {
+    convert(all, Into::into)
+}
+
+/// Fails, where `collect` would abort, if there is no memory for the result.
+pub fn convert<T, U>(all: impl IntoIterator<Item = T>, one: impl FnMut(T) -> U) -> Result<Vec<U>> {
+    let (all, mut converted) = (all.into_iter(), Vec::new());
+    let (len, bytes) = (all.size_hint().0, size_of::<U>());
+    (converted.try_reserve_exact(len).ok()).with_context(|| {
+        format!("there is not enough memory for {len} elements of {bytes} bytes")
+    })?;
+    converted.extend(all.map(one));
+    Ok(converted)
 }

@@ -1,22 +1,29 @@
 //! `vkprim reduce`
 
+mod exr;
 mod picture;
+mod texture;
 
-use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::io::{BufRead, Write, stdout};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
 use serde_json::Value;
 use vkprim::{Gpu, Reduce, Reducible};
 
-use super::numbers::Numbers;
+use super::limits::{check_adds_float64, check_fits};
+use super::numbers::{Numbers, widened_bytes};
 use crate::device::Options;
-use crate::npy;
+use crate::input;
+use crate::npy::Stored;
+use picture::Picture;
+
+const FORMATS: &str = "reduce reads .npy arrays, and .exr, .hdr and .png images";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An array, or an image named .hdr, .exr or .png, which gives a result for each channel
+    /// An array, or an .exr, .hdr or .png image, which gives a result for each channel
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Integer sums have 64 bits. Extremes skip NaN; an index is the first, counted row by row
@@ -34,21 +41,37 @@ enum Op {
     Argmax,
 }
 
+enum Input {
+    Array(Stored),
+    Picture(Picture),
+}
+
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let (path, op) = (&args.input, args.op);
+    let input = read(path).with_context(|| input::cannot_read(path))?;
+    let gpu = &options.open()?;
     let named = || path.display().to_string();
-    let result = if picture::is_picture(path) {
-        let picture = picture::read(path).with_context(named)?;
-        picture::reduce(&options.open()?, &picture, op)
-    } else {
-        let numbers = Numbers::new(npy::read(path)?.data).with_context(named)?;
-        reduce_array(&options.open()?, &numbers, op)
+    let result = match input {
+        Input::Picture(picture) => picture::reduce(gpu, picture, op),
+        Input::Array(stored) => {
+            let bytes_each = widened_bytes(&stored.kind);
+            check_fits(gpu, stored.len(), "elements", bytes_each).with_context(named)?;
+            Numbers::new(stored.read()?.data).and_then(|numbers| reduce_array(gpu, &numbers, op))
+        }
     };
     Ok(writeln!(stdout(), "{}", result.with_context(named)?)?)
 }
 
+fn read(path: &Path) -> Result<Input> {
+    let mut file = input::open(path)?;
+    match picture::format_of(file.fill_buf()?, path) {
+        Some(format) => picture::read(file, format).map(Input::Picture),
+        None => Stored::new(path, file).map(Input::Array),
+    }
+}
+
 fn reduce_array(gpu: &Gpu, numbers: &Numbers, op: Op) -> Result<Value> {
-    // The exact sum gives a better mean than the f32 that the library would.
+    // The exact sum gives a better mean than the library's f32, and needs no f64 on the device.
     let mean = |sum: f64, len: usize| (sum / len as f64).json();
     match (numbers, op) {
         (Numbers::U32(all), Op::Mean) => {
@@ -57,6 +80,12 @@ fn reduce_array(gpu: &Gpu, numbers: &Numbers, op: Op) -> Result<Value> {
         (Numbers::I32(all), Op::Mean) => {
             Ok(mean(gpu.reduce(Reduce::wide_sum(), all)? as f64, all.len()))
         }
+        (Numbers::U64(all), Op::Mean) => Ok(mean(exact_sum::<u32, _>(gpu, all)? as f64, all.len())),
+        (Numbers::I64(all), Op::Mean) => Ok(mean(exact_sum::<i32, _>(gpu, all)? as f64, all.len())),
+        (Numbers::F64(all), Op::Sum | Op::Mean) => {
+            check_adds_float64(gpu)?;
+            reduce(gpu, all, op)
+        }
         (Numbers::U32(all), _) => reduce(gpu, all, op),
         (Numbers::I32(all), _) => reduce(gpu, all, op),
         (Numbers::F32(all), _) => reduce(gpu, all, op),
@@ -64,6 +93,13 @@ fn reduce_array(gpu: &Gpu, numbers: &Numbers, op: Op) -> Result<Value> {
         (Numbers::I64(all), _) => reduce(gpu, all, op),
         (Numbers::F64(all), _) => reduce(gpu, all, op),
     }
+}
+
+/// Adds the halves of 64-bit integers apart. `High` is the type of the upper one, with the sign.
+fn exact_sum<High: Reducible<Wide: Into<i128>>, T: Pod>(gpu: &Gpu, input: &[T]) -> Result<i128> {
+    let low = gpu.reduce(Reduce::wide_sum::<u32>().field_of(0), input)?;
+    let high = gpu.reduce(Reduce::wide_sum::<High>().field_of(4), input)?;
+    Ok((high.into() << 32) + i128::from(low))
 }
 
 fn reduce<T>(gpu: &Gpu, input: &[T], op: Op) -> Result<Value>

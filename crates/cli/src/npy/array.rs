@@ -31,6 +31,11 @@ macro_rules! element_types {
                 match self { $(Self::$variant(elements) => elements.len(),)* }
             }
 
+            /// The size of one element.
+            pub fn element_bytes(&self) -> usize {
+                match self { $(Self::$variant(_) => size_of::<$element>(),)* }
+            }
+
             /// NumPy's name for the element type, such as `float32`.
             pub fn type_name(&self) -> &'static str {
                 match self { $(Self::$variant(_) => $name,)* }
@@ -45,12 +50,17 @@ macro_rules! element_types {
                 match self { $(Self::$variant(elements) => bytemuck::cast_slice(elements),)* }
             }
 
-            /// Takes elements of the type `code` from `source`; `None` if there is no such type.
-            pub(super) fn take(code: &str, source: impl Source) -> Option<Result<Self>> {
+            /// No elements of the type `code`, if there is such a type.
+            pub(super) fn empty(code: &str) -> Option<Self> {
                 match code {
-                    $($code => Some(source.elements().map(Self::$variant)),)*
+                    $($code => Some(Self::$variant(Vec::new())),)*
                     _ => None,
                 }
+            }
+
+            /// Takes elements of the same type from `source`.
+            pub(super) fn take_like(&self, source: impl Source) -> Result<Self> {
+                match self { $(Self::$variant(_) => source.elements().map(Self::$variant),)* }
             }
         }
     };

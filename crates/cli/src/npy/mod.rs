@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 
 pub use array::{Array, Data};
 use header::Header;
-pub use read::read;
+pub use read::{Stored, open, read};
 
 /// Writes `array` in C order and this machine's byte order.
 pub fn write(out: &mut (impl Write + ?Sized), array: &Array) -> Result<()> {

@@ -1,43 +1,70 @@
 //! Reading the elements that follow a header.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bytemuck::Pod;
 
 use super::array::{Array, Data, Source};
 use super::header::Header;
+use crate::input::{self, cannot_read};
 
 /// Memory grows by this much at a time, so a pipe's header cannot claim what never arrives.
 const CHUNK_BYTES: usize = 1 << 20;
 
-/// Reads the array in the file or pipe at `path`. As in NumPy, bytes after it are ignored.
-pub fn read(path: impl AsRef<Path>) -> Result<Array> {
-    let path = path.as_ref();
-    read_file(path).with_context(|| format!("cannot read {}", path.display()))
+/// An array of which only the header was read, so that its size can be checked first.
+pub struct Stored {
+    /// No elements, of the array's type.
+    pub kind: Data,
+    path: PathBuf,
+    body: Body,
 }
 
-fn read_file(path: &Path) -> Result<Array> {
-    ensure!(!path.is_dir(), "it is a directory, not an .npy file");
-    let mut file = File::open(path)?;
-    let header = Header::read(&mut file)?;
-    let metadata = file.metadata()?;
-    let available = if metadata.is_file() {
-        Some(metadata.len().saturating_sub(file.stream_position()?))
-    } else {
-        None
-    };
+/// Reads the array in the file or pipe at `path`. As in NumPy, bytes after it are ignored.
+pub fn read(path: impl AsRef<Path>) -> Result<Array> {
+    open(path.as_ref())?.read()
+}
 
-    let body = Body { file, available, header: &header };
-    let mut data =
-        Data::take(&header.type_code, body).ok_or_else(|| unsupported(&header.type_code))??;
-    if let Data::Bool(flags) = &mut data {
-        // A view of other bytes as bool is saved as it is, and NumPy takes all but 0 as true.
-        flags.iter_mut().for_each(|flag| *flag = u8::from(*flag != 0));
+/// As [`read`], up to the first element.
+pub fn open(path: &Path) -> Result<Stored> {
+    input::open(path).and_then(|file| Stored::new(path, file)).with_context(|| cannot_read(path))
+}
+
+impl Stored {
+    /// Reads the header from `file`, which was opened at `path`.
+    pub fn new(path: &Path, mut file: BufReader<File>) -> Result<Self> {
+        let header = Header::read(&mut file)?;
+        let kind = Data::empty(&header.type_code).ok_or_else(|| unsupported(&header.type_code))?;
+        let metadata = file.get_ref().metadata()?;
+        let mut body = Body { len: header.len()?, file, is_whole: metadata.is_file(), header };
+        if body.is_whole {
+            let held = metadata.len().saturating_sub(body.file.stream_position()?);
+            let needed = body.len as u128 * kind.element_bytes() as u128;
+            ensure!(u128::from(held) >= needed, body.truncated(kind.element_bytes(), held));
+        }
+        Ok(Self { kind, path: path.to_owned(), body })
     }
-    Ok(Array { shape: header.shape, data })
+
+    pub fn shape(&self) -> &[usize] {
+        &self.body.header.shape
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> u64 {
+        self.body.len as u64
+    }
+
+    pub fn read(self) -> Result<Array> {
+        let shape = self.shape().to_vec();
+        let mut data = self.kind.take_like(self.body).with_context(|| cannot_read(&self.path))?;
+        if let Data::Bool(flags) = &mut data {
+            // A view of other bytes as bool is saved as it is, and NumPy takes all but 0 as true.
+            flags.iter_mut().for_each(|flag| *flag = u8::from(*flag != 0));
+        }
+        Ok(Array { shape, data })
+    }
 }
 
 fn unsupported(code: &str) -> anyhow::Error {
@@ -53,14 +80,15 @@ fn unsupported(code: &str) -> anyhow::Error {
 }
 
 /// The part of a file after its header.
-struct Body<'a> {
-    file: File,
-    /// The bytes left in the file; unknown for a pipe.
-    available: Option<u64>,
-    header: &'a Header,
+struct Body {
+    file: BufReader<File>,
+    header: Header,
+    len: usize,
+    /// Whether the file is known to hold all `len` elements. A pipe is not.
+    is_whole: bool,
 }
 
-impl Source for Body<'_> {
+impl Source for Body {
     fn elements<T: Pod>(mut self) -> Result<Vec<T>> {
         let mut elements = self.read_stored::<T>()?;
         let header = self.header;
@@ -77,20 +105,17 @@ impl Source for Body<'_> {
     }
 }
 
-impl Body<'_> {
-    fn read_stored<T: Pod>(&mut self) -> Result<Vec<T>> {
-        let len = self.header.len()?;
-        let needed = len as u128 * size_of::<T>() as u128;
-        let truncated = |held: u64| {
-            format!(
-                "the file is truncated: shape {:?} needs {needed} bytes of data, but it holds {held}",
-                self.header.shape
-            )
-        };
+impl Body {
+    fn truncated(&self, element_bytes: usize, held: u64) -> String {
+        let (shape, needed) = (&self.header.shape, self.len as u128 * element_bytes as u128);
+        format!(
+            "the file is truncated: shape {shape:?} needs {needed} bytes of data, but it holds {held}"
+        )
+    }
 
-        let mut elements = Vec::new();
-        if let Some(available) = self.available {
-            ensure!(u128::from(available) >= needed, truncated(available));
+    fn read_stored<T: Pod>(&mut self) -> Result<Vec<T>> {
+        let (len, mut elements) = (self.len, Vec::new());
+        if self.is_whole {
             reserve(&mut elements, len)?;
         }
         while elements.len() < len {
@@ -101,7 +126,8 @@ impl Body<'_> {
             let mut chunk: &mut [u8] = bytemuck::cast_slice_mut(&mut elements[start..]);
             let wanted = chunk.len() as u64;
             let got = io::copy(&mut (&mut self.file).take(wanted), &mut chunk)?;
-            ensure!(got == wanted, truncated((start * size_of::<T>()) as u64 + got));
+            let held = (start * size_of::<T>()) as u64 + got;
+            ensure!(got == wanted, self.truncated(size_of::<T>(), held));
         }
         Ok(elements)
     }

@@ -76,3 +76,9 @@ pub fn assert_failed(output: &Output, status: i32, cause: &str) {
     assert_eq!(output.status.code(), Some(status), "{message}");
     assert!(message.contains(cause), "expected `{cause}` in: {message}");
 }
+
+/// What `vkprim reduce` prints.
+#[track_caller]
+pub fn reduce(folder: &Folder, input: &str, op: &str) -> serde_json::Value {
+    serde_json::from_str(&folder.succeeds(&format!("reduce {input} --op {op}"))).unwrap()
+}

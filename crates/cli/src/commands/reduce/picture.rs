@@ -1,85 +1,83 @@
-//! Reducing an image file, as a texture. Values are as the file stores them: a PNG's are integers.
+//! Image files. Values are as the file stores them: a PNG's are integers.
 
+use std::io::{BufRead, Cursor};
 use std::path::Path;
 
-use anyhow::Result;
-use image::{DynamicImage, ImageReader};
+use anyhow::{Result, anyhow, bail};
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits};
 use serde_json::Value;
-use vkprim::{Gpu, Reduce, Reducible, Texel, TexelFormat, Texture};
+use vkprim::{Gpu, TexelFormat};
 
-use super::{Json, Op, extreme};
+use super::{FORMATS, Op, exr, texture};
 
-pub fn is_picture(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["hdr", "exr", "png"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+pub(super) enum Picture {
+    Pixels(DynamicImage),
+    Channels(Vec<exr::Channel>),
 }
 
-pub fn read(path: &Path) -> Result<DynamicImage> {
-    Ok(ImageReader::open(path)?.with_guessed_format()?.decode()?)
+/// The format that a file's first bytes name, or else its extension.
+pub(super) fn format_of(start: &[u8], path: &Path) -> Option<ImageFormat> {
+    image::guess_format(start).or_else(|_| ImageFormat::from_path(path)).ok()
 }
 
-pub fn reduce(gpu: &Gpu, picture: &DynamicImage, op: Op) -> Result<Value> {
-    let (size, color) = ([picture.width(), picture.height()], picture.color());
+pub(super) fn read(mut input: impl BufRead, format: ImageFormat) -> Result<Picture> {
+    // The decoders seek, which a pipe cannot.
+    let mut whole = || {
+        let mut bytes = Vec::new();
+        input.read_to_end(&mut bytes).map(|_| Cursor::new(bytes))
+    };
+    let pixels = match format {
+        ImageFormat::OpenExr => return Ok(Picture::Channels(exr::read(whole()?)?)),
+        ImageFormat::Png => ImageReader::with_format(whole()?, format).decode(),
+        ImageFormat::Hdr => read_radiance(input),
+        _ => bail!("it is a {} image; {FORMATS}", format!("{format:?}").to_uppercase()),
+    };
+    // The message has its cause in it already.
+    Ok(Picture::Pixels(pixels.map_err(|error| anyhow!("{error}"))?))
+}
+
+/// Not strictly, since the first line may name any program, as `#?RGBE` does.
+fn read_radiance(input: impl BufRead) -> ImageResult<DynamicImage> {
+    let decoder = HdrDecoder::new_nonstrict(input)?;
+    Limits::default().reserve(decoder.total_bytes())?;
+    DynamicImage::from_decoder(decoder)
+}
+
+pub(super) fn reduce(gpu: &Gpu, picture: Picture, op: Op) -> Result<Value> {
+    let pixels = match picture {
+        Picture::Channels(channels) => return exr::reduce(gpu, channels, op),
+        Picture::Pixels(pixels) => pixels,
+    };
+    let (size, color) = ([pixels.width(), pixels.height()], pixels.color());
     // Grey is spread over the first three channels of the texture.
     let channels = match color.channel_count() {
         2 => vec![0, 3],
         count => (0..count.into()).collect(),
     };
     let results = match color.bytes_per_pixel() / color.channel_count() {
-        1 => integers(gpu, TexelFormat::RGBA8_UINT, size, &picture.to_rgba8(), op)?,
-        2 => integers(gpu, TexelFormat::RGBA16_UINT, size, &picture.to_rgba16(), op)?,
-        _ => {
-            let samples = picture.to_rgba32f().into_raw();
-            let image = gpu.upload_image(TexelFormat::RGBA32_FLOAT, size, &samples)?;
-            match op {
-                Op::Sum | Op::Mean => {
-                    let sum = Reduce::sum::<[f32; 4]>().texture();
-                    let sums = gpu.reduce_texture(sum, image.texture())?;
-                    sums.map(|sum| {
-                        Ok(if op == Op::Sum { sum.json() } else { mean(sum.into(), size) })
-                    })
-                }
-                _ => extremes(gpu, image.texture(), op, |index| samples[index].json())?,
-            }
-        }
-    };
+        1 => texture::integers::<[u32; 4], _>(
+            gpu,
+            TexelFormat::RGBA8_UINT,
+            size,
+            &pixels.into_rgba8(),
+            op,
+        ),
+        2 => texture::integers::<[u32; 4], _>(
+            gpu,
+            TexelFormat::RGBA16_UINT,
+            size,
+            &pixels.into_rgba16(),
+            op,
+        ),
+        _ => texture::floats::<[f32; 4]>(
+            gpu,
+            TexelFormat::RGBA32_FLOAT,
+            size,
+            &pixels.into_rgba32f(),
+            op,
+        ),
+    }?;
     let wanted = results.into_iter().enumerate().filter(|(channel, _)| channels.contains(channel));
     wanted.map(|(_, result)| result).collect()
-}
-
-fn integers<D: bytemuck::Pod + Into<u32>>(
-    gpu: &Gpu,
-    format: TexelFormat<u32>,
-    size: [u32; 2],
-    samples: &[D],
-    op: Op,
-) -> Result<[Result<Value>; 4]> {
-    let image = gpu.upload_image(format, size, samples)?;
-    if !matches!(op, Op::Sum | Op::Mean) {
-        return extremes(gpu, image.texture(), op, |index| samples[index].into().json());
-    }
-    let sums = gpu.reduce_texture(Reduce::wide_sum::<[u32; 4]>().texture(), image.texture())?;
-    Ok(sums.map(|sum| Ok(if op == Op::Sum { sum.json() } else { mean(sum as f64, size) })))
-}
-
-fn mean(sum: f64, [width, height]: [u32; 2]) -> Value {
-    (sum / (f64::from(width) * f64::from(height))).json()
-}
-
-/// `sample` takes an index into the interleaved channels.
-fn extremes<T: Texel>(
-    gpu: &Gpu,
-    texture: Texture<T>,
-    op: Op,
-    sample: impl Fn(usize) -> Value,
-) -> Result<[Result<Value>; 4]>
-where
-    [T; 4]: Reducible<Channel = T, Index = [u32; 4]>,
-{
-    let least = matches!(op, Op::Min | Op::Argmin);
-    let find = if least { Reduce::argmin::<[T; 4]>() } else { Reduce::argmax() };
-    let indices = gpu.reduce_texture(find.texture(), texture)?;
-    Ok(std::array::from_fn(|channel| {
-        extreme(op, indices[channel], |texel| sample(4 * texel + channel))
-    }))
 }
