@@ -1,6 +1,7 @@
 // Counts the visible splats of each screen tile; or, given the tiles' offsets, lists them by tile.
 // Reads: splats. Adds to: cursors. Writes, when listing: depths, indices.
 #version 450
+#include "vkprim/dispatch.glsl"
 #include "scene.glsl"
 
 layout(local_size_x = 128) in;
@@ -12,7 +13,7 @@ layout(binding = 3) writeonly buffer Indices { uint indices[]; };
 layout(push_constant) uniform Push { mat3x4 camera; uint len; uint tiles_across; uint list; } push;
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
+    uint index = vkp_invocation_index();
     if (index >= push.len) {
         return;
     }

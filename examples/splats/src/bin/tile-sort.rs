@@ -40,7 +40,7 @@ fn main() -> Result<()> {
         tiles_across: TILES_ACROSS,
         list: 0,
     };
-    let grid = Grid::Xyz([count.len.div_ceil(128), 1, 1]);
+    let grid = Grid::Linear(count.len.div_ceil(128));
     gpu.run(|job| {
         job.dispatch(&kernel, &count, grid)?;
         job.compute_barrier();
