@@ -13,6 +13,7 @@ fn main() -> Result<(), Error> {
     Shaders::new()
         .kernel(Kernel::new("workgroup_ops", "glsl/workgroup_ops.comp"))
         .kernel(Kernel::new("bandwidth", "glsl/bandwidth.comp"))
+        .kernel(Kernel::new("reference", "glsl/reference.comp"))
         .kernel(Kernel::new("divergent", "glsl/divergent.comp"))
         .kernel(Kernel::new("add", "glsl/add.comp"))
         .kernel(Kernel::new("number_invocations", "glsl/number_invocations.comp"))

@@ -12,7 +12,7 @@ use crate::output::warn;
 /// More than any profile; a wrong file, or one without end, is refused quickly.
 const MAX_PROFILE_BYTES: u64 = 1 << 20;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Options {
     /// The device: its index in `vkprim devices`, or part of its name
     #[arg(long, global = true, value_name = "INDEX|NAME", env = "VKPRIM_DEVICE")]

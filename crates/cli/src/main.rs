@@ -6,6 +6,7 @@ mod input;
 mod npy;
 mod output;
 mod report;
+mod survey;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

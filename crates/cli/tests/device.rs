@@ -135,6 +135,60 @@ fn a_peer_gets_the_input_and_gives_a_ratio_or_an_error() {
     assert_eq!(report["rows"][2]["peers"][0]["time"]["median_us"], 4096.0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_peer_that_is_ready_is_timed_by_our_stopwatch_and_counts_only_if_it_ends_well() {
+    use std::os::unix::fs::PermissionsExt;
+    let dir = Folder::new();
+    // Each run takes 250 us, and its pairs turn out wrong.
+    let peer = r#"#!/bin/sh
+        while read -r id request runs values _; do
+            case $request in
+            sort) ending=ok; [ "$values" = values=1 ] && ending="error wrong pairs"; echo "$id ready" ;;
+            run) echo "$id times $(yes 250 | head -n "$runs" | xargs)" ;;
+            end) echo "$id $ending" ;;
+            esac
+        done"#;
+    fs::write(dir.path("cub_sort"), peer).unwrap();
+    fs::set_permissions(dir.path("cub_sort"), fs::Permissions::from_mode(0o755)).unwrap();
+    let text = dir.succeeds(
+        "bench sort/keys/random/2^10,sort/pairs/random/2^10 --max-mib 1 --peers . --json a.json",
+    );
+    assert!(text.contains("CUB failed: cub_sort: wrong pairs"), "{text}");
+    let report: serde_json::Value =
+        serde_json::from_slice(&fs::read(dir.path("a.json")).unwrap()).unwrap();
+    assert_eq!(report["rows"][2]["peers"][0]["time"]["median_us"], 250.0);
+}
+
+#[test]
+fn a_report_with_figures_that_no_run_gives_is_damaged() {
+    let dir = Folder::new();
+    for (field, value) in [
+        ("/rows/1/items", 0.into()),
+        ("/rows/1/time/median_us", 0.into()),
+        ("/rows/1/time/median_us", 1e-320.into()),
+        ("/rows/1/time/max_us", (-1).into()),
+        ("/rows/1/cpu_us", 1e308.into()),
+        ("/rows/0/data_bytes", 0.into()),
+    ] {
+        let mut report: serde_json::Value =
+            serde_json::from_str(include_str!("stored/report-1.json")).unwrap();
+        *report.pointer_mut(field).unwrap() = value;
+        fs::write(dir.path("a.json"), report.to_string()).unwrap();
+        dir.fails("bench --compare a.json a.json --html a.html", 1, "the report is damaged");
+    }
+}
+
+#[test]
+fn a_report_may_have_a_byte_order_mark_and_come_from_standard_input() {
+    let dir = Folder::new();
+    fs::write(dir.path("a.json"), ["\u{feff}", include_str!("stored/report-1.json")].concat())
+        .unwrap();
+    let input = fs::File::open(dir.path("a.json")).unwrap();
+    let output = dir.command("bench --compare a.json -").stdin(input).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1.00x"), "{output:?}");
+}
+
 #[test]
 fn tune_writes_a_profile_that_loads() {
     let dir = Folder::new();

@@ -1,13 +1,15 @@
 //! `vkprim bench`
 
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{IsTerminal, Read, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use vkprim_suite::bench::{self, Peers, Report, Row, bandwidth};
+use vkprim_suite::bench::{self, Peers, Prepared, Report, Stopwatch, bandwidth};
 
+use super::peers::PeerFolder;
 use super::sizes::Sizes;
 use crate::device::Options;
+use crate::input;
 use crate::output::{self, Output};
 use crate::report::{html, table};
 
@@ -21,10 +23,8 @@ pub struct Args {
     /// Write the results as a page with plots
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The folder of the peers' programs, which benches/peers/build makes [default: `peers`
-    /// beside this program]
-    #[arg(long, value_name = "DIR")]
-    peers: Option<PathBuf>,
+    #[command(flatten)]
+    peers: PeerFolder,
     #[command(flatten)]
     sizes: Sizes,
     /// Also time each dispatch
@@ -58,16 +58,14 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 }
 
 fn read(path: &Path) -> Result<Report> {
-    Report::from_json(&std::fs::read(path)?)
+    let mut json = Vec::new();
+    input::open(path)?.read_to_end(&mut json)?;
+    Report::from_json(&json)
 }
 
 /// The report, and the number of benchmarks that failed.
 fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
-    if let Some(folder) = &args.peers {
-        ensure!(folder.is_dir(), "{}: no such folder of peers", folder.display());
-    }
-    let beside = || Some(std::env::current_exe().ok()?.with_file_name("peers"));
-    let (gpu, mut peers) = (options.open()?, Peers::new(args.peers.clone().or_else(beside)));
+    let (mut peers, gpu) = (Peers::new(args.peers.find()?), options.open()?);
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut all = vkprim_suite::benchmarks(&args.sizes.bound(&gpu)?);
     ensure!(
@@ -82,9 +80,11 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
     let (mut report, mut failures, mut out) = (Report::new(&gpu), 0, stdout());
     table::write_head(&mut out, &report)?;
     args.sizes.advise(&gpu);
+    let mut stopwatch = Stopwatch::new(&gpu)?;
     for (index, benchmark) in all.iter().enumerate() {
         progress(&format!("[{}/{}] {}", index + 1, all.len(), benchmark.name()));
-        let row = Row::measure(&gpu, benchmark, &mut peers, args.kernels);
+        let row = Prepared::new(&gpu, benchmark)
+            .and_then(|prepared| prepared.measure(&mut stopwatch, Some(&mut peers), args.kernels));
         progress("");
         match row {
             Ok(row) => {

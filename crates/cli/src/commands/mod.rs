@@ -7,11 +7,13 @@ mod fft;
 mod kernels;
 mod limits;
 mod numbers;
+mod peers;
 mod reduce;
 mod scan;
 mod selftest;
 mod sizes;
 mod sort;
+mod survey;
 mod tune;
 
 use anyhow::Result;
@@ -22,6 +24,8 @@ use crate::device::Options;
 pub enum Command {
     /// List the Vulkan devices and their limits
     Devices,
+    /// Check, measure and tune this GPU within a few minutes, and leave the results in a folder
+    Survey(survey::Args),
     /// Check the operations against their CPU twins on this driver
     Selftest(selftest::Args),
     /// Time the operations
@@ -48,6 +52,7 @@ impl Command {
     pub fn run(self, device: &Options) -> Result<()> {
         match self {
             Self::Devices => devices::run(device),
+            Self::Survey(args) => survey::run(&args, device),
             Self::Selftest(args) => selftest::run(&args, device),
             Self::Bench(args) => bench::run(&args, device),
             Self::Scan(args) => scan::run(&args, device),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use anyhow::Result;
-use vkprim_suite::bench::{Report, Row};
+use vkprim_suite::bench::{Report, Row, operation};
 
 use super::{plot, table};
 
@@ -18,16 +18,19 @@ pub fn write(out: &mut dyn Write, report: &Report) -> Result<()> {
         out,
         "<!doctype html><html lang=en><meta charset=utf-8><title>vkprim on {device}</title>\
          <style>{STYLE}</style><h1>vkprim {}</h1><p>{device}<pre>profile: {profile}</pre>\
-         <p>Median GPU times on a warm device. Every result was verified.",
+         <p>Median GPU times on a warm device. The result of every row was verified.",
         escape(&report.vkprim)
     )?;
     for (title, lines) in table::summary(report) {
         writeln!(out, "<h2>{title}</h2><pre>{}</pre>", escape(&lines))?;
     }
+    if !report.not_reached.is_empty() {
+        let steps = escape(&report.not_reached.join("\n"));
+        writeln!(out, "<details><summary>Each of them</summary><pre>{steps}</pre></details>")?;
+    }
     write_traffic(out, report)?;
-    let operation = |row: &Row| row.series.split('/').next().unwrap_or_default().to_owned();
-    for rows in report.rows.chunk_by(|a, b| operation(a) == operation(b)) {
-        writeln!(out, "<h2>{}</h2>", escape(&operation(&rows[0])))?;
+    for rows in report.rows.chunk_by(|a, b| operation(&a.series) == operation(&b.series)) {
+        writeln!(out, "<h2>{}</h2>", escape(operation(&rows[0].series)))?;
         write_plots(out, report, rows)?;
         write_table(out, report, rows)?;
     }

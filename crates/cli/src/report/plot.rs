@@ -55,8 +55,11 @@ pub fn lines(title: &str, lines: &[Line]) -> Result<String> {
     })
 }
 
-/// A labelled bar per value, with a mark at 1.
+/// A labelled bar per value, with a mark at 1. Nothing if there are no values.
 pub fn bars(title: &str, bars: &[(String, f64)]) -> Result<String> {
+    if bars.is_empty() {
+        return Ok(String::new());
+    }
     let (most, count) = (bars.iter().map(|bar| bar.1).fold(1.0, f64::max), bars.len() as f64);
     draw(80 + 18 * bars.len() as u32, |area| {
         let mut chart = ChartBuilder::on(area)

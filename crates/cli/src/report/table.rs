@@ -1,8 +1,9 @@
 //! Reports as text.
 
+use std::collections::BTreeMap;
 use std::io::{Result, Write};
 
-use vkprim_suite::bench::{Report, Row};
+use vkprim_suite::bench::{Failure, Report, Row};
 
 use super::targets;
 
@@ -38,7 +39,9 @@ pub fn peers(row: &Row) -> String {
             None => format!("{} missing", peer.name),
         });
     let ratios = row.ratios().map(|(name, ratio)| format!("{ratio:.2}x {name}"));
-    ratios.chain(absent).collect::<Vec<_>>().join(", ")
+    let tuning = row.untuned_us.map(|time| format!("{:.2}x untuned", time / row.time.median_us));
+    let clock = row.slow_clock.then(|| "THE GPU WAS BELOW ITS BEST SPEED".to_owned());
+    ratios.chain(tuning).chain(absent).chain(clock).collect::<Vec<_>>().join(", ")
 }
 
 pub fn kernels(row: &Row) -> String {
@@ -67,7 +70,7 @@ pub(super) fn growth(report: &Report) -> Vec<String> {
     let line = |rows: &[Row]| {
         let (short, long) = (rows.iter().find(|row| row.items >= GROWTH_FROM)?, rows.last()?);
         let ratio = |of: fn(&Row) -> f64| of(long) / of(short);
-        (long.items >= 2 * short.items).then(|| {
+        (long.items / 2 >= short.items).then(|| {
             format!(
                 "{} from {} to {}: {:.0}x the items, {:.1}x the time, {:.1}x the scratch",
                 long.series,
@@ -82,9 +85,28 @@ pub(super) fn growth(report: &Report) -> Vec<String> {
     report.rows.chunk_by(|a, b| a.series == b.series).filter_map(line).collect()
 }
 
+pub fn failure(failure: &Failure) -> String {
+    let Failure { step, error, repeat } = failure;
+    format!("FAILED  {step}: {error}\n        repeat with: {repeat}")
+}
+
+/// How many steps of each kind a survey did not end. The kind is a step's first word.
+fn not_reached(report: &Report) -> Vec<String> {
+    let mut kinds = BTreeMap::<&str, usize>::new();
+    for step in &report.not_reached {
+        *kinds.entry(step.split(' ').next().unwrap_or(step)).or_default() += 1;
+    }
+    kinds.into_iter().map(|(kind, steps)| format!("{kind}: {steps} steps")).collect()
+}
+
 /// What follows the rows: each part that has lines, under its title.
 pub fn summary(report: &Report) -> impl Iterator<Item = (&'static str, String)> {
-    let parts = [("Targets", targets::lines(report)), ("Growth", growth(report))];
+    let parts = [
+        ("Failures", report.failures.iter().map(failure).collect()),
+        ("Targets", targets::lines(report)),
+        ("Growth", growth(report)),
+        ("Not reached", not_reached(report)),
+    ];
     parts.into_iter().filter(|part| !part.1.is_empty()).map(|part| (part.0, part.1.join("\n")))
 }
 

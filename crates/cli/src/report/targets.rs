@@ -1,6 +1,6 @@
 //! The project's speed targets, and how a report stands against them.
 
-use vkprim_suite::bench::{Report, Row, bandwidth};
+use vkprim_suite::bench::{self, Benchmark, Report, Row, bandwidth};
 
 struct Target {
     name: &'static str,
@@ -16,14 +16,15 @@ struct Target {
 enum Rows {
     /// The slowest of each series' longest input.
     Longest,
-    /// The slowest of those with 2^17 to 2^22 items.
-    FrameSized,
+    /// The slowest of those whose size has a log2 from the one to the other.
+    Between(u32, u32),
     GeometricMean,
 }
 
 #[derive(Clone, Copy)]
 enum Against {
-    Peer(&'static str),
+    /// The first of these that has a time for every row.
+    Peer(&'static [&'static str]),
     /// Our own series, in items per second at the same size.
     Series(&'static str),
     /// A kernel that only reads, in bytes per second.
@@ -42,9 +43,9 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 15] = {
+const TARGETS: [Target; 16] = {
     use Against::{Peer, Reading, Series};
-    use Rows::{FrameSized, GeometricMean, Longest};
+    use Rows::{Between, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
     const SEGMENTS: &[&str] = &[
         "segmented/pairs/of-32", "segmented/pairs/of-256",
@@ -54,46 +55,93 @@ const TARGETS: [Target; 15] = {
     const REDUCTIONS: &[&str] = &["reduce/sum_u32", "reduce/texture_r32f", "reduce/texture_rgba32f"];
     const ORDER_FREE: &[&str] = &["bincount/order_free/uniform"];
     const INPUT_ORDER: &[&str] = &["bincount/input_order/uniform"];
-    const DETERMINISTIC: Against = Peer("PyTorch deterministic");
+    const DETERMINISTIC: Against = Peer(&["PyTorch deterministic"]);
     [
-        target("sort, keys", &["sort/keys/random"], Longest, Peer("CUB"), [0.8, 1.1]),
-        target("sort, pairs", &[PAIRS], Longest, Peer("CUB"), [0.8, 1.1]),
-        target("sort, depth pairs", &["sort/pairs/depth"], FrameSized, Peer("CUB"), [0.8, 1.25]),
+        target("sort, keys", &["sort/keys/random"], Longest, Peer(&["CUB"]), [0.8, 1.1]),
+        target("sort, pairs", &[PAIRS], Longest, Peer(&["CUB"]), [0.8, 1.1]),
+        target("sort, depth pairs", &["sort/pairs/depth"], Between(17, 22), Peer(&["CUB"]), [0.8, 1.25]),
+        target("grade, depths in a range", &["sort/grade/depth-range"], Between(17, 23), Peer(&["CUB"]), [1.2, 2.0]),
+        target("sort, narrow i64 keys", &["sort/keys/i64-narrow"], Longest, Peer(&["CUB"]), [2.0, 3.5]),
         target("grade", &["sort/grade/random"], Longest, Series(PAIRS), [1.0, 1.1]),
-        target("segmented sort", SEGMENTS, Longest, Peer("CUB"), [0.7, 1.5]),
+        target("segmented sort", SEGMENTS, Longest, Peer(&["CUB"]), [0.7, 1.5]),
         target("extreme segments", EXTREMES, Longest, Series(PAIRS), [0.5, 1.0]),
         target("reduce", REDUCTIONS, Longest, Reading, [0.85, 0.97]),
-        target("scan", &["scan/u32"], Longest, Peer("CUB"), [0.8, 1.05]),
-        target("bincount, counts", &["bincount/counts/uniform"], GeometricMean, Peer("CUB"), [1.5, 3.0]),
-        target("bincount, order-free", ORDER_FREE, GeometricMean, Peer("PyTorch atomic"), [0.4, 1.0]),
+        target("scan", &["scan/u32"], Longest, Peer(&["CUB"]), [0.8, 1.05]),
+        target("bincount, counts", &["bincount/counts/uniform"], GeometricMean, Peer(&["CUB"]), [1.5, 3.0]),
+        target("bincount, order-free", ORDER_FREE, GeometricMean, Peer(&["PyTorch atomic"]), [0.4, 1.0]),
         target("bincount, order-free", ORDER_FREE, GeometricMean, DETERMINISTIC, [5.0, 25.0]),
         target("bincount, input order", INPUT_ORDER, GeometricMean, DETERMINISTIC, [5.0, 25.0]),
-        target("FFT, smooth", &["fft/smooth", "fft/grid"], GeometricMean, Peer("VkFFT"), [0.85, 1.05]),
-        target("FFT, prime", &["fft/prime"], GeometricMean, Peer("cuFFT"), [0.8, 1.5]),
-        target("FFT plan creation", &["fft/plan"], GeometricMean, Peer("VkFFT"), [3.0, 20.0]),
+        target("FFT, smooth", &["fft/smooth", "fft/grid"], GeometricMean, Peer(&["VkFFT", "cuFFT"]), [0.85, 1.05]),
+        target("FFT, prime", &["fft/prime"], GeometricMean, Peer(&["cuFFT"]), [0.8, 1.5]),
     ]
 };
 
+const PLANS: Target = target(
+    "FFT plan creation",
+    &[vkprim_suite::fft::PLAN],
+    Rows::GeometricMean,
+    Against::Peer(&["VkFFT"]),
+    [3.0, 20.0],
+);
+/// This is the host's time alone, so it counts on a software driver too.
+const UNCACHED_PLANS: Target =
+    Target { name: "FFT plan creation, no cache", floor: 0.7, goal: 2.0, ..PLANS };
+
 /// A line for each target that the report has rows for.
 pub fn lines(report: &Report) -> Vec<String> {
-    TARGETS.iter().filter_map(|target| target.line(report)).collect()
+    let judged = TARGETS.iter().map(|target| (target, !report.software));
+    let plans =
+        if report.no_shader_cache { (&UNCACHED_PLANS, true) } else { (&PLANS, !report.software) };
+    judged.chain([plans]).filter_map(|(target, counts)| target.line(report, counts)).collect()
+}
+
+/// The benchmarks that the targets need: one for each target, then a second for each, and so on.
+pub fn benchmarks(all: &[Benchmark]) -> Vec<&Benchmark> {
+    let of_series = |series: &str| Vec::from_iter(all.iter().filter(|b| b.series == series));
+    let mut wanted = Vec::new();
+    for (number, target) in TARGETS.iter().chain([&PLANS]).enumerate() {
+        let picked = |series: &&str| target.rows.pick(of_series(series), |b| &b.size);
+        for benchmark in target.series.iter().flat_map(picked) {
+            wanted.push((number, benchmark));
+            if let Against::Series(series) = target.against {
+                let rival = of_series(series).into_iter().find(|b| b.size == benchmark.size);
+                wanted.extend(rival.map(|rival| (number, rival)));
+            }
+        }
+    }
+    let mut ordered = [bandwidth::COPY, bandwidth::READ].map(of_series).concat();
+    for (_, benchmark) in bench::in_turns(wanted, |(number, _)| *number) {
+        if !ordered.iter().any(|&other| std::ptr::eq(other, benchmark)) {
+            ordered.push(benchmark);
+        }
+    }
+    ordered
+}
+
+/// The share of its goal that `row` reaches, if it is one of a target's. Where there is no time to
+/// hold it against, the device's copy bandwidth stands in for the goal.
+pub fn attainment(report: &Report, row: &Row) -> Option<f64> {
+    let share = |target: &Target| match target.against.ratios(report, &[row]) {
+        Some((_, ratios)) => Some(ratios[0] / target.goal),
+        None => report.copy_fraction(row),
+    };
+    let targets = TARGETS.iter().filter(|target| target.series.contains(&&*row.series));
+    targets.filter_map(share).min_by(f64::total_cmp)
 }
 
 impl Target {
-    fn line(&self, report: &Report) -> Option<String> {
+    /// A device on which the target `counts` gets a verdict, once all its rows are there.
+    fn line(&self, report: &Report, counts: bool) -> Option<String> {
         let Self { name, floor, goal, .. } = *self;
-        let rows: Vec<_> =
-            self.series.iter().flat_map(|series| self.rows.of(report, series)).collect();
-        let sizes = match rows[..] {
-            [] => return None,
-            [row] => row.size.clone(),
-            _ => format!("{} rows", rows.len()),
+        let (rows, missing) = self.rows_in(report);
+        let sizes = match (&rows[..], missing) {
+            ([], _) => return None,
+            ([row], 0) => row.size.clone(),
+            (_, 0) => format!("{} rows", rows.len()),
+            _ => format!("{} of {} rows", rows.len(), rows.len() + missing),
         };
-        let against = self.against.name();
-        let ratios: Option<Vec<_>> =
-            rows.iter().map(|row| self.against.ratio(report, row)).collect();
-        let Some(ratios) = ratios else {
-            return Some(format!("{name} ({sizes}): no time of {against}"));
+        let Some((against, ratios)) = self.against.ratios(report, &rows) else {
+            return Some(format!("{name} ({sizes}): no time of {}", self.against.name()));
         };
         let ratio = match self.rows {
             Rows::GeometricMean => {
@@ -102,45 +150,75 @@ impl Target {
             _ => ratios.into_iter().fold(f64::INFINITY, f64::min),
         };
         let verdict = match ratio {
-            _ if report.software => "not a GPU, so no verdict".to_owned(),
+            _ if !counts => "not a GPU, so no verdict".to_owned(),
+            _ if missing > 0 => "no verdict without the rest".to_owned(),
             _ if ratio >= goal => format!("meets the goal of {goal}"),
             _ if ratio >= floor => format!("meets the floor of {floor}; the goal is {goal}"),
             _ => format!("MISSES the floor of {floor}"),
         };
         Some(format!("{name} ({sizes}): {ratio:.2}x {against}, {verdict}"))
     }
+
+    /// The rows that count, and the number of those that a survey failed at or did not reach.
+    fn rows_in<'a>(&self, report: &'a Report) -> (Vec<&'a Row>, usize) {
+        let mut wanted: Vec<(&str, Option<&Row>)> = Vec::new();
+        for series in self.series {
+            let measured = report.rows.iter().filter(|row| row.series == *series);
+            let measured = measured.map(|row| (row.size.as_str(), Some(row)));
+            let step = format!("bench {series}/");
+            let undone = report.not_reached.iter().chain(report.failures.iter().map(|f| &f.step));
+            let undone = undone.filter_map(|name| Some((name.strip_prefix(&step)?, None)));
+            wanted.extend(self.rows.pick(measured.chain(undone).collect(), |row| row.0));
+        }
+        let rows: Vec<_> = wanted.iter().filter_map(|row| row.1).collect();
+        let missing = wanted.len() - rows.len();
+        (rows, missing)
+    }
 }
 
 impl Rows {
-    fn of<'a>(self, report: &'a Report, series: &str) -> Vec<&'a Row> {
-        let rows = report.rows.iter().filter(|row| row.series == series);
+    /// Those of one series that count, going by their sizes, such as `2^20`.
+    fn pick<T>(self, all: Vec<T>, size: impl Fn(&T) -> &str) -> Vec<T> {
+        let log2 = |row: &T| size(row).strip_prefix("2^")?.parse::<u32>().ok();
         match self {
-            Self::Longest => Vec::from_iter(rows.max_by_key(|row| row.items)),
-            Self::FrameSized => {
-                rows.filter(|row| (1 << 17..=1 << 22).contains(&row.items)).collect()
+            Self::Longest => Vec::from_iter(all.into_iter().max_by_key(log2)),
+            Self::Between(least, most) => {
+                let counts = |row: &T| log2(row).is_some_and(|log2| (least..=most).contains(&log2));
+                all.into_iter().filter(counts).collect()
             }
-            Self::GeometricMean => rows.collect(),
+            Self::GeometricMean => all,
         }
     }
 }
 
 impl Against {
-    fn name(self) -> &'static str {
+    fn name(self) -> String {
         match self {
-            Self::Peer(name) | Self::Series(name) => name,
-            Self::Reading => bandwidth::READ,
+            Self::Peer(names) => names.join(" or "),
+            Self::Series(name) => name.into(),
+            Self::Reading => bandwidth::READ.into(),
         }
     }
 
-    fn ratio(self, report: &Report, row: &Row) -> Option<f64> {
-        let mut ours = report.rows.iter().filter(|other| other.series == self.name());
+    /// What the rows are held against, and how many times faster than that each is.
+    fn ratios(self, report: &Report, rows: &[&Row]) -> Option<(&'static str, Vec<f64>)> {
+        let each = |name: &'static str, ratio: &dyn Fn(&Row) -> Option<f64>| {
+            Some((name, rows.iter().map(|row| ratio(row)).collect::<Option<_>>()?))
+        };
+        let ours =
+            |series: &'static str| report.rows.iter().filter(move |row| row.series == series);
         match self {
-            Self::Peer(name) => row.ratios().find(|ratio| ratio.0 == name).map(|ratio| ratio.1),
-            Self::Series(_) => {
-                let other = ours.find(|other| other.items == row.items)?;
+            Self::Peer(names) => names.iter().find_map(|&name| {
+                each(name, &|row| row.ratios().find(|ratio| ratio.0 == name).map(|ratio| ratio.1))
+            }),
+            Self::Series(name) => each(name, &|row| {
+                let other = ours(name).find(|other| other.items == row.items)?;
                 Some(other.time.median_us / row.time.median_us)
+            }),
+            Self::Reading => {
+                let read = ours(bandwidth::READ).next()?.gigabytes_per_second();
+                each(bandwidth::READ, &|row| Some(row.gigabytes_per_second() / read))
             }
-            Self::Reading => Some(row.gigabytes_per_second() / ours.next()?.gigabytes_per_second()),
         }
     }
 }
@@ -196,6 +274,27 @@ mod tests {
         let growth =
             "sort/pairs/random from 2^21 to 2^25: 16x the items, 12.0x the time, 16.0x the scratch";
         assert_eq!(super::super::table::growth(&report), [growth]);
+    }
+
+    #[test]
+    fn smooth_transforms_are_held_against_cufft_where_vkfft_is_missing() {
+        let mut report = report(&[("fft/smooth", 6, 10.0, Some(9.0))]);
+        let mut peer = report.rows[0].peers[0].clone();
+        report.rows[0].peers[0].name = "cuFFT".into();
+        assert!(lines(&report)[0].starts_with("FFT, smooth (2^6): 0.90x cuFFT, meets the floor"));
+        (peer.name, peer.time) = ("VkFFT".into(), Some(report.rows[0].time));
+        report.rows[0].peers.push(peer);
+        assert!(lines(&report)[0].starts_with("FFT, smooth (2^6): 1.00x VkFFT"));
+    }
+
+    #[test]
+    fn a_target_with_rows_that_were_not_reached_gets_no_verdict() {
+        let mut report =
+            report(&[("sort/pairs/depth", 17, 1.0, Some(2.0)), ("scan/u32", 21, 1.0, Some(2.0))]);
+        let steps = ["sort/pairs/depth/2^10", "sort/pairs/depth/2^18", "scan/u32/2^26"];
+        report.not_reached = steps.map(|name| format!("bench {name}")).into();
+        let expected = "sort, depth pairs (1 of 2 rows): 2.00x CUB, no verdict without the rest";
+        assert_eq!(lines(&report), [expected]);
     }
 
     #[test]

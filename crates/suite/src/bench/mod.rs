@@ -1,22 +1,31 @@
 //! Timing operations on the GPU, beside the device's own limits and other libraries.
 
 pub mod bandwidth;
+mod clock;
 pub mod custom;
 mod exact;
-mod measure;
 mod peers;
+mod reference;
 mod report;
+mod row;
+mod search;
+mod stopwatch;
+mod timed;
 mod tune;
 
 use std::time::Duration;
 
 use anyhow::Result;
+pub use clock::Clock;
 pub use exact::{Exact, timed};
-pub use measure::{Timed, Timing};
 pub use peers::{PeerJob, Peers};
-pub use report::{PeerResult, Report, Row};
-pub use tune::{Search, combinations, tune};
-use vkprim::{Bytes, Cost, Device, Gpu, Job, Recorder, Scratch};
+pub use report::{Failure, Report};
+pub use row::{PeerResult, Prepared, Row};
+pub use search::Search;
+pub use stopwatch::{Runs, Stopwatch, Timing};
+pub use timed::Timed;
+pub use tune::{Outcome, share, tune};
+use vkprim::{Bytes, Cost, Device, Gpu, Job, Recorder, Scratch, testing};
 
 /// Inputs on the device, and how to run and check an operation on them.
 pub trait Workload: Send + Sync {
@@ -73,7 +82,7 @@ impl Built {
     }
 }
 
-type Prepare = dyn Fn(&Gpu) -> Result<Box<dyn Workload>>;
+type Prepare = dyn Fn(&Gpu) -> Result<Box<dyn Workload>> + Send + Sync;
 
 /// A workload by name. Its inputs are made only when it runs.
 pub struct Benchmark {
@@ -88,7 +97,7 @@ impl Benchmark {
     pub fn new<W: Workload + 'static>(
         series: impl Into<String>,
         size: impl Into<String>,
-        prepare: impl Fn(&Gpu) -> Result<W> + 'static,
+        prepare: impl Fn(&Gpu) -> Result<W> + Send + Sync + 'static,
     ) -> Self {
         let prepare = Box::new(move |gpu: &Gpu| Ok(Box::new(prepare(gpu)?) as Box<dyn Workload>));
         Self { series: series.into(), size: size.into(), prepare }
@@ -104,8 +113,32 @@ pub fn largest_log2(device: &Device, wanted: u32, element_bytes: u64) -> u32 {
     wanted.min((device.limits().max_binding_bytes / element_bytes).ilog2())
 }
 
+/// The device to choose sizes for, if no input may pass `max_mib`: they follow from its bindings.
+pub fn with_inputs_cut(gpu: &Gpu, max_mib: Option<u32>) -> Result<Device> {
+    let most = max_mib.map_or(u64::MAX, |mib| u64::from(mib) << 20);
+    let cut = testing::with_limits(gpu, |limits| {
+        limits.max_binding_bytes = limits.max_binding_bytes.min(most);
+    })?;
+    Ok(cut.device().clone())
+}
+
 /// Whether `name` has one of the comma-separated parts of `filter` in it. A part that ends in `$`
 /// must end the name.
 pub fn matches(name: &str, filter: &str) -> bool {
     filter.split(',').any(|part| format!("{name}$").contains(part))
+}
+
+/// The operation that a case, a benchmark or a catalog entry belongs to: its name's first part.
+pub fn operation(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+/// The first item of each group, then the second of each, and so on. A run that is cut short has
+/// then been to every group.
+pub fn in_turns<T, K: PartialEq>(items: Vec<T>, group: impl Fn(&T) -> K) -> Vec<T> {
+    let groups: Vec<K> = items.iter().map(group).collect();
+    let turn = |index: usize| groups[..index].iter().filter(|&key| *key == groups[index]).count();
+    let mut numbered: Vec<_> = items.into_iter().enumerate().collect();
+    numbered.sort_by_cached_key(|(index, _)| turn(*index));
+    numbered.into_iter().map(|(_, item)| item).collect()
 }

@@ -1,18 +1,18 @@
 //! The results of a benchmark run, and their JSON form.
 
-use std::time::Instant;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use vkprim::{Access, Cost, Gpu};
+use vkprim::{Gpu, Profile};
 
-use super::measure::time_build;
-use super::{Benchmark, Peers, Timed, Timing, bandwidth};
+use super::{Row, Timing, bandwidth};
 
 const FORMAT: &str = "vkprim-bench";
 const VERSION: u32 = 1;
-/// Recordings in one command buffer, whose mean time is reported.
-const RECORDINGS: u32 = 16;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// From a nanosecond, which is the least that is ever written, to about two weeks.
+const POSSIBLE_US: RangeInclusive<f64> = 1e-3..=1e12;
 
 /// `docs/performance.md` describes the fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,55 +24,55 @@ pub struct Report {
     pub driver: String,
     pub software: bool,
     pub profile: String,
+    /// Whether Mesa's shader cache was off, which sets the target for making a plan.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_shader_cache: bool,
     pub rows: Vec<Row>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
+    /// The steps of a survey that have not ended, such as `bench scan/u32/2^26`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_reached: Vec<String>,
 }
 
+/// A step of a survey that gave a wrong result, or none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    pub series: String,
-    pub size: String,
-    pub items: u64,
-    pub time: Timing,
-    pub dispatches: u32,
-    pub data_bytes: u64,
-    pub status_bytes: u64,
-    pub scratch_bytes: u64,
-    pub build_ms: f64,
-    pub record_us: f64,
-    pub cpu_us: Option<f64>,
-    pub peers: Vec<PeerResult>,
-    /// Each dispatch's kernel and microseconds, if they were asked for.
-    pub kernels: Vec<(String, f64)>,
-}
-
-/// With neither a time nor an error, the peer's program is missing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PeerResult {
-    pub name: String,
-    pub time: Option<Timing>,
-    pub error: Option<String>,
+pub struct Failure {
+    pub step: String,
+    pub error: String,
+    /// The command that repeats it.
+    pub repeat: String,
 }
 
 impl Report {
     pub fn new(gpu: &Gpu) -> Self {
-        let (info, profile) = (gpu.device().info(), gpu.device().profile());
-        Self {
+        let info = gpu.device().info();
+        let cache_off = std::env::var("MESA_SHADER_CACHE_DISABLE");
+        let cache_off = cache_off.is_ok_and(|value| ["true", "1"].contains(&value.as_str()));
+        let mut report = Self {
             format: FORMAT.into(),
             version: VERSION,
             vkprim: env!("CARGO_PKG_VERSION").into(),
             device: info.name.clone(),
             driver: info.driver.clone(),
             software: info.software,
-            profile: if profile.entries().next().is_some() {
-                profile.to_string()
-            } else {
-                "default".into()
-            },
+            profile: String::new(),
+            no_shader_cache: cache_off && info.driver.contains("Mesa"),
             rows: Vec::new(),
-        }
+            failures: Vec::new(),
+            not_reached: Vec::new(),
+        };
+        report.set_profile(gpu.device().profile());
+        report
+    }
+
+    pub fn set_profile(&mut self, profile: &Profile) {
+        let is_default = profile.entries().next().is_none();
+        self.profile = if is_default { "default".into() } else { profile.to_string() };
     }
 
     pub fn from_json(json: &[u8]) -> Result<Self> {
+        let json = json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json);
         let value: serde_json::Value =
             serde_json::from_slice(json).context("not a whole JSON file")?;
         ensure!(value["format"] == FORMAT, "not a report of vkprim bench");
@@ -81,7 +81,11 @@ impl Report {
             version <= VERSION.into(),
             "the report has format version {version}, and this vkprim reads up to {VERSION}"
         );
-        serde_json::from_value(value).context("the report is damaged")
+        let report: Self = serde_json::from_value(value).context("the report is damaged")?;
+        for row in &report.rows {
+            check(row).with_context(|| format!("the report is damaged: {}", row.name()))?;
+        }
+        Ok(report)
     }
 
     /// The share of the device's copy bandwidth that the row's data traffic reaches.
@@ -91,85 +95,23 @@ impl Report {
     }
 }
 
-impl Row {
-    /// Builds, times and verifies `benchmark`, then times its peers.
-    pub fn measure(
-        gpu: &Gpu,
-        benchmark: &Benchmark,
-        peers: &mut Peers,
-        kernels: bool,
-    ) -> Result<Self> {
-        let workload = &*(benchmark.prepare)(gpu)?;
-        let start = Instant::now();
-        let built = workload.build(gpu)?;
-        let build_ms = start.elapsed().as_secs_f64() * 1e3;
-        let mut timed = Timed::new(gpu, workload, &built)?;
-        let (time, cost) = match workload.times_build() {
-            true => (time_build(gpu, workload)?, Cost::default()),
-            false => (timed.measure()?, built.cost),
-        };
-        workload.verify(gpu).context("the result is wrong")?;
-        let kernels = if kernels { timed.kernels(gpu, workload, &built)? } else { Vec::new() };
+/// Refuses figures that no run gives. Rates and plots divide by them.
+fn check(row: &Row) -> Result<()> {
+    ensure!(row.items > 0, "it has 0 items");
+    let is_bandwidth = [bandwidth::COPY, bandwidth::READ].contains(&&*row.series);
+    ensure!(row.data_bytes > 0 || !is_bandwidth, "it moves 0 bytes");
+    let mut timings = row.peers.iter().filter_map(|peer| peer.time).chain([row.time]);
+    timings.try_for_each(check_timing)?;
+    row.untuned_us.into_iter().try_for_each(check_time)?;
+    // The host's clock may be too coarse for a short input.
+    row.cpu_us.filter(|&time| time != 0.0).into_iter().try_for_each(check_time)
+}
 
-        let mut record_us = 0.0;
-        gpu.record(|job| {
-            (built.record)(job)?;
-            let start = Instant::now();
-            for _ in 0..RECORDINGS {
-                job.barrier(
-                    Access::COMPUTE_WRITE | Access::INDIRECT_READ,
-                    Access::COMPUTE_READ | Access::COMPUTE_WRITE,
-                );
-                (built.record)(job)?;
-            }
-            record_us = start.elapsed().as_secs_f64() * 1e6 / f64::from(RECORDINGS);
-            Ok(())
-        })?;
-        let peers = workload.peers().into_iter().map(|job| match peers.run(&job) {
-            Ok(time) => PeerResult { name: job.peer.into(), time, error: None },
-            Err(error) => {
-                PeerResult { name: job.peer.into(), time: None, error: Some(format!("{error:#}")) }
-            }
-        });
-        Ok(Self {
-            series: benchmark.series.clone(),
-            size: benchmark.size.clone(),
-            items: workload.items(),
-            dispatches: cost.dispatches,
-            data_bytes: cost.data_bytes,
-            status_bytes: cost.status_bytes,
-            scratch_bytes: built.scratch_bytes,
-            peers: peers.collect(),
-            cpu_us: workload.cpu().map(|time| time.as_secs_f64() * 1e6),
-            kernels: kernels.into_iter().map(|(name, time)| (name.into(), time)).collect(),
-            time,
-            build_ms,
-            record_us,
-        })
-    }
+pub(super) fn check_timing(timing: Timing) -> Result<()> {
+    [timing.median_us, timing.min_us, timing.max_us].into_iter().try_for_each(check_time)
+}
 
-    pub fn name(&self) -> String {
-        format!("{}/{}", self.series, self.size)
-    }
-
-    pub fn millions_per_second(&self) -> f64 {
-        self.items as f64 / self.time.median_us
-    }
-
-    pub fn gigabytes_per_second(&self) -> f64 {
-        self.data_bytes as f64 / self.time.median_us / 1e3
-    }
-
-    /// The range of the samples, as a percentage of their median.
-    pub fn spread(&self) -> f64 {
-        100.0 * (self.time.max_us - self.time.min_us) / self.time.median_us
-    }
-
-    /// How many times faster than each peer that ran, and than one CPU core.
-    pub fn ratios(&self) -> impl Iterator<Item = (&str, f64)> {
-        let peers =
-            self.peers.iter().filter_map(|peer| Some((peer.name.as_str(), peer.time?.median_us)));
-        let all = peers.chain(self.cpu_us.map(|time| ("CPU", time)));
-        all.map(|(name, time)| (name, time / self.time.median_us))
-    }
+fn check_time(micros: f64) -> Result<()> {
+    ensure!(POSSIBLE_US.contains(&micros), "no run takes {micros:?} us");
+    Ok(())
 }

@@ -1,110 +1,185 @@
 //! Searches for the fastest tuning that gives right results.
+//!
+//! A search starts from the default and changes one parameter at a time. A candidate that looks
+//! faster than the best so far must then beat it in a duel, and give the right result.
 
-use std::time::{Duration, Instant};
+use std::collections::HashSet;
+use std::fmt;
+use std::time::Duration;
 
 use anyhow::Result;
-use vkprim::{Gpu, Profile, ProfileEntry};
+use vkprim::{Error, Gpu, Profile, ProfileEntry, testing};
 
-use super::{Benchmark, Built, Timed, Workload};
+use super::search::Choice;
+use super::{Built, Search, Stopwatch, Timed, Workload};
+use crate::parallel;
 
-/// A candidate must be this much faster than the best so far to take its place.
-const MARGIN: f64 = 0.995;
+/// A candidate wins only with at most this share of its rival's time.
+const MARGIN: f64 = 0.99;
+/// In a duel the two are timed in turn, and the candidate has to win every round.
+const DUEL_ROUNDS: usize = 3;
+/// With less than this a search would hardly leave the default, so it is better to run fewer.
+const LEAST_SHARE: Duration = Duration::from_secs(8);
+/// The scratch of the candidates that are built at once takes at most this part of the memory.
+const MEMORY_SHARE: u64 = 4;
 
-/// The candidates for one profile entry, and the benchmark that ranks them.
-pub struct Search {
-    pub benchmark: Benchmark,
-    /// All for one class and length bound. Those that are illegal for the device are skipped.
-    pub candidates: Vec<ProfileEntry>,
+/// The time for the next of `searches` searches, when all of them have `left`.
+pub fn share(left: Duration, searches: usize) -> Duration {
+    (left / searches.max(1) as u32).max(LEAST_SHARE).min(left)
 }
 
-/// `base` with every combination of the parameters' values.
-pub fn combinations(base: &ProfileEntry, parameters: &[(&str, &[u32])]) -> Vec<ProfileEntry> {
-    parameters.iter().fold(vec![base.clone()], |entries, &(name, values)| {
-        let with =
-            |entry: ProfileEntry| values.iter().map(move |value| entry.clone().set(name, value));
-        entries.into_iter().flat_map(with).collect()
-    })
+/// What a search found. It prints as one line.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub default_us: f64,
+    /// The entry that beat the profile which the search began with, and its time.
+    pub winner: Option<(ProfileEntry, f64)>,
+    /// The candidates that were timed.
+    pub tried: usize,
+    /// Those that the device's limits rule out.
+    pub illegal: usize,
+    /// Those that did not compile or gave a wrong result, and why. Each is a fault, ours or the
+    /// driver's.
+    pub faults: Vec<(ProfileEntry, String)>,
+    /// Whether the time ran out before the candidates did.
+    pub cut_short: bool,
 }
 
-/// The profile of `gpu` with the winner of each search that beats it. `log` gets a line for each
-/// candidate (`false`) and for each search's outcome (`true`).
+/// Runs `search` against the profile of `gpu`. The `budget` starts once the inputs are made, and
+/// `log` gets each candidate's time in microseconds.
 pub fn tune(
     gpu: &Gpu,
-    searches: &[Search],
-    budget: Duration,
-    log: &mut dyn FnMut(bool, &str),
-) -> Result<Profile> {
-    let (start, mut profile) = (Instant::now(), gpu.device().profile().clone());
-    for (index, search) in searches.iter().enumerate() {
-        let share = budget.saturating_sub(start.elapsed()) / (searches.len() - index) as u32;
-        if share.is_zero() {
-            log(true, &format!("{}: skipped, the time is spent", search.benchmark.name()));
-        } else if let Some(winner) = run(&gpu.with_profile(profile.clone())?, search, share, log)? {
-            profile = profile.with(winner);
-        }
-    }
-    Ok(profile)
-}
-
-fn run(
-    gpu: &Gpu,
+    stopwatch: &mut Stopwatch,
     search: &Search,
     budget: Duration,
-    log: &mut dyn FnMut(bool, &str),
-) -> Result<Option<ProfileEntry>> {
-    let (start, name) = (Instant::now(), search.benchmark.name());
+    log: &mut dyn FnMut(&ProfileEntry, f64),
+) -> Result<Outcome> {
     let workload = &*(search.benchmark.prepare)(gpu)?;
     let default = workload.build(gpu)?;
-    let mut reference = Timed::new(gpu, workload, &default)?;
-    let default_us = reference.measure()?.median_us;
+    let (clock, mut tuner) = (stopwatch.clock(), Tuner { gpu, workload, stopwatch });
+    let default_us = tuner.time(&default)?;
+    tuner.verify(&default)?.map_err(|error| error.context("the default's result is wrong"))?;
+    let deadline = clock.now() + budget;
 
-    // In a fixed random order, so that a short budget still samples the whole space.
-    let mut candidates: Vec<_> = search.candidates.iter().collect();
-    fastrand::Rng::with_seed(0).shuffle(&mut candidates);
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let (mut best, mut best_ratio, mut tried) = (None, 1.0, 0);
-    for batch in candidates.chunks(threads).take_while(|_| start.elapsed() < budget) {
-        let built = build_all(gpu, workload, batch);
-        // The GPU idled while compiling. Ranking by the ratio to a fresh time of the default also
-        // cancels any drift of its clock.
-        let reference_us = reference.measure()?.median_us;
-        for (entry, built) in batch.iter().zip(built) {
-            let Ok(built) = built else { continue };
-            tried += 1;
-            let time = Timed::new(gpu, workload, &built)?.measure()?.median_us;
-            log(false, &format!("{name} {time:.1} us  {entry}"));
-            if time / reference_us < best_ratio * MARGIN {
-                match verify(gpu, workload, &built) {
-                    Ok(()) => (best, best_ratio) = (Some((*entry).clone()), time / reference_us),
-                    Err(error) => log(true, &format!("{name}: rejected `{entry}`: {error:#}")),
+    let mut outcome = Outcome { default_us, ..Outcome::default() };
+    let (mut best, mut best_built, mut best_us) = (search.defaults(), None::<Built>, default_us);
+    let mut seen = HashSet::<Choice>::new();
+    // Against a profile, the plain defaults are a candidate too.
+    let mut pending = Vec::from_iter(gpu.device().profile().entries().next().map(|_| best.clone()));
+    let at_once = testing::memory_bytes(gpu) / MEMORY_SHARE / default.scratch_bytes.max(1);
+    let at_once = parallel::cores().min(at_once as usize).max(1);
+    loop {
+        pending.extend(search.neighbours(&best));
+        pending.retain(|choice| !seen.contains(choice));
+        outcome.cut_short = !pending.is_empty();
+        if pending.is_empty() || clock.now() >= deadline {
+            break;
+        }
+        let batch = Vec::from_iter(pending.drain(..).take(at_once));
+        let built =
+            parallel::map(&batch, at_once, |choice| build(gpu, workload, search.entry(choice)));
+        for (choice, built) in batch.into_iter().zip(built) {
+            if clock.now() >= deadline {
+                break;
+            }
+            let entry = search.entry(&choice);
+            seen.insert(choice.clone());
+            let Some(built) = outcome.count(&entry, built) else { continue };
+            let time = tuner.time(&built)?;
+            log(&entry, time);
+            if time > best_us * MARGIN {
+                continue;
+            }
+            let Some(time) = tuner.duel(&built, best_built.as_ref().unwrap_or(&default))? else {
+                continue;
+            };
+            match tuner.verify(&built)? {
+                Ok(()) => (best, best_built, best_us) = (choice, Some(built), time),
+                Err(error) => {
+                    outcome.faults.push((entry, format!("the result is wrong: {error:#}")))
                 }
             }
         }
     }
-    let outcome = best.as_ref().map_or("the default stays".to_owned(), |entry| {
-        format!("{:.1} us with `{entry}`", default_us * best_ratio)
-    });
-    log(true, &format!("{name}: {default_us:.1} us; of {tried} candidates, {outcome}"));
-    Ok(best)
+    // Small gains over one another could all be luck, so the last winner meets the default again.
+    if let Some(built) = best_built {
+        outcome.winner = tuner.duel(&built, &default)?.map(|time| (search.entry(&best), time));
+    }
+    Ok(outcome)
 }
 
-/// The first check spoils whatever another candidate left, so that the second sees this one alone.
-fn verify(gpu: &Gpu, workload: &dyn Workload, built: &Built) -> Result<()> {
-    workload.verify(gpu)?;
-    gpu.run(|job| workload.restore(job).and_then(|()| (built.record)(job)))?;
-    workload.verify(gpu)
+/// The candidate stands alone, or a more specific entry could hide it. Only the subgroups stay as
+/// they are, since they hold for all operations.
+fn build(gpu: &Gpu, workload: &dyn Workload, candidate: ProfileEntry) -> Result<Built> {
+    let entries = gpu.device().profile().entries().cloned();
+    let subgroups = entries.filter(|entry| entry.to_string().starts_with("subgroups "));
+    let profile = subgroups.chain([candidate]).fold(Profile::new(), Profile::with);
+    workload.build(&gpu.with_profile(profile)?)
 }
 
-fn build_all(gpu: &Gpu, workload: &dyn Workload, entries: &[&ProfileEntry]) -> Vec<Result<Built>> {
-    // The candidate stands alone, or a more specific entry could hide it.
-    let build = |entry: &ProfileEntry| {
-        workload.build(&gpu.with_profile(Profile::new().with(entry.clone()))?)
-    };
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = entries.iter().map(|entry| scope.spawn(|| build(entry))).collect();
-        let join = |thread: std::thread::ScopedJoinHandle<_>| {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        threads.into_iter().map(join).collect()
-    })
+struct Tuner<'a> {
+    gpu: &'a Gpu,
+    workload: &'a dyn Workload,
+    stopwatch: &'a mut Stopwatch,
+}
+
+impl Tuner<'_> {
+    /// The median, in microseconds.
+    fn time(&mut self, built: &Built) -> Result<f64> {
+        let mut timed = Timed::new(self.gpu, self.workload, built, self.stopwatch);
+        Ok(self.stopwatch.measure(&mut timed)?.median_us)
+    }
+
+    /// The candidate's median time, if it wins.
+    fn duel(&mut self, candidate: &Built, rival: &Built) -> Result<Option<f64>> {
+        let mut times = [0.0; DUEL_ROUNDS];
+        for time in &mut times {
+            *time = self.time(candidate)?;
+            if *time > self.time(rival)? * MARGIN {
+                return Ok(None);
+            }
+        }
+        times.sort_by(f64::total_cmp);
+        Ok(Some(times[DUEL_ROUNDS / 2]))
+    }
+
+    /// The inner error is a wrong result; the outer one ends the search.
+    fn verify(&self, built: &Built) -> Result<Result<()>> {
+        let Self { gpu, workload, .. } = *self;
+        let run = || gpu.run(|job| workload.restore(job).and_then(|()| (built.record)(job)));
+        // A check that passes spoils the result, so that the second sees only what its run wrote.
+        run()?;
+        if let Err(wrong) = workload.verify(gpu) {
+            return Ok(Err(wrong));
+        }
+        run()?;
+        Ok(workload.verify(gpu))
+    }
+}
+
+impl Outcome {
+    /// Counts a candidate by how its build went, and gives it if it can be timed.
+    fn count(&mut self, entry: &ProfileEntry, built: Result<Built>) -> Option<Built> {
+        match &built {
+            Ok(_) => self.tried += 1,
+            Err(error) => match error.downcast_ref() {
+                Some(Error::InvalidProfile(_) | Error::LimitExceeded(_)) => self.illegal += 1,
+                _ => self.faults.push((entry.clone(), format!("it does not build: {error:#}"))),
+            },
+        }
+        built.ok()
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { default_us, tried, illegal, .. } = self;
+        let end = if self.cut_short { ", then the time was spent" } else { "" };
+        write!(f, "{default_us:.1} us; {tried} candidates tried, {illegal} illegal")?;
+        write!(f, ", {} failed{end}; ", self.faults.len())?;
+        match &self.winner {
+            Some((entry, time)) => write!(f, "{time:.1} us with `{entry}`"),
+            None => write!(f, "the default stays"),
+        }
+    }
 }

@@ -8,7 +8,7 @@ use vkprim::{Buffer, Device, Gpu, Len, ProfileEntry, Summation};
 
 use super::trial::Trial;
 use super::{bench_histograms, twin};
-use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations};
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload};
 use crate::same;
 use crate::scan::bench::headline_log2;
 
@@ -31,36 +31,26 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
 
 pub fn searches(device: &Device) -> Vec<Search> {
     let log2 = headline_log2(device, 4);
-    let workgroup: (&str, &[u32]) = ("workgroup", &[256, 512, 1024]);
-    let private = [workgroup, ("rows", &[1, 2, 4]), ("groups", &[512, 2048])];
-    let cached = [workgroup, ("rows", &[1, 2, 4])];
+    let cached = |entry, benchmark| {
+        Search::new(entry, benchmark).over("workgroup", &[256, 512, 1024]).over("rows", &[1, 2, 4])
+    };
+    let private = |entry, benchmark| cached(entry, benchmark).over("groups", &[512, 2048]);
     let steps = [("count", None), ("exponent", Some(OrderFree)), ("fixed", Some(OrderFree))];
     let mut all = Vec::new();
     for (step, sums) in steps {
         let class = ProfileEntry::new(&format!("bincount.atomic.{step}"));
-        for (bins, entry, parameters) in [
-            (8, class.clone().up_to(1024), &private[..]),
-            (12, class.clone().up_to(4096), &private),
-            (20, class.clone(), &cached),
-        ] {
-            let candidates = combinations(&entry, parameters);
-            all.push(Search { benchmark: benchmark(sums, log2, bins, false), candidates });
-        }
+        all.push(private(class.clone().up_to(1024), benchmark(sums, log2, 8, false)));
+        all.push(private(class.clone().up_to(4096), benchmark(sums, log2, 12, false)));
+        all.push(cached(class, benchmark(sums, log2, 20, false)));
     }
     let integers = ProfileEntry::new("bincount.atomic.integer").up_to(1024);
-    let benchmark_of_integers = bench_histograms::integer_weights(log2);
-    all.push(Search {
-        benchmark: benchmark_of_integers,
-        candidates: combinations(&integers, &private),
-    });
+    all.push(private(integers, bench_histograms::integer_weights(log2)));
     // Runs of about a thousand weights, where either way of adding them could win.
-    all.push(Search {
-        benchmark: benchmark(Some(InputOrder), log2, log2.saturating_sub(10), false),
-        candidates: combinations(
-            &ProfileEntry::new("bincount.ordered"),
-            &[("short_run", &[256, 1024, 4096])],
-        ),
-    });
+    let runs = benchmark(Some(InputOrder), log2, log2.saturating_sub(10), false);
+    all.push(
+        Search::new(ProfileEntry::new("bincount.ordered"), runs)
+            .over("short_run", &[256, 1024, 4096]),
+    );
     all
 }
 

@@ -11,7 +11,7 @@ use vkprim::{Buffer, Device, Features, Gpu, Len, ProfileEntry};
 use super::bench_convolution;
 use super::placement::Float;
 use super::problem::{Kind, Problem};
-use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, largest_log2};
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, largest_log2};
 
 const SMOOTH: [u64; 15] = [
     64,
@@ -64,21 +64,20 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
 
 /// Lines that stay on the chip, and lines that are split, are shaped by different parameters.
 pub fn searches(device: &Device) -> Vec<Search> {
-    let shapes: [(&str, &[u32]); 3] =
-        [("max_radix", &[8, 16, 32]), ("points", &[8, 16, 32]), ("invocations", &[64, 128, 256])];
-    let exchange: [(&str, &[u32]); 1] = [("whole_bytes", &[0, 1 << 16])];
-    let tiles: [(&str, &[u32]); 2] = [("run_bytes", &[64, 128, 256]), ("wide_tile", &[2048, 8192])];
-    let search = |benchmark: Option<Benchmark>, base: ProfileEntry, more: &[(&str, &[u32])]| {
-        let candidates = combinations(&base, &[&shapes[..], more].concat());
-        Some(Search { benchmark: benchmark?, candidates })
+    let shapes = |entry, benchmark: Option<Benchmark>| {
+        let search = Search::new(entry, benchmark?).over("points", &[8, 32]);
+        Some(search.over("max_radix", &[8, 32]).over("invocations", &[64, 256]))
     };
+    let on_chip = |search: Search| search.over("whole_bytes", &[0]).over("twiddle_step", &[4]);
+    let split =
+        |search: Search| search.over("run_bytes", &[64, 256]).over("wide_tile", &[2048, 8192]);
     let single = |len| benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len]);
     let double = benchmark::<f64>(device, "fft/f64", Kind::Forward, &[1024]);
     let double = double.filter(|_| device.features().contains(Features::FLOAT64));
     let all = [
-        search(single(1024), ProfileEntry::new("fft.f32").up_to(8192), &exchange),
-        search(single(1 << 18), ProfileEntry::new("fft.f32"), &tiles),
-        search(double, ProfileEntry::new("fft.f64").up_to(4096), &exchange),
+        shapes(ProfileEntry::new("fft.f32").up_to(8192), single(1024)).map(on_chip),
+        shapes(ProfileEntry::new("fft.f32"), single(1 << 18)).map(split),
+        shapes(ProfileEntry::new("fft.f64").up_to(4096), double).map(on_chip),
     ];
     all.into_iter().flatten().collect()
 }

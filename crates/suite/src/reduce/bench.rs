@@ -11,7 +11,7 @@ use vkprim::{
 };
 
 use super::twin;
-use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, timed};
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, timed};
 use crate::same;
 use crate::scan::bench::headline_log2;
 use crate::scan::numbers::{random_bits, summable};
@@ -38,16 +38,14 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
 
 pub fn searches(device: &Device) -> Vec<Search> {
     let log2 = headline_log2(device, 4);
-    let workgroup: (&str, &[u32]) = ("workgroup", &[128, 256, 512, 1024]);
-    let buffers = [workgroup, ("rows", &[8, 16, 32, 64])];
-    let textures = [workgroup, ("rows", &[16, 32, 64]), ("columns", &[8, 16, 32, 64])];
-    let search = |class, benchmark, parameters| Search {
-        benchmark,
-        candidates: combinations(&ProfileEntry::new(class), parameters),
+    let search = |class, benchmark| {
+        Search::new(ProfileEntry::new(class), benchmark).over("workgroup", &[128, 256, 512, 1024])
     };
     vec![
-        search("reduce.buffer", sum_u32(log2), &buffers),
-        search("reduce.texture", r32f(log2), &textures),
+        search("reduce.buffer", sum_u32(log2)).over("rows", &[8, 16, 32, 64]),
+        search("reduce.texture", r32f(log2))
+            .over("rows", &[16, 32, 64])
+            .over("columns", &[8, 16, 32, 64]),
     ]
 }
 

@@ -7,7 +7,7 @@ use vkprim::{Buffer, Device, Gpu, Job, Len, ProfileEntry};
 
 use super::Op;
 use super::numbers::{Twin, summable};
-use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, combinations, largest_log2};
+use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, largest_log2};
 use crate::same;
 
 /// The log2 of the length of the headline benchmarks. A software driver gets fewer elements.
@@ -28,11 +28,11 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
 
 pub fn searches(device: &Device) -> Vec<Search> {
     let log2 = headline_log2(device, 8);
-    let shapes: [(&str, &[u32]); 3] =
-        [("workgroup", &[128, 256, 512]), ("rows", &[4, 6, 8, 12]), ("window", &[32, 64, 128])];
-    let search = |class, benchmark| Search {
-        benchmark,
-        candidates: combinations(&ProfileEntry::new(class), &shapes),
+    let search = |class, benchmark| {
+        Search::new(ProfileEntry::new(class), benchmark)
+            .over("workgroup", &[128, 256, 512])
+            .over("rows", &[4, 6, 8, 12])
+            .over("window", &[32, 64, 128])
     };
     vec![
         search("scan.32", benchmark::<u32>("u32", log2, false)),

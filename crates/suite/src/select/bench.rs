@@ -6,7 +6,7 @@ use anyhow::Result;
 use vkprim::{Buffer, Device, Gather, Gpu, Len, ProfileEntry, Select};
 
 use super::{flags, twin};
-use crate::bench::{Benchmark, Built, Search, Workload, combinations, timed};
+use crate::bench::{Benchmark, Built, Search, Workload, timed};
 use crate::same;
 use crate::scan::bench::headline_log2;
 use crate::scan::numbers::random_bits;
@@ -21,10 +21,13 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
 }
 
 pub fn searches(device: &Device) -> Vec<Search> {
-    let shapes: [(&str, &[u32]); 3] =
-        [("workgroup", &[128, 256, 512]), ("rows", &[8, 16, 24]), ("window", &[32, 128])];
-    let candidates = combinations(&ProfileEntry::new("select"), &shapes);
-    vec![Search { benchmark: half_kept::<u32>("u32", headline_log2(device, 4)), candidates }]
+    let benchmark = half_kept::<u32>("u32", headline_log2(device, 4));
+    vec![
+        Search::new(ProfileEntry::new("select"), benchmark)
+            .over("workgroup", &[128, 256, 512])
+            .over("rows", &[8, 16, 24])
+            .over("window", &[32, 128]),
+    ]
 }
 
 fn half_kept<T: bytemuck::Pod + std::fmt::Debug + Send + Sync>(name: &str, log2: u32) -> Benchmark {

@@ -6,7 +6,7 @@ use super::keys::{Pattern, depths};
 use super::operation::Mode;
 use super::twin::TwinKey;
 use super::workload::{Sorted, Task};
-use crate::bench::{Benchmark, Search, combinations, largest_log2};
+use crate::bench::{Benchmark, Search, largest_log2};
 
 /// The log2 of the most keys of 32 and of 64 bits to sort.
 fn tops(device: &Device) -> (u32, u32) {
@@ -104,7 +104,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
     let search = |class: &str, up_to: Option<u32>, benchmark| {
         let entry =
             up_to.iter().fold(ProfileEntry::new(class), |entry, log2| entry.up_to(1 << log2));
-        Search { benchmark, candidates: candidates(&entry, up_to) }
+        over_radix_parameters(Search::new(entry, benchmark), up_to)
     };
     let long_segments = Task { segment: Some(16384), ..Mode::Pairs32.into() };
     let mut all = vec![
@@ -131,35 +131,31 @@ pub fn searches(device: &Device) -> Vec<Search> {
         all.push(search("sort.k32.v32", Some(log2), depth_pairs(log2)));
     }
     if device.limits().loop_budget.is_none() {
-        let shapes =
-            [("workgroup", &[128, 256, 512, 1024][..]), ("short", &[256, 512, 1024, 2048])];
-        let candidates = combinations(&ProfileEntry::new("quicksort.k32"), &shapes);
-        all.push(Search {
-            benchmark: segmented(Algorithm::Quicksort, 16384, wide_top.min(22)),
-            candidates,
-        });
+        let benchmark = segmented(Algorithm::Quicksort, 16384, wide_top.min(22));
+        all.push(
+            Search::new(ProfileEntry::new("quicksort.k32"), benchmark)
+                .over("workgroup", &[128, 256, 512, 1024])
+                .over("short", &[256, 512, 1024, 2048]),
+        );
     }
     all
 }
 
-fn candidates(entry: &ProfileEntry, up_to: Option<u32>) -> Vec<ProfileEntry> {
-    let mut all = Vec::new();
-    for ranking in ["atomics", "ballots"] {
-        let with = |strategy| entry.clone().set("strategy", strategy).set("ranking", ranking);
-        let keys: &[u32] = if up_to.is_some() { &[5, 7, 11, 15] } else { &[9, 11, 15, 19, 23] };
-        all.extend(combinations(&with("one-workgroup"), &[("workgroup", &[128, 256, 512, 1024])]));
-        if up_to.is_none_or(|log2| log2 > 10) {
-            let polls: &[u32] = if up_to.is_some() { &[8, 16] } else { &[4, 8] };
-            let shapes = [("workgroup", &[256, 384, 512][..]), ("keys", keys), ("poll", polls)];
-            all.extend(combinations(&with("one-sweep"), &shapes));
-            all.extend(combinations(
-                &with("three-step"),
-                &[("workgroup", &[128, 256]), ("keys", &[15])],
-            ));
-        }
+/// `up_to` is the log2 of the entry's bound.
+fn over_radix_parameters(search: Search, up_to: Option<u32>) -> Search {
+    let (keys, polls): (&[u32], &[u32]) = match up_to {
+        Some(_) => (&[5, 7, 11, 15], &[8, 16]),
+        None => (&[9, 11, 15, 19, 23], &[2, 4, 8]),
+    };
+    let search = search
+        .over("workgroup", &[128, 256, 384, 512, 1024])
+        .over("keys", keys)
+        .over("ranking", &["atomics", "ballots"])
+        .over("poll", polls);
+    match up_to {
+        Some(..=12) => search
+            .over("strategy", &["one-workgroup", "one-sweep", "three-step"])
+            .over("algorithm", &["quicksort", "enumeration"]),
+        _ => search.over("strategy", &["three-step"]),
     }
-    if up_to.is_some_and(|log2| log2 <= 12) {
-        all.extend(["quicksort", "enumeration"].map(|name| entry.clone().set("algorithm", name)));
-    }
-    all
 }
