@@ -4,13 +4,13 @@
 #include "peer.cuh"
 #include "verify.hpp"
 
-static peer::Timing run(const peer::Job& job) {
+static void run(const peer::Job& job) {
     const int bins = job.number("bins", 1, INT_MAX - 1);
     const std::uint32_t limit = static_cast<std::uint32_t>(bins);
     const std::vector<std::uint32_t> input = job.array<std::uint32_t>("input");
     const int length = static_cast<int>(input.size());
     const peer::DeviceArray<std::uint32_t> values(input), counts(std::size_t{limit});
-    const peer::Timing timing = peer::time_cub([&](void* scratch, std::size_t& bytes) {
+    peer::time_cub(job, [&](void* scratch, std::size_t& bytes) {
         return cub::DeviceHistogram::HistogramEven(scratch, bytes, values.data(), counts.data(),
                                                    bins + 1, 0u, limit, length);
     });
@@ -23,7 +23,6 @@ static peer::Timing run(const peer::Job& job) {
     for (std::size_t bin = 0; bin < limit; ++bin) {
         peer::expect(result[bin] == expected[bin], "count differs", bin);
     }
-    return timing;
 }
 
 int main() { return peer::serve("histogram", run); }

@@ -4,11 +4,11 @@
 #include "peer.cuh"
 #include "verify.hpp"
 
-static peer::Timing run(const peer::Job& job) {
+static void run(const peer::Job& job) {
     const std::vector<std::uint32_t> input = job.array<std::uint32_t>("input");
     const int length = static_cast<int>(input.size());
     const peer::DeviceArray<std::uint32_t> values(input), sums(input.size());
-    const peer::Timing timing = peer::time_cub([&](void* scratch, std::size_t& bytes) {
+    peer::time_cub(job, [&](void* scratch, std::size_t& bytes) {
         return cub::DeviceScan::ExclusiveSum(scratch, bytes, values.data(), sums.data(), length);
     });
 
@@ -18,7 +18,6 @@ static peer::Timing run(const peer::Job& job) {
         peer::expect(result[i] == sum, "prefix sum differs", i);
         sum += input[i];
     }
-    return timing;
 }
 
 int main() { return peer::serve("scan", run); }

@@ -4,7 +4,7 @@
 #include "peer.cuh"
 #include "verify.hpp"
 
-static peer::Timing run(const peer::Job& job) {
+static void run(const peer::Job& job) {
     const std::size_t segment = job.number("segment", 1, INT_MAX);
     const std::vector<std::uint32_t> input = job.array<std::uint32_t>("keys");
     const int length = static_cast<int>(input.size());
@@ -19,13 +19,12 @@ static peer::Timing run(const peer::Job& job) {
     const peer::DeviceArray<int> offsets(bounds);
     const peer::DeviceArray<std::uint32_t> keys(input), values(peer::indices(input.size()));
     const peer::DeviceArray<std::uint32_t> sorted_keys(input.size()), sorted_values(input.size());
-    const peer::Timing timing = peer::time_cub([&](void* scratch, std::size_t& bytes) {
+    peer::time_cub(job, [&](void* scratch, std::size_t& bytes) {
         return cub::DeviceSegmentedSort::StableSortPairs(
             scratch, bytes, keys.data(), sorted_keys.data(), values.data(), sorted_values.data(),
             length, segments, offsets.data(), offsets.data() + 1);
     });
     peer::verify_sorted_pairs(input, sorted_keys.download(), sorted_values.download(), segment);
-    return timing;
 }
 
 int main() { return peer::serve("segmented_sort", run); }

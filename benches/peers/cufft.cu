@@ -19,17 +19,16 @@ struct Plan {
     ~Plan() { cufftDestroy(handle); }
 };
 
-static peer::Timing run(const peer::Job& line) {
+static void run(const peer::Job& line) {
     peer::FftJob job(line);
     const peer::DeviceArray<peer::FftJob::Point> input(job.input), output(job.input.size());
     const Plan plan(job);
-    const peer::Timing timing = peer::time_on_gpu([&] {
+    peer::time_on_gpu(line, [&] {
         check(cufftExecC2C(plan.handle, reinterpret_cast<cufftComplex*>(input.data()),
                            reinterpret_cast<cufftComplex*>(output.data()), CUFFT_FORWARD),
               "transforming");
     });
     job.verify(output.download());
-    return timing;
 }
 
 int main() { return peer::serve("fft", run); }

@@ -4,14 +4,12 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
-#include <cstdio>
-#include <iostream>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "job.hpp"
+#include "protocol.hpp"
 #include "timing.cuh"
 
 namespace peer {
@@ -52,34 +50,24 @@ private:
 
 // Times `call(scratch, scratch_bytes)`, a CUB function that sizes its scratch when given none.
 template <typename Call>
-Timing time_cub(Call call) {
+void time_cub(const Job& job, Call call) {
     std::size_t bytes = 0;
     check(call(nullptr, bytes), "sizing scratch");
     const DeviceArray<char> scratch(bytes);
-    return time_on_gpu([&] { check(call(scratch.data(), bytes), "calling CUB"); });
+    time_on_gpu(job, [&] { check(call(scratch.data(), bytes), "calling CUB"); });
 }
 
-// Answers each job on standard input with `run(job)`. A failed job does not stop the others.
+// Does each job on standard input with `run(job)`, if it names this program's `operation`.
 template <typename Run>
 int serve(const std::string& operation, Run run) {
-    for (std::string line; std::getline(std::cin, line);) {
-        const Job job(line);
-        if (job.id.empty()) continue;
-        try {
-            if (job.operation != operation) {
-                throw std::runtime_error("this program runs '" + operation + "', not '" +
-                                         job.operation + "'");
-            }
-            const Timing timing = run(job);
-            std::printf("%s ok %.3f %.3f %.3f\n", job.id.c_str(), timing.median_us, timing.min_us,
-                        timing.max_us);
-        } catch (const std::exception& error) {
-            std::printf("%s error %s\n", job.id.c_str(), error.what());
-            cudaGetLastError();  // Otherwise CUB would report this error again for the next job.
+    return answer_jobs([&](const Job& job) {
+        cudaGetLastError();  // Otherwise CUB would report an earlier job's error again.
+        if (job.operation != operation) {
+            throw std::runtime_error("this program runs '" + operation + "', not '" +
+                                     job.operation + "'");
         }
-        std::fflush(stdout);
-    }
-    return 0;
+        run(job);
+    });
 }
 
 }  // namespace peer

@@ -1,14 +1,13 @@
-// GPU time of a piece of CUDA work, on a warm GPU and without the host's launch latency.
+// GPU time of a piece of CUDA work, without the host's launch latency.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "protocol.hpp"
 
 namespace peer {
 
@@ -17,12 +16,6 @@ inline void check(cudaError_t status, const char* action) {
         throw std::runtime_error(std::string(action) + ": " + cudaGetErrorString(status));
     }
 }
-
-struct Timing {
-    double median_us;
-    double min_us;
-    double max_us;
-};
 
 class Event {
 public:
@@ -52,48 +45,24 @@ static __global__ void hold_stream(long long cycles) {
     }
 }
 
-// The mean time of `runs` calls that were all queued before the first one started.
+// Times `work()` as often as vkprim asks. It queues the same work on the default stream at every
+// call. Each run lies between two events of its own, and all are queued before the first starts.
 template <typename Work>
-double sample(Work& work, int runs) {
+void time_on_gpu(const Job& job, Work work) {
     constexpr long long hold_cycles_per_run = 300000;  // 150 us at 2 GHz: some thirty launches.
-    Event start, stop;
-    hold_stream<<<1, 1>>>(hold_cycles_per_run * runs);
-    check(cudaGetLastError(), "launching a kernel");
-    start.record();
-    for (int run = 0; run < runs; ++run) work();
-    stop.record();
-    return stop.microseconds_since(start) / runs;
-}
-
-template <typename Work>
-Timing summarise(Work& work, int runs, int samples) {
-    std::vector<double> times;
-    for (int i = 0; i < samples; ++i) times.push_back(sample(work, runs));
-    std::sort(times.begin(), times.end());
-    return {times[times.size() / 2], times.front(), times.back()};
-}
-
-// Times `work()`, which queues the same work on the default stream at every call.
-template <typename Work>
-Timing time_on_gpu(Work work) {
-    using Clock = std::chrono::steady_clock;
-    constexpr std::chrono::milliseconds shortest_warm_up(100), longest_warm_up(1500);
-    constexpr double settled = 0.02;
-
-    // The first call loads kernels. Short work is then batched, to spread the cost of the events.
-    sample(work, 1);
-    const int runs = static_cast<int>(std::clamp(2000.0 / sample(work, 1), 1.0, 16.0));
-
-    // An idle GPU lowers its clocks, and loading the input has just left it idle.
-    const auto begin = Clock::now();
-    for (double previous = 0;;) {
-        const double median = summarise(work, runs, 5).median_us;
-        const auto spent = Clock::now() - begin;
-        const bool steady = std::abs(median - previous) <= settled * median;
-        if (spent >= longest_warm_up || (steady && spent >= shortest_warm_up)) break;
-        previous = median;
-    }
-    return summarise(work, runs, 15);
+    answer_runs(job, [&](int runs) {
+        std::vector<Event> starts(runs), stops(runs);
+        hold_stream<<<1, 1>>>(hold_cycles_per_run * runs);
+        check(cudaGetLastError(), "launching a kernel");
+        for (int run = 0; run < runs; ++run) {
+            starts[run].record();
+            work();
+            stops[run].record();
+        }
+        Times times;
+        for (int run = 0; run < runs; ++run) times.push_back(stops[run].microseconds_since(starts[run]));
+        return times;
+    });
 }
 
 }  // namespace peer

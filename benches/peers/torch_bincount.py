@@ -5,38 +5,49 @@
 
 The values are u32 below N and the weights f32. `torch.bincount` refuses float weights in
 deterministic mode and waits for the GPU to find the largest value, so both modes time
-`index_add_` into zeroed bins, with 32-bit indices.
+`index_add_` into zeroed bins. The values are widened to int64 beforehand, which the deterministic
+mode would otherwise do in every call.
 """
 
-import statistics
 import sys
-import time
 from collections.abc import Callable
 
 import numpy as np
 import torch
+import torch.utils.deterministic
 
-WARM_UP_SECONDS = 0.1
-SAMPLES = 15
-# A sample is the mean of this many calls, so that launch latency hardly counts.
-CALLS = 3
+# The stream is held for this many cycles a run, so that all are queued before the first starts.
+HOLD_CYCLES_PER_RUN = 1_000_000
 # Float atomics add in any order, so the result is only close to the exact sums.
 TOLERANCE = 1e-3
 
 
-def sample_us(call: Callable[[], object]) -> float:
-    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    call()
-    start.record()
-    for _ in range(CALLS):
+def time_runs(call: Callable[[], object], runs: int) -> list[float]:
+    """Each run's microseconds, between two events of its own."""
+    events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(runs)]
+    torch.cuda._sleep(HOLD_CYCLES_PER_RUN * runs)
+    for start, end in events:
+        start.record()
         call()
-    end.record()
-    end.synchronize()
-    return float(1e3 * start.elapsed_time(end) / CALLS)
+        end.record()
+    torch.cuda.synchronize()
+    return [1e3 * start.elapsed_time(end) for start, end in events]
 
 
-def run(arguments: dict[str, str]) -> list[float]:
-    values = torch.from_numpy(np.fromfile(arguments["input"], "<i4")).cuda()
+def answer_runs(job: str, call: Callable[[], object]) -> None:
+    print(job, "ready", flush=True)
+    for line in sys.stdin:
+        words = line.split()[1:]
+        if words == ["end"]:
+            return
+        if len(words) != 2 or words[0] != "run":
+            raise ValueError("expected 'run N' or 'end'")
+        print(job, "times", *time_runs(call, int(words[1])), flush=True)
+    raise ValueError("the input ended within a job")
+
+
+def run(job: str, arguments: dict[str, str]) -> None:
+    values = torch.from_numpy(np.fromfile(arguments["input"], "<i4")).cuda().long()
     weights = torch.from_numpy(np.fromfile(arguments["weights"], "<f4")).cuda()
     bins = int(arguments["bins"])
     if len(values) != len(weights) or not 0 <= values.min() <= values.max() < bins:
@@ -45,28 +56,22 @@ def run(arguments: dict[str, str]) -> list[float]:
     expected = torch.bincount(values, weights.double(), bins)
     torch.use_deterministic_algorithms(arguments["deterministic"] == "1")
     sums = torch.empty(bins, device="cuda")
-
-    def call() -> object:
-        return sums.zero_().index_add_(0, values, weights)
-
-    begun = time.monotonic()
-    while time.monotonic() - begun < WARM_UP_SECONDS:
-        sample_us(call)
-    times = [sample_us(call) for _ in range(SAMPLES)]
+    answer_runs(job, lambda: sums.zero_().index_add_(0, values, weights))
     if not torch.allclose(sums.double(), expected, rtol=TOLERANCE, atol=TOLERANCE):
         raise ValueError("the sums differ")
-    return times
 
 
 def main() -> None:
+    # A debugging aid of the deterministic mode, which would fill each temporary array with NaN.
+    torch.utils.deterministic.fill_uninitialized_memory = False
     for line in filter(str.strip, sys.stdin):
         job, *words = line.split()
         try:
             if words[:1] != ["bincount"]:
                 raise ValueError("the operation must be bincount")
-            times = run(dict(word.split("=", 1) for word in words[1:]))
-            reply = f"ok {statistics.median(times):.2f} {min(times):.2f} {max(times):.2f}"
-        except (KeyError, OSError, RuntimeError, ValueError) as error:
+            run(job, dict(word.split("=", 1) for word in words[1:]))
+            reply = "ok"
+        except (AssertionError, KeyError, OSError, RuntimeError, ValueError) as error:
             reply = f"error {error!r}"
         print(job, reply, flush=True)
 

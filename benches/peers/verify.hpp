@@ -37,6 +37,11 @@ std::uint64_t rank(Key key) {
     return key;
 }
 
+inline std::uint64_t rank(std::int64_t key) {
+    constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+    return bits(key) ^ sign;
+}
+
 // IEEE 754 total order, except that the two zeros tie.
 inline std::uint64_t rank(float key) {
     constexpr std::uint64_t sign = 0x80000000u;

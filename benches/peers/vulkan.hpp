@@ -16,6 +16,8 @@ inline void check(VkResult result, const std::string& action) {
 
 // The first discrete GPU, or else the first device. It lives until the program ends.
 struct Vulkan {
+    static constexpr uint32_t most_runs = 64;
+
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkDevice device;
@@ -58,31 +60,40 @@ struct Vulkan {
         check(vkAllocateCommandBuffers(device, &commands_info, &commands), "allocating a command buffer");
         VkFenceCreateInfo fence_info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
         check(vkCreateFence(device, &fence_info, nullptr, &fence), "creating a fence");
-        VkQueryPoolCreateInfo stamps_info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2};
+        VkQueryPoolCreateInfo stamps_info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP,
+                                          2 * most_runs};
         check(vkCreateQueryPool(device, &stamps_info, nullptr, &stamps), "creating a query pool");
     }
 
-    // Runs what `record()` writes to `commands`, and returns its GPU time in microseconds.
+    // Runs what `record()` writes to `commands` several times in one submission, each between
+    // timestamps of its own, and returns their GPU times in microseconds.
     template <typename Record>
-    double run(Record record) {
+    std::vector<double> run(uint32_t runs, Record record) {
+        if (runs > most_runs) throw std::runtime_error("too many runs for one submission");
         VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
         check(vkBeginCommandBuffer(commands, &begin), "beginning commands");
-        vkCmdResetQueryPool(commands, stamps, 0, 2);
-        barrier();
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stamps, 0);
-        record();
-        vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stamps, 1);
+        vkCmdResetQueryPool(commands, stamps, 0, 2 * runs);
+        for (uint32_t run = 0; run < runs; ++run) {
+            barrier();
+            vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stamps, 2 * run);
+            record();
+            vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, stamps, 2 * run + 1);
+        }
         barrier();
         check(vkEndCommandBuffer(commands), "ending commands");
         VkSubmitInfo submit{VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 0, nullptr, nullptr, 1, &commands};
         check(vkQueueSubmit(queue, 1, &submit, fence), "submitting");
         check(vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX), "waiting");
         check(vkResetFences(device, 1, &fence), "resetting a fence");
-        uint64_t ticks[2];
-        check(vkGetQueryPoolResults(device, stamps, 0, 2, sizeof ticks, ticks, sizeof *ticks,
+        uint64_t ticks[2 * most_runs];
+        check(vkGetQueryPoolResults(device, stamps, 0, 2 * runs, sizeof ticks, ticks, sizeof *ticks,
                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
               "reading timestamps");
-        return (ticks[1] - ticks[0]) * 1e-3 * properties.limits.timestampPeriod;
+        std::vector<double> times;
+        for (uint32_t run = 0; run < runs; ++run) {
+            times.push_back((ticks[2 * run + 1] - ticks[2 * run]) * 1e-3 * properties.limits.timestampPeriod);
+        }
+        return times;
     }
 
 private:
@@ -133,7 +144,7 @@ public:
 
     void copy_to(const Buffer& target) const {
         const VkBufferCopy all{0, 0, bytes_};
-        vulkan_.run([&] { vkCmdCopyBuffer(vulkan_.commands, handle, target.handle, 1, &all); });
+        vulkan_.run(1, [&] { vkCmdCopyBuffer(vulkan_.commands, handle, target.handle, 1, &all); });
     }
 
 private:

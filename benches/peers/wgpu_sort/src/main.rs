@@ -1,15 +1,12 @@
 //! Times the `wgpu_sort` crate. `../README.md` has the protocol.
 
 use std::num::NonZeroU32;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pollster::block_on;
 use wgpu::BufferUsages as Usage;
 use wgpu::util::DeviceExt;
 use wgpu_sort::GPUSorter;
-
-const SAMPLES: u32 = 15;
 
 struct Peer {
     device: wgpu::Device,
@@ -19,16 +16,38 @@ struct Peer {
 
 fn main() -> Result<()> {
     let peer = Peer::new();
-    for line in std::io::stdin().lines() {
-        let line = line?;
+    while let Some(line) = next_line()? {
         let Some(id) = line.split_whitespace().next() else { continue };
         let peer = peer.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"));
-        match peer.and_then(|peer| peer.job(&line)) {
-            Ok(us) => println!("{id} ok {} {} {}", us[us.len() / 2], us[0], us[us.len() - 1]),
+        match peer.and_then(|peer| peer.job(id, &line)) {
+            Ok(()) => println!("{id} ok"),
             Err(error) => println!("{id} error {error:#}"),
         }
     }
     Ok(())
+}
+
+fn next_line() -> Result<Option<String>> {
+    Ok(std::io::stdin().lines().next().transpose()?)
+}
+
+/// Says that the job is ready, then answers each `run N` with `time_runs(N)` until `end`.
+fn answer_runs(id: &str, time_runs: impl Fn(u32) -> Vec<f64>) -> Result<()> {
+    println!("{id} ready");
+    loop {
+        let line = next_line()?.context("the input ended within a job")?;
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [_, "end"] => return Ok(()),
+            [_, "run", runs] => {
+                let times = time_runs(runs.parse::<NonZeroU32>()?.get());
+                println!(
+                    "{id} times {}",
+                    Vec::from_iter(times.iter().map(f64::to_string)).join(" ")
+                );
+            }
+            _ => bail!("expected 'run N' or 'end'"),
+        }
+    }
 }
 
 impl Peer {
@@ -50,8 +69,8 @@ impl Peer {
         Ok(Self { device, queue, sorter })
     }
 
-    /// The sorted times of `sort keys=PATH`, in microseconds.
-    fn job(&self, line: &str) -> Result<Vec<f64>> {
+    /// Does `sort keys=PATH`, and verifies the result.
+    fn job(&self, id: &str, line: &str) -> Result<()> {
         let path = line.split_whitespace().find_map(|word| word.strip_prefix("keys="));
         let path = path.context("the job has no keys=PATH")?;
         let keys: Vec<u32> =
@@ -73,32 +92,33 @@ impl Peer {
         };
         let input = [upload(&keys), upload(&(0..len.get()).collect::<Vec<_>>())];
 
-        // The first rounds only warm the GPU.
-        let (start, mut times) = (Instant::now(), self.sample(&input, &buffers));
-        while start.elapsed() < Duration::from_millis(200) {
-            times = self.sample(&input, &buffers);
-        }
+        answer_runs(id, |runs| self.time_runs(&input, &buffers, runs))?;
         let order: Vec<u32> = self.read(buffers.values(), input[1].size());
         let pairs: Option<Vec<_>> =
             order.iter().map(|&index| Some((*keys.get(index as usize)?, index))).collect();
         ensure!(pairs.is_some_and(|pairs| pairs.is_sorted_by(|a, b| a < b)), "the result is wrong");
-        times.sort_by(f64::total_cmp);
-        Ok(times)
+        Ok(())
     }
 
-    fn sample(&self, input: &[wgpu::Buffer; 2], buffers: &wgpu_sort::SortBuffers) -> Vec<f64> {
-        let (ty, count) = (wgpu::QueryType::Timestamp, 2 * SAMPLES);
+    /// In microseconds.
+    fn time_runs(
+        &self,
+        input: &[wgpu::Buffer; 2],
+        buffers: &wgpu_sort::SortBuffers,
+        runs: u32,
+    ) -> Vec<f64> {
+        let (ty, count) = (wgpu::QueryType::Timestamp, 2 * runs);
         let queries =
             self.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
         let stamps = self.buffer(8 * u64::from(count), Usage::QUERY_RESOLVE | Usage::COPY_SRC);
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        for sample in 0..SAMPLES {
+        for run in 0..runs {
             for (from, to) in input.iter().zip([buffers.keys(), buffers.values()]) {
                 encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size());
             }
-            encoder.write_timestamp(&queries, 2 * sample);
+            encoder.write_timestamp(&queries, 2 * run);
             self.sorter.sort(&mut encoder, &self.queue, buffers, None);
-            encoder.write_timestamp(&queries, 2 * sample + 1);
+            encoder.write_timestamp(&queries, 2 * run + 1);
         }
         encoder.resolve_query_set(&queries, 0..count, &stamps, 0);
         self.queue.submit([encoder.finish()]);
