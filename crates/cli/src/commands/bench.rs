@@ -104,6 +104,6 @@ fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
 /// Replaces the terminal's last line.
 fn progress(text: &str) {
     if stderr().is_terminal() {
-        eprint!("\r{text:78}\r");
+        let _ = write!(stderr(), "\r{text:78}\r");
     }
 }

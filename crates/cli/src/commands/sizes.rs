@@ -4,6 +4,8 @@ use anyhow::Result;
 use vkprim::{Device, Gpu};
 use vkprim_suite::bench;
 
+use crate::output;
+
 #[derive(clap::Args)]
 pub struct Sizes {
     /// Cut each input to this size, for a slow device or one with little memory
@@ -19,7 +21,9 @@ impl Sizes {
 
     pub fn advise(&self, gpu: &Gpu) {
         if gpu.device().info().software && self.max_mib.is_none() {
-            eprintln!("vkprim: the long inputs are slow on a software driver; try --max-mib 1");
+            output::warn(format_args!(
+                "the long inputs are slow on a software driver; try --max-mib 1"
+            ));
         }
     }
 }

@@ -80,5 +80,6 @@ fn exit_at_once(result: Result<()>) -> ! {
     if let Err(error) = &result {
         output::warn(format_args!("{error:#}"));
     }
-    signal_hook::low_level::exit(result.is_err().into())
+    // SAFETY: it only ends the process. The files are whole, and the output is flushed.
+    unsafe { libc::_exit(result.is_err().into()) }
 }
