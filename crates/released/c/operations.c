@@ -1,0 +1,270 @@
+// Runs every operation from C on a small input, and checks its result.
+//
+//     cc operations.c app.c $(pkg-config --cflags --libs vkprim vulkan) -lm
+#include <math.h>
+#include <string.h>
+
+#include "app.h"
+
+#define NEW(Type, ...) (&(Type){.struct_size = sizeof(Type), __VA_ARGS__})
+#define UPLOAD(T, ...) app_upload((T[]){__VA_ARGS__}, sizeof((T[]){__VA_ARGS__}))
+#define ROOM(T, count) app_upload(NULL, sizeof(T) * (count))
+#define HOLDS(slice, T, ...) \
+    EXPECT(memcmp(app_read(slice), (T[]){__VA_ARGS__}, sizeof((T[]){__VA_ARGS__})) == 0)
+#define NEAR(slice, ...) \
+    EXPECT(is_near(app_read(slice), (float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__})))
+#define REFUSED(call, code, text) EXPECT((call) == (code) && strstr(vkprim_last_error(), text))
+
+static VkprimDevice *device;
+static VkprimRecording *recording;
+static VkCommandBuffer commands;
+// The operation at hand, and its scratch.
+static VkprimOperation *op;
+static VkprimSlice scratch;
+
+// The recording keeps what it needs of the previous operation.
+#define BUILD(name, Info, ...)                                     \
+    do {                                                           \
+        vkprim_operation_destroy(op);                              \
+        OK(vkprim_##name##_create(device, NEW(Info, __VA_ARGS__), &op)); \
+        scratch = app_memory(op, VKPRIM_MEMORY_SCRATCH);           \
+    } while (0)
+#define RECORD(name, Args, ...)                                                              \
+    do {                                                                                     \
+        OK(vkprim_##name##_record(op, recording, NEW(Args, .scratch = scratch, __VA_ARGS__))); \
+        app_barrier(commands);                                                               \
+    } while (0)
+
+static int is_near(const float *found, const float *expected, size_t bytes) {
+    for (size_t i = 0; i < bytes / sizeof(float); i++) {
+        if (!(fabsf(found[i] - expected[i]) < 1e-4f)) return 0;
+    }
+    return 1;
+}
+
+static void record_tables(void) {
+    VkprimSlice tables = app_memory(op, VKPRIM_MEMORY_TABLES);
+    OK(vkprim_tables_record(op, recording, NEW(VkprimTablesArgs, .tables = tables)));
+    app_barrier(commands);
+}
+
+static void sorts_pairs_by_a_count_in_a_draw_command(void) {
+    VkprimSlice keys = UPLOAD(float, .5f, -2, .5f, 7, 9), ids = UPLOAD(uint64_t, 10, 11, 12, 13, 14);
+    VkprimSlice draw = UPLOAD(uint32_t, 6, 4, 0, 0);
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_F32, .value_size = 8, .descending = VK_TRUE,
+          .max_len = 5);
+    RECORD(sort, VkprimSortArgs, .keys = keys, .values = ids,
+           .len.device = {draw.buffer, draw.offset + 4, 4});
+    app_submit(commands);
+    HOLDS(keys, float, 7, .5f, .5f, -2, 9);
+    HOLDS(ids, uint64_t, 13, 10, 12, 11, 14);
+}
+
+static void sorts_segments_and_bit_ranges(void) {
+    VkprimSlice keys = UPLOAD(int32_t, 3, -1, 2, 0, -5), digits = UPLOAD(uint32_t, 0x121, 0x13, 0x20);
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_I32, .max_len = 5, .max_segments = 2);
+    RECORD(sort, VkprimSortArgs, .keys = keys, .offsets = UPLOAD(uint32_t, 0, 2, 5), .len.host = 2);
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .first_bit = 4, .bit_count = 4,
+          .algorithm = VKPRIM_ALGORITHM_QUICKSORT, .max_len = 3);
+    RECORD(sort, VkprimSortArgs, .keys = digits, .len.host = 3);
+    app_submit(commands);
+    HOLDS(keys, int32_t, -1, 3, -5, 0, 2);
+    HOLDS(digits, uint32_t, 0x13, 0x121, 0x20);
+}
+
+static void grades_rows_and_gathers(void) {
+    VkprimSlice order = ROOM(uint32_t, 6), gathered = ROOM(uint32_t, 9);
+    BUILD(grade, VkprimSortInfo, .key_type = VKPRIM_TYPE_F64, .row_len = 3, .max_len = 6);
+    RECORD(grade, VkprimGradeArgs, .keys = UPLOAD(double, 2, 3, -1, 1, 0, 1), .order = order,
+           .len.host = 6);
+    BUILD(gather, VkprimGatherInfo, .element_size = 12, .max_len = 3);
+    RECORD(gather, VkprimGatherArgs, .input = UPLOAD(uint32_t, 1, 2, 3, 4, 5, 6, 7, 8, 9),
+           .order = order, .output = gathered, .len.host = 3);
+    app_submit(commands);
+    HOLDS(order, uint32_t, 2, 0, 1, 1, 0, 2);
+    HOLDS(gathered, uint32_t, 7, 8, 9, 1, 2, 3, 4, 5, 6);
+}
+
+static void scans(void) {
+    VkprimSlice data = UPLOAD(int32_t, 3, -4, 5, 1), sums = ROOM(int32_t, 4);
+    BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_I32, .exclusive = VK_TRUE, .max_len = 4);
+    RECORD(scan, VkprimScanArgs, .input = data, .output = sums, .len.host = 4);
+    BUILD(scan, VkprimScanInfo, .op = VKPRIM_OPERATOR_MAX, .element_type = VKPRIM_TYPE_I32,
+          .max_len = 4);
+    RECORD(scan, VkprimScanArgs, .input = data, .len.host = 4);
+    app_submit(commands);
+    HOLDS(sums, int32_t, 0, 3, -1, 4);
+    HOLDS(data, int32_t, 3, 3, 5, 5);
+}
+
+static void reduces_by_each_operator(void) {
+    VkprimSlice input = UPLOAD(int32_t, 4, -7, 1, 9, 7, 1), results[8];
+    for (VkprimOperator each = 0; each < 8; each++) {
+        BUILD(reduce, VkprimReduceInfo, .op = each, .element_type = VKPRIM_TYPE_I32, .channels = 2,
+              .max_len = 3);
+        results[each] = ROOM(int64_t, 2);
+        RECORD(reduce, VkprimReduceArgs, .input = input, .output = results[each], .len.host = 3);
+    }
+    VkprimSlice sums = ROOM(int32_t, 2);
+    BUILD(reduce, VkprimReduceInfo, .element_type = VKPRIM_TYPE_I32, .max_len = 6, .max_segments = 2);
+    RECORD(reduce, VkprimReduceArgs, .input = input, .offsets = UPLOAD(uint32_t, 0, 2, 6),
+           .output = sums, .len.host = 2);
+    app_submit(commands);
+    HOLDS(results[VKPRIM_OPERATOR_SUM], int32_t, 12, 3);
+    HOLDS(results[VKPRIM_OPERATOR_MIN], int32_t, 1, -7);
+    HOLDS(results[VKPRIM_OPERATOR_MAX], int32_t, 7, 9);
+    HOLDS(results[VKPRIM_OPERATOR_WIDE_SUM], int64_t, 12, 3);
+    NEAR(results[VKPRIM_OPERATOR_MEAN], 4, 1);
+    HOLDS(results[VKPRIM_OPERATOR_MIN_MAX], int32_t, 1, -7, 7, 9);
+    HOLDS(results[VKPRIM_OPERATOR_ARGMIN], uint32_t, 1, 0);
+    HOLDS(results[VKPRIM_OPERATOR_ARGMAX], uint32_t, 2, 1);
+    HOLDS(sums, int32_t, -3, 18);
+}
+
+static void selects_and_writes_a_draw(void) {
+    VkprimSlice flags = UPLOAD(uint32_t, 0, 5, 0, 1), count = ROOM(uint32_t, 1);
+    VkprimSlice kept = ROOM(uint64_t, 4), indices = ROOM(uint32_t, 4), draw = ROOM(uint32_t, 5);
+    BUILD(select, VkprimSelectInfo, .element_size = 8, .max_len = 4);
+    RECORD(select, VkprimSelectArgs, .input = UPLOAD(uint64_t, 10, 11, 12, 13), .flags = flags,
+           .output = kept, .count = count, .len.host = 4);
+    VkprimSlice halves = ROOM(uint16_t, 4), halves_count = ROOM(uint32_t, 1);
+    BUILD(select, VkprimSelectInfo, .element_size = 2, .max_len = 4);
+    RECORD(select, VkprimSelectArgs, .input = UPLOAD(uint16_t, 20, 21, 22, 23), .flags = flags,
+           .output = halves, .count = halves_count, .len.host = 4);
+    BUILD(select, VkprimSelectInfo, .max_len = 4);
+    RECORD(select, VkprimSelectArgs, .flags = flags, .output = indices, .count = count, .len.host = 4);
+
+    VkprimOperation *indirect;
+    OK(vkprim_indirect_create(device,
+                              NEW(VkprimIndirectInfo, .kind = VKPRIM_INDIRECT_INSTANCES, .factor = 6,
+                                  .indexed = VK_TRUE, .vertex_offset = 8, .first_vertex = 3,
+                                  .max_len = 4),
+                              &indirect));
+    OK(vkprim_indirect_record(indirect, recording,
+                              NEW(VkprimIndirectArgs, .count = count, .output = draw)));
+    vkprim_operation_destroy(indirect);
+    app_submit(commands);
+    HOLDS(kept, uint64_t, 11, 13);
+    HOLDS(halves, uint16_t, 21, 23);
+    HOLDS(indices, uint32_t, 1, 3);
+    HOLDS(draw, uint32_t, 6, 2, 3, 8, 0);
+}
+
+static void counts_and_weighs_bins(void) {
+    VkprimSlice counts = ROOM(uint32_t, 4), ignored = ROOM(uint32_t, 1), sums = UPLOAD(float, 10, 20);
+    BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_I32, .bins = 2, .rows = 2,
+          .max_len = 3);
+    RECORD(bincount, VkprimBincountArgs, .values = UPLOAD(int32_t, 1, 1, 0, -1, 0, 2),
+           .output = counts, .ignored = ignored, .len.host = 3);
+    BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_F32, .weight_type = VKPRIM_TYPE_F32,
+          .range = {0, 1}, .clamp = VK_TRUE, .accumulate = VK_TRUE, .bins = 2, .max_len = 3);
+    RECORD(bincount, VkprimBincountArgs, .values = UPLOAD(float, .1f, .7f, 5),
+           .weights = UPLOAD(float, 1, 2, 4), .output = sums, .len.host = 3);
+    app_submit(commands);
+    HOLDS(counts, uint32_t, 1, 2, 1, 0);
+    HOLDS(ignored, uint32_t, 2);
+    HOLDS(sums, float, 11, 26);
+}
+
+static void reduces_and_counts_part_of_a_texture(void) {
+    VkprimTexture texture = app_texture(commands, 8, 4, (VkClearColorValue){{1, 2.5f, 3, 1}});
+    texture.origin[0] = 3, texture.size[0] = 5;
+    VkprimSlice sums = ROOM(float, 3), counts = ROOM(uint32_t, 4);
+    BUILD(texture_reduce, VkprimTextureReduceInfo, .texel_type = VKPRIM_TYPE_F32, .channels = 3,
+          .max_size = {8, 4});
+    RECORD(texture_reduce, VkprimTextureReduceArgs, .texture = texture, .output = sums);
+    BUILD(texture_histogram, VkprimTextureHistogramInfo, .texel_type = VKPRIM_TYPE_F32,
+          .map = VKPRIM_TEXEL_GREEN, .range = {0, 4}, .bins = 4, .max_size = {8, 4});
+    RECORD(texture_histogram, VkprimTextureHistogramArgs, .texture = texture, .output = counts);
+    app_submit(commands);
+    HOLDS(sums, float, 20, 50, 60);
+    HOLDS(counts, uint32_t, 0, 0, 20, 0);
+}
+
+static void transforms(void) {
+    VkprimSlice spectrum = ROOM(float, 6), square = UPLOAD(float, 1, 0, 3, 2, 5, 0, 1, 0);
+    BUILD(fft, VkprimFftInfo, .kind = VKPRIM_FFT_REAL_TO_COMPLEX, .real_type = VKPRIM_TYPE_F32,
+          .norm = VKPRIM_NORM_ORTHO, .rank = 1, .shape = (uint64_t[]){4},
+          .input = {(uint64_t[]){2}, 8});
+    REFUSED(vkprim_fft_record(op, recording, NEW(VkprimFftArgs, .input = square)),
+            VKPRIM_ERROR_INVALID_ARGUMENT, "vkprim_tables_record");
+    record_tables();
+    RECORD(fft, VkprimFftArgs, .input = UPLOAD(float, 1, 9, 2, 9, 3, 9, 4, 9), .output = spectrum,
+           .batch.host = 1);
+    BUILD(fft, VkprimFftInfo, .kind = VKPRIM_FFT_INVERSE, .real_type = VKPRIM_TYPE_F32,
+          .in_place = VK_TRUE, .rank = 2, .shape = (uint64_t[]){2, 2}, .axis_count = 1,
+          .axes = (uint32_t[]){0});
+    record_tables();
+    RECORD(fft, VkprimFftArgs, .input = square, .batch.host = 1);
+    app_submit(commands);
+    NEAR(spectrum, 5, 0, -1, 1, -1, 0);
+    NEAR(square, 3, 0, 2, 1, -2, 0, 1, 1);
+}
+
+static void convolves(void) {
+    BUILD(convolution, VkprimConvolutionInfo, .real_type = VKPRIM_TYPE_F32, .mode = VKPRIM_MODE_SAME,
+          .rank = 1, .shape = (uint64_t[]){4}, .kernel_shape = (uint64_t[]){3});
+    VkprimSlice spectrum = app_memory(op, VKPRIM_MEMORY_SPECTRUM), output = ROOM(float, 4);
+    record_tables();
+    RECORD(spectrum, VkprimSpectrumArgs, .kernel = UPLOAD(float, 1, 0, -1), .spectrum = spectrum);
+    RECORD(convolution, VkprimConvolutionArgs, .input = UPLOAD(float, 1, 2, 4, 8),
+           .spectrum = spectrum, .output = output, .batch.host = 1);
+    app_submit(commands);
+    NEAR(output, 2, 3, 6, -4);
+}
+
+static void refuses_bad_calls_and_records_nothing(void) {
+    const VkprimResult invalid = VKPRIM_ERROR_INVALID_ARGUMENT;
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .max_len = 2);
+    VkprimOperation *none = op;
+    REFUSED(vkprim_sort_create(device, NULL, &none), invalid, "info must not be NULL");
+    EXPECT(none == NULL);
+    REFUSED(vkprim_sort_create(device, &(VkprimSortInfo){0}, &none), invalid, "struct_size");
+    REFUSED(vkprim_sort_create(device, NEW(VkprimSortInfo, .key_type = 77), &none), invalid,
+            "key_type is 77");
+    REFUSED(vkprim_sort_create(
+                device, NEW(VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .max_len = UINT64_MAX), &none),
+            VKPRIM_ERROR_LIMIT_EXCEEDED, "keys");
+    REFUSED(vkprim_scan_create(
+                device, NEW(VkprimScanInfo, .element_type = VKPRIM_TYPE_F64, .max_len = 1), &none),
+            VKPRIM_ERROR_UNSUPPORTED, "64");
+
+    VkprimSlice keys = UPLOAD(uint32_t, 2, 1), whole = {keys.buffer, 0, VK_WHOLE_SIZE};
+    REFUSED(vkprim_scan_record(op, recording, NEW(VkprimScanArgs, .input = keys)), invalid, "a sort");
+    REFUSED(vkprim_sort_record(op, recording, NEW(VkprimSortArgs, .keys = whole)), invalid,
+            "VK_WHOLE_SIZE");
+    REFUSED(vkprim_sort_record(op, recording, NEW(VkprimSortArgs, .keys = keys, .len.host = 2)),
+            invalid, "scratch holds 0 bytes");
+    app_submit(commands);
+    HOLDS(keys, uint32_t, 2, 1);
+}
+
+int main(void) {
+    void (*const checks[])(void) = {
+        sorts_pairs_by_a_count_in_a_draw_command,
+        sorts_segments_and_bit_ranges,
+        grades_rows_and_gathers,
+        scans,
+        reduces_by_each_operator,
+        selects_and_writes_a_draw,
+        counts_and_weighs_bins,
+        reduces_and_counts_part_of_a_texture,
+        transforms,
+        convolves,
+        refuses_bad_calls_and_records_nothing,
+    };
+    const size_t count = sizeof checks / sizeof *checks;
+    VkprimHost host = app_open();
+    OK(vkprim_device_create(&host, &device));
+    OK(vkprim_recording_create(device, &recording));
+    for (size_t i = 0; i < count; i++) {
+        commands = app_begin();
+        OK(vkprim_recording_begin(recording, commands));
+        checks[i]();
+    }
+    vkprim_operation_destroy(op);
+    vkprim_recording_destroy(recording);
+    vkprim_device_destroy(device);
+    app_close();
+    printf("vkprim %s: %zu checks passed\n", vkprim_version(), count);
+}
