@@ -1,6 +1,7 @@
 //! A Vulkan instance of vkprim's own, and the validation layer's messages.
 
 use std::ffi::{CStr, c_void};
+use std::io::{Write, stderr};
 use std::sync::Mutex;
 
 use ash::vk;
@@ -119,7 +120,7 @@ impl Drop for Instance {
     fn drop(&mut self) {
         // Objects that leak are reported when the device is destroyed, too late for a `Result`.
         if let Err(error) = self.check_messages() {
-            eprintln!("vkprim: {error}");
+            let _ = writeln!(stderr(), "vkprim: {error}");
         }
         // SAFETY: whatever was made from the instance holds it, so is gone by now.
         unsafe {

@@ -1,5 +1,8 @@
 //! The `vkprim` command line.
 
+// The printing macros panic on a stream that is full or closed.
+#![deny(clippy::print_stderr, clippy::print_stdout)]
+
 mod commands;
 mod device;
 mod input;

@@ -77,6 +77,7 @@ fn scans_and_reductions() -> Vec<Entry> {
         entry!("reduce/bounds", Reduce::min_max::<[f32; 4]>()),
         entry!("reduce/argmin-f64", Reduce::argmin::<f64>()),
         entry!("reduce/segments", Reduce::sum::<f32>().max_segments(1000)),
+        entry!("reduce/segments-of-vectors", Reduce::mean::<[f32; 4]>().max_segments(1000)),
         entry("reduce/texture", |device, len| {
             let built =
                 Reduce::mean::<[f32; 4]>().texture().max_size(picture(len)).build(device)?;
