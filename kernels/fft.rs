@@ -1,6 +1,6 @@
 //! The kernels of the FFT.
 
-use vkprim_build::Kernel;
+use vkprim_build::{Defines, Kernel};
 
 pub fn all() -> Vec<Kernel> {
     vec![
@@ -8,8 +8,22 @@ pub fn all() -> Vec<Kernel> {
             .flag("DOUBLE")
             .flag("ROUND_TRIP")
             .flag("SEAMED")
-            .only(|defines| defines.get("ROUND_TRIP") + defines.get("SEAMED") < 2),
+            .choice("STAGES", &[2, 3, 5])
+            .choice("GENERALITY", &[0, 1, 2])
+            .only(is_used),
         Kernel::new("fft_tables", "glsl/fft/tables.comp").flag("DOUBLE"),
         Kernel::new("fft_prepare", "glsl/fft/prepare.comp"),
     ]
+}
+
+/// A few variants can do any pass. The others are smaller, so that drivers compile the common passes
+/// sooner. `variant` in `src/fft/pipeline.rs` chooses among them.
+fn is_used(defines: &Defines) -> bool {
+    let is_set = |flag| defines.get(flag) == 1;
+    match (defines.get("STAGES"), defines.get("GENERALITY")) {
+        (5, 2) => !(is_set("SEAMED") && is_set("ROUND_TRIP")),
+        (3, 2) => !is_set("SEAMED"),
+        (2 | 3, 0 | 1) => !is_set("SEAMED") && !is_set("DOUBLE"),
+        _ => false,
+    }
 }

@@ -39,7 +39,7 @@ complex read_pair(uint base, uint position, bool masked) {
 }
 
 complex read_point(uint base, uint position, bool masked) {
-    switch (SOURCE_FORMAT) {
+    switch (source_format()) {
     case FORMAT_REAL:
         return complex(read_real(base, position), 0);
     case FORMAT_PAIRS:
@@ -60,7 +60,7 @@ complex read_point(uint base, uint position, bool masked) {
 // With `paired`, two reals come in one load.
 void load_points(Stage stage, bool paired) {
     // SOURCE_END counts reals in a source of pairs.
-    uint per_point = SOURCE_FORMAT == FORMAT_PAIRS ? 2u : 1u;
+    uint per_point = source_format() == FORMAT_PAIRS ? 2u : 1u;
     uint end = (SOURCE_END + per_point - 1u) / per_point;
     uint span = stage.butterflies;
 
@@ -78,9 +78,11 @@ void load_points(Stage stage, bool paired) {
                 if (paired) {
                     point = masked ? read_pair(base, position, true)
                                    : source_points[(push.source_at + base) / 2u + position];
+#if SEAMED
                 } else if (SOURCE_SEAM != 0u) {
                     uint reach = span * SOURCE_STEP;
                     point = read_beside_seam(base, position, r * reach, (r + 1u) * reach);
+#endif
                 } else {
                     point = read_point(base, position, masked);
                 }
@@ -96,7 +98,7 @@ void load_points(Stage stage, bool paired) {
 }
 
 void load(Stage stage) {
-    if (SOURCE_FORMAT == FORMAT_PAIRS && push.source_paired != 0u) {
+    if (source_format() == FORMAT_PAIRS && push.source_paired != 0u) {
         load_points(stage, true);
     } else {
         load_points(stage, false);

@@ -65,13 +65,15 @@ void turn(inout Stage stage) {
 }
 
 void deliver(Stage stage, bool first) {
-    bool untangle = TARGET_FORMAT == FORMAT_TANGLED;
+    bool untangle = target_format() == FORMAT_TANGLED;
+#if ANY_FORMAT
     if (DELIVERY != 0u) {
         Stage delivery = unpack_stage(DELIVERY, LENGTH, 0u);
         delivery.butterflies = DELIVERED;
         exchange(stage, delivery, first, untangle);
         stage = delivery;
     }
+#endif
     if (untangle) {
         store_untangled(stage);
     } else {
@@ -91,15 +93,15 @@ void main() {
     load(stage);
     compute(stage);
     advance(stage, STAGE_1, first);
-    advance(stage, STAGE_2, first);
-    advance(stage, STAGE_3, first);
-    advance(stage, STAGE_4, first);
+    if (STAGES > 2) advance(stage, STAGE_2, first);
+    if (STAGES > 3) advance(stage, STAGE_3, first);
+    if (STAGES > 4) advance(stage, STAGE_4, first);
 #if ROUND_TRIP
     turn(stage);
     advance(stage, BACK_1, first);
-    advance(stage, BACK_2, first);
-    advance(stage, BACK_3, first);
-    advance(stage, BACK_4, first);
+    if (STAGES > 2) advance(stage, BACK_2, first);
+    if (STAGES > 3) advance(stage, BACK_3, first);
+    if (STAGES > 4) advance(stage, BACK_4, first);
 #endif
     deliver(stage, first);
 }

@@ -1,6 +1,7 @@
 // Writes the grids of up to twelve passes for a batch whose size the device knows.
 // Reads: count. Writes: grids, three words for each pass.
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 
 #include "vkprim/grid.glsl"
@@ -22,7 +23,8 @@ layout(push_constant) uniform Push {
 
 void main() {
     uint items = min(count[push.count_at], push.capacity);
-    for (uint pass = 0u; pass < push.passes; pass++) {
+    // Most plans have one to three passes, and twelve copies of the divisions would be long.
+    [[dont_unroll]] for (uint pass = 0u; pass < push.passes; pass++) {
         uint tiles = ceil_div(items * push.item_lines[pass], push.tile_lines[pass]);
         uvec3 grid = fold_grid(tiles, push.max_workgroups);
         for (uint axis = 0u; axis < 3u; axis++) grids[push.grids_at + 3u * pass + axis] = grid[axis];

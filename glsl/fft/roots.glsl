@@ -1,10 +1,11 @@
 // The roots of unity inside a butterfly. Every index is a constant once the loops are unrolled.
+//
+// Each table has exp(-2 pi i k / n) for k from 1 to n / 2; the rest are their conjugates. They are
+// variables, since a constant array would be copied at each use by a driver that does not unroll.
+// None may pass 256 bytes: Mesa's Apple compiler moves a larger one to memory before it unrolls.
 
-// exp(-2 pi i k / n) for k from 0 to n / 2. A variable, since a constant array would be copied at
-// each use by a driver that does not unroll.
-complex roots[52] = complex[](
-    // n = 32, from index 0
-    complex(1.0LF, 0.0LF),
+// n = 32
+complex binary_roots[16] = complex[](
     complex(0.98078528040323044913LF, -0.19509032201612826785LF),
     complex(0.92387953251128675613LF, -0.38268343236508977173LF),
     complex(0.83146961230254523708LF, -0.55557023301960222474LF),
@@ -20,9 +21,15 @@ complex roots[52] = complex[](
     complex(-0.83146961230254523708LF, -0.55557023301960222474LF),
     complex(-0.92387953251128675613LF, -0.38268343236508977173LF),
     complex(-0.98078528040323044913LF, -0.19509032201612826785LF),
-    complex(-1.0LF, 0.0LF),
-    // n = 25, from index 17
-    complex(1.0LF, 0.0LF),
+    complex(-1.0LF, 0.0LF));
+
+complex odd_square_roots[16] = complex[](
+    // n = 9
+    complex(0.76604444311897803520LF, -0.64278760968653932632LF),
+    complex(0.17364817766693034885LF, -0.98480775301220805937LF),
+    complex(-0.50000000000000000000LF, -0.86602540378443864676LF),
+    complex(-0.93969262078590838405LF, -0.34202014332566873304LF),
+    // n = 25
     complex(0.96858316112863111949LF, -0.24868988716485478824LF),
     complex(0.87630668004386358731LF, -0.48175367410171527499LF),
     complex(0.72896862742141152315LF, -0.68454710592868867373LF),
@@ -34,27 +41,25 @@ complex roots[52] = complex[](
     complex(-0.63742398974868971018LF, -0.77051324277578923080LF),
     complex(-0.80901699437494742410LF, -0.58778525229247312917LF),
     complex(-0.92977648588825140366LF, -0.36812455268467795916LF),
-    complex(-0.99211470131447783105LF, -0.12533323356430424537LF),
-    // n = 9, from index 30
-    complex(1.0LF, 0.0LF),
-    complex(0.76604444311897803520LF, -0.64278760968653932632LF),
-    complex(0.17364817766693034885LF, -0.98480775301220805937LF),
+    complex(-0.99211470131447783105LF, -0.12533323356430424537LF));
+
+complex prime_roots[17] = complex[](
+    // n = 3
     complex(-0.50000000000000000000LF, -0.86602540378443864676LF),
-    complex(-0.93969262078590838405LF, -0.34202014332566873304LF),
-    // n = 7, from index 35
-    complex(1.0LF, 0.0LF),
+    // n = 5
+    complex(0.30901699437494742410LF, -0.95105651629515357212LF),
+    complex(-0.80901699437494742410LF, -0.58778525229247312917LF),
+    // n = 7
     complex(0.62348980185873353053LF, -0.78183148246802980871LF),
     complex(-0.22252093395631440429LF, -0.97492791218182360702LF),
     complex(-0.90096886790241912624LF, -0.43388373911755812048LF),
-    // n = 11, from index 39
-    complex(1.0LF, 0.0LF),
+    // n = 11
     complex(0.84125353283118116886LF, -0.54064081745559758211LF),
     complex(0.41541501300188642553LF, -0.90963199535451837141LF),
     complex(-0.14231483827328514044LF, -0.98982144188093273238LF),
     complex(-0.65486073394528506406LF, -0.75574957435425828377LF),
     complex(-0.95949297361449738989LF, -0.28173255684142969771LF),
-    // n = 13, from index 45
-    complex(1.0LF, 0.0LF),
+    // n = 13
     complex(0.88545602565320989590LF, -0.46472317204376854566LF),
     complex(0.56806474673115580251LF, -0.82298386589365639458LF),
     complex(0.12053668025532305335LF, -0.99270887409805399280LF),
@@ -62,11 +67,22 @@ complex roots[52] = complex[](
     complex(-0.74851074817110109863LF, -0.66312265824079520238LF),
     complex(-0.97094181742605202716LF, -0.23931566428755776715LF));
 
-// exp(-2 pi i k / n), where k < n and n divides 32, 25, 9, 7, 11 or 13.
-complex root(uint k, uint n) {
-    uint first = n % 2u == 0u ? 0u : n % 5u == 0u ? 17u : n % 3u == 0u ? 30u
-               : n == 7u ? 35u : n == 11u ? 39u : 45u;
-    uint listed = n % 2u == 0u ? 32u : n % 5u == 0u ? 25u : n % 3u == 0u ? 9u : n;
-    complex w = roots[first + min(k, n - k) * (listed / n)];
-    return 2u * k > n ? conjugate(w) : w;
+complex mirrored(complex w, uint k, uint n) {
+    return complex(w.x, 2u * k > n ? -w.y : w.y);
+}
+
+// exp(-2 pi i k / n), where 0 < k < n and n is 9, 16, 25 or 32.
+complex power_root(uint k, uint n) {
+    uint least = min(k, n - k);
+    if (n % 2u != 0u) {
+        return mirrored(odd_square_roots[(n == 9u ? 0u : 4u) + least - 1u], k, n);
+    }
+    return mirrored(binary_roots[least * (32u / n) - 1u], k, n);
+}
+
+// The same for an odd prime up to 13.
+complex prime_root(uint k, uint n) {
+    // Each smaller prime p has p / 2 entries before those of n.
+    uint first = uint(n > 3u) + 2u * uint(n > 5u) + 3u * uint(n > 7u) + 5u * uint(n > 11u);
+    return mirrored(prime_roots[first + min(k, n - k) - 1u], k, n);
 }

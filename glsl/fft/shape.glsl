@@ -3,6 +3,13 @@
 // A pass transforms lines of LENGTH points. Point i of a line has a position along the transformed
 // axis, i * STEP plus the line's own offset; the position times the axis's stride is an address.
 
+// A driver's time grows faster than the module does, dead code included. So the build makes variants
+// that leave out what a pass does not use: stages beyond STAGES, and all above its GENERALITY.
+// At 0 that is complex numbers and the radices 2 to 16 that are powers of two; 1 adds the other
+// radices, and 2 the other formats and the delivery.
+#define ANY_RADIX (GENERALITY >= 1)
+#define ANY_FORMAT (GENERALITY >= 2)
+
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint INVOCATIONS = 64;
 layout(constant_id = 1) const uint LENGTH = 1;
@@ -100,3 +107,12 @@ layout(constant_id = 60) const uint TWIDDLE_STEP = 1;
 // The first position of a side that lies in `far`, or 0 if it has no seam.
 layout(constant_id = 61) const uint SOURCE_SEAM = 0;
 layout(constant_id = 62) const uint TARGET_SEAM = 0;
+
+// In a variant for complex numbers alone, these let the build drop the other formats' code.
+#if ANY_FORMAT
+uint source_format() { return SOURCE_FORMAT; }
+uint target_format() { return TARGET_FORMAT; }
+#else
+uint source_format() { return FORMAT_COMPLEX; }
+uint target_format() { return FORMAT_COMPLEX; }
+#endif

@@ -9,10 +9,16 @@ complex held[HELD];
 shared complex whole_slots[WHOLE_SLOTS];
 shared real split_slots[SPLIT_SLOTS];
 
+#if ANY_RADIX
 #include "butterfly.glsl"
+#else
+#include "binary_butterfly.glsl"
+#endif
 
 struct Stage {
     uint radix;
+    // Of the grid that a butterfly is computed as.
+    uint rows;
     // Neighbouring lanes take neighbouring lines, not neighbouring butterflies of one line.
     bool across;
     // Spare slots, in the exchange that leads to this stage, after each finished sub-transform
@@ -29,7 +35,7 @@ struct Stage {
 
 Stage unpack_stage(uint word, uint done, uint twiddles) {
     uint radix = word & 0xffu;
-    return Stage(radix, word >> 24 != 0u, word >> 8 & 0xffu, word >> 16 & 0xffu,
+    return Stage(radix, word >> 25, (word >> 24 & 1u) != 0u, word >> 8 & 0xffu, word >> 16 & 0xffu,
                  LENGTH / radix, done, twiddles);
 }
 
@@ -117,20 +123,24 @@ void exchange(Stage from, Stage to, bool first, bool mirror) {
     }
 }
 
-// A stage's table holds radix - 1 rows of `done` twiddles, so that lanes read neighbours.
+// A stage's table holds radix - 1 rows of `done` twiddles, so that lanes read neighbours. Row r - 1
+// has the powers r, of which some are cheaper to make from two others than to load.
 void compute(Stage stage) {
+    // As `Stage::twiddle_loads` in tile.rs. A step past half the radix would save no load.
+    uint step = min(TWIDDLE_STEP, (stage.radix + 1u) / 2u);
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         uint at = round * stage.radix;
         if (stage.done != 1u) {
             uint column = stage.twiddles + task_of(stage, round).butterfly % stage.done;
+            complex powers[32];
             [[unroll]] for (uint r = 1u; r < stage.radix; r++) {
-                uint fine = r % TWIDDLE_STEP, coarse = r - fine;
-                complex w = tables[column + ((coarse == 0u ? fine : coarse) - 1u) * stage.done];
-                if (coarse != 0u && fine != 0u) w = times(w, tables[column + (fine - 1u) * stage.done]);
-                held[at + r] = times(held[at + r], w);
+                uint fine = r % step, coarse = r - fine;
+                powers[r] = min(fine, coarse) == 0u ? tables[column + (r - 1u) * stage.done]
+                                                    : times(powers[coarse], powers[fine]);
+                held[at + r] = times(held[at + r], powers[r]);
             }
         }
-        butterfly(stage.radix, at);
+        butterfly(stage.radix, stage.rows, at);
     }
 }
 

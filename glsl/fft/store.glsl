@@ -44,7 +44,7 @@ void write_pair(uint base, uint position, complex point, bool masked) {
 }
 
 void write_point(uint base, uint position, complex point) {
-    switch (TARGET_FORMAT) {
+    switch (target_format()) {
     case FORMAT_REAL:
         write_real(base, position, point.x);
         break;
@@ -58,12 +58,12 @@ void write_point(uint base, uint position, complex point) {
 
 // The positions that one value of r covers. The window counts reals in a target of pairs.
 uint reach(Stage stage) {
-    return stage.butterflies * TARGET_STEP * (TARGET_FORMAT == FORMAT_PAIRS ? 2u : 1u);
+    return stage.butterflies * TARGET_STEP * (target_format() == FORMAT_PAIRS ? 2u : 1u);
 }
 
 // Apart from the writes, since a driver may not move a table read past a store.
 void apply_factors(Stage stage, uint round, Task task, Line line) {
-    uint last = (TARGET_END - 1u) / (TARGET_FORMAT == FORMAT_PAIRS ? 2u : 1u);
+    uint last = (TARGET_END - 1u) / (target_format() == FORMAT_PAIRS ? 2u : 1u);
     [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
         if (r * reach(stage) < TARGET_END) {
             uint position = target_position(line, task.butterfly + r * stage.butterflies);
@@ -88,7 +88,7 @@ void write_butterfly(Stage stage, uint round, Task task, Line line, bool paired)
             complex point = held[round * stage.radix + r];
             if (paired && !masked) {
                 target_points[(push.target_at + base) / 2u - TARGET_FIRST / 2u + position] = point;
-            } else if (paired || TARGET_FORMAT == FORMAT_PAIRS) {
+            } else if (paired || target_format() == FORMAT_PAIRS) {
                 write_pair(base, position, point, masked);
             } else if (!masked || in_window(position)) {
                 write_point(base, position, point);
@@ -103,7 +103,7 @@ void store(Stage stage) {
         Line line = locate(task);
         if (line.exists) {
             apply_factors(stage, round, task, line);
-            if (TARGET_FORMAT == FORMAT_PAIRS && push.target_paired != 0u) {
+            if (target_format() == FORMAT_PAIRS && push.target_paired != 0u) {
                 write_butterfly(stage, round, task, line, true);
             } else {
                 write_butterfly(stage, round, task, line, false);

@@ -26,14 +26,30 @@ pub(super) fn kernels(
     real_bytes: u64,
 ) -> Result<Vec<Kernel<Args>>> {
     let kernel = |pass: &Pass| {
-        let variant = Variant {
-            double: real_bytes == 8,
-            round_trip: pass.spectrum.is_some(),
-            seamed: pass.far().is_some(),
-        };
-        Kernel::build(device, fft_pass::shader(device, variant, constants(pass))?.in_place())
+        let shader = fft_pass::shader(device, variant(pass, real_bytes), constants(pass))?;
+        Kernel::build(device, shader.in_place())
     };
     passes.iter().map(kernel).collect()
+}
+
+/// The smallest module that can do `pass`, of those that `kernels/fft.rs` lists.
+fn variant(pass: &Pass, real_bytes: u64) -> Variant {
+    // The values of GENERALITY in `shape.glsl`.
+    const BINARY_RADICES: u32 = 0;
+    const ANY_RADIX: u32 = 1;
+    const ANY_FORMAT: u32 = 2;
+
+    let Pass { tile, source, target, .. } = pass;
+    let (double, seamed) = (real_bytes == 8, pass.far().is_some());
+    let is_complex = source.format == Format::Complex && target.format == Format::Complex;
+    let is_binary = tile.stages.iter().all(|stage| matches!(stage.radix, 1 | 2 | 4 | 8 | 16));
+    // The way back of a round trip has no more stages than the way there, and the same radices.
+    let (stages, generality) = match tile.stages.len() as u32 {
+        stages if stages > 3 || seamed => (5, ANY_FORMAT),
+        _ if double || !is_complex || tile.delivery.is_some() => (3, ANY_FORMAT),
+        stages => (stages.max(2), if is_binary { BINARY_RADICES } else { ANY_RADIX }),
+    };
+    Variant { double, round_trip: pass.spectrum.is_some(), seamed, stages, generality }
 }
 
 /// A real number as `real_from_words` reads it.
@@ -79,8 +95,8 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
 /// As `unpack_stage` reads it.
 fn packed(stage: Option<&Stage>) -> u32 {
     stage.map_or(0, |stage| {
-        (stage.radix | stage.block_pad << 8 | stage.line_pad << 16 | u64::from(stage.across) << 24)
-            as u32
+        let pads = stage.block_pad << 8 | stage.line_pad << 16;
+        (stage.radix | pads | u64::from(stage.across) << 24 | stage.rows() << 25) as u32
     })
 }
 

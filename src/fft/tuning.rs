@@ -32,7 +32,7 @@ impl FftTuning {
         wide_tile: 4096,
         shortest_run: 32,
         whole_bytes: 1 << 16,
-        twiddle_step: 1,
+        twiddle_step: 4,
     };
 
     fn from_entry(entry: Option<&ProfileEntry>) -> Result<Self> {

@@ -128,11 +128,7 @@ impl Pass {
     /// The complex numbers that one batch item reads from tables and from a spectrum.
     pub fn item_table_reads(&self) -> u64 {
         let tile = &self.tile;
-        let step = u64::from(tile.twiddle_step);
-        let twiddles = |stage: &Stage| {
-            let products = (step..stage.radix).filter(|power| power % step != 0).count() as u64;
-            stage.butterflies * (stage.radix - 1 + products)
-        };
+        let twiddles = |stage: &Stage| stage.butterflies * stage.twiddle_loads(tile.twiddle_step);
         let stages = tile.stages.iter().chain(&tile.back).filter(|stage| stage.done > 1);
         let per_line = stages.map(twiddles).sum::<u64>() + self.spectrum.map_or(0, |_| tile.len);
         // A side visits whole rows of its stage, as far as they hold a position that exists.

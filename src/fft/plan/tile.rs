@@ -22,6 +22,24 @@ pub(crate) struct Stage {
     pub line_pad: u64,
 }
 
+impl Stage {
+    /// The kernel computes a butterfly as a grid with this many rows. Both they and the columns are
+    /// lengths that it transforms directly: 1, 2, 4, a prime, or 8 columns.
+    pub fn rows(&self) -> u64 {
+        match self.radix {
+            ..=5 | 8 => 1,
+            24 => 3,
+            radix => [4, 3, 5, 2].into_iter().find(|&rows| radix.is_multiple_of(rows)).unwrap_or(1),
+        }
+    }
+
+    /// The twiddles that one butterfly loads: the powers below `step`, and its multiples.
+    pub fn twiddle_loads(&self, step: u32) -> u64 {
+        let step = self.radix.div_ceil(2).min(step.into());
+        step - 1 + (self.radix - 1) / step
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub len: u64,
