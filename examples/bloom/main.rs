@@ -4,11 +4,26 @@
 
 mod glare;
 
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
 use anyhow::{Context, Result};
-use image::{Rgb32FImage, RgbImage};
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult, Limits, Rgb32FImage, RgbImage};
 use vkprim::Gpu;
 
 const PHOTOGRAPH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/rooitou_park_1k.hdr");
+
+/// As `image::open`, which refuses a Radiance file that starts with `#?RGBE`.
+fn open_picture(path: &Path) -> ImageResult<DynamicImage> {
+    if ImageFormat::from_path(path)? != ImageFormat::Hdr {
+        return image::open(path);
+    }
+    let decoder = HdrDecoder::new_nonstrict(BufReader::new(File::open(path)?))?;
+    Limits::default().reserve(decoder.total_bytes())?;
+    DynamicImage::from_decoder(decoder)
+}
 
 fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
@@ -16,7 +31,7 @@ fn main() -> Result<()> {
     let output = args.next().unwrap_or("bloom.png".into());
 
     let picture =
-        image::open(&input).with_context(|| format!("cannot read {input}"))?.into_rgb32f();
+        open_picture(input.as_ref()).with_context(|| format!("cannot read {input}"))?.into_rgb32f();
     let (bloomed, plan) = glare::bloom(&Gpu::new()?, &picture)?;
     tone_map(&bloomed).save(&output).with_context(|| format!("cannot write {output}"))?;
     println!("{plan}\nwrote {output}");

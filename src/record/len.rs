@@ -11,7 +11,8 @@ pub enum Len {
     /// Known when recording. More than the operation or a slice holds is an error.
     Host(u64),
     /// The first `u32` of the slice, read when the commands run. It is clamped to the capacity:
-    /// the least of the operation's `max_len` and its slices' lengths.
+    /// the least of the operation's `max_len` and its slices' lengths. A select's output does not
+    /// count, since it need not hold every element.
     Device(Slice<u32>),
 }
 

@@ -1,11 +1,12 @@
 //! What must hold of a user's modules, whichever glslang and SPIRV-Tools made them.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use rspirv_reflect::rspirv::dr::{self, Instruction, Module, Operand};
 use rspirv_reflect::spirv::{Decoration, LoopControl, Op, StorageClass};
-use vkprim_build::{Kernel, Shaders};
+use vkprim_build::{Kernel, Operators, Shaders, Texel};
 
 /// The module that ships for `source`, once `spirv-val` has passed it.
 fn compile(source: &str) -> Module {
@@ -14,8 +15,14 @@ fn compile(source: &str) -> Module {
     fs::write(dir.path().join("k.comp"), format!("{head}{source}")).unwrap();
     let kernel = Kernel::new("k", dir.path().join("k.comp"));
     Shaders::new().out_dir(dir.path()).kernel(kernel).write("k.rs").unwrap();
-    let mut files = fs::read_dir(dir.path().join("k.rs.spirv")).unwrap().map(|e| e.unwrap().path());
-    let path = files.find(|path| path.extension().is_some_and(|e| e == "spv")).unwrap();
+    shipped(&dir.path().join("k.rs.spirv"), "k")
+}
+
+fn shipped(folder: &Path, kernel: &str) -> Module {
+    let mut names =
+        fs::read_dir(folder).unwrap().map(|e| e.unwrap().file_name().into_string().unwrap());
+    let path =
+        folder.join(names.find(|name| name.starts_with(kernel) && name.ends_with(".spv")).unwrap());
     let checked = Command::new("spirv-val").args(["--target-env", "vulkan1.1"]).arg(&path).output();
     let checked = checked.expect("spirv-val is in the package spirv-tools");
     assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
@@ -51,6 +58,22 @@ fn precise_survives_a_loop_that_asks_to_be_unrolled() {
     assert!(!has(&module, all(&module, Op::FDiv)[0], Decoration::NoContraction));
     let hints = &all(&module, Op::LoopMerge)[0].operands[2..];
     assert_eq!(hints, [Operand::LoopControl(LoopControl::UNROLL)]);
+}
+
+#[test]
+fn an_operators_precise_survives_the_loops_of_the_kernel_round_it() {
+    let dir = tempfile::tempdir().unwrap();
+    let source = "#define Result float
+        Result identity() { return 0.0; }
+        Result load(vec4 texel, uvec2 at) { return texel.x; }
+        Result combine(Result a, Result b) { precise float sum = a + b; return sum; }";
+    fs::write(dir.path().join("sum.glsl"), source).unwrap();
+    let include = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../glsl/include");
+    let operators = Operators::new().include_dir(include).out_dir(dir.path());
+    operators.texture("sum", dir.path().join("sum.glsl"), Texel::Float).write("o.rs").unwrap();
+    let module = shipped(&dir.path().join("o.rs.sum"), "reduce_texels");
+    let sums = all(&module, Op::FAdd);
+    assert!(sums.len() > 1 && sums.iter().all(|i| has(&module, i, Decoration::NoContraction)));
 }
 
 #[test]

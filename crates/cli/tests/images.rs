@@ -49,9 +49,8 @@ fn a_radiance_file_may_start_with_either_name() {
 
     for name in ["RADIANCE", "RGBE"] {
         let header = format!("#?{name}\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n");
-        fs::write(folder.path("in.hdr"), [header.as_bytes(), &[128, 64, 32, 129]].concat())
-            .unwrap();
-        assert_eq!(reduce(&folder, "in.hdr", "max"), json!([1.0, 0.5, 0.25]));
+        fs::write(folder.path("in"), [header.as_bytes(), &[128, 64, 32, 129]].concat()).unwrap();
+        assert_eq!(reduce(&folder, "in", "max"), json!([1.0, 0.5, 0.25]));
     }
 }
 
@@ -101,6 +100,7 @@ fn an_image_that_cannot_be_read_names_its_cause_once() {
         ("cut.exr", &exr[..exr.len() - 3], "cut.exr"),
         ("cut.hdr", b"#?RADIANCE\n", "EOF in header"),
         ("huge.hdr", b"#?RGBE\n\n-Y 60000 +X 60000\n", "limit"),
+        ("photo.heic", b"\0\0\0\x18ftypheic", "reduce reads .npy arrays, and .exr"),
         ("text.png", b"not a picture", "signature"),
         ("photo.dat", b"\xFF\xD8\xFF\xE0", "a JPEG image; reduce reads .npy arrays, and .exr"),
     ] {

@@ -8,8 +8,15 @@ mod tests;
 include!(concat!(env!("OUT_DIR"), "/operators.rs"));
 include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
 use anyhow::{Context, Result};
-use image::{Rgba32FImage, RgbaImage};
+use image::codecs::hdr::HdrDecoder;
+use image::{
+    DynamicImage, ImageDecoder, ImageFormat, ImageResult, Limits, Rgba32FImage, RgbaImage,
+};
 use vkprim::{Bincount, Gpu, Grid, Kernel, TexelFormat, TexelMap, TextureReduce};
 
 const PARK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../data/rooitou_park_1k.hdr");
@@ -25,11 +32,22 @@ struct Frame {
     picture: RgbaImage,
 }
 
+/// As `image::open`, which refuses a Radiance file that starts with `#?RGBE`.
+fn open_picture(path: &Path) -> ImageResult<DynamicImage> {
+    if ImageFormat::from_path(path)? != ImageFormat::Hdr {
+        return image::open(path);
+    }
+    let decoder = HdrDecoder::new_nonstrict(BufReader::new(File::open(path)?))?;
+    Limits::default().reserve(decoder.total_bytes())?;
+    DynamicImage::from_decoder(decoder)
+}
+
 fn main() -> Result<()> {
     let mut arguments = std::env::args_os().skip(1);
     let input = arguments.next().unwrap_or(PARK.into());
     let output = arguments.next().unwrap_or("auto_exposure.png".into());
-    let scene = image::open(&input).with_context(|| input.display().to_string())?.into_rgba32f();
+    let scene =
+        open_picture(input.as_ref()).with_context(|| input.display().to_string())?.into_rgba32f();
     let Frame { luminance: y, histogram, exposure, picture } = render(&Gpu::new()?, &scene)?;
     picture.save(&output).with_context(|| output.display().to_string())?;
 

@@ -16,7 +16,7 @@ use super::limits::{check_adds_float64, check_fits};
 use super::numbers::{Numbers, widened_bytes};
 use crate::device::Options;
 use crate::input;
-use crate::npy::Stored;
+use crate::npy::{self, Stored};
 use picture::Picture;
 
 const FORMATS: &str = "reduce reads .npy arrays, and .exr, .hdr and .png images";
@@ -64,9 +64,11 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 
 fn read(path: &Path) -> Result<Input> {
     let mut file = input::open(path)?;
-    match picture::format_of(file.fill_buf()?, path) {
-        Some(format) => picture::read(file, format).map(Input::Picture),
-        None => Stored::new(path, file).map(Input::Array),
+    let start = file.fill_buf()?;
+    match (start.starts_with(npy::MAGIC), picture::format_of(start, path)) {
+        (true, _) => Stored::new(path, file).map(Input::Array),
+        (false, Some(format)) => picture::read(file, format).map(Input::Picture),
+        (false, None) => Stored::new(path, file).map(Input::Array).context(FORMATS),
     }
 }
 

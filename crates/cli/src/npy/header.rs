@@ -7,7 +7,7 @@ use py_literal::Value;
 
 use super::Array;
 
-const MAGIC: &[u8] = b"\x93NUMPY";
+pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy pads the header so that the data starts at a multiple of this.
 const ALIGNMENT: usize = 64;
 /// NumPy's own limit.

@@ -15,6 +15,7 @@ use anyhow::{Result, ensure};
 
 pub use array::{Array, Data};
 use header::Header;
+pub use header::MAGIC;
 pub use read::{Stored, open, read};
 
 /// Writes `array` in C order and this machine's byte order.

@@ -18,7 +18,11 @@ pub(super) enum Picture {
 
 /// The format that a file's first bytes name, or else its extension.
 pub(super) fn format_of(start: &[u8], path: &Path) -> Option<ImageFormat> {
-    image::guess_format(start).or_else(|_| ImageFormat::from_path(path)).ok()
+    match start {
+        // Radiance's mark. The name of any program may follow.
+        [b'#', b'?', ..] => Some(ImageFormat::Hdr),
+        _ => image::guess_format(start).or_else(|_| ImageFormat::from_path(path)).ok(),
+    }
 }
 
 pub(super) fn read(mut input: impl BufRead, format: ImageFormat) -> Result<Picture> {
