@@ -23,7 +23,7 @@ pub fn cases() -> Vec<Case> {
     ]
 }
 
-/// No tile is smaller.
+/// No tile is smaller, where a workgroup may have 256 invocations.
 const TILE: u64 = 1024;
 const LEN: u64 = 40 * TILE + 1;
 const ELEMENTS: [&str; 5] = ["values", "weights", "keys", "terms", "image"];
@@ -142,6 +142,7 @@ fn a_hot_bin(rig: &Rig) -> Result<()> {
     let probe = probe_of(rig)?;
     // No two neighbours are equal, so only the private histogram can join them.
     let values: Vec<u32> = (0..LEN).map(|index| [77, u32::MAX][index as usize % 2]).collect();
+    let tile = TILE * u64::from(rig.device().limits().max_invocations.min(256)) / 256;
     // In a tile: one for the bin and one for the ignored values, or for a sum two for the bin's
     // exponent and up to three for its limbs.
     for (sums, per_tile) in [(None, 2), (Some(OrderFree), 6)] {
@@ -149,7 +150,7 @@ fn a_hot_bin(rig: &Rig) -> Result<()> {
             let traffic = measure(&probe, bins, sums, &values)?.0;
             let atomics: u64 = traffic.iter().map(|t| t.atomics).sum();
             ensure!(
-                (1..=per_tile * LEN.div_ceil(TILE)).contains(&atomics),
+                (1..=per_tile * LEN.div_ceil(tile)).contains(&atomics),
                 "{sums:?} took {atomics} atomics for {bins} bins"
             );
         }
