@@ -29,7 +29,7 @@ pub use device::{
     RawPipelineCache, Requirement, Result, requirements,
 };
 pub use record::{
-    Access, ArgWriter, Args, Binding, Bytes, Cost, Grid, ImageView, Kernel, Len, Recorder,
+    Access, ArgWriter, Args, Binding, Bytes, Cost, Extent, Grid, ImageView, Kernel, Len, Recorder,
     Recording, Scratch, Segments, Shader, Slice,
 };
 
@@ -41,7 +41,7 @@ pub use select::{
     Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select, SelectBuilder,
 };
 
-pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Sort, SortBuilder};
+pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Pairs, Sort, SortBuilder};
 
 #[cfg(feature = "standalone")]
 pub use gpu::sort::{HostKey, Sorting};

@@ -1,4 +1,4 @@
-// Copies a tile: home after an odd number of passes, or the indices of a grade with no pass.
+// Copies a tile: home after an odd number of passes, or to the result where no bit is compared.
 // Reads: source keys and values. Writes: target keys and values.
 #version 450
 #include "digit.glsl"
@@ -18,14 +18,9 @@ void main() {
         return;
     }
     Tile tile = locate(workgroup_index(), sort_len);
-    if ((push.flags & DROP_KEYS) == 0u) {
+    if (stores_keys(false)) {
         load_keys(tile);
     }
     load_values(tile);
-    UNROLLED_FOR(row, KEYS) {
-        if (element_of(row) < tile.len) {
-            store_key(tile.first + element_of(row), keys[row]);
-            store_value(tile.first + element_of(row), row);
-        }
-    }
+    store_tile(tile, false);
 }

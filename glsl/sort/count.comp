@@ -7,19 +7,20 @@
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) readonly buffer State { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Counts { uint counts[]; };
-layout(push_constant) uniform Push {
-    uvec3 encoding;
-    uint source_keys_at;
-    uvec2 bit_range;
-    uint pass;
-} push;
+layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at; uint pass; } push;
 
 #include "visit.glsl"
 
 shared uint histogram[RADIX];
 
-void visit_key(Key key) {
-    atomicAdd(histogram[digit_of(key, digit_of_pass(push.bit_range, push.pass))], 1u);
+void count_tile(Tile tile) {
+    Digit digit = digit_of_pass(push.bit_range, push.pass);
+    visit_tile(tile);
+    UNROLLED_FOR(row, KEYS) {
+        if (is_visited(tile, row)) {
+            atomicAdd(histogram[bits_of(visited[row], digit)], 1u);
+        }
+    }
 }
 
 void main() {
@@ -33,7 +34,7 @@ void main() {
         histogram[digit] = 0u;
     }
     barrier();
-    visit_tile(tile_at(tile, len));
+    count_tile(tile_at(tile, len));
     barrier();
     for (uint digit = vkp_thread; digit < RADIX; digit += WORKGROUP) {
         counts[digit * tiles + tile] = histogram[digit];

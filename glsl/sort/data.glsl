@@ -1,4 +1,4 @@
-// The keys and values that a pass moves from `source` to `target`.
+// The keys and values that a trip moves from `source` to `target`. Follows order.glsl.
 
 #if VALUE_WORDS == 2
 #define Value uvec2
@@ -11,18 +11,23 @@ layout(binding = 1) writeonly buffer TargetKeys { Key target_keys[]; };
 layout(binding = 2) readonly buffer SourceValues { Value source_values[]; };
 layout(binding = 3) writeonly buffer TargetValues { Value target_values[]; };
 
-// The first members of the push constants. A grade's first pass has MAKE_INDICES in `flags`, and
-// its last DROP_KEYS.
+// The first members of the push constants.
 #define DATA_MEMBERS \
-    uvec3 encoding; \
+    ORDER_MEMBERS \
     uint flags; \
-    uvec2 bit_range; \
+    uint index_bits; \
     uint source_keys_at; \
     uint target_keys_at; \
     uint source_values_at; \
     uint target_values_at;
 
+// The flags. The values are the keys' indices, and are not read.
 const uint MAKE_INDICES = 1u;
+// The keys are not written.
 const uint DROP_KEYS = 2u;
 // The indices count from the start of the keys, not of their segment.
 const uint ABSOLUTE = 4u;
+// The keys are packed words: an index in the low `index_bits`, and above it a key's unsorted bits.
+const uint PACKED = 8u;
+// Only the index of each packed word is written.
+const uint UNPACK = 16u;

@@ -2,14 +2,14 @@
 
 #include "vkprim/workgroup.glsl"
 #include "vkprim/grid.glsl"
-#include "vkprim/key.glsl"
 #include "vkprim/prefix_add.glsl"
+#include "order.glsl"
 
 // Keys per invocation. An odd number keeps `staging_ascends` free of bank conflicts.
 layout(constant_id = 1) const uint KEYS = 15;
+layout(constant_id = 9) const uint DIGIT_BITS = 8;
 
 const uint TILE = WORKGROUP * KEYS;
-const uint DIGIT_BITS = 8u;
 const uint RADIX = 1u << DIGIT_BITS;
 
 struct Tile {
@@ -52,6 +52,8 @@ uint passes_of(uvec2 bit_range) {
     return (bit_range.y - bit_range.x + DIGIT_BITS - 1u) / DIGIT_BITS;
 }
 
-uint digit_of(Key key, Digit digit) {
-    return key_bits_from(key, digit.shift) & digit.mask;
+uint bits_of(Key number, Digit digit) {
+    return key_bits_from(number, digit.shift) & digit.mask;
 }
+
+#define digit_of(encoded, digit) bits_of(compared(encoded), digit)

@@ -7,7 +7,7 @@
 
 layout(binding = 4) readonly buffer State { STATE_MEMBERS };
 layout(binding = 5) readonly buffer Offsets { uint offsets[]; };
-layout(push_constant) uniform Push { DATA_MEMBERS uint pass; } push;
+layout(push_constant) uniform Push { DATA_MEMBERS uint pass; uint packs; } push;
 
 #include "tile.glsl"
 #include "scatter.glsl"
@@ -32,5 +32,5 @@ void main() {
         }
     }
     barrier();
-    store_runs(tile, digit);
+    store_runs(tile, digit, push.packs != 0u);
 }

@@ -10,9 +10,9 @@ layout(constant_id = 6) const uint WITHHOLD_EVERY = 0;
 
 // A status word holds its flag with its value, so relaxed atomics are enough. It is one of:
 //   0                                    nothing yet
-//   (pass + 1) << 16 | count             the tile's own keys
+//   (round + 1) << 16 | count            the tile's own keys
 //   INCLUSIVE | parity << 30 | count     those, and the keys of all earlier tiles
-// Each pass overwrites every word and ignores those of the pass before, so one clear serves all.
+// Each round overwrites every word and ignores those of the round before, so one clear serves all.
 const uint INCLUSIVE = 1u << 31u;
 
 // One more than the highest tile that an invocation has stopped waiting for.
@@ -20,11 +20,11 @@ shared uint stalled;
 shared uint stalled_counts[RADIX];
 
 uint own_flag() {
-    return (push.pass + 1u) << 16u;
+    return (trip.round + 1u) << 16u;
 }
 
 uint inclusive_flag() {
-    return INCLUSIVE | ((push.pass & 1u) << 30u);
+    return INCLUSIVE | ((trip.round & 1u) << 30u);
 }
 
 void publish(uint tile, uint which, uint word) {
@@ -38,6 +38,8 @@ void publish(uint tile, uint which, uint word) {
 // Adds the tiles before `pending` to `sum`, nearest first, until none is left or `spins` run out.
 // `column` is the status word of the first tile.
 void poll(uint column, inout uint pending, inout uint sum, inout uint spins) {
+    uint own_flags = own_flag();
+    uint inclusive_flags = inclusive_flag();
     while (pending != 0u) {
         uint words[POLL];
         UNROLLED_FOR(back, POLL) {
@@ -47,8 +49,8 @@ void poll(uint column, inout uint pending, inout uint sum, inout uint spins) {
         uint before = pending;
         bool walking = true;
         UNROLLED_FOR(back, POLL) {
-            uint own = words[back] ^ own_flag();
-            uint inclusive = words[back] ^ inclusive_flag();
+            uint own = words[back] ^ own_flags;
+            uint inclusive = words[back] ^ inclusive_flags;
             if (walking && inclusive < 1u << 30u) {
                 sum += inclusive;
                 pending = 0u;
@@ -87,7 +89,7 @@ void count_stalled(uint first, Digit digit) {
 // Publishes the tile's inclusive counts and calls `set_run`. Needs `stalled` to be 0, and ends
 // with a barrier.
 void look_back(uint number, Tile tile, Digit digit) {
-    uint first_offset = digit_offsets_of(tile.segment, passes_of(push.bit_range), push.pass);
+    uint first_offset = digit_offsets_of(tile.segment, passes_of(push.bit_range), trip.pass);
     uint pending[OWNED];
     uint sums[OWNED];
     uint offsets[OWNED];
@@ -96,8 +98,14 @@ void look_back(uint number, Tile tile, Digit digit) {
         sums[which] = 0u;
         offsets[which] = digit_offsets[first_offset + min(owned_digit(which), RADIX - 1u)];
     }
+    if (!SEGMENTED && trip.upper_half_first) {
+        uint lower_half = digit_offsets[first_offset + RADIX / 2u];
+        UNROLLED_FOR(which, OWNED) {
+            offsets[which] += (owned_digit(which) < RADIX / 2u ? sort_len : 0u) - lower_half;
+        }
+    }
     uint spins = SPIN;
-    // Each round but the last counts a lower tile than the round before.
+    // Each turn but the last counts a lower tile than the turn before.
     while (true) {
         UNROLLED_FOR(which, OWNED) {
             uint column = (number - tile.index) * RADIX + owned_digit(which);

@@ -37,6 +37,8 @@ void main() {
         long_tiles = 0u;
         placed_tiles = 0u;
         disordered = 0u;
+        varying_digits = 0u;
+        all_edges = uvec2(0u);
         grids[0].xyz = fold_grid(tiles, push.max_workgroups);
         grids[1].xyz = fold_grid(min(tiles, push.histogram_workgroups), push.max_workgroups);
     }

@@ -15,6 +15,7 @@ shared bool misordered;
 
 // Encoded. A short tile is padded with LAST_KEY, which stays at its end.
 Key keys[KEYS];
+uint real_keys;
 // Where each of `keys` goes in the tile.
 uint places[KEYS];
 // For each owned digit: the tile's keys that have it, and the place of the first.
@@ -33,8 +34,14 @@ uint counter_at(uint subgroup, uint digit) {
     return subgroup * RADIX + (OWNED >= 4u ? digit ^ (digit >> 5u) : digit);
 }
 
+// Padding has the greatest digit. In a range, LAST_KEY would have that of the range's end.
+uint digit_in(uint row, Digit digit) {
+    bool is_padding = element_of(row) >= real_keys;
+    return mix(digit_of(keys[row], digit), digit.mask, RANGED && is_padding);
+}
+
 uint counter_of(uint row, Digit digit) {
-    return counter_at(vkp_subgroup, digit_of(keys[row], digit));
+    return counter_at(vkp_subgroup, digit_in(row, digit));
 }
 
 void clear_counters() {
@@ -57,7 +64,7 @@ uvec4 peers_of(uint digit) {
 void count_by_ballots(Digit digit) {
     uvec4 lower_lanes = vkp_lanes_below(vkp_lane);
     UNROLLED_FOR(row, KEYS) {
-        uvec4 peers = peers_of(digit_of(keys[row], digit));
+        uvec4 peers = peers_of(digit_in(row, digit));
         uint lower_peers = vkp_count_lanes(peers & lower_lanes);
         uint earlier_rows = staging[counter_of(row, digit)];
         vkp_subgroup_barrier();
@@ -145,7 +152,7 @@ bool staging_ascends(uint ignored) {
 // Whether `places` is exactly the stable order.
 bool places_are_stable(Digit digit) {
     UNROLLED_FOR(row, KEYS) {
-        staging[places[row]] = (digit_of(keys[row], digit) << 16u) | element_of(row);
+        staging[places[row]] = (digit_in(row, digit) << 16u) | element_of(row);
     }
     return staging_ascends(0u);
 }
@@ -173,7 +180,8 @@ void stage_by_digit(Digit digit, bool bare) {
         rank(digit, true);
         if (bare) {
             stage_keys();
-            if (digit.shift == 0u || staging_ascends(32u - DIGIT_BITS - digit.shift)) {
+            uint unsorted_bits = 32u - min(digit.shift + DIGIT_BITS, 32u);
+            if (digit.shift == 0u || staging_ascends(unsorted_bits)) {
                 return;
             }
         } else {

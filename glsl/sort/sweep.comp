@@ -1,6 +1,6 @@
-// One pass of one sweep (Adinets and Merrill 2022): moves a tile to its places for one digit.
-// Reads: source keys and values, digit offsets (from histogram). Writes: target keys and values.
-// Reads and writes: tickets, status.
+// One trip of one sweep (Adinets and Merrill 2022): moves a tile to its places for one digit.
+// Reads: source keys and values, digit offsets and differences (from histogram).
+// Writes: target keys and values. Reads and writes: tickets, status.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
 #include "digit.glsl"
@@ -9,9 +9,20 @@
 
 layout(binding = 4) buffer State { STATE_MEMBERS };
 layout(binding = 5) coherent buffer Status { uint status[]; };
-layout(push_constant) uniform Push { DATA_MEMBERS uint pass; } push;
+layout(push_constant) uniform Push {
+    DATA_MEMBERS
+    // This is number `trip` of `trips`, of which the last `packed_trips` read packed words.
+    uint trip;
+    uint trips;
+    uint packed_trips;
+} push;
 
 #include "locate.glsl"
+#include "trip.glsl"
+
+// Read from here where it is needed, so that it takes no registers meanwhile.
+shared Trip trip;
+
 #include "tile.glsl"
 #include "scatter.glsl"
 #include "look_back.glsl"
@@ -20,9 +31,13 @@ shared uint ticket;
 uint number;
 
 // Workgroups need not start in order. With tickets, every earlier tile has at least started.
+// The trip is planned while the ticket is on its way; one that does not run has no tiles.
 uint claim_tile() {
     if (vkp_thread == 0u) {
-        ticket = atomicAdd(tickets[push.pass], 1u);
+        uint drawn = atomicAdd(tickets[push.trip], 1u);
+        Trip planned = plan_trip();
+        trip = planned;
+        ticket = planned.runs ? drawn : ~0u;
         stalled = 0u;
     }
     barrier();
@@ -43,10 +58,14 @@ void main() {
         return;
     }
     Tile tile = locate(number, len);
-    Digit digit = digit_of_pass(push.bit_range, push.pass);
+    Digit digit = trip.digit;
     load_keys(tile);
+    if (digit.mask == 0u) {
+        copy_tile(tile, digit, trip.packs);
+        return;
+    }
     stage_by_digit(digit, is_bare(tile));
     load_values(tile);
     look_back(number, tile, digit);
-    store_runs(tile, digit);
+    store_runs(tile, digit, trip.packs);
 }

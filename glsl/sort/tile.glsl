@@ -5,7 +5,8 @@
 Value values[KEYS];
 
 bool is_bare(Tile tile) {
-    return KEY_WORDS == 1 && VALUE_WORDS == 0 && push.bit_range == uvec2(0u, 32u) && tile.len == TILE;
+    bool whole_keys = !RANGED && (push.flags & PACKED) == 0u && push.bit_range == uvec2(0u, 32u);
+    return KEY_WORDS == 1 && VALUE_WORDS == 0 && whole_keys && tile.len == TILE;
 }
 
 Key load_key(uint index) {
@@ -14,6 +15,7 @@ Key load_key(uint index) {
 
 // Loads have no branch each, so that all are in flight at once.
 void load_keys(Tile tile) {
+    real_keys = tile.len;
     if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {
             keys[row] = load_key(tile.first + element_of(row));
@@ -26,10 +28,16 @@ void load_keys(Tile tile) {
     }
 }
 
-void store_key(uint index, Key key) {
-    if (VALUE_WORDS != 1 || (push.flags & DROP_KEYS) == 0u) {
-        target_keys[push.target_keys_at + index] = decode_key(key, push.encoding);
+bool stores_keys(bool packs) {
+    return VALUE_WORDS == 0 || !((VALUE_WORDS == 1 && packs) || (push.flags & DROP_KEYS) != 0u);
+}
+
+void store_key(uint index, Key encoded) {
+    Key key = decode_key(encoded, push.encoding);
+    if (KEY_WORDS == 1 && VALUE_WORDS == 0) {
+        key &= (push.flags & UNPACK) != 0u ? (1u << push.index_bits) - 1u : ~0u;
     }
+    target_keys[push.target_keys_at + index] = key;
 }
 
 void load_values(Tile tile) {
@@ -56,6 +64,35 @@ void store_value(uint index, uint row) {
 #if VALUE_WORDS > 0
     target_values[push.target_values_at + index] = values[row];
 #endif
+}
+
+// Adds the bits of a key that come after `digit` to its index.
+void pack(uint row, Key encoded, Digit digit) {
+    uint shift = min(digit.shift + DIGIT_BITS, 32u * KEY_WORDS - 1u);
+    values[row] |= key_bits_from(compared(encoded), shift) << push.index_bits;
+}
+
+// Writes `keys` and `values` in the order that they have.
+void store_tile(Tile tile, bool packs) {
+    UNROLLED_FOR(row, KEYS) {
+        if (element_of(row) < tile.len) {
+            if (stores_keys(packs)) {
+                store_key(tile.first + element_of(row), keys[row]);
+            }
+            store_value(tile.first + element_of(row), row);
+        }
+    }
+}
+
+// Ends a trip on which the loaded keys keep their order.
+void copy_tile(Tile tile, Digit digit, bool packs) {
+    load_values(tile);
+    if (VALUE_WORDS == 1 && packs) {
+        UNROLLED_FOR(row, KEYS) {
+            pack(row, keys[row], digit);
+        }
+    }
+    store_tile(tile, packs);
 }
 
 // Moves `values` to their `places`, a word at a time. Starts with a barrier, and ends reading

@@ -1,10 +1,11 @@
 // Sorts segments of up to GROUP keys, many to a workgroup: each key counts those that go before it.
-// Reads: source keys and values, the list and its length. Writes: target keys and values.
+// Reads: source keys and values, the list, and the device's count. Writes: target keys and values.
 #version 450
 #include "vkprim/workgroup.glsl"
 #include "vkprim/grid.glsl"
-#include "vkprim/key.glsl"
+#include "order.glsl"
 #include "data.glsl"
+#include "short_segments.glsl"
 
 // A multiple of STEP that divides the workgroup.
 layout(constant_id = 1) const uint GROUP = 32;
@@ -12,11 +13,7 @@ layout(constant_id = 1) const uint GROUP = 32;
 layout(constant_id = 2) const uint ROWS = 4;
 const uint STEP = 8u;
 
-layout(binding = 4) readonly buffer ListLen { uint list_len[]; };
-layout(binding = 5) readonly buffer List { uvec2 list[]; };
-layout(push_constant) uniform Push { DATA_MEMBERS uint list_len_at; uint list_at; } push;
-
-shared Key compared[ROWS * WORKGROUP];
+shared Key numbers[ROWS * WORKGROUP];
 // The source may be the target. Passing everything through here ends all loads before any store.
 shared Key sorted_keys[ROWS * WORKGROUP];
 shared Value sorted_values[VALUE_WORDS > 0 ? ROWS * WORKGROUP : 1u];
@@ -25,15 +22,17 @@ uint element = gl_LocalInvocationIndex % GROUP;
 uvec2 ranges[ROWS];
 Key keys[ROWS];
 Value values[ROWS];
+uint ranks[ROWS];
 
 uint slot_of(uint row) {
     return row * WORKGROUP + gl_LocalInvocationIndex;
 }
 
 // Invocations without a key read a neighbour's, so that no load needs a branch.
-void load_segments(uint first, uint listed) {
+void load_segments(uint first, uint len) {
+    uint segments = short_segments(len);
     UNROLLED_FOR(row, ROWS) {
-        ranges[row] = list[push.list_at + min(first + slot_of(row) / GROUP, listed - 1u)];
+        ranges[row] = short_segment(min(first + slot_of(row) / GROUP, segments - 1u), len);
     }
     UNROLLED_FOR(row, ROWS) {
         uint index = ranges[row].x + min(element, ranges[row].y - 1u);
@@ -44,38 +43,47 @@ void load_segments(uint first, uint listed) {
             values[row] = source_values[push.source_values_at + index];
         }
 #endif
-        ranges[row].y = first + slot_of(row) / GROUP < listed ? ranges[row].y : 0u;
+        ranges[row].y = first + slot_of(row) / GROUP < segments ? ranges[row].y : 0u;
     }
 }
 
-uint rank_of(uint row) {
-    uint first = slot_of(row) - element;
-    Key own = compared[first + element];
-    uint rank = 0u;
-    for (uint start = 0u; start < ranges[row].y; start += STEP) {
-        UNROLLED_FOR(step, STEP) {
-            Key other = compared[first + start + step];
-            rank += uint(start + step < element ? !key_less(own, other) : key_less(other, own));
+// The rows are the inner loop: some compilers do not unroll a loop that holds another of unknown
+// length, and then keep the arrays in memory.
+void rank_keys() {
+    Key own[ROWS];
+    uint longest = 0u;
+    UNROLLED_FOR(row, ROWS) {
+        own[row] = numbers[slot_of(row)];
+        ranks[row] = 0u;
+        longest = max(longest, ranges[row].y);
+    }
+    for (uint start = 0u; start < longest; start += STEP) {
+        UNROLLED_FOR(row, ROWS) {
+            UNROLLED_FOR(step, STEP) {
+                Key other = numbers[slot_of(row) - element + start + step];
+                bool wins_ties = start + step < element;
+                ranks[row] += uint(wins_ties ? !key_less(own[row], other) : key_less(other, own[row]));
+            }
         }
     }
-    return rank;
 }
 
 void main() {
-    uint listed = list_len[push.list_len_at];
+    uint len = given_len();
     uint first = workgroup_index() * (ROWS * WORKGROUP / GROUP);
-    if (first >= listed) {
+    if (first >= short_segments(len)) {
         return;
     }
-    load_segments(first, listed);
+    load_segments(first, len);
     UNROLLED_FOR(row, ROWS) {
-        Key key = encode_key(keys[row], push.encoding) & key_mask(push.bit_range);
-        compared[slot_of(row)] = element < ranges[row].y ? key : LAST_KEY;
+        Key number = compared(encode_key(keys[row], push.encoding)) & key_mask(push.bit_range);
+        numbers[slot_of(row)] = element < ranges[row].y ? number : LAST_KEY;
     }
     barrier();
+    rank_keys();
     UNROLLED_FOR(row, ROWS) {
         if (element < ranges[row].y) {
-            uint slot = slot_of(row) - element + rank_of(row);
+            uint slot = slot_of(row) - element + ranks[row];
             sorted_keys[slot] = keys[row];
             if (VALUE_WORDS > 0) {
                 sorted_values[slot] = values[row];

@@ -1,27 +1,25 @@
-// Reads a tile's keys in no particular order. The including kernel defines `visit_key`.
+// Reads what a tile's keys sort by, in no particular order.
 
-void visit_key(Key encoded);
+// A short tile repeats its last key.
+Key visited[KEYS];
 
+bool is_visited(Tile tile, uint row) {
+    return row * WORKGROUP + vkp_thread < tile.len;
+}
+
+// Loads have no branch each, so that all are in flight at once.
 void visit_tile(Tile tile) {
     uint at = push.source_keys_at + tile.first;
     if (tile.len == TILE) {
-        // All loads first, so that they are in flight together.
-        Key loaded[KEYS];
         UNROLLED_FOR(row, KEYS) {
-            loaded[row] = source_keys[at + row * WORKGROUP + vkp_thread];
-        }
-        UNROLLED_FOR(row, KEYS) {
-            visit_key(encode_key(loaded[row], push.encoding));
+            visited[row] = source_keys[at + row * WORKGROUP + vkp_thread];
         }
     } else {
-        Key loaded[KEYS];
         UNROLLED_FOR(row, KEYS) {
-            loaded[row] = source_keys[at + min(row * WORKGROUP + vkp_thread, tile.len - 1u)];
+            visited[row] = source_keys[at + min(row * WORKGROUP + vkp_thread, tile.len - 1u)];
         }
-        UNROLLED_FOR(row, KEYS) {
-            if (row * WORKGROUP + vkp_thread < tile.len) {
-                visit_key(encode_key(loaded[row], push.encoding));
-            }
-        }
+    }
+    UNROLLED_FOR(row, KEYS) {
+        visited[row] = compared(encode_key(visited[row], push.encoding));
     }
 }

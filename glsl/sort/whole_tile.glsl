@@ -15,10 +15,5 @@ void sort_whole_tile(Tile tile) {
         reorder_values();
         barrier();
     }
-    UNROLLED_FOR(row, KEYS) {
-        if (element_of(row) < tile.len) {
-            store_key(tile.first + element_of(row), keys[row]);
-            store_value(tile.first + element_of(row), row);
-        }
-    }
+    store_tile(tile, false);
 }

@@ -57,6 +57,9 @@ pub struct Limits {
     /// Whether shared atomics have been seen to serve lanes in order on this maker's GPUs. It only
     /// picks a default: Vulkan promises no order, so kernels check what they get.
     pub ordered_atomics: bool,
+    /// How many workgroups of 512 invocations fill the device, where it says that each of its
+    /// multiprocessors holds two; otherwise 0. It only picks a default.
+    pub wide_workgroups: u32,
 }
 
 /// Everything read from a physical device.
@@ -101,12 +104,16 @@ pub(crate) unsafe fn survey(
     let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
     let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut multiprocessors = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV::default();
     let mut query = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
     if extensions.has(ash::ext::subgroup_size_control::NAME) {
         query = query.push_next(&mut sizes);
     }
     if extensions.has(ash::khr::driver_properties::NAME) {
         query = query.push_next(&mut driver);
+    }
+    if extensions.has(ash::nv::shader_sm_builtins::NAME) {
+        query = query.push_next(&mut multiprocessors);
     }
     unsafe { instance.get_physical_device_properties2(physical, &mut query) };
 
@@ -132,6 +139,7 @@ pub(crate) unsafe fn survey(
         loop_budget: (lavapipe && vk::api_version_major(core.driver_version) < 25)
             .then_some(65_535),
         ordered_atomics: core.vendor_id == NVIDIA,
+        wide_workgroups: wide_workgroups(&multiprocessors),
     };
     let mut required_lanes = None;
     if !subgroups_work(core.vendor_id, moltenvk, &subgroups) || min_lanes < 4 {
@@ -197,6 +205,14 @@ fn lane_range(
         (0, _) => (stated, stated),
         (min, _) => (min.min(stated), sizes.max_subgroup_size.max(stated)),
     }
+}
+
+/// No query gives a multiprocessor's shared memory. Turing's, of 32 warps, has 64 KiB: too little for
+/// two of the sort's wide tiles. Later ones have more warps, and 100 KiB or more.
+fn wide_workgroups(multiprocessors: &vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV) -> u32 {
+    const TURING_WARPS: u32 = 32;
+    let holds_two = multiprocessors.shader_warps_per_sm > TURING_WARPS;
+    if holds_two { 2 * multiprocessors.shader_sm_count } else { 0 }
 }
 
 /// `version` is the driver's `driverInfo`, such as `1.2.11`.

@@ -1,14 +1,16 @@
 //! Sort and grade of slices.
 
-use std::ops::Range;
+use std::marker::PhantomData;
+use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
 use crate::device::ensure;
-use crate::sort::key::{Order, check_bits};
+use crate::sort::key::{KeyRange, Order, check_bits, encoded};
 use crate::sort::plan::Plan;
-use crate::sort::problem::{Data, Part, Payload, Request, Shape};
-use crate::{Algorithm, Buffer, Bytes, Error, Gpu, Key, Len, Result, Segments};
+use crate::sort::problem::{Payload, Request, Shape};
+use crate::sort::run::Slices;
+use crate::{Algorithm, Buffer, Bytes, Error, Extent, Gpu, Key, Len, Result, Segments};
 
 /// A type that [`Gpu`] sorts: a [`Key`], or `u8`, `i8`, `u16` or `i16`.
 pub trait HostKey: Pod + sealed::HostKey {}
@@ -16,7 +18,7 @@ pub trait HostKey: Pod + sealed::HostKey {}
 mod sealed {
     use std::borrow::Cow;
 
-    pub trait HostKey: Sized {
+    pub trait HostKey: Sized + std::fmt::Debug {
         /// A key whose encoding has this type's encoding in its low bits.
         type Wide: crate::Key;
         fn widen(keys: &[Self]) -> Cow<'_, [Self::Wide]>;
@@ -48,27 +50,39 @@ mod sealed {
         )*};
     }
     narrow_keys!(u8, i8, u16, i16);
+
+    /// The key type of a range that was not given.
+    #[derive(Clone, Copy, Debug)]
+    pub enum AnyKey {}
+
+    /// A range of this type can bound keys `K`.
+    pub trait Bounds<K> {}
+    impl<K: super::HostKey> Bounds<K> for K {}
+    impl<K: super::HostKey> Bounds<K> for AnyKey {}
 }
 
 impl<K: Key> HostKey for K {}
 
-/// The options of a sort or grade of slices.
+/// The options of a sort or grade of slices. `R` is the type of its key range, once it has one.
 ///
 /// ```
 /// let gpu = vkprim::Gpu::new()?;
 /// assert_eq!(gpu.grade(&[3.0f32, -1.0, 2.0])?, [1, 2, 0]);
+/// assert_eq!(gpu.sorting().key_range(0.1..=1.0).grade(&[3.0f32, 2.0, 0.5])?, [2, 0, 1]);
 /// assert_eq!(gpu.sorting().descending().keys(&[-3i8, 7, 0])?, [7, 0, -3]);
 /// # Ok::<(), vkprim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Sorting<'a> {
+pub struct Sorting<'a, R = sealed::AnyKey> {
     gpu: &'a Gpu,
     descending: bool,
     bits: Option<Range<u32>>,
     algorithm: Algorithm,
     shape: Shape,
     offsets: &'a [u32],
+    range: Result<Option<KeyRange>>,
+    range_type: PhantomData<fn(R)>,
 }
 
 impl Gpu {
@@ -91,11 +105,20 @@ impl Gpu {
             algorithm: Algorithm::Auto,
             shape: Shape::Whole,
             offsets: &[],
+            range: Ok(None),
+            range_type: PhantomData,
         }
     }
 }
 
-impl<'a> Sorting<'a> {
+impl<'a, R> Sorting<'a, R> {
+    /// As [`SortBuilder::key_range`](crate::SortBuilder::key_range).
+    pub fn key_range<K: HostKey>(self, range: RangeInclusive<K>) -> Sorting<'a, K> {
+        let Self { gpu, descending, bits, algorithm, shape, offsets, .. } = self;
+        let range = KeyRange::new(&range, |key| encoded(K::widen(&[key])[0]));
+        Sorting { gpu, descending, bits, algorithm, shape, offsets, range, range_type: PhantomData }
+    }
+
     /// As [`SortBuilder::descending`](crate::SortBuilder::descending).
     pub fn descending(mut self) -> Self {
         self.descending = true;
@@ -129,30 +152,30 @@ impl<'a> Sorting<'a> {
     }
 
     /// The sorted keys.
-    pub fn keys<K: HostKey>(&self, keys: &[K]) -> Result<Vec<K>> {
+    pub fn keys<K: HostKey>(&self, keys: &[K]) -> Result<Vec<K>> where R: sealed::Bounds<K> {
         let plan = self.plan(keys, Payload::None)?;
-        let sorted = self.run(&plan, keys, Bytes::default())?;
+        let sorted = self.run(&plan, keys, |keys| Slices::in_place(keys, None))?;
         Ok(K::narrow(self.gpu.read(sorted.slice())?))
     }
 
     /// The sorted keys, and their values of 4 or 8 bytes.
-    pub fn pairs<K: HostKey, V: Pod>(&self, keys: &[K], values: &[V]) -> Result<(Vec<K>, Vec<V>)> {
+    pub fn pairs<K: HostKey, V: Pod>(&self, keys: &[K], values: &[V]) -> Result<(Vec<K>, Vec<V>)> where R: sealed::Bounds<K> {
         let (count, given) = (keys.len(), values.len());
         ensure!(count == given, InvalidArgument, "there are {count} keys but {given} values");
         let plan = self.plan(keys, Payload::Values { bytes: size_of::<V>() })?;
         let values = self.gpu.upload(values)?;
-        let sorted = self.run(&plan, keys, values.slice().bytes())?;
+        let sorted = self.run(&plan, keys, |keys| Slices::in_place(keys, Some(values.slice().bytes())))?;
         Ok((K::narrow(self.gpu.read(sorted.slice())?), self.gpu.read(values.slice())?))
     }
 
     /// The permutation that sorts the keys.
-    pub fn grade<K: HostKey>(&self, keys: &[K]) -> Result<Vec<u32>> {
+    pub fn grade<K: HostKey>(&self, keys: &[K]) -> Result<Vec<u32>> where R: sealed::Bounds<K> {
         let plan = self.plan(keys, Payload::Indices)?;
         let order = match self.shape {
             Shape::Segments { .. } => self.gpu.upload(&vec![0; keys.len()])?,
             _ => self.gpu.buffer::<u32>(keys.len() as u64)?,
         };
-        self.run(&plan, keys, order.slice().bytes())?;
+        self.run(&plan, keys, |keys| Slices::of_grade(keys, order.slice().bytes()))?;
         self.gpu.read(order.slice())
     }
 
@@ -165,21 +188,21 @@ impl<'a> Sorting<'a> {
         }
         let order = Order { descending: self.descending, bits, ..Order::of::<K::Wide>() };
         let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
-        let request = Request { shape, algorithm, max_len, ..Request::new(order, payload) };
+        let request = Request { shape, algorithm, max_len, range: self.range.clone(), ..Request::new(order, payload) };
         Plan::new(self.gpu.device(), request)
     }
 
     /// Gives the keys' buffer.
-    fn run<K: HostKey>(&self, plan: &Plan, keys: &[K], values: Bytes) -> Result<Buffer<K::Wide>> {
+    fn run<K: HostKey>(&self, plan: &Plan, keys: &[K], slices: impl FnOnce(Bytes) -> Slices) -> Result<Buffer<K::Wide>> {
         let (gpu, len) = (self.gpu, keys.len() as u64);
         let (keys, offsets) = (gpu.upload(&K::widen(keys))?, gpu.upload(self.offsets)?);
-        let part = match self.shape {
-            Shape::Segments { .. } => Part::Segments(Segments::new(offsets.slice())),
-            _ => Part::First(Len::Host(len)),
+        let extent = match self.shape {
+            Shape::Segments { .. } => Extent::Segments(Segments::new(offsets.slice())),
+            _ => Extent::First(Len::Host(len)),
         };
-        let (data, scratch) =
-            (Data { keys: keys.slice().bytes(), values }, gpu.scratch(plan.scratch())?);
-        gpu.run(|rec| plan.record(rec, data, part, scratch.slice()))?;
+        let (slices, scratch) =
+            (slices(keys.slice().bytes()), gpu.scratch(plan.scratch())?);
+        gpu.run(|rec| plan.record(rec, slices, extent, scratch.slice()))?;
         Ok(keys)
     }
 }

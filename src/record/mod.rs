@@ -5,6 +5,7 @@ mod barrier;
 mod bind;
 pub(crate) mod command;
 mod cost;
+mod extent;
 mod faults;
 mod grid;
 #[cfg(feature = "testing")]
@@ -23,6 +24,7 @@ mod statistics;
 pub use args::{ArgWriter, Args};
 pub use barrier::Access;
 pub use cost::Cost;
+pub use extent::Extent;
 pub use faults::Faults;
 pub use grid::Grid;
 pub(crate) use grid::{check_loops, check_workgroups};

@@ -1,14 +1,15 @@
 //! The public grade.
 
 use std::marker::PhantomData;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
-use super::key::Order;
+use super::key::{KeyRange, Order, encoded};
 use super::key::sealed::Kind;
 use super::plan::Plan;
-use super::problem::{Data, Part, Payload, Request, Shape};
+use super::problem::{Payload, Request, Shape};
+use super::run::Slices;
 use crate::{
     Algorithm, Bytes, Cost, Device, Key, Len, Operator, Recorder, Result, Scratch, Segments, Slice,
 };
@@ -64,6 +65,18 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
+    /// Compares keys as if they were clamped to `range`, so that a narrow one takes fewer passes:
+    /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is nearer in
+    /// the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts in a key's
+    /// distance from the range's start. A reversed range is an error in `build`.
+    pub fn key_range(mut self, range: RangeInclusive<K>) -> Self
+    where
+        K: Key,
+    {
+        self.request.range = KeyRange::new(&range, encoded);
+        self
+    }
+
     /// Compares only these bits of the key's order-preserving unsigned encoding. Each 8 bits
     /// fewer save a pass.
     pub fn bits(mut self, bits: Range<u32>) -> Self {
@@ -77,13 +90,15 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
-    /// Grades each run of `len` keys on its own. The last may be shorter.
+    /// Grades each run of `len` keys on its own. The last may be shorter. It replaces an earlier
+    /// [`max_segments`](Self::max_segments).
     pub fn row_len(mut self, len: u64) -> Self {
         self.request.shape = Shape::Rows { len };
         self
     }
 
-    /// Grades up to `count` [`Segments`] at a time, each on its own, by `record_segments`.
+    /// Grades up to `count` [`Segments`] at a time, each on its own, by `record_segments`. It replaces
+    /// an earlier [`row_len`](Self::row_len).
     pub fn max_segments(mut self, count: u64) -> Self {
         self.request.shape = Shape::Segments { most: count };
         self
@@ -114,8 +129,8 @@ impl<K: Pod> Grade<K> {
         self.plan.scratch()
     }
 
-    /// The cost of grading `len` keys. It is an estimate where it depends on the data: for segments by
-    /// offsets, and for the algorithms that compare.
+    /// The cost of grading `len` keys: the most that any keys take by radix sort. It is an estimate for
+    /// segments by offsets, and for the algorithms that compare.
     pub fn cost(&self, len: u64) -> Cost {
         self.plan.cost(len)
     }
@@ -133,8 +148,8 @@ impl<K: Pod> Grade<K> {
     ) -> Result<()> {
         self.plan.record(
             rec,
-            Data { keys: keys.bytes(), values: order.bytes() },
-            Part::First(len),
+            Slices::of_grade(keys.bytes(), order.bytes()),
+            len.into(),
             scratch,
         )
     }
@@ -151,8 +166,8 @@ impl<K: Pod> Grade<K> {
     ) -> Result<()> {
         self.plan.record(
             rec,
-            Data { keys: keys.bytes(), values: order.bytes() },
-            Part::Segments(segments),
+            Slices::of_grade(keys.bytes(), order.bytes()),
+            segments.into(),
             scratch,
         )
     }

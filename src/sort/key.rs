@@ -1,6 +1,6 @@
 //! Key types and their order.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
@@ -20,7 +20,7 @@ pub(crate) mod sealed {
         Float,
     }
 
-    pub trait Key {
+    pub trait Key: std::fmt::Debug {
         const KIND: Kind;
     }
 }
@@ -37,13 +37,57 @@ macro_rules! keys {
 }
 keys!(u32: Unsigned, i32: Signed, f32: Float, u64: Unsigned, i64: Signed, f64: Float);
 
+/// The unsigned number that orders as `key` does.
+pub(crate) fn encoded<K: Key>(key: K) -> u64 {
+    let bytes = bytemuck::bytes_of(&key);
+    let narrow = bytemuck::try_pod_read_unaligned::<u32>(bytes).map(u64::from);
+    let bits = narrow.unwrap_or_else(|_| bytemuck::pod_read_unaligned(bytes));
+    let width = 8 * size_of::<K>() as u32;
+    let sign = 1 << (width - 1);
+    match K::KIND {
+        Kind::Unsigned => bits,
+        Kind::Float if bits >= sign => bits ^ all_ones(width),
+        Kind::Signed | Kind::Float => bits ^ sign,
+    }
+}
+
+fn all_ones(width: u32) -> u64 {
+    u64::MAX >> (64 - width)
+}
+
+/// The encodings that keys are clamped to before they are compared.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeyRange {
+    low: u64,
+    high: u64,
+}
+
+impl KeyRange {
+    /// `None` if it holds every key of the type, and so changes nothing.
+    pub fn new<K: Copy + std::fmt::Debug>(
+        range: &RangeInclusive<K>,
+        encode: impl Fn(K) -> u64,
+    ) -> Result<Option<Self>> {
+        let (start, end) = (*range.start(), *range.end());
+        let (low, high) = (encode(start), encode(end));
+        ensure!(
+            low <= high,
+            InvalidArgument,
+            "the key range {start:?}..={end:?} is reversed; put its lower end first, even for a \
+             descending order"
+        );
+        Ok((high - low < all_ones(8 * size_of::<K>() as u32)).then_some(Self { low, high }))
+    }
+}
+
 /// The order of a sort or grade.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
     pub key_words: u32,
     pub kind: Kind,
     pub descending: bool,
-    /// Of the key's order-preserving unsigned encoding.
+    pub range: Option<KeyRange>,
+    /// Of the key's order-preserving unsigned encoding, less that of the range's low end.
     pub bits: Range<u32>,
     /// A user's `less`, in place of the encoding.
     pub custom: Option<CustomKernels>,
@@ -56,19 +100,46 @@ impl Order {
 
     pub fn new<K>(kind: Kind, custom: Option<CustomKernels>) -> Self {
         let key_words = size_of::<K>() as u32 / 4;
-        Self { key_words, kind, descending: false, bits: 0..32 * key_words, custom }
+        Self { key_words, kind, descending: false, range: None, bits: 0..32 * key_words, custom }
+    }
+
+    /// The same order of the keys in `range`, without the bits that are zero all over it.
+    pub fn within(self, range: Option<KeyRange>) -> Self {
+        let Some(KeyRange { low, high }) = range else { return self };
+        let span_bits = u64::BITS - (high - low).leading_zeros();
+        Self { bits: self.bits.start.min(span_bits)..self.bits.end.min(span_bits), range, ..self }
     }
 
     /// As `key.glsl` takes it.
     pub fn encoding(&self) -> [u32; 3] {
         let all = |condition: bool| if condition { u32::MAX } else { 0 };
-        let sign = all(self.kind != Kind::Unsigned) << 31;
-        [all(self.kind == Kind::Float), all(self.descending), all(self.descending) ^ sign]
+        let mirrors_negatives = all(self.kind == Kind::Float);
+        let flipped_in_every_word = all(self.descending);
+        let sign = u32::from(self.kind != Kind::Unsigned) << 31;
+        [mirrors_negatives, flipped_in_every_word, flipped_in_every_word ^ sign]
     }
 
     pub fn bit_range(&self) -> [u32; 2] {
         [self.bits.start, self.bits.end]
     }
+
+    /// As `order.glsl` takes it. A descending encoding is the complement, so the ends swap.
+    pub fn key_range(&self) -> [u32; 4] {
+        let Some(KeyRange { low, high }) = self.range else { return [0; 4] };
+        let [least, greatest] = if self.descending { [!high, !low] } else { [low, high] }.map(words);
+        [least[0], least[1], greatest[0], greatest[1]]
+    }
+
+    /// As `order.glsl` takes it. `!key - -low` is `!(key - low)`, so a descending order compares the
+    /// complement of just the bits that an ascending one compares.
+    pub fn range_origin(&self) -> [u32; 2] {
+        let low = self.range.map_or(0, |range| range.low);
+        words(if self.descending { low.wrapping_neg() } else { low })
+    }
+}
+
+fn words(number: u64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
 }
 
 pub(crate) fn check_bits(bits: &Range<u32>, width: u32) -> Result<()> {

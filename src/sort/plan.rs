@@ -1,19 +1,12 @@
 //! A built sort or grade without its types: checks the arguments, and hands over to an algorithm.
 
 use super::comparison::{Enumeration, Quicksort};
-use super::problem::{Data, Part, Problem, Request, Run, Shape};
+use super::method::Method;
+use super::problem::{Placement, Problem, Request, Shape};
 use super::radix;
+use super::run::{Run, Slices};
 use crate::device::ensure;
-use crate::{Algorithm, Bytes, Cost, Device, ProfileEntry, Recorder, Result, Scratch};
-
-/// One way to sort, built for one problem.
-pub(super) trait Method: std::fmt::Debug + Send + Sync {
-    fn scratch(&self) -> Scratch;
-    /// For at least one key, and at most `max_len`.
-    fn cost(&self, problem: &Problem, len: u32) -> Cost;
-    /// The run has at least one key, and one segment.
-    fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()>;
-}
+use crate::{Algorithm, Bytes, Cost, Device, Extent, ProfileEntry, Recorder, Result, Scratch};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -59,13 +52,13 @@ impl Plan {
         }
     }
 
-    pub fn record(&self, rec: &mut Recorder, data: Data, part: Part, scratch: Bytes) -> Result<()> {
-        let (name, label) = if self.problem.is_grade {
+    pub fn record(&self, rec: &mut Recorder, slices: Slices, extent: Extent, scratch: Bytes) -> Result<()> {
+        let (name, label) = if self.problem.is_grade() {
             ("grade", c"vkprim grade")
         } else {
             ("sort", c"vkprim sort")
         };
-        let run = self.problem.check_run(data, part, self.scratch().check(name, scratch)?)?;
+        let run = Run::check(&self.problem, slices, extent, self.scratch().check(name, scratch)?)?;
         if !self.has_work(run.capacity.min(run.length.capacity)) {
             return Ok(());
         }
@@ -73,7 +66,7 @@ impl Plan {
     }
 
     fn has_work(&self, len: u32) -> bool {
-        len > 0 && (self.problem.is_grade || !self.problem.order.bits.is_empty())
+        len > 0 && (self.problem.placement != Placement::InPlace || !self.problem.order.bits.is_empty())
     }
 }
 

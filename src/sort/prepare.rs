@@ -1,7 +1,6 @@
 //! The dispatch that starts a chain: it settles the length, writes grids and clears counters.
 
 use super::kernels::prepare;
-use super::radix::RADIX;
 use crate::record::{Length, Region, ScratchLayout, with_len};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
@@ -29,6 +28,8 @@ pub(super) struct Work {
     pub per_workgroup: u32,
     /// The second grid is the first, cut to this.
     pub histogram_workgroups: u32,
+    /// The counts that each of those workgroups leaves to be scanned.
+    pub radix: u32,
     /// The digit offsets to clear.
     pub offsets: u32,
 }
@@ -60,7 +61,7 @@ impl Prepare {
                 sort_len: self.state.of(scratch),
                 grids,
                 tile: work.per_workgroup,
-                radix: RADIX,
+                radix: work.radix,
                 offsets: work.offsets,
                 histogram_workgroups: work.histogram_workgroups,
                 max_workgroups: self.max_workgroups,

@@ -1,9 +1,9 @@
 //! What is to be sorted, without its types.
 
-use super::key::{Order, check_bits};
+use super::key::{KeyRange, Order, check_bits};
 use crate::device::ensure;
-use crate::record::{Length, Operand, check_binding, check_disjoint};
-use crate::{Bytes, Device, Error, Len, Result, Segments};
+use crate::record::check_binding;
+use crate::{Device, Error, Result};
 
 /// A status word of one sweep has 30 bits for a count.
 const MAX_LEN: u64 = (1 << 30) - 1;
@@ -30,8 +30,18 @@ pub(crate) enum Payload {
     Values {
         bytes: usize,
     },
-    /// A grade: the indices move, and the caller's keys stay.
+    /// Each key's first place.
     Indices,
+}
+
+/// Where the result goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Placement {
+    InPlace,
+    /// To other slices than the input's.
+    Apart,
+    /// As `Apart`, for the payload alone.
+    WithoutKeys,
 }
 
 /// What is sorted on its own.
@@ -46,7 +56,10 @@ pub(crate) enum Shape {
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub order: Order,
+    /// An error waits here until `build` can return it.
+    pub range: Result<Option<KeyRange>>,
     pub payload: Payload,
+    pub placement: Placement,
     pub shape: Shape,
     pub algorithm: Algorithm,
     pub max_len: Option<u64>,
@@ -60,42 +73,22 @@ pub(crate) struct Problem {
     pub order: Order,
     pub shape: Shape,
     pub value_words: u32,
-    pub is_grade: bool,
+    pub makes_indices: bool,
+    pub placement: Placement,
     pub absolute: bool,
     pub max_len: u32,
-}
-
-/// Keys and their values. For a grade's own slices, the values are the order.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Data {
-    pub keys: Bytes,
-    pub values: Bytes,
-}
-
-/// The part of the slices that the caller asks to sort.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Part {
-    First(Len),
-    Segments(Segments),
-}
-
-/// The checked arguments of one recording.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Run {
-    /// Cut to the capacity.
-    pub data: Data,
-    pub capacity: u32,
-    /// Of keys, or of segments where there are offsets.
-    pub length: Length,
-    pub offsets: Option<Bytes>,
-    pub scratch: Bytes,
 }
 
 impl Request {
     pub fn new(order: Order, payload: Payload) -> Self {
         Self {
             order,
+            range: Ok(None),
             payload,
+            placement: match payload {
+                Payload::Indices => Placement::WithoutKeys,
+                _ => Placement::InPlace,
+            },
             shape: Shape::Whole,
             algorithm: Algorithm::Auto,
             max_len: None,
@@ -104,8 +97,14 @@ impl Request {
     }
 
     pub fn check(self, device: &Device) -> Result<Problem> {
-        let Self { order, payload, shape, max_len, absolute, .. } = self;
+        let Self { order, range, payload, placement, shape, max_len, absolute, .. } = self;
         check_bits(&order.bits, 32 * order.key_words)?;
+        let range = range?;
+        ensure!(
+            order.custom.is_none() || range.is_none(),
+            InvalidArgument,
+            "a custom ordering has no key range; clamp the keys in its `less`"
+        );
         ensure!(
             order.custom.is_none() || order.bits == (0..32 * order.key_words),
             InvalidArgument,
@@ -121,6 +120,11 @@ impl Request {
                 )));
             }
         };
+        ensure!(
+            payload != Payload::None || placement != Placement::WithoutKeys,
+            InvalidArgument,
+            "a sort without keys needs values or indices, or it would write nothing"
+        );
         let max_len = max_len.ok_or_else(|| {
             Error::InvalidArgument("call max_len with the most keys that will be sorted".into())
         })?;
@@ -141,8 +145,15 @@ impl Request {
             let bytes = most.saturating_add(1).saturating_mul(4);
             check_binding(device, &format!("the offsets of {most} segments"), bytes)?;
         }
-        let is_grade = payload == Payload::Indices;
-        Ok(Problem { order, shape, value_words, is_grade, absolute, max_len: max_len as u32 })
+        Ok(Problem {
+            order: order.within(range),
+            makes_indices: payload == Payload::Indices,
+            max_len: max_len as u32,
+            shape,
+            value_words,
+            placement,
+            absolute,
+        })
     }
 }
 
@@ -153,6 +164,25 @@ impl Problem {
 
     pub fn value_bytes(&self) -> u64 {
         4 * u64::from(self.value_words)
+    }
+
+    pub fn writes_keys(&self) -> bool {
+        self.placement != Placement::WithoutKeys
+    }
+
+    /// Whether indices are all that it writes.
+    pub fn is_grade(&self) -> bool {
+        self.makes_indices && !self.writes_keys()
+    }
+
+    /// Of one element of the caller's input.
+    pub fn input_bytes(&self) -> u64 {
+        self.key_bytes() + u64::from(!self.makes_indices) * self.value_bytes()
+    }
+
+    /// Of one element of the caller's result.
+    pub fn result_bytes(&self) -> u64 {
+        u64::from(self.writes_keys()) * self.key_bytes() + self.value_bytes()
     }
 
     /// The most keys in one segment.
@@ -180,7 +210,7 @@ impl Problem {
 
     /// The class of profile entries, such as `sort.k32.v32`, for `operation`.
     pub fn class(&self, operation: &str) -> String {
-        let payload = match (self.value_words, self.is_grade) {
+        let payload = match (self.value_words, self.is_grade()) {
             (0, _) => "keys",
             (1, false) => "v32",
             (1, true) => "v32.grade",
@@ -192,48 +222,5 @@ impl Problem {
     /// The class whose entry picks the algorithm and tunes the radix sort.
     pub fn main_class(&self) -> String {
         self.class(if self.shape == Shape::Whole { "sort" } else { "segmented" })
-    }
-
-    /// Checks the caller's slices.
-    pub fn check_run(&self, data: Data, part: Part, scratch: Bytes) -> Result<Run> {
-        let values = if self.is_grade { "order" } else { "values" };
-        let held = |slice: Bytes, bytes| slice.len().checked_div(bytes).unwrap_or(u64::MAX);
-        let lens = [
-            ("keys", held(data.keys, self.key_bytes())),
-            (values, held(data.values, self.value_bytes())),
-        ];
-        let (length, capacity, offsets) = match (part, self.shape) {
-            (Part::Segments(segments), Shape::Segments { most }) => {
-                let (length, offsets) = segments.check(most as u32, u64::MAX)?;
-                let capacity = lens[0].1.min(lens[1].1).min(self.max_len.into()) as u32;
-                (length, capacity, Some(offsets))
-            }
-            (Part::First(len), Shape::Whole | Shape::Rows { .. }) => {
-                let length = len.check(self.max_len, &lens)?;
-                (length, length.capacity, None)
-            }
-            _ => {
-                let why =
-                    "an operation takes `Segments` if, and only if, it was built with max_segments";
-                return Err(Error::InvalidArgument(why.into()));
-            }
-        };
-        let cut = |slice: Bytes, bytes: u64| slice.truncate(u64::from(capacity) * bytes);
-        let data = Data {
-            keys: cut(data.keys, self.key_bytes()),
-            values: cut(data.values, self.value_bytes()),
-        };
-        check_disjoint(&[
-            if self.is_grade {
-                Operand::Read("keys", data.keys)
-            } else {
-                Operand::Written("keys", data.keys)
-            },
-            Operand::Written(values, data.values),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the device length", length.on_device.unwrap_or_default()),
-            Operand::Read("offsets", offsets.unwrap_or_default()),
-        ])?;
-        Ok(Run { data, capacity, length, offsets, scratch })
     }
 }

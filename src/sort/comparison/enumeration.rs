@@ -5,9 +5,10 @@ use super::Items;
 use crate::device::ensure;
 use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
 use crate::sort::kernels::{square_grids, square_lines, square_ranks};
-use crate::sort::plan::Method;
+use crate::sort::method::Method;
 use crate::sort::prepare::{STATE_WORDS, grid_at};
-use crate::sort::problem::{Problem, Run};
+use crate::sort::problem::Problem;
+use crate::sort::run::Run;
 use crate::{Cost, Device, Grid, Kernel, Recorder, Result, Scratch};
 
 /// The ranks then take 2^31 steps. More would risk the watchdog of a small GPU.
@@ -91,8 +92,8 @@ impl Method for Enumeration {
         rec.dispatch(&self.prepare, args, Grid::Linear(1))?;
         rec.indirect_barrier();
         for by_columns in [0, 1] {
-            let args = item_args!(square_lines, self.items, problem, run, state, by_columns);
-            rec.dispatch(&self.lines, &args, grid_at(grids, by_columns as usize)?)?;
+            let args = &item_args!(square_lines, self.items, problem, run, state, by_columns);
+            rec.dispatch(&self.lines, args, grid_at(grids, by_columns as usize)?)?;
             rec.compute_barrier();
         }
         rec.dispatch(

@@ -5,22 +5,25 @@ macro_rules! item_args {
     ($kernel:ident, $items:expr, $problem:expr, $run:expr, $state:expr, $by_columns:expr) => {{
         let [first_side, second_side, spare_values, unused] =
             $items.regions.map(|r| r.of($run.scratch));
-        $kernel::Args {
-            source_keys: $run.data.keys,
-            target_keys: if $problem.is_grade { unused } else { $run.data.keys },
-            values: if $problem.value_words == 0 { unused } else { $run.data.values },
+        let gives_values = super::gives_values($problem);
+        let (spare, given) =
+            if gives_values { ($state, $run.from.values) } else { (spare_values, $state) };
+        *order_args!($kernel, $problem.order, {
+            source_keys: $run.from.keys,
+            target_keys: if $problem.writes_keys() { $run.to.keys } else { unused },
+            values: if $problem.value_words == 0 { unused } else { $run.to.values },
             offsets: $run.offsets.unwrap_or(unused),
-            sort_len: $state,
-            encoding: $problem.order.encoding(),
-            bit_range: $problem.order.bit_range(),
             capacity: $run.capacity,
             row_len: $problem.row_len(),
             by_columns: $by_columns,
             absolute: $problem.absolute.into(),
+            gives_values: gives_values.into(),
+            writes_keys: $problem.writes_keys().into(),
             first_side,
             second_side,
-            spare_values,
-        }
+            spare,
+            given,
+        })
     }};
 }
 
@@ -31,7 +34,8 @@ macro_rules! item_spec {
             workgroup: $items.tuning.workgroup,
             vkp_short: $items.tuning.short,
             vkp_value_words: $problem.value_words,
-            vkp_is_grade: $problem.is_grade,
+            vkp_makes_indices: $problem.makes_indices,
+            ranged: $problem.order.range.is_some(),
         }
     };
 }
@@ -44,7 +48,7 @@ pub(super) use enumeration::Enumeration;
 pub(super) use quicksort::Quicksort;
 use tuning::Tuning;
 
-use super::problem::Problem;
+use super::problem::{Placement, Problem};
 use crate::record::{Region, ScratchLayout};
 use crate::{Device, Result};
 
@@ -75,7 +79,7 @@ impl Items {
                 "the keys with their indices",
                 room(longest > tuning.short, item_bytes(problem)),
             )?,
-            layout.region("the values", room(!problem.is_grade, problem.value_bytes()))?,
+            layout.region("the values", room(problem.placement == Placement::InPlace, problem.value_bytes()))?,
             layout.region("", problem.key_bytes())?,
         ];
         Ok(Self { tuning, regions })
@@ -84,12 +88,17 @@ impl Items {
     /// The bytes that one element moves from the caller to an item and back, and in a quicksort
     /// of `len` items whose pivots split evenly.
     fn bytes_moved(&self, problem: &Problem, len: u32) -> [u64; 2] {
-        let (key, value, item) =
-            (problem.key_bytes(), problem.value_bytes(), problem.key_bytes() + 4);
-        let ends = if problem.is_grade { key + value } else { 2 * key + 4 * value };
+        let item = problem.key_bytes() + 4;
+        let spare = u64::from(problem.placement == Placement::InPlace) * problem.value_bytes();
+        let ends = problem.input_bytes() + 2 * spare + problem.result_bytes();
         let partitions = len.div_ceil(self.tuning.short).next_power_of_two().ilog2();
         [ends + 2 * item, item * u64::from(3 * partitions + 2)]
     }
+}
+
+/// Whether the caller's own values can be read at the end, since nothing overwrites them.
+fn gives_values(problem: &Problem) -> bool {
+    problem.placement != Placement::InPlace && problem.input_bytes() > problem.key_bytes()
 }
 
 /// The most that a key and its index take. The index is padded to the key's alignment, which

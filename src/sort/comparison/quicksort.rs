@@ -4,9 +4,10 @@ use super::Items;
 use crate::record::{ScratchLayout, check_workgroups};
 use crate::scan::custom::CustomKernels;
 use crate::sort::kernels::quicksort;
-use crate::sort::plan::Method;
+use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
-use crate::sort::problem::{Problem, Run};
+use crate::sort::problem::Problem;
+use crate::sort::run::Run;
 use crate::{Cost, Device, Kernel, Recorder, Result, Scratch};
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! The length classes of short segments, each sorted by a dispatch of its own.
 
-use super::{Move, Tuning, one_workgroup};
+use super::{Move, Tuning};
+use crate::record::{Faults, GivenLen};
 use crate::sort::kernels::{single, tiny};
 use crate::sort::prepare::SMALL_WORKGROUP;
 use crate::sort::problem::{Problem, Shape};
@@ -25,7 +26,16 @@ enum Sorter {
     OneWorkgroup(Kernel<single::Args>),
 }
 
-/// The classes that the problem can meet and the device has room for, shortest first.
+/// The arguments of `short_segments.glsl`.
+#[derive(Clone, Copy)]
+pub(super) struct ShortSegments {
+    pub list: Bytes,
+    /// Of the list's entries, or of the keys where they are in rows.
+    pub count: GivenLen,
+}
+
+/// The classes that the problem can meet and the device has room for, shortest first. Rows meet at
+/// most one, since a short last row goes with the others.
 pub(super) fn build(device: &Device, problem: &Problem, tuning: Tuning) -> Result<Vec<ShortClass>> {
     let fitting = ONE_WORKGROUP.into_iter().filter_map(|(longest, workgroup)| {
         Some((longest, Some(tuning.for_segments(device.limits(), problem, longest, workgroup)?)))
@@ -36,31 +46,54 @@ pub(super) fn build(device: &Device, problem: &Problem, tuning: Tuning) -> Resul
     let too_short = holding.unwrap_or(shapes.len());
     shapes.truncate(too_short + 1);
     if matches!(problem.shape, Shape::Rows { .. }) {
-        // A short last row goes with the others.
         shapes.drain(..too_short);
     }
-    let class = |(longest, tuning)| {
-        let sorter = match tuning {
-            Some(tuning) => Sorter::OneWorkgroup(one_workgroup::kernel(device, problem, tuning)?),
-            None => {
-                let variant = tiny::Variant {
-                    key_words: problem.order.key_words,
-                    value_words: problem.value_words,
-                };
-                let spec =
-                    tiny::Spec { workgroup: SMALL_WORKGROUP, group: longest, rows: TINY_ROWS };
-                Sorter::Tiny(Kernel::build(
-                    device,
-                    tiny::shader(device, variant, spec)?.in_place(),
-                )?)
-            }
-        };
-        Ok(ShortClass { longest, sorter })
+    let class = |(longest, tuning)| match tuning {
+        Some(tuning) => ShortClass::one_workgroup(device, problem, longest, tuning),
+        None => ShortClass::tiny(device, problem, longest),
     };
     shapes.into_iter().map(class).collect()
 }
 
+fn is_listed(problem: &Problem) -> bool {
+    matches!(problem.shape, Shape::Segments { .. })
+}
+
 impl ShortClass {
+    pub fn one_workgroup(
+        device: &Device,
+        problem: &Problem,
+        longest: u32,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
+        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
+        let spec = single::Spec {
+            workgroup,
+            keys,
+            digit_bits,
+            by_atomics,
+            reverse_atomics: Faults::of(device).reverse_atomics,
+            listed: is_listed(problem),
+            ranged: problem.order.range.is_some(),
+        };
+        let shader = single::shader(device, single::Variant { key_words, value_words }, spec)?;
+        Ok(Self { longest, sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?) })
+    }
+
+    fn tiny(device: &Device, problem: &Problem, longest: u32) -> Result<Self> {
+        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
+        let spec = tiny::Spec {
+            workgroup: SMALL_WORKGROUP,
+            group: longest,
+            rows: TINY_ROWS,
+            listed: is_listed(problem),
+            ranged: problem.order.range.is_some(),
+        };
+        let shader = tiny::shader(device, tiny::Variant { key_words, value_words }, spec)?;
+        Ok(Self { longest, sorter: Sorter::Tiny(Kernel::build(device, shader.in_place())?) })
+    }
+
     pub fn segments_per_workgroup(&self) -> u32 {
         match self.sorter {
             Sorter::Tiny(_) => TINY_ROWS * SMALL_WORKGROUP / self.longest,
@@ -72,20 +105,18 @@ impl ShortClass {
         &self,
         rec: &mut Recorder,
         problem: &Problem,
-        step: Move,
-        (list, list_len): (Bytes, Bytes),
+        step: &Move,
+        ShortSegments { list, count }: ShortSegments,
         grid: Grid,
     ) -> Result<()> {
+        let (GivenLen { device_len, len, len_on_device }, row_len) = (count, problem.row_len());
         match &self.sorter {
-            Sorter::Tiny(kernel) => rec.dispatch(
-                kernel,
-                move_args!(tiny, problem.order, step, { list, list_len }),
-                grid,
-            ),
+            Sorter::Tiny(kernel) => {
+                let args = move_args!(tiny, step, { list, device_len, len, len_on_device, row_len });
+                rec.dispatch(kernel, args, grid)
+            }
             Sorter::OneWorkgroup(kernel) => {
-                let args = move_args!(single, problem.order, step, {
-                    list, device_len: list_len, len_on_device: 1, len: u32::MAX
-                });
+                let args = move_args!(single, step, { list, device_len, len, len_on_device, row_len });
                 rec.dispatch(kernel, args, grid)
             }
         }

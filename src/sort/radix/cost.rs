@@ -1,12 +1,13 @@
-//! The dispatches and traffic of the parts of a radix sort, for a host length.
+//! The dispatches and traffic of the parts of a radix sort, for a host length and the worst keys.
 
-use super::route::Route;
-use super::{RADIX, Tuning, passes};
+use super::Tuning;
+use super::trips::Trips;
 use crate::sort::problem::Problem;
 use crate::{Cost, Scan};
 
 /// A dispatch that moves only a few words.
 pub(super) const BOOKKEEPING: Cost = Cost { dispatches: 1, data_bytes: 0, status_bytes: 0 };
+const PACKED_BYTES: u64 = 4;
 
 pub(super) fn total(parts: impl IntoIterator<Item = Cost>) -> Cost {
     parts.into_iter().fold(Cost::default(), |sum, part| Cost {
@@ -16,45 +17,47 @@ pub(super) fn total(parts: impl IntoIterator<Item = Cost>) -> Cost {
     })
 }
 
-/// Each trip reads and writes a key and its value. A grade reads no index on its first trip, and
-/// writes no key on its last.
-pub(super) fn moves(problem: &Problem, len: u32, trips: u32) -> Cost {
-    let crossings = u64::from(2 * trips - u32::from(problem.is_grade));
-    let data_bytes = u64::from(len) * (problem.key_bytes() + problem.value_bytes()) * crossings;
-    Cost { dispatches: trips, data_bytes, status_bytes: 0 }
+/// One trip from the caller's input to the caller's result.
+pub(super) fn direct(problem: &Problem, len: u32) -> Cost {
+    Cost { data_bytes: u64::from(len) * (problem.input_bytes() + problem.result_bytes()), ..BOOKKEEPING }
 }
 
-pub(super) fn last_copy(problem: &Problem, len: u32, route: &Route) -> Cost {
-    match (route.ends_with_copy(), problem.is_grade) {
-        (false, _) => Cost::default(),
-        (true, false) => moves(problem, len, 1),
-        (true, true) => Cost { data_bytes: u64::from(len) * problem.value_bytes(), ..BOOKKEEPING },
-    }
+/// All trips. Between two of them the data are written and read.
+pub(super) fn moves(problem: &Problem, len: u32, trips: Trips) -> Cost {
+    let whole = u64::from(trips.key_stops()) * (problem.key_bytes() + problem.value_bytes());
+    let between = 2 * (whole + u64::from(trips.packed) * PACKED_BYTES);
+    let unread_keys = u64::from(trips.passes == 0 && !problem.writes_keys()) * problem.key_bytes();
+    let bytes = problem.input_bytes() - unread_keys + between + problem.result_bytes();
+    Cost { dispatches: trips.count, data_bytes: u64::from(len) * bytes, status_bytes: 0 }
 }
 
+/// What one sweep adds to the moves.
 pub(super) fn one_sweep(problem: &Problem, len: u32, tuning: Tuning, counts: [u32; 3]) -> Cost {
     let [segments, tiles, histograms] = counts.map(u64::from);
-    let passes = passes(problem);
     // Per digit. A pass reads the offset and publishes twice for each tile, and polls for all
     // but a segment's first.
     let per_pass = segments + histograms + 3 * tiles + (tiles - segments) * u64::from(tuning.poll);
-    let words = u64::from(RADIX) * (tiles + u64::from(passes) * per_pass);
-    total([reads(problem, len, words), moves(problem, len, passes)])
+    let words = u64::from(tuning.radix()) * (tiles + u64::from(tuning.passes(problem)) * per_pass);
+    reads(u64::from(len) * problem.key_bytes(), words)
 }
 
-pub(super) fn three_step(problem: &Problem, len: u32, tiles: u32, accumulate: &Scan<u32>) -> Cost {
-    let counts = u64::from(tiles) * u64::from(RADIX);
+/// What the three steps add to the moves, where each pass has this many `counts`.
+pub(super) fn three_step(
+    problem: &Problem,
+    len: u32,
+    trips: Trips,
+    counts: u64,
+    accumulate: &Scan<u32>,
+) -> Cost {
     let scan = accumulate.cost_in_place(counts);
     let scan = Cost { data_bytes: 0, status_bytes: scan.data_bytes + scan.status_bytes, ..scan };
-    let offsets = (0..passes(problem)).flat_map(|_| [reads(problem, len, 2 * counts), scan]);
-    total(offsets.chain([moves(problem, len, passes(problem))]))
+    total((0..trips.passes).flat_map(|pass| {
+        let key = if trips.packed_after(pass) { PACKED_BYTES } else { problem.key_bytes() };
+        [reads(u64::from(len) * key, 2 * counts), scan]
+    }))
 }
 
 /// A dispatch that reads every key.
-fn reads(problem: &Problem, len: u32, status_words: u64) -> Cost {
-    Cost {
-        dispatches: 1,
-        data_bytes: u64::from(len) * problem.key_bytes(),
-        status_bytes: 4 * status_words,
-    }
+fn reads(data_bytes: u64, status_words: u64) -> Cost {
+    Cost { dispatches: 1, data_bytes, status_bytes: 4 * status_words }
 }

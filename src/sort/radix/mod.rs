@@ -1,88 +1,58 @@
-//! Radix sort: least significant digit first, 8 bits a pass.
+//! Radix sort: least significant digit first, 8 or 9 bits a pass.
+//!
+//! A *pass* orders the keys by one digit. A *trip* takes the data through global memory once: for a
+//! pass, or only to copy them.
 
 /// The `Args` of `$kernel`, whose push constants start with `DATA_MEMBERS`, for one [`Move`].
 macro_rules! move_args {
-    ($kernel:ident, $order:expr, $step:expr, { $($rest:tt)* }) => {
-        &$kernel::Args {
+    ($kernel:ident, $step:expr, { $($rest:tt)* }) => {
+        order_args!($kernel, $step.order, {
             source_keys: $step.from.keys,
             source_values: $step.from.values,
             target_keys: $step.to.keys,
             target_values: $step.to.values,
             flags: $step.flags,
-            encoding: $order.encoding(),
-            bit_range: $order.bit_range(),
+            index_bits: $step.index_bits,
             $($rest)*
-        }
+        })
     };
 }
 
 mod classes;
 mod cost;
 mod one_sweep;
-mod one_workgroup;
 mod route;
 mod segmented;
+mod short_rows;
 mod three_step;
 mod tiled;
+mod trips;
 mod tuning;
 
-use one_workgroup::OneWorkgroup;
+use classes::ShortClass;
+use route::Move;
 use segmented::Segmented;
+use short_rows::ShortRows;
 use tiled::Tiled;
 pub(super) use tuning::PARAMETERS;
 use tuning::{Strategy, Tuning};
 
-use super::plan::Method;
-use super::problem::{Data, Problem, Run, Shape};
-use crate::{Bytes, Device, Result};
-
-const DIGIT_BITS: u32 = 8;
-pub(super) const RADIX: u32 = 1 << DIGIT_BITS;
-/// The flags of `data.glsl`.
-const MAKE_INDICES: u32 = 1;
-const DROP_KEYS: u32 = 2;
-const ABSOLUTE: u32 = 4;
-
-/// What one dispatch reads and writes.
-#[derive(Clone, Copy)]
-struct Move {
-    from: Data,
-    to: Data,
-    flags: u32,
-}
-
-impl Move {
-    /// From the caller's input straight to the caller's result.
-    fn direct(problem: &Problem, run: &Run, unused: Bytes) -> Self {
-        let Run { data, .. } = *run;
-        match problem.is_grade {
-            true => Self {
-                from: data,
-                to: Data { keys: unused, ..data },
-                flags: make_indices(problem) | DROP_KEYS,
-            },
-            false => Self { from: data, to: data, flags: 0 },
-        }
-    }
-}
+use super::method::Method;
+use super::problem::{Problem, Shape};
+use crate::{Device, Result};
 
 pub(super) fn build(device: &Device, problem: &Problem) -> Result<Box<dyn Method>> {
     let tune = |entry: Option<&_>| Tuning::new(device, problem, entry);
     let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
-    Ok(match (problem.shape, tuning.strategy) {
+    let mut short = match (problem.shape, tuning.strategy) {
         (Shape::Whole, Strategy::OneWorkgroup) => {
-            Box::new(OneWorkgroup::new(device, problem, tuning)?)
+            vec![ShortClass::one_workgroup(device, problem, problem.max_len, tuning)?]
         }
-        (Shape::Whole, _) => Box::new(Tiled::new(device, problem, tuning)?),
-        _ => Box::new(Segmented::new(device, problem, tuning)?),
+        (Shape::Whole, _) => return Ok(Box::new(Tiled::new(device, problem, tuning)?)),
+        _ => classes::build(device, problem, tuning)?,
+    };
+    Ok(match short.pop_if(|_| !matches!(problem.shape, Shape::Segments { .. })) {
+        Some(class) => Box::new(ShortRows::new(device, problem, class)?),
+        None => Box::new(Segmented::new(device, problem, tuning, short)?),
     })
-}
-
-fn passes(problem: &Problem) -> u32 {
-    (problem.order.bits.len() as u32).div_ceil(DIGIT_BITS)
-}
-
-/// The flags of the dispatch that makes a grade's indices.
-fn make_indices(problem: &Problem) -> u32 {
-    if problem.absolute { MAKE_INDICES | ABSOLUTE } else { MAKE_INDICES }
 }

@@ -1,40 +1,47 @@
-//! One sweep: one histogram for all digits, then a dispatch per pass.
+//! One sweep: one histogram for all digits, then a dispatch per trip. For a whole input, the
+//! histogram also finds which digits need a pass, and the trips that are not needed return at once.
 
-use super::route::{Route, Tiles};
-use super::{Tuning, passes};
+use super::Tuning;
+use super::route::{ByForm, Form, Route, Tiles};
+use super::trips::Trips;
 use crate::record::Faults;
 use crate::sort::kernels::{histogram, sweep};
-use crate::sort::problem::{Problem, Run, Shape};
+use crate::sort::problem::{Problem, Shape};
+use crate::sort::run::Run;
 use crate::{Device, Grid, Kernel, Recorder, Result};
 
 #[derive(Debug)]
 pub(super) struct OneSweep {
     histogram: Kernel<histogram::Args>,
-    sweep: Kernel<sweep::Args>,
+    sweep: ByForm<Kernel<sweep::Args>>,
 }
 
 impl OneSweep {
-    pub fn new(device: &Device, problem: &Problem, tuning: Tuning) -> Result<Self> {
-        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
-        let Tuning { workgroup, keys, by_atomics, poll, spin, .. } = tuning;
+    pub fn new(device: &Device, problem: &Problem, tuning: Tuning, trips: Trips) -> Result<Self> {
+        let Tuning { workgroup, keys, digit_bits, by_atomics, poll, spin, .. } = tuning;
         let Faults { withhold_every, reverse_atomics } = Faults::of(device);
-        let segmented = problem.shape != Shape::Whole;
-        let spec = histogram::Spec { workgroup, keys, passes: passes(problem), segmented };
+        let (segmented, passes) = (problem.shape != Shape::Whole, trips.passes);
+        let (key_words, ranged) = (problem.order.key_words, problem.order.range.is_some());
+        let spec = histogram::Spec { workgroup, keys, digit_bits, passes, segmented, ranged };
         let histogram = histogram::shader(device, histogram::Variant { key_words }, spec)?;
-        let spec = sweep::Spec {
-            workgroup,
-            keys,
-            by_atomics,
-            reverse_atomics,
-            poll,
-            spin,
-            withhold_every,
-            segmented,
+        let sweep = |Form { key_words, value_words, ranged }| {
+            let spec = sweep::Spec {
+                workgroup,
+                keys,
+                digit_bits,
+                by_atomics,
+                reverse_atomics,
+                poll,
+                spin,
+                withhold_every,
+                segmented,
+                ranged,
+            };
+            Kernel::build(device, sweep::shader(device, sweep::Variant { key_words, value_words }, spec)?)
         };
-        let sweep = sweep::shader(device, sweep::Variant { key_words, value_words }, spec)?;
         Ok(Self {
             histogram: Kernel::build(device, histogram)?,
-            sweep: Kernel::build(device, sweep)?,
+            sweep: ByForm::new(problem, trips, sweep)?,
         })
     }
 
@@ -46,15 +53,15 @@ impl OneSweep {
         histogram_grid: Grid,
     ) -> Result<()> {
         let Tiles { state: sort_len, words: status, table: tile_table, grid } = tiles;
-        let (order, source_keys) = (&problem.order, run.data.keys);
-        let (encoding, bit_range) = (order.encoding(), order.bit_range());
-        let args =
-            histogram::Args { source_keys, sort_len, status, tile_table, encoding, bit_range };
-        rec.dispatch(&self.histogram, &args, histogram_grid)?;
-        for (pass, step) in route.passes(problem, run) {
+        let Trips { count: trips, packed: packed_trips, .. } = route.trips;
+        let (source_keys, leading) = (run.from.keys, run.from.keys.truncate(problem.key_bytes()));
+        let args = order_args!(histogram, problem.order, { source_keys, leading, sort_len, status, tile_table });
+        rec.dispatch(&self.histogram, args, histogram_grid)?;
+        for trip in 0..trips {
             rec.compute_barrier();
-            let args = move_args!(sweep, order, step, { sort_len, status, tile_table, pass });
-            rec.dispatch(&self.sweep, args, grid)?;
+            let step = route.step(trip, problem, run);
+            let args = move_args!(sweep, step, { sort_len, status, tile_table, trip, trips, packed_trips });
+            rec.dispatch(self.sweep.of(&step), args, grid)?;
         }
         Ok(())
     }

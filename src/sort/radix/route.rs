@@ -1,17 +1,99 @@
-//! The route of the data through scratch, pass by pass, and the copy that may end it.
+//! The route of the data through scratch, trip by trip, and the copy that may end it.
 
-use super::{DROP_KEYS, Move, Tuning, make_indices, passes};
+use super::trips::Trips;
+use super::{Strategy, Tuning};
 use crate::record::{Region, ScratchLayout};
 use crate::sort::kernels::copy;
-use crate::sort::problem::{Data, Problem, Run, Shape};
+use crate::sort::key::Order;
+use crate::sort::key::sealed::Kind;
+use crate::sort::problem::{Problem, Shape};
+use crate::sort::run::{Data, Run};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+
+/// The flags of `data.glsl`.
+const MAKE_INDICES: u32 = 1;
+const DROP_KEYS: u32 = 2;
+const ABSOLUTE: u32 = 4;
+const PACKED: u32 = 8;
+const UNPACK: u32 = 16;
+
+/// What one dispatch reads and writes, and how it compares.
+#[derive(Clone)]
+pub(super) struct Move {
+    pub from: Data,
+    pub to: Data,
+    pub flags: u32,
+    pub index_bits: u32,
+    pub order: Order,
+}
+
+impl Move {
+    /// From the caller's input straight to the caller's result.
+    pub fn direct(problem: &Problem, run: &Run, unused: Bytes) -> Self {
+        let Run { mut from, mut to, .. } = *run;
+        if problem.makes_indices {
+            from.values = unused;
+        }
+        if !problem.writes_keys() {
+            to.keys = unused;
+        }
+        let flags = first_flags(problem) | last_flags(problem);
+        Self { from, to, flags, index_bits: 0, order: problem.order.clone() }
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.flags & PACKED != 0
+    }
+}
+
+fn first_flags(problem: &Problem) -> u32 {
+    flag(MAKE_INDICES, problem.makes_indices) | flag(ABSOLUTE, problem.absolute)
+}
+
+fn last_flags(problem: &Problem) -> u32 {
+    flag(DROP_KEYS, !problem.writes_keys())
+}
+
+fn flag(flag: u32, is_set: bool) -> u32 {
+    if is_set { flag } else { 0 }
+}
+
+/// What a kernel has to be built for, to move the data in one form.
+#[derive(Clone, Copy)]
+pub(super) struct Form {
+    pub key_words: u32,
+    pub value_words: u32,
+    pub ranged: bool,
+}
+
+/// Something for the data as the caller has them, and for packed words where a trip reads those.
+#[derive(Debug)]
+pub(super) struct ByForm<T> {
+    plain: T,
+    packed: Option<T>,
+}
+
+impl<T> ByForm<T> {
+    pub fn new(problem: &Problem, trips: Trips, build: impl Fn(Form) -> Result<T>) -> Result<Self> {
+        let Problem { ref order, value_words, .. } = *problem;
+        let plain = Form { key_words: order.key_words, value_words, ranged: order.range.is_some() };
+        let packed = Form { key_words: 1, value_words: 0, ranged: false };
+        Ok(Self { plain: build(plain)?, packed: (trips.packed > 0).then(|| build(packed)).transpose()? })
+    }
+
+    pub fn of(&self, step: &Move) -> &T {
+        self.packed.as_ref().filter(|_| step.is_packed()).unwrap_or(&self.plain)
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Route {
-    /// A sort alternates between the caller's keys and the first; a grade between these two.
+    pub trips: Trips,
+    /// Keys alternate between the first and the result; where they are no result, between these two.
     keys: [Region; 2],
+    /// Values and packed words alternate between this and the result.
     values: Region,
-    /// Where the passes do not leave the result with the caller.
+    /// For a last trip that is no pass, and that no sweep can make.
     copy: Option<Kernel<copy::Args>>,
 }
 
@@ -33,9 +115,7 @@ impl Route {
         tuning: Tuning,
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
-        let (passes, is_grade) = (passes(problem), problem.is_grade);
-        // A grade's last pass writes no keys, and its values go straight to the caller.
-        let stored_passes = passes.saturating_sub(is_grade.into());
+        let trips = Trips::new(problem, tuning.digit_bits);
         let room =
             |needed: bool, bytes: u64| if needed { u64::from(problem.max_len) * bytes } else { 0 };
         let build_copy = || {
@@ -48,31 +128,32 @@ impl Route {
             let spec = copy::Spec { workgroup, keys, segmented, ..Default::default() };
             Kernel::build(device, copy::shader(device, variant, spec)?)
         };
-        let needs_copy = if is_grade { passes == 0 } else { passes % 2 == 1 };
+        let has_sweeps = tuning.strategy == Strategy::OneSweep && trips.passes > 0;
+        let needs_second = !problem.writes_keys() && trips.key_stops() > 1;
         Ok(Self {
             keys: [
-                layout.region("the keys", room(stored_passes > 0, problem.key_bytes()))?,
-                layout
-                    .region("the keys", room(is_grade && stored_passes > 1, problem.key_bytes()))?,
+                layout.region("the keys", room(trips.key_stops() > 0, problem.key_bytes()))?,
+                layout.region("the keys", room(needs_second, problem.key_bytes()))?,
             ],
-            values: layout.region("the values", room(stored_passes > 0, problem.value_bytes()))?,
-            copy: needs_copy.then(build_copy).transpose()?,
+            values: layout.region("the values", room(trips.count > 1, problem.value_bytes()))?,
+            copy: (trips.count > trips.passes && !has_sweeps).then(build_copy).transpose()?,
+            trips,
         })
     }
 
-    /// Each pass, and what it reads and writes.
-    pub fn passes(&self, problem: &Problem, run: &Run) -> impl Iterator<Item = (u32, Move)> {
-        let flag = |flag: u32, set: bool| if problem.is_grade && set { flag } else { 0 };
-        (0..passes(problem)).map(move |pass| {
-            let flags = flag(make_indices(problem), pass == 0)
-                | flag(DROP_KEYS, pass + 1 == passes(problem));
-            let [from, to] = [pass, pass + 1].map(|done| self.data_after(done, problem, run));
-            (pass, Move { from, to, flags })
-        })
-    }
-
-    pub fn ends_with_copy(&self) -> bool {
-        self.copy.is_some()
+    /// What trip number `trip` reads and writes.
+    pub fn step(&self, trip: u32, problem: &Problem, run: &Run) -> Move {
+        let Trips { count, index_bits, .. } = self.trips;
+        let [from, to] = [trip, trip + 1].map(|done| self.data_after(done, problem, run));
+        let (is_first, is_last) = (trip == 0, trip + 1 == count);
+        if !self.trips.packed_after(trip) {
+            let flags = flag(first_flags(problem), is_first) | flag(last_flags(problem), is_last);
+            return Move { from, to, flags, index_bits, order: problem.order.clone() };
+        }
+        // Packed words lie where the indices would, and move as keys that need no encoding.
+        let [from, to] = [from, to].map(|data| Data { keys: data.values, ..Data::default() });
+        let order = Order { bits: problem.order.bits.clone(), ..Order::new::<u32>(Kind::Unsigned, None) };
+        Move { from, to, flags: PACKED | flag(UNPACK, is_last), index_bits, order }
     }
 
     /// Records the copy, if there is one, after a barrier for the passes, if there were any.
@@ -84,37 +165,29 @@ impl Route {
         tiles: Tiles,
     ) -> Result<()> {
         let Some(kernel) = &self.copy else { return Ok(()) };
-        let own = Data { keys: self.keys[0].of(run.scratch), values: self.values.of(run.scratch) };
-        let step = if problem.is_grade {
-            let (from, to) =
-                (Data { keys: run.data.keys, ..own }, Data { keys: own.keys, ..run.data });
-            Move { from, to, flags: make_indices(problem) | DROP_KEYS }
-        } else {
+        if self.trips.passes > 0 {
             rec.compute_barrier();
-            Move { from: own, to: run.data, flags: 0 }
-        };
-        let args = move_args!(copy, problem.order, step, { sort_len: tiles.state, tile_table: tiles.table });
+        }
+        let step = self.step(self.trips.passes, problem, run);
+        let args = move_args!(copy, step, { sort_len: tiles.state, tile_table: tiles.table });
         rec.dispatch(kernel, args, tiles.grid)
     }
 
-    /// Where the data lie once `done` passes have run.
+    /// Where the data lie once `done` trips have run. Where there are none, a range that the trip
+    /// does not otherwise use stands in.
     fn data_after(&self, done: u32, problem: &Problem, run: &Run) -> Data {
-        let (caller, own_values) = (run.data, self.values.of(run.scratch));
-        if !problem.is_grade {
-            let own = Data { keys: self.keys[0].of(run.scratch), values: own_values };
-            return if done.is_multiple_of(2) { caller } else { own };
-        }
-        Data {
-            keys: if done == 0 {
-                caller.keys
-            } else {
-                self.keys[(done as usize - 1) % 2].of(run.scratch)
-            },
-            values: if (passes(problem) - done).is_multiple_of(2) {
-                caller.values
-            } else {
-                own_values
-            },
-        }
+        let at_result = (self.trips.count - done).is_multiple_of(2);
+        let keys = match done {
+            0 => run.from.keys,
+            _ if !problem.writes_keys() => self.keys[(done as usize - 1) % 2].of(run.scratch),
+            _ if at_result => run.to.keys,
+            _ => self.keys[0].of(run.scratch),
+        };
+        let values = match done {
+            0 if !problem.makes_indices => run.from.values,
+            _ if at_result => run.to.values,
+            _ => self.values.of(run.scratch),
+        };
+        Data { keys, values }
     }
 }

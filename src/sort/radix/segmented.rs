@@ -1,15 +1,16 @@
 //! Segments: sorted by length class. All long ones share one sweep through a table of their
 //! tiles, so the number of dispatches never depends on the number of segments.
 
-use super::classes::{self, SHORT_CLASSES, ShortClass};
+use super::classes::{SHORT_CLASSES, ShortClass, ShortSegments};
 use super::one_sweep::OneSweep;
 use super::route::{Route, Tiles};
-use super::{Move, RADIX, Tuning, cost, passes};
-use crate::record::{Region, ScratchLayout, check_workgroups};
+use super::{Move, Tuning, cost};
+use crate::record::{GivenLen, Region, ScratchLayout, check_workgroups};
 use crate::sort::kernels::{class_grids, classify, tile_table};
-use crate::sort::plan::Method;
+use crate::sort::method::Method;
 use crate::sort::prepare::{CLASS_COUNTS_AT, Prepare, SMALL_WORKGROUP, Work, grid_at};
-use crate::sort::problem::{Problem, Run};
+use crate::sort::problem::{Placement, Problem};
+use crate::sort::run::Run;
 use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch};
 
 /// The class of long segments, and after it the grid of their tiles.
@@ -45,8 +46,7 @@ struct Long {
 }
 
 impl Segmented {
-    pub fn new(device: &Device, problem: &Problem, tuning: Tuning) -> Result<Self> {
-        let short = classes::build(device, problem, tuning)?;
+    pub fn new(device: &Device, problem: &Problem, tuning: Tuning, short: Vec<ShortClass>) -> Result<Self> {
         let list_starts = list_starts(problem, &short);
         let long_segments = list_starts[LONG + 1] - list_starts[LONG];
         check_workgroups(device.limits(), problem.max_segments().div_ceil(SMALL_WORKGROUP).into())?;
@@ -57,7 +57,7 @@ impl Segmented {
             )?;
         }
         let mut layout = ScratchLayout::new(device);
-        let digit_offsets = u64::from(long_segments) * u64::from(passes(problem) * RADIX);
+        let digit_offsets = u64::from(long_segments) * u64::from(tuning.digit_offsets(problem));
         let classify = classify::shader(
             device,
             classify::Variant {},
@@ -146,7 +146,7 @@ impl Method for Segmented {
             status_bytes: 16 * u64::from(rows),
         };
         let Some(long) = &self.long else {
-            return Cost { data_bytes: cost::moves(problem, len, 1).data_bytes, ..lists };
+            return Cost { data_bytes: cost::direct(problem, len).data_bytes, ..lists };
         };
         let tiles = len / row * row.div_ceil(tile) + (len % row).div_ceil(tile);
         let passes = long
@@ -157,7 +157,7 @@ impl Method for Segmented {
             lists,
             cost::BOOKKEEPING,
             passes.unwrap_or_default(),
-            cost::last_copy(problem, len, &long.route),
+            cost::moves(problem, len, long.route.trips),
         ])
     }
 
@@ -171,7 +171,8 @@ impl Method for Segmented {
                 rec.compute_barrier();
             }
             let count = state.cast::<u32>().slice(CLASS_COUNTS_AT + index as u64..)?.truncate(1);
-            class.record(rec, problem, step, (list, count.bytes()), grid_at(grids, index)?)?;
+            let count = GivenLen { device_len: count.bytes(), len_on_device: 1, len: u32::MAX };
+            class.record(rec, problem, &step, ShortSegments { list, count }, grid_at(grids, index)?)?;
         }
         let Some((long, list)) = self.long.as_ref().zip(self.list(LONG, run.scratch)?) else {
             return Ok(());
@@ -180,7 +181,7 @@ impl Method for Segmented {
             rec.compute_barrier();
         }
         let (table, words) = (long.table.of(run.scratch), long.status.of(run.scratch));
-        let (tile, offsets) = (self.tuning.tile(), passes(problem) * RADIX);
+        let (tile, offsets) = (self.tuning.tile(), self.tuning.digit_offsets(problem));
         let args = tile_table::Args {
             list,
             sort_len: state,
@@ -211,24 +212,25 @@ impl Long {
         let tiles = u64::from(problem.max_len / tuning.tile()) + u64::from(segments);
         check_workgroups(device.limits(), tiles)?;
         let spec = tile_table::Spec { workgroup: SMALL_WORKGROUP };
+        let route = Route::new(device, problem, tuning, layout)?;
         Ok(Self {
-            route: Route::new(device, problem, tuning, layout)?,
             table: layout.region("the tile table", 16 * tiles)?,
-            status: layout.region("the tiles' counts", 4 * tiles * u64::from(RADIX))?,
+            status: layout.region("the tiles' counts", 4 * tuning.tile_words(tiles))?,
             tile_table: Kernel::build(
                 device,
                 tile_table::shader(device, tile_table::Variant {}, spec)?,
             )?,
-            passes: (passes(problem) > 0)
-                .then(|| OneSweep::new(device, problem, tuning))
+            passes: (route.trips.passes > 0)
+                .then(|| OneSweep::new(device, problem, tuning, route.trips))
                 .transpose()?,
+            route,
         })
     }
 }
 
-/// A single key is sorted already, but its grade must be written.
+/// A single key is sorted already, but out of place it must be written.
 fn shortest(problem: &Problem) -> u32 {
-    if problem.is_grade { 1 } else { 2 }
+    if problem.placement == Placement::InPlace { 2 } else { 1 }
 }
 
 /// Each list has room for as many of its class's shortest segments as the keys allow.

@@ -1,43 +1,48 @@
 //! Count, accumulate, distribute: no workgroup ever looks at another's result.
 
-use super::route::{Route, Tiles};
-use super::{RADIX, Tuning};
+use super::Tuning;
+use super::route::{ByForm, Form, Route, Tiles};
+use super::trips::Trips;
 use crate::record::{Faults, Region, ScratchLayout};
 use crate::sort::kernels::{count, distribute};
 use crate::sort::prepare::COUNTS_LEN_AT;
-use crate::sort::problem::{Problem, Run};
+use crate::sort::problem::Problem;
+use crate::sort::run::Run;
 use crate::{Device, Grid, Kernel, Len, Recorder, Result, Scan};
 
 #[derive(Debug)]
 pub(super) struct ThreeStep {
-    count: Kernel<count::Args>,
+    kernels: ByForm<(Kernel<count::Args>, Kernel<distribute::Args>)>,
     pub accumulate: Scan<u32>,
-    distribute: Kernel<distribute::Args>,
     scratch: Region,
+    tuning: Tuning,
 }
 
 impl ThreeStep {
     pub fn new(
         device: &Device,
         problem: &Problem,
-        tuning: Tuning,
+        (tuning, trips): (Tuning, Trips),
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
-        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
-        let Tuning { workgroup, keys, by_atomics, .. } = tuning;
-        let count =
-            count::shader(device, count::Variant { key_words }, count::Spec { workgroup, keys })?;
+        let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
         let reverse_atomics = Faults::of(device).reverse_atomics;
-        let spec = distribute::Spec { workgroup, keys, by_atomics, reverse_atomics };
-        let distribute =
-            distribute::shader(device, distribute::Variant { key_words, value_words }, spec)?;
-        let counts = u64::from(problem.max_len.div_ceil(tuning.tile())) * u64::from(RADIX);
+        let kernels = |Form { key_words, value_words, ranged }| {
+            let spec = count::Spec { workgroup, keys, digit_bits, ranged };
+            let count = count::shader(device, count::Variant { key_words }, spec)?;
+            let spec =
+                distribute::Spec { workgroup, keys, digit_bits, by_atomics, reverse_atomics, ranged };
+            let distribute =
+                distribute::shader(device, distribute::Variant { key_words, value_words }, spec)?;
+            Ok((Kernel::build(device, count)?, Kernel::build(device, distribute)?))
+        };
+        let counts = tuning.tile_words(problem.max_len.div_ceil(tuning.tile()).into());
         let accumulate = Scan::sum::<u32>().exclusive().max_len(counts).build(device)?;
         Ok(Self {
-            count: Kernel::build(device, count)?,
-            distribute: Kernel::build(device, distribute)?,
+            kernels: ByForm::new(problem, trips, kernels)?,
             scratch: layout.nested(accumulate.scratch()),
             accumulate,
+            tuning,
         })
     }
 
@@ -48,35 +53,33 @@ impl ThreeStep {
         tiles: Tiles,
     ) -> Result<()> {
         let Tiles { state: sort_len, words: counts, grid, .. } = tiles;
-        let (encoding, bit_range) = (problem.order.encoding(), problem.order.bit_range());
         let counts_len = match grid {
-            Grid::Linear(tiles) => Len::Host(u64::from(tiles) * u64::from(RADIX)),
+            Grid::Linear(tiles) => Len::Host(self.tuning.tile_words(tiles.into())),
             _ => Len::Device(sort_len.cast().slice(COUNTS_LEN_AT..)?),
         };
-        for (pass, step) in route.passes(problem, run) {
-            if pass > 0 {
+        for trip in 0..route.trips.passes {
+            if trip > 0 {
                 rec.compute_barrier();
             }
-            let args = count::Args {
-                source_keys: step.from.keys,
-                sort_len,
-                counts,
-                encoding,
-                bit_range,
-                pass,
-            };
-            rec.dispatch(&self.count, &args, grid)?;
+            let (mut step, mut pass) = (route.step(trip, problem, run), trip);
+            if step.is_packed() {
+                // The word holds the digits from the first packed trip's on, above the index.
+                let sorted = route.trips.passes - route.trips.packed;
+                let unsorted_bits = step.order.bits.len() as u32 - sorted * self.tuning.digit_bits;
+                step.order.bits = step.index_bits..step.index_bits + unsorted_bits;
+                pass -= sorted;
+            }
+            let (count, distribute) = self.kernels.of(&step);
+            let source_keys = step.from.keys;
+            let args = order_args!(count, step.order, { source_keys, sort_len, counts, pass });
+            rec.dispatch(count, args, grid)?;
             rec.compute_barrier();
-            self.accumulate.record_in_place(
-                rec,
-                counts.cast(),
-                counts_len,
-                self.scratch.of(run.scratch),
-            )?;
+            let scratch = self.scratch.of(run.scratch);
+            self.accumulate.record_in_place(rec, counts.cast(), counts_len, scratch)?;
             rec.compute_barrier();
-            let args =
-                move_args!(distribute, problem.order, step, { sort_len, offsets: counts, pass });
-            rec.dispatch(&self.distribute, args, grid)?;
+            let packs = route.trips.packed_after(trip + 1).into();
+            let args = move_args!(distribute, step, { sort_len, offsets: counts, pass, packs });
+            rec.dispatch(distribute, args, grid)?;
         }
         Ok(())
     }

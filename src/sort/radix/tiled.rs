@@ -3,11 +3,12 @@
 use super::one_sweep::OneSweep;
 use super::route::{Route, Tiles};
 use super::three_step::ThreeStep;
-use super::{RADIX, Strategy, Tuning, cost, passes};
+use super::{Strategy, Tuning, cost};
 use crate::record::{Region, ScratchLayout, check_workgroups};
-use crate::sort::plan::Method;
+use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
-use crate::sort::problem::{Problem, Run};
+use crate::sort::problem::Problem;
+use crate::sort::run::Run;
 use crate::{Cost, Device, Recorder, Result, Scratch};
 
 /// Keeps a histogram workgroup's loops far below any driver's cap.
@@ -38,22 +39,23 @@ impl Tiled {
         tuning.histogram_workgroups =
             tuning.histogram_workgroups.max(tiles.div_ceil(MAX_TILES_PER_HISTOGRAM));
         let mut layout = ScratchLayout::new(device);
+        let route = Route::new(device, problem, tuning, &mut layout)?;
+        let trips = route.trips;
         Ok(Self {
-            route: Route::new(device, problem, tuning, &mut layout)?,
-            tile_words: layout
-                .region("the tiles' counts", 4 * u64::from(tiles) * u64::from(RADIX))?,
-            prepare: Prepare::new(device, &mut layout, (passes(problem) * RADIX).into())?,
+            tile_words: layout.region("the tiles' counts", 4 * tuning.tile_words(tiles.into()))?,
+            prepare: Prepare::new(device, &mut layout, tuning.digit_offsets(problem).into())?,
             passes: match tuning.strategy {
-                _ if passes(problem) == 0 => Passes::None,
-                Strategy::OneSweep => Passes::OneSweep(OneSweep::new(device, problem, tuning)?),
+                _ if trips.passes == 0 => Passes::None,
+                Strategy::OneSweep => Passes::OneSweep(OneSweep::new(device, problem, tuning, trips)?),
                 _ => Passes::ThreeStep(Box::new(ThreeStep::new(
                     device,
                     problem,
-                    tuning,
+                    (tuning, trips),
                     &mut layout,
                 )?)),
             },
             scratch: layout.finish(),
+            route,
             tuning,
         })
     }
@@ -65,24 +67,25 @@ impl Method for Tiled {
     }
 
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
-        let tiles = len.div_ceil(self.tuning.tile());
+        let (tiles, trips) = (len.div_ceil(self.tuning.tile()), self.route.trips);
         let passes = match &self.passes {
             Passes::None => Cost::default(),
             Passes::OneSweep(_) => {
                 let histograms = tiles.min(self.tuning.histogram_workgroups);
                 cost::one_sweep(problem, len, self.tuning, [1, tiles, histograms])
             }
-            Passes::ThreeStep(steps) => cost::three_step(problem, len, tiles, &steps.accumulate),
+            Passes::ThreeStep(steps) => { let counts = self.tuning.tile_words(tiles.into()); cost::three_step(problem, len, trips, counts, &steps.accumulate) }
         };
-        cost::total([cost::BOOKKEEPING, passes, cost::last_copy(problem, len, &self.route)])
+        cost::total([cost::BOOKKEEPING, passes, cost::moves(problem, len, trips)])
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let work = Work {
             per_workgroup: self.tuning.tile(),
             histogram_workgroups: self.tuning.histogram_workgroups,
+            radix: self.tuning.radix(),
             offsets: if self.tuning.strategy == Strategy::OneSweep {
-                passes(problem) * RADIX
+                self.tuning.digit_offsets(problem)
             } else {
                 0
             },

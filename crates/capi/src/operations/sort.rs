@@ -1,7 +1,7 @@
 //! Sort and grade.
 
 use bytemuck::Pod;
-use vkprim::{Algorithm, Device, Grade, Key, Result, Segments, Sort, SortBuilder};
+use vkprim::{Algorithm, Device, Extent, Grade, Key, Pairs, Result, Segments, Sort, SortBuilder};
 
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
@@ -10,6 +10,8 @@ use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require, unknown};
 use crate::vulkan::VkBool32;
+
+const MOVES_NO_VALUES: &str = "this sort moves no values; build it with value_size";
 
 /// How to sort. It changes the speed and the limits, never the result.
 pub type VkprimAlgorithm = u32;
@@ -21,6 +23,31 @@ pub const VKPRIM_ALGORITHM_RADIX: VkprimAlgorithm = 1;
 pub const VKPRIM_ALGORITHM_QUICKSORT: VkprimAlgorithm = 2;
 /// Enumeration sort of up to 2^20 keys, without segments.
 pub const VKPRIM_ALGORITHM_ENUMERATION: VkprimAlgorithm = 3;
+
+/// One key. Set the member that key_type names.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union VkprimKey {
+    /// For VKPRIM_TYPE_U32.
+    pub u32: u32,
+    /// For VKPRIM_TYPE_I32.
+    pub i32: i32,
+    /// For VKPRIM_TYPE_F32.
+    pub f32: f32,
+    /// For VKPRIM_TYPE_U64.
+    pub u64: u64,
+    /// For VKPRIM_TYPE_I64.
+    pub i64: i64,
+    /// For VKPRIM_TYPE_F64.
+    pub f64: f64,
+}
+
+impl VkprimKey {
+    fn get<K: Key>(&self) -> K {
+        // SAFETY: the members are the key types, all start at its first byte, and the caller set this one.
+        unsafe { std::ptr::from_ref(self).cast::<K>().read() }
+    }
+}
 
 /// Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order.
 #[repr(C)]
@@ -45,10 +72,23 @@ pub struct VkprimSortInfo {
     pub row_len: u64,
     /// If not zero, sorts up to this many segments, each on its own.
     pub max_segments: u64,
-    /// Makes a grade's indices count from the start of the keys, as a gather needs them.
+    /// Makes the indices count from the start of the keys, as a gather needs them.
     pub absolute: VkBool32,
     /// Must be zero.
     pub reserved: u32,
+    /// With has_key_range: the least key that is told apart from those below it.
+    pub key_low: VkprimKey,
+    /// With has_key_range: the greatest key that is told apart from those above it.
+    pub key_high: VkprimKey,
+    /// Compares keys as if they were clamped to key_low and key_high, so that a narrow range takes fewer
+    /// passes. No key is changed. The compared bits are then those of a key's distance from key_low.
+    pub has_key_range: VkBool32,
+    /// Makes a sort leave its input as it is, and write to sorted_keys and sorted_values.
+    pub out_of_place: VkBool32,
+    /// With out_of_place: writes only the values.
+    pub without_keys: VkBool32,
+    /// With out_of_place and a value_size of 4: each key's value is its index, and no values are read.
+    pub indices: VkBool32,
 }
 
 unsafe impl Growing for VkprimSortInfo {
@@ -60,7 +100,7 @@ unsafe impl Growing for VkprimSortInfo {
 pub struct VkprimSortArgs {
     /// `sizeof(VkprimSortArgs)`.
     pub struct_size: usize,
-    /// Sorted in place.
+    /// Sorted in place, unless the sort is out_of_place.
     pub keys: VkprimSlice,
     /// Moved with the keys, if value_size is not zero.
     pub values: VkprimSlice,
@@ -70,6 +110,10 @@ pub struct VkprimSortArgs {
     pub len: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// With out_of_place, unless without_keys: takes the keys.
+    pub sorted_keys: VkprimSlice,
+    /// With out_of_place, if value_size is not zero: takes the values.
+    pub sorted_values: VkprimSlice,
 }
 
 unsafe impl Growing for VkprimSortArgs {
@@ -98,7 +142,7 @@ unsafe impl Growing for VkprimGradeArgs {
     const FIRST_SIZE: usize = size_through!(scratch);
 }
 
-/// Compiles a sort in place.
+/// Compiles a sort.
 ///
 /// # Safety
 /// The pointers are valid or NULL.
@@ -178,6 +222,9 @@ macro_rules! configure {
             "set row_len or max_segments, not both",
         )?;
         require($info.reserved == 0, "leave reserved zero")?;
+        if $info.has_key_range != 0 {
+            builder = builder.key_range($info.key_low.get::<$K>()..=$info.key_high.get());
+        }
         if $info.descending != 0 {
             builder = builder.descending();
         }
@@ -193,7 +240,16 @@ macro_rules! configure {
 
 fn sort<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
     let builder = configure!(Sort::keys::<K>(), info, K);
+    let is_apart = info.out_of_place != 0;
+    require(is_apart || info.without_keys | info.indices == 0, "without_keys and indices need out_of_place")?;
+    require(info.indices == 0 || info.value_size == 4, "indices need a value_size of 4")?;
+    let builder = if info.without_keys != 0 { builder.without_keys() } else { builder };
     match info.value_size {
+        4 if info.indices != 0 && info.absolute != 0 => apart(device, builder.indices().absolute(), pairs_of),
+        4 if info.indices != 0 => apart(device, builder.indices(), pairs_of),
+        0 if is_apart => apart(device, builder, keys_of),
+        4 if is_apart => apart(device, builder.values::<u32>(), pairs_of),
+        8 if is_apart => apart(device, builder.values::<u64>(), pairs_of),
         0 => keys(device, builder),
         4 => pairs(device, builder.values::<u32>()),
         8 => pairs(device, builder.values::<u64>()),
@@ -205,7 +261,8 @@ fn keys<K: Key>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperat
     let sort = builder.build(device)?;
     let operation = VkprimOperation::with_scratch("a sort", sort.scratch());
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
-        require(!args.values.is_given(), "this sort moves no values; build it with value_size")?;
+        args.check_in_place()?;
+        require(!args.values.is_given(), MOVES_NO_VALUES)?;
         let (keys, scratch) = (args.keys.get()?, args.scratch.get()?);
         match segments(args.offsets, args.len)? {
             Some(segments) => sort.record_segments(rec, keys, segments, scratch),
@@ -218,6 +275,7 @@ fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<
     let sort = builder.build(device)?;
     let operation = VkprimOperation::with_scratch("a sort", sort.scratch());
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
+        args.check_in_place()?;
         require(args.values.is_given(), "this sort was built with value_size, and needs values")?;
         let (keys, values, scratch) = (args.keys.get()?, args.values.get()?, args.scratch.get()?);
         match segments(args.offsets, args.len)? {
@@ -227,8 +285,45 @@ fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<
     }))
 }
 
+/// `gather` types the two slices of one side.
+fn apart<K: Key, V: 'static>(
+    device: &Device,
+    builder: SortBuilder<K, V>,
+    gather: fn(VkprimSlice, VkprimSlice) -> Result<Pairs<K, V>>,
+) -> Result<VkprimOperation> {
+    let sort = builder.out_of_place().build(device)?;
+    let operation = VkprimOperation::with_scratch("a sort", sort.scratch());
+    Ok(operation.records(move |rec, args: &VkprimSortArgs| {
+        let from = gather(args.keys, args.values)?;
+        let to = gather(args.sorted_keys, args.sorted_values)?;
+        let extent = segments(args.offsets, args.len)?.map_or(args.len.get()?.into(), Extent::from);
+        sort.record_into(rec, from, to, extent, args.scratch.get()?)
+    }))
+}
+
+fn keys_of<K: Key>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K>> {
+    require(!values.is_given(), MOVES_NO_VALUES)?;
+    Ok(Pairs::keys(keys.get()?))
+}
+
+fn pairs_of<K: Key, V: Pod>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K, V>> {
+    Ok(match (keys.is_given(), values.is_given()) {
+        (true, true) => Pairs::new(keys.get()?, values.get()?),
+        (false, true) => Pairs::values(values.get()?),
+        (_, false) => Pairs::keys(keys.get()?),
+    })
+}
+
+impl VkprimSortArgs {
+    fn check_in_place(&self) -> Result<()> {
+        let is_apart = self.sorted_keys.is_given() || self.sorted_values.is_given();
+        require(!is_apart, "sorted_keys and sorted_values need a sort that is out_of_place")
+    }
+}
+
 fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
     require(info.value_size == 0, "a grade moves no values; leave value_size zero")?;
+    require(info.out_of_place | info.without_keys | info.indices == 0, "out_of_place, without_keys and indices are for a sort; leave them zero")?;
     let grade = configure!(Grade::keys::<K>(), info, K);
     let grade = if info.absolute != 0 { grade.absolute() } else { grade }.build(device)?;
     let operation = VkprimOperation::with_scratch("a grade", grade.scratch());

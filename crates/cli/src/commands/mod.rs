@@ -6,6 +6,7 @@ mod devices;
 mod fft;
 mod kernels;
 mod limits;
+mod key_range;
 mod numbers;
 mod peers;
 mod reduce;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytemuck::Pod;
 use vkprim::{Algorithm, Gpu, HostKey, Sorting};
 
+use super::key_range::{Bounds, KeyRange, mirror_negatives};
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
 use crate::output::{self, Output};
@@ -25,6 +26,12 @@ pub struct GradeArgs {
     /// Compare only these bits of the key's order-preserving unsigned encoding
     #[arg(long, value_name = "LO..HI", value_parser = parse_bits)]
     bits: Option<Range<u32>>,
+    /// Compare keys as if clamped to this range, both ends included; a narrow one takes fewer passes
+    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
+    range: Option<KeyRange>,
+    /// Integers, one more than there are segments: sort each range between two on its own
+    #[arg(long, value_name = "OFFSETS")]
+    segments: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -37,9 +44,6 @@ pub struct SortArgs {
     /// The file to write the values to
     #[arg(long, value_name = "OUT", requires = "values")]
     values_out: Option<PathBuf>,
-    /// Integers, one more than there are segments: sort each range between two on its own
-    #[arg(long, value_name = "OFFSETS")]
-    segments: Option<PathBuf>,
     /// The algorithm; all give the same result
     #[arg(long, value_enum, default_value_t)]
     algorithm: Choice,
@@ -100,16 +104,13 @@ macro_rules! with_keys {
     };
 }
 
-/// Makes the bits of half floats order as `i16`s do. It is its own inverse.
-fn mirror_negatives(bits: &[i16]) -> Vec<i16> {
-    bits.iter().map(|&bits| if bits < 0 { bits ^ i16::MAX } else { bits }).collect()
-}
-
 pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
     let mut keys = read_keys(&args.keys)?;
+    let offsets = args.offsets(&keys)?;
     let gpu = options.open()?;
-    let sorting = args.sorting(&gpu, &keys.shape);
-    let order = with_keys!(&mut keys.data, keys => sorting.grade(keys))?;
+    let sorting = args.sorting(&gpu, &keys.shape, offsets.as_deref());
+    let bounds = Bounds::new(args.range.as_ref(), &keys.data);
+    let order = with_keys!(&mut keys.data, keys => sorting.key_range(bounds.range()?).grade(keys))?;
     let order = Array { shape: keys.shape, data: Data::U32(order) };
     output::write_all([file(&args.output, &order)])
 }
@@ -117,32 +118,36 @@ pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
 pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
     let mut keys = read_keys(&args.common.keys)?;
     let mut values = args.values.as_deref().map(|path| read_values(path, &keys)).transpose()?;
-    let offsets = args.segments.as_deref().map(|path| read_offsets(path, &keys)).transpose()?;
+    let offsets = args.common.offsets(&keys)?;
     let gpu = options.open()?;
-    let sorting = args.common.sorting(&gpu, &keys.shape).algorithm(args.algorithm.into());
-    let sorting = offsets.as_deref().into_iter().fold(sorting, Sorting::segments);
-    match &mut values {
-        Some(values) => {
-            with_keys!(&mut keys.data, keys => sort_pairs(&sorting, keys, &mut values.data))?
+    let sorting = args.common.sorting(&gpu, &keys.shape, offsets.as_deref());
+    let sorting = sorting.algorithm(args.algorithm.into());
+    let bounds = Bounds::new(args.common.range.as_ref(), &keys.data);
+    with_keys!(&mut keys.data, keys => {
+        let sorting = sorting.key_range(bounds.range()?);
+        match &mut values {
+            Some(values) => sort_pairs(&sorting, keys, &mut values.data),
+            None => sorting.keys(keys).map(|sorted| *keys = sorted).map_err(Into::into),
         }
-        None => {
-            with_keys!(&mut keys.data, keys => sorting.keys(keys).map(|sorted| *keys = sorted))?
-        }
-    }
+    })?;
     let values = args.values_out.as_deref().zip(values.as_ref());
     let files = [(args.common.output.as_path(), &keys)].into_iter().chain(values);
     output::write_all(files.map(|(path, array)| file(path, array)))
 }
 
 impl GradeArgs {
-    fn sorting<'a>(&self, gpu: &'a Gpu, shape: &[usize]) -> Sorting<'a> {
+    fn offsets(&self, keys: &Array) -> Result<Option<Vec<u32>>> {
+        self.segments.as_deref().map(|path| read_offsets(path, keys)).transpose()
+    }
+
+    fn sorting<'a>(&self, gpu: &'a Gpu, shape: &[usize], offsets: Option<&'a [u32]>) -> Sorting<'a> {
         let sorting = self.bits.iter().cloned().fold(gpu.sorting(), Sorting::bits);
         let sorting = if self.descending { sorting.descending() } else { sorting };
         match shape {
             [leading @ .., row @ (1..)] if leading.iter().any(|&len| len > 1) => {
                 sorting.row_len(*row as u64)
             }
-            _ => sorting,
+            _ => offsets.into_iter().fold(sorting, Sorting::segments),
         }
     }
 }
@@ -198,10 +203,10 @@ fn file<'a>(path: &'a Path, array: &'a Array) -> Output<'a> {
     Output::new(path, move |out| npy::write(out, array))
 }
 
-fn sort_pairs<K: HostKey>(sorting: &Sorting, keys: &mut Vec<K>, values: &mut Data) -> Result<()> {
+fn sort_pairs<K: HostKey>(sorting: &Sorting<K>, keys: &mut Vec<K>, values: &mut Data) -> Result<()> {
     /// The GPU moves values of 4 and 8 bytes. Others follow their indices.
     fn by_index<K: HostKey, V: Pod>(
-        sorting: &Sorting,
+        sorting: &Sorting<K>,
         keys: &mut Vec<K>,
         values: &mut Vec<V>,
     ) -> Result<()> {
@@ -212,7 +217,7 @@ fn sort_pairs<K: HostKey>(sorting: &Sorting, keys: &mut Vec<K>, values: &mut Dat
         Ok(())
     }
     fn direct<K: HostKey, V: Pod>(
-        sorting: &Sorting,
+        sorting: &Sorting<K>,
         keys: &mut Vec<K>,
         values: &mut [V],
     ) -> Result<()> {

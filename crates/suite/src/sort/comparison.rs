@@ -128,7 +128,7 @@ fn every_type(rig: &Rig, algorithm: Algorithm) -> Result<()> {
         {
             for descending in [false, true] {
                 let options =
-                    Options { algorithm, ..Order { descending, bits: bits.clone() }.into() };
+                    Options { algorithm, ..Order { descending, bits: bits.clone(), range: None }.into() };
                 Trial::<K>::new(rig, mode, options, 1500)?.check(&Pattern::Random.keys(1500), 1)?;
             }
         }

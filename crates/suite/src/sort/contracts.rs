@@ -54,9 +54,8 @@ fn threads(rig: &Rig, strategy: &str) -> Result<()> {
     let frame = |len: usize| {
         let (loaded, scratch) =
             (trial.load(&Pattern::Random.keys(len), 0)?, rig.scratch(trial.operation.scratch)?);
-        let (keys, values) = (loaded.keys.slice, loaded.values.slice);
         rig.run(|rec| {
-            (trial.operation.record)(rec, keys, values, Len::Host(len as u64).into(), scratch.slice)
+            (trial.operation.record)(rec, loaded.slices(), Len::Host(len as u64).into(), scratch.slice)
         })?;
         trial.verify(&loaded, len)
     };
@@ -95,6 +94,7 @@ fn illegal_tuning(rig: &Rig) -> Result<()> {
         (entry("keys", "0"), "keys must be"),
         (entry("keys", "4294967295"), "keys must be"),
         (entry("keys", "129").set("workgroup", 128), "shared memory"),
+        (entry("digit_bits", "11"), "digit_bits must be 8 to 9"),
         (entry("poll", "0"), "poll must be"),
         (entry("spin", "4294967295"), "spin must be"),
         (entry("ranking", "luck"), "ranking must be"),
@@ -104,5 +104,8 @@ fn illegal_tuning(rig: &Rig) -> Result<()> {
         let rig = rig.tuned(entry)?.limited(|limits| limits.shared_bytes = 16 << 10)?;
         expect_error(Sort::keys::<u32>().max_len(1 << 20).build(rig.device()), cause)?;
     }
-    Ok(())
+    // These fit, and would take a driver minutes to compile.
+    let rig = rig.tuned(ProfileEntry::new("subgroups").set("emulate", 16))?;
+    let rig = rig.tuned(entry("keys", "65").set("workgroup", 48).set("ranking", "atomics"))?;
+    expect_error(Sort::keys::<u32>().max_len(10).build(rig.device()), "at most 33 compile")
 }

@@ -20,7 +20,7 @@ pub fn cases() -> Vec<Case> {
     all
 }
 
-fn is_data(traffic: &Traffic) -> bool {
+pub fn is_data(traffic: &Traffic) -> bool {
     traffic.binding.ends_with("_keys") || traffic.binding.ends_with("_values")
 }
 
@@ -31,7 +31,7 @@ fn counted(rig: &Rig, strategy: &str) -> Result<()> {
         let rig = probe.rig.tuned(forcing(strategy).set("workgroup", workgroup).set("keys", 5))?;
         let len = 5 * workgroup as usize * if strategy == "one-workgroup" { 1 } else { 6 };
         let trial =
-            Trial::<K>::new(&rig, mode, Order { descending: false, bits: Some(0..bits) }, len)?;
+            Trial::<K>::new(&rig, mode, Order { descending: false, bits: Some(0..bits), range: None }, len)?;
         let loaded = trial.load(&Pattern::Random.keys(len), 0)?;
         let mut commands = trial.record(&loaded, Len::Host(len as u64))?;
         commands.submit()?;
@@ -46,8 +46,8 @@ fn counted(rig: &Rig, strategy: &str) -> Result<()> {
         // A tile that finds its predecessor slow counts that one's keys itself, and polls again.
         let recounts = traffic.iter().filter(|t| t.kernel == "sweep" && t.binding == "source_keys");
         let recounts = recounts.map(|t| 4 * t.loaded).sum::<u64>();
-        let recounts =
-            recounts.saturating_sub((len * size_of::<K>()) as u64 * u64::from(bits.div_ceil(8)));
+        let sweeps = cost.dispatches.saturating_sub(2);
+        let recounts = recounts.saturating_sub((len * size_of::<K>()) as u64 * u64::from(sweeps));
         let polls = probe::bytes(&traffic, |t| t.kernel == "sweep" && t.binding == "status");
         let what =
             format!("{mode:?} of {bits} bits states {cost:?}, and counts {data} and {status}");
@@ -56,8 +56,8 @@ fn counted(rig: &Rig, strategy: &str) -> Result<()> {
                 && recounts % (len * size_of::<K>() / 6).max(1) as u64 == 0,
             "{what}"
         );
-        // Besides the stated status, each invocation reads the length.
-        let lengths = 4 * u64::from(cost.dispatches) * 6 * u64::from(workgroup.max(256));
+        // Besides the stated status, each invocation reads the length, and in a histogram the first key.
+        let lengths = 4 * u64::from(cost.dispatches + 2) * 6 * u64::from(workgroup.max(256));
         ensure!(
             (cost.status_bytes..=cost.status_bytes + polls + lengths).contains(&status),
             "{what}"
@@ -94,7 +94,7 @@ fn each_barrier(rig: &Rig, strategy: &str) -> Result<()> {
     let (most, count) = (capacity::<u32>(strategy), rig.guarded(&[5u32], 0)?);
     for (mode, bits) in [(Mode::Pairs32, 0..24), (Mode::Grade, 0..32), (Mode::Grade, 0..0)] {
         let trial =
-            Trial::<u32>::new(rig, mode, Order { descending: false, bits: Some(bits) }, most)?;
+            Trial::<u32>::new(rig, mode, Order { descending: false, bits: Some(bits), range: None }, most)?;
         let loaded = trial.load(&vec![0; most], 0)?;
         // With a device length, accumulate's own first barrier would stand in for the one before it.
         let lens = [Len::Host(most as u64), Len::Device(count.slice)];
@@ -111,7 +111,7 @@ fn design_figures(rig: &Rig) -> Result<()> {
         (Mode::Keys, 9, 4, 1.3),
         (Mode::Pairs32, 17, 8, 1.3),
         (Mode::Pairs64, 25, 12, 1.3),
-        (Mode::Grade, 15, 4, 3.3),
+        (Mode::Grade, 13, 4, 3.3),
     ] {
         same("dispatches for 2,048 keys", &[(build(mode, 2048)?.cost)(2048).dispatches], &[1])?;
         for len in [1 << 20, (1 << 22) + 1, 1 << 24] {

@@ -45,7 +45,7 @@ impl TwinKey for layered::Key {
 fn two_fields(rig: &Rig) -> Result<()> {
     const LEN: usize = 2500;
     let trial = |mode, descending, shape| {
-        let options = Options { shape, ..Order { descending, bits: None }.into() };
+        let options = Options { shape, ..Order { descending, bits: None, range: None }.into() };
         // SAFETY: here and below, the orderings have no loops, arrays or optional features.
         let builders = unsafe { (Sort::by(layered::OPERATOR), Grade::by(layered::OPERATOR)) };
         Trial::of(

@@ -42,7 +42,7 @@ fn special_floats(rig: &Rig, strategy: &str) -> Result<()> {
         let trial = Trial::new(
             rig,
             Mode::Grade,
-            Order { descending, bits: None },
+            Order { descending, bits: None, range: None },
             capacity::<f32>(strategy),
         )?;
         let loaded = trial.load(keys, 0)?;
@@ -71,8 +71,7 @@ fn two_recorded(rig: &Rig, strategy: &str) -> Result<()> {
         let (keys, values) = (second.keys.slice, second.values.slice);
         (trial.operation.record)(
             rec,
-            keys,
-            values,
+            super::operation::Slices::in_place(keys, values),
             Len::Host(lens[1] as u64).into(),
             own_scratch.slice,
         )
@@ -110,7 +109,7 @@ fn exact_buffers(rig: &Rig, strategy: &str) -> Result<()> {
     {
         for len in [1, tile - 1, tile, tile + 1] {
             let max_len = if strategy == "one-workgroup" { most } else { len };
-            let order = Order { descending: false, bits: Some(bits.clone()) };
+            let order = Order { descending: false, bits: Some(bits.clone()), range: None };
             let (trial, keys) =
                 (Trial::<u32>::new(&probe.rig, mode, order, max_len)?, Pattern::Random.keys(len));
             trial.check(&keys, 0)?;

@@ -38,6 +38,12 @@ impl Pattern {
     }
 }
 
+/// Keys whose encodings lie from `low` to `low + span`, wrapping round the type's ends.
+pub fn spanning<K: TwinKey>(len: usize, low: u64, span: u64) -> Vec<K> {
+    let mut rng = Rng::with_seed(low ^ span);
+    (0..len).map(|_| K::decoded(low.wrapping_add(rng.u64(..=span)))).collect()
+}
+
 /// The view depths of a real scene's splats. For more than it has, copies of it stand in rows.
 pub fn depths(len: usize) -> Vec<f32> {
     let positions: Vec<[f32; 3]> =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use bytemuck::Pod;
 use vkprim::{
-    Algorithm, Bytes, Cost, Device, Grade, GradeBuilder, Key, Len, Recorder, Scratch, Segments,
+    Algorithm, Bytes, Cost, Device, Extent, Grade, GradeBuilder, Key, Pairs, Recorder, Scratch,
     Slice, Sort, SortBuilder,
 };
 
@@ -40,12 +40,22 @@ pub enum Shape {
     Segments(usize),
 }
 
+/// Where the result goes. A grade that is not `InPlace` is a sort with indices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placement {
+    #[default]
+    InPlace,
+    Apart,
+    WithoutKeys,
+}
+
 /// All of a description but its types and capacity.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub order: Order,
     pub algorithm: Algorithm,
     pub shape: Shape,
+    pub placement: Placement,
     /// For a grade.
     pub absolute: bool,
 }
@@ -56,22 +66,24 @@ impl From<Order> for Options {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Part {
-    First(Len),
-    Segments(Segments),
+/// Values are words. The last two are for a sort out of place.
+#[derive(Clone, Copy)]
+pub struct Slices<K> {
+    pub keys: Slice<K>,
+    pub values: Slice<u32>,
+    pub sorted_keys: Slice<K>,
+    pub sorted_values: Slice<u32>,
 }
 
-impl From<Len> for Part {
-    fn from(len: Len) -> Self {
-        Self::First(len)
+impl<K> Slices<K> {
+    pub fn in_place(keys: Slice<K>, values: Slice<u32>) -> Self {
+        Self { keys, values, sorted_keys: keys, sorted_values: values }
     }
 }
 
 type Record<K> =
-    dyn Fn(&mut Recorder, Slice<K>, Slice<u32>, Part, Bytes) -> vkprim::Result<()> + Send + Sync;
+    dyn Fn(&mut Recorder, Slices<K>, Extent, Bytes) -> vkprim::Result<()> + Send + Sync;
 
-/// It takes values as words.
 pub struct Operation<K> {
     pub scratch: Scratch,
     pub cost: Box<dyn Fn(u64) -> Cost + Send + Sync>,
@@ -95,7 +107,11 @@ macro_rules! described {
 
 impl<K: Key + TwinKey> Operation<K> {
     pub fn new(device: &Device, mode: Mode, options: &Options, max_len: usize) -> Result<Self> {
-        Self::from_builders(device, (Sort::keys(), Grade::keys()), mode, options, max_len)
+        let builders = match options.order.ends::<K>() {
+            Some([low, high]) => (Sort::keys().key_range(low..=high), Grade::keys().key_range(low..=high)),
+            None => (Sort::keys(), Grade::keys()),
+        };
+        Self::from_builders(device, builders, mode, options, max_len)
     }
 }
 
@@ -108,50 +124,81 @@ impl<K: Pod> Operation<K> {
         max_len: usize,
     ) -> Result<Self> {
         let sort = described!(sort, options, max_len);
+        if options.placement != Placement::InPlace {
+            return Self::apart(device, sort, mode, options);
+        }
         Ok(match mode {
-            Mode::Keys => {
-                let sort = Arc::new(sort.build(device)?);
-                let (scratch, same) = (sort.scratch(), sort.clone());
-                let record = move |rec: &mut Recorder, keys, _, part, scratch| match part {
-                    Part::First(len) => sort.record(rec, keys, len, scratch),
-                    Part::Segments(segments) => sort.record_segments(rec, keys, segments, scratch),
-                };
-                Self {
-                    scratch,
-                    cost: Box::new(move |len| same.cost(len)),
-                    record: Box::new(record),
+            Mode::Keys => Self::of_sort(sort.build(device)?, |sort, rec, slices, extent, scratch| {
+                match extent {
+                    Extent::First(len) => sort.record(rec, slices.keys, len, scratch),
+                    _ => sort.record_segments(rec, slices.keys, segments(extent)?, scratch),
                 }
-            }
+            }),
             Mode::Pairs32 => Self::pairs(sort.values::<u32>().build(device)?),
             Mode::Pairs64 => Self::pairs(sort.values::<u64>().build(device)?),
             Mode::Grade => {
                 let grade = if options.absolute { grade.absolute() } else { grade };
                 let grade = Arc::new(described!(grade, options, max_len).build(device)?);
                 let (scratch, same) = (grade.scratch(), grade.clone());
-                let record = move |rec: &mut Recorder, keys, order, part, scratch| match part {
-                    Part::First(len) => grade.record(rec, keys, order, len, scratch),
-                    Part::Segments(segments) => {
-                        grade.record_segments(rec, keys, order, segments, scratch)
-                    }
+                let record = move |rec: &mut Recorder, Slices { keys, values, .. }, extent, scratch| match extent {
+                    Extent::First(len) => grade.record(rec, keys, values, len, scratch),
+                    _ => grade.record_segments(rec, keys, values, segments(extent)?, scratch),
                 };
-                Self {
-                    scratch,
-                    cost: Box::new(move |len| same.cost(len)),
-                    record: Box::new(record),
-                }
+                Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) }
             }
         })
     }
 
     fn pairs<V: Pod>(sort: Sort<K, V>) -> Self {
+        Self::of_sort(sort, |sort, rec, Slices { keys, values, .. }, extent, scratch| match extent {
+            Extent::First(len) => sort.record_pairs(rec, keys, values.cast(), len, scratch),
+            _ => sort.record_pair_segments(rec, keys, values.cast(), segments(extent)?, scratch),
+        })
+    }
+
+    fn apart(device: &Device, sort: SortBuilder<K>, mode: Mode, options: &Options) -> Result<Self> {
+        let keeps_keys = options.placement == Placement::Apart;
+        let sort = if keeps_keys { sort.out_of_place() } else { sort.without_keys() };
+        Ok(match mode {
+            Mode::Keys => Self::of_sort(sort.build(device)?, |sort, rec, slices, extent, scratch| {
+                let [from, to] = [slices.keys, slices.sorted_keys].map(Pairs::keys);
+                sort.record_into(rec, from, to, extent, scratch)
+            }),
+            Mode::Pairs32 => Self::pairs_apart(sort.values::<u32>().build(device)?, true, keeps_keys),
+            Mode::Pairs64 => Self::pairs_apart(sort.values::<u64>().build(device)?, true, keeps_keys),
+            Mode::Grade => {
+                let sort = if options.absolute { sort.indices().absolute() } else { sort.indices() };
+                Self::pairs_apart(sort.build(device)?, false, keeps_keys)
+            }
+        })
+    }
+
+    fn pairs_apart<V: Pod>(sort: Sort<K, V>, reads_values: bool, keeps_keys: bool) -> Self {
+        Self::of_sort(sort, move |sort, rec, slices, extent, scratch| {
+            let (values, sorted) = (slices.values.cast(), slices.sorted_values.cast());
+            let from = if reads_values { Pairs::new(slices.keys, values) } else { Pairs::keys(slices.keys) };
+            let to = if keeps_keys { Pairs::new(slices.sorted_keys, sorted) } else { Pairs::values(sorted) };
+            sort.record_into(rec, from, to, extent, scratch)
+        })
+    }
+
+    fn of_sort<V: 'static>(
+        sort: Sort<K, V>,
+        record: impl Fn(&Sort<K, V>, &mut Recorder, Slices<K>, Extent, Bytes) -> vkprim::Result<()>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
         let sort = Arc::new(sort);
         let (scratch, same) = (sort.scratch(), sort.clone());
-        let record = move |rec: &mut Recorder, keys, values: Slice<u32>, part, scratch| match part {
-            Part::First(len) => sort.record_pairs(rec, keys, values.cast(), len, scratch),
-            Part::Segments(segments) => {
-                sort.record_pair_segments(rec, keys, values.cast(), segments, scratch)
-            }
-        };
+        let record = move |rec: &mut Recorder, slices, extent, scratch| record(&sort, rec, slices, extent, scratch);
         Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) }
+    }
+}
+
+fn segments(extent: Extent) -> vkprim::Result<vkprim::Segments> {
+    match extent {
+        Extent::Segments(segments) => Ok(segments),
+        other => Err(vkprim::Error::InvalidArgument(format!("the suite cannot record {other:?}"))),
     }
 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use vkprim::testing::{self, Faults, Step};
-use vkprim::{Algorithm, Key, Len, ProfileEntry, Segments, Sort};
+use vkprim::{Algorithm, Extent, Key, Len, ProfileEntry, Segments, Sort};
 
 use super::keys::Pattern;
-use super::operation::{Mode, Options, Part, Shape};
+use super::operation::{Mode, Options, Shape};
 use super::trial::Trial;
 use super::twin::{Order, TwinKey};
 use crate::Depth::{Brief, Full, Normal};
@@ -39,12 +39,14 @@ pub fn cases() -> Vec<Case> {
         case("wild_offsets_stay_in_bounds", Normal, wild_offsets),
         case("cost_of_rows_is_what_the_kernels_count", Normal, counted),
         case("huge_or_tiny_ones_move_at_most_twice_a_plain_sort", Normal, extremes_move_little),
+        case("rows_need_no_list", Brief, rows_need_no_list),
+        case("the_later_of_rows_and_segments_holds", Brief, later_shape),
         case("few_huge_and_millions_of_tiny", Full, extremes),
     ]
 }
 
 fn down(bits: Option<std::ops::Range<u32>>) -> Order {
-    Order { descending: true, bits }
+    Order { descending: true, bits, range: None }
 }
 
 /// The offsets of segments of these lengths, from `start` on.
@@ -119,7 +121,7 @@ fn device_count(rig: &Rig) -> Result<()> {
         let loaded = trial.load(&Pattern::Random.keys(len), 0)?;
         let (on_device, count) = (rig.guarded(&offsets, 0)?, rig.guarded(&[0u32], 1)?);
         let segments = Segments::new(on_device.slice).count(Len::Device(count.slice));
-        let mut commands = trial.record(&loaded, Part::Segments(segments))?;
+        let mut commands = trial.record(&loaded, Extent::Segments(segments))?;
         for segments in [304, 0, 1, 2, 129, u32::MAX] {
             rig.gpu.write(count.slice, &[segments])?;
             commands.submit()?;
@@ -187,7 +189,12 @@ fn extremes_move_little(rig: &Rig) -> Result<()> {
         let offsets = offsets(0, vec![len as u32; LEN / len]);
         let trial = trial::<u32>(&probe.rig, Mode::Pairs32, Options::default(), &offsets, LEN)?;
         trial.check_segments(&keys, &offsets)?;
-        let moved = probe::bytes(&probe.take()?, |_| true);
+        // How often a tile polls, and counts a slow one's keys, is up to the scheduler. So the polls are
+        // left out, and a sweep's own keys are counted twice as it stores them.
+        let traffic = probe.take()?;
+        let in_sweep = |t: &probe::Traffic, bindings: &[&str]| t.kernel == "sweep" && bindings.contains(&t.binding);
+        let moved = probe::bytes(&traffic, |t| !in_sweep(t, &["status", "source_keys"]))
+            + probe::bytes(&traffic, |t| in_sweep(t, &["target_keys"]));
         ensure!(
             moved <= 2 * (plain.data_bytes + plain.status_bytes),
             "segments of {len} move {moved} bytes, and a plain sort {plain:?}"
@@ -206,7 +213,7 @@ fn each_barrier(rig: &Rig) -> Result<()> {
     )?;
     let loaded = trial.load(&[0; 100], 0)?;
     barriers::check_each_is_needed(testing::trace(
-        &trial.record(&loaded, Part::Segments(Segments::new(offsets.slice)))?,
+        &trial.record(&loaded, Extent::Segments(Segments::new(offsets.slice)))?,
     ))?;
     let trial = Trial::<u32>::new(
         rig,
@@ -237,7 +244,7 @@ fn refusals(rig: &Rig) -> Result<()> {
         8,
     )?;
     let (loaded, offsets) = (trial.load(&[0; 8], 0)?, rig.guarded(&[0u32; 4], 0)?);
-    let segments = |offsets, count| Part::Segments(Segments::new(offsets).count(Len::Host(count)));
+    let segments = |offsets, count| Extent::Segments(Segments::new(offsets).count(Len::Host(count)));
     expect_error(trial.record(&loaded, segments(offsets.slice, 3)), "raise max_segments")?;
     expect_error(trial.record(&loaded, segments(offsets.slice.slice(..2)?, 2)), "one offset more")?;
     expect_error(trial.record(&loaded, segments(loaded.keys.slice, 2)), "overlap")?;
@@ -247,7 +254,7 @@ fn refusals(rig: &Rig) -> Result<()> {
 fn every_type(rig: &Rig) -> Result<()> {
     for bits in [0..0, 5..6, 3..20] {
         boundaries::<f32>(rig, Mode::Pairs32, down(Some(bits.clone())))?;
-        boundaries::<u32>(rig, Mode::Grade, Order { descending: false, bits: Some(bits) })?;
+        boundaries::<u32>(rig, Mode::Grade, Order { descending: false, bits: Some(bits), range: None })?;
     }
     boundaries::<u32>(rig, Mode::Keys, Order::default())?;
     boundaries::<u64>(rig, Mode::Pairs64, Order::default())?;
@@ -277,7 +284,7 @@ fn wild_offsets(rig: &Rig) -> Result<()> {
             trial::<u32>(&probe.rig, Mode::Pairs32, by(algorithm), &overlapping, len as usize)?;
         let keys = Pattern::Random.keys(len as usize);
         let (loaded, offsets) = (trial.load(&keys, 0)?, probe.rig.guarded(&overlapping, 0)?);
-        trial.record(&loaded, Part::Segments(Segments::new(offsets.slice)))?.submit()?;
+        trial.record(&loaded, Extent::Segments(Segments::new(offsets.slice)))?.submit()?;
         loaded.keys.read().and(loaded.values.read()).and(trial.scratch.read())?;
         trial.check_segments(&keys, &[0, 1, 5, 100, 2999, 4000])?;
     }
@@ -310,6 +317,26 @@ fn counted(rig: &Rig) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// A list of these rows would not fit a binding that their keys fill.
+fn rows_need_no_list(rig: &Rig) -> Result<()> {
+    let len = if rig.depth == Full { 1 << 25 } else { 1 << 14 };
+    let rig = rig.limited(|limits| limits.max_binding_bytes = 4 * len as u64)?;
+    let order = rig.gpu.sorting().row_len(1).grade(&vec![7u32; len])?;
+    same("order", &order, &vec![0; len])
+}
+
+fn later_shape(rig: &Rig) -> Result<()> {
+    let sort = Sort::keys::<u32>().max_len(4);
+    let (keys, offsets) = (rig.guarded(&[4u32, 3, 2, 1], 0)?, rig.guarded(&[0u32, 3], 0)?);
+    let rows = sort.clone().max_segments(1).row_len(2).build(rig.device())?;
+    let segments = sort.row_len(2).max_segments(1).build(rig.device())?;
+    let [first, second] = [rig.scratch(rows.scratch())?, rig.scratch(segments.scratch())?];
+    rig.run(|rec| rows.record(rec, keys.slice, Len::Host(4), first.slice))?;
+    same("rows", &keys.read()?, &[3, 4, 1, 2])?;
+    rig.run(|rec| segments.record_segments(rec, keys.slice, Segments::new(offsets.slice), second.slice))?;
+    same("segments", &keys.read()?, &[1, 3, 4, 2])
 }
 
 fn extremes(rig: &Rig) -> Result<()> {

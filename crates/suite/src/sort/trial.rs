@@ -3,9 +3,9 @@
 use std::any::type_name;
 
 use anyhow::{Context, Result};
-use vkprim::{Commands, Key, Len, ProfileEntry, Recorder, Segments, testing};
+use vkprim::{Commands, Extent, Key, Len, ProfileEntry, Recorder, Segments, testing};
 
-use super::operation::{Mode, Operation, Options, Part, Shape};
+use super::operation::{Mode, Operation, Options, Placement, Shape, Slices};
 use super::twin::{TwinKey, gather};
 use crate::{Case, Depth, Guarded, Rig, same};
 
@@ -51,6 +51,31 @@ pub struct Loaded<K> {
     pub keys: Guarded<K>,
     pub values: Guarded<u32>,
     input: (Vec<K>, Vec<u32>),
+    /// For a sort out of place: where the result goes. It starts as the input's complement.
+    apart: Option<(Guarded<K>, Guarded<u32>)>,
+}
+
+impl<K: TwinKey> Loaded<K> {
+    pub fn slices(&self) -> Slices<K> {
+        let slices = Slices::in_place(self.keys.slice, self.values.slice);
+        self.apart.as_ref().map_or(slices, |(keys, values)| Slices {
+            sorted_keys: keys.slice,
+            sorted_values: values.slice,
+            ..slices
+        })
+    }
+
+    /// What the result's slices hold before a run.
+    fn before(&self) -> (Vec<K>, Vec<u32>) {
+        let (keys, values) = &self.input;
+        if self.apart.is_some() { (complement(keys), complement(values)) } else { self.input.clone() }
+    }
+}
+
+fn complement<T: bytemuck::Pod>(items: &[T]) -> Vec<T> {
+    let mut items = items.to_vec();
+    bytemuck::cast_slice_mut::<T, u32>(&mut items).iter_mut().for_each(|word| *word = !*word);
+    items
 }
 
 impl<K: Key + TwinKey> Trial<K> {
@@ -76,7 +101,12 @@ impl<K: TwinKey> Trial<K> {
         let words = self.mode.value_words();
         let values: Vec<u32> =
             (0..(keys.len() * words) as u32).map(|i| i.wrapping_mul(0x9E37_79B1)).collect();
+        let apart = || {
+            let keys = self.rig.guarded(&complement(keys), 2 * offset)?;
+            anyhow::Ok((keys, self.rig.guarded(&complement(&values), offset * words)?))
+        };
         Ok(Loaded {
+            apart: (self.options.placement != Placement::InPlace).then(apart).transpose()?,
             keys: self.rig.guarded(keys, offset)?,
             values: self.rig.guarded(&values, 3 * offset * words)?,
             input: (keys.to_vec(), values),
@@ -87,18 +117,17 @@ impl<K: TwinKey> Trial<K> {
         &self,
         rec: &mut Recorder,
         loaded: &Loaded<K>,
-        part: impl Into<Part>,
+        part: impl Into<Extent>,
     ) -> vkprim::Result<()> {
         (self.operation.record)(
             rec,
-            loaded.keys.slice,
-            loaded.values.slice,
+            loaded.slices(),
             part.into(),
             self.scratch.slice,
         )
     }
 
-    pub fn record(&self, loaded: &Loaded<K>, part: impl Into<Part>) -> Result<Commands> {
+    pub fn record(&self, loaded: &Loaded<K>, part: impl Into<Extent>) -> Result<Commands> {
         self.rig.record(|rec| self.record_into(rec, loaded, part))
     }
 
@@ -112,10 +141,17 @@ impl<K: TwinKey> Trial<K> {
     /// Checks that each segment is sorted, and that nothing else changed. Then puts the input back.
     pub fn verify_segments(&self, loaded: &Loaded<K>, offsets: &[u32]) -> Result<()> {
         let ((input_keys, input_values), words) = (&loaded.input, self.mode.value_words());
-        let (mut keys, mut values) = loaded.input.clone();
+        let (mut keys, mut values) = loaded.before();
         for ends in offsets.windows(2) {
             let [first, end] = [ends[0], ends[1]].map(|at| input_keys.len().min(at as usize));
             let grade = self.options.order.grade(&input_keys[first..end]);
+            let writes_keys = match self.options.placement {
+                Placement::InPlace => self.mode != Mode::Grade,
+                placement => placement == Placement::Apart,
+            };
+            if writes_keys {
+                keys[first..end].copy_from_slice(&gather(&input_keys[first..], &grade));
+            }
             if self.mode == Mode::Grade {
                 let origin = if self.options.absolute { first as u32 } else { 0 };
                 values.splice(first..end, grade.iter().map(|index| origin + index));
@@ -128,19 +164,25 @@ impl<K: TwinKey> Trial<K> {
                 .iter_mut()
                 .zip(moved)
                 .for_each(|(value, moved)| *value = *moved);
-            keys[first..end].copy_from_slice(&gather(&input_keys[first..], &grade));
         }
         let compare = || {
-            same("keys", &loaded.keys.read()?, &keys)?;
-            same("values", &loaded.values.read()?, &values)?;
+            let mut result = (&loaded.keys, &loaded.values);
+            if let Some((keys, values)) = &loaded.apart {
+                same("the input's keys", &loaded.keys.read()?, input_keys)?;
+                same("the input's values", &loaded.values.read()?, input_values)?;
+                result = (keys, values);
+            }
+            same("keys", &result.0.read()?, &keys)?;
+            same("values", &result.1.read()?, &values)?;
             self.scratch.read().map(drop)
         };
         let (end, ty) = (offsets.last().unwrap_or(&0), type_name::<K>());
         compare().with_context(|| {
             format!("{ty} up to {end} as {:?} with {:?}", self.mode, self.options)
         })?;
-        self.rig.gpu.write(loaded.keys.slice, input_keys)?;
-        Ok(self.rig.gpu.write(loaded.values.slice, input_values)?)
+        let ((keys, values), slices) = (loaded.before(), loaded.slices());
+        self.rig.gpu.write(slices.sorted_keys, &keys)?;
+        Ok(self.rig.gpu.write(slices.sorted_values, &values)?)
     }
 
     /// Sorts `keys` with a host length, and verifies.
@@ -153,7 +195,7 @@ impl<K: TwinKey> Trial<K> {
     /// Sorts the segments of `keys`, and verifies.
     pub fn check_segments(&self, keys: &[K], offsets: &[u32]) -> Result<()> {
         let (loaded, on_device) = (self.load(keys, 1)?, self.rig.guarded(offsets, 3)?);
-        self.record(&loaded, Part::Segments(Segments::new(on_device.slice)))?.submit()?;
+        self.record(&loaded, Extent::Segments(Segments::new(on_device.slice)))?.submit()?;
         self.verify_segments(&loaded, offsets)
     }
 

@@ -16,6 +16,12 @@ pub trait TwinKey: Pod + Debug + Send + Sync {
     fn encoded(self) -> u64;
     /// The key with the low bits of `bits`.
     fn from_low_bits(bits: u64) -> Self;
+    /// The key whose encoding is the low bits of `encoding`.
+    fn decoded(encoding: u64) -> Self {
+        let (encoding, sign) = (encoding & u64::MAX >> (64 - Self::BITS), 1 << (Self::BITS - 1));
+        let keys = [encoding, encoding ^ sign, !encoding].map(Self::from_low_bits);
+        keys.into_iter().find(|key| key.encoded() == encoding).unwrap_or(keys[0])
+    }
 }
 
 macro_rules! integers {
@@ -63,12 +69,35 @@ floats!(f32: u32, f64: u64);
 pub struct Order {
     pub descending: bool,
     pub bits: Option<Range<u32>>,
+    /// The bits of the two keys that all others are clamped to.
+    pub range: Option<[u64; 2]>,
 }
 
 impl Order {
+    /// The same order with keys clamped to `low..=high`.
+    pub fn within<K: TwinKey>(self, low: K, high: K) -> Self {
+        let bits = |key: K| {
+            let mut bytes = [0; 8];
+            bytes[..size_of::<K>()].copy_from_slice(bytemuck::bytes_of(&key));
+            u64::from_le_bytes(bytes)
+        };
+        Self { range: Some([low, high].map(bits)), ..self }
+    }
+
+    pub fn ends<K: TwinKey>(&self) -> Option<[K; 2]> {
+        self.range.map(|ends| ends.map(K::from_low_bits))
+    }
+
     pub fn compare<K: TwinKey>(&self, a: &K, b: &K) -> Ordering {
+        let clamped = |key: &K| match self.ends() {
+            Some([low, _]) if key.compare(&low).is_lt() => low,
+            Some([_, high]) if key.compare(&high).is_gt() => high,
+            _ => *key,
+        };
+        let (a, b) = (&clamped(a), &clamped(b));
         let field = |key: &K, bits: &Range<u32>| {
-            (u128::from(key.encoded()) % (1 << bits.end)) >> bits.start
+            let distance = key.encoded() - self.ends().map_or(0, |[low, _]: [K; 2]| low.encoded());
+            (u128::from(distance) % (1 << bits.end)) >> bits.start
         };
         let ascending = match &self.bits {
             None => a.compare(b),

@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use vkprim::{Algorithm, Buffer, Gpu, Job, Key, Len, Recorder, Segments, Slice};
+use vkprim::{Algorithm, Buffer, Extent, Gpu, Job, Key, Len, Recorder, Segments, Slice};
 
-use super::operation::{Mode, Operation, Options, Part, Shape};
+use super::operation::{Mode, Operation, Options, Shape, Slices};
 use super::twin::{Order, TwinKey, gather};
 use crate::bench::{Built, PeerJob, Workload};
 use crate::same;
@@ -101,7 +101,7 @@ impl<K: Key + TwinKey> Workload for Sorted<K> {
         let (operation, part) = match (segment, capacity) {
             (Some(len), _) => (
                 build(Shape::Segments(self.input.len() / len))?,
-                Part::Segments(Segments::new(offsets)),
+                Extent::Segments(Segments::new(offsets)),
             ),
             (None, Some(_)) => (build(Shape::Whole)?, Len::Device(offsets.slice(1..)?).into()),
             (None, None) => (build(Shape::Whole)?, Len::Host(self.items()).into()),
@@ -114,7 +114,7 @@ impl<K: Key + TwinKey> Workload for Sorted<K> {
         }
         let (scratch, scratch_bytes) = (gpu.scratch(operation.scratch)?, operation.scratch.size);
         let record =
-            move |rec: &mut Recorder| (operation.record)(rec, keys, values, part, scratch.slice());
+            move |rec: &mut Recorder| (operation.record)(rec, Slices::in_place(keys, values), part, scratch.slice());
         Ok(Built { cost, scratch_bytes, record: Box::new(record) })
     }
 

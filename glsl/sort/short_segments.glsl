@@ -1,0 +1,29 @@
+// The segments of a kernel that sorts each one whole: rows, or those of a list. Follows data.glsl.
+// The given length counts the keys of the rows, or the entries of the list.
+
+layout(constant_id = 7) const bool LISTED = false;
+
+layout(binding = 5) readonly buffer List { uvec2 list[]; };
+layout(push_constant) uniform Push {
+    DATA_MEMBERS
+    uint device_len_at;
+    uint len_on_device;
+    uint len;
+    uint list_at;
+    uint row_len;
+} push;
+
+#include "vkprim/given_len.glsl"
+
+uint short_segments(uint len) {
+    return LISTED ? len : ceil_div(len, push.row_len);
+}
+
+// Its first element and its length, which is not 0.
+uvec2 short_segment(uint segment, uint len) {
+    if (LISTED) {
+        return list[push.list_at + segment];
+    }
+    uint first = segment * push.row_len;
+    return uvec2(first, min(len - first, push.row_len));
+}
