@@ -37,12 +37,8 @@ layout(push_constant) uniform Push {
 
 void main() {
     uint len = given_len();
-    uint tiles = ceil_div(len, TILE);
-    uint each = tiles_each(tiles);
-    uint per_row = ceil_div(tiles, each);
-    if (workgroup_index() >= per_row * push.rows) {
-        return;
+    Share share = own_share(ceil_div(len, TILE));
+    if (share.row < push.rows) {
+        accumulate(share.row, share.row * push.bins, share.first_tile, share.end_tile, len);
     }
-    uint first = workgroup_index() % per_row * each;
-    accumulate(workgroup_index() / per_row, first, min(first + each, tiles), len);
 }

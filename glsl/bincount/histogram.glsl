@@ -37,7 +37,7 @@ void add_items(uint first_bin) {
     uvec4 amounts[ITEMS];
     UNROLLED_FOR(item, ITEMS) {
         // Any bin will do for an item that has none, and without a branch the loads overlap.
-        amounts[item] = amount_of(item, first_bin + min(item_bins[item], push.bins - 1u));
+        amounts[item] = amount_of(item, first_bin + (item_bins[item] < IGNORED ? item_bins[item] : 0u));
     }
     uvec4 sum = uvec4(0u);
     UNROLLED_FOR(item, ITEMS) {
@@ -67,8 +67,8 @@ void flush_slots(uint first_bin) {
     }
 }
 
-// Takes one tile unless DIRECT.
-void accumulate(uint row, uint first_tile, uint end_tile, uint len) {
+// Takes one tile unless DIRECT. The items' bins count from `first_bin` of the output.
+void accumulate(uint row, uint first_bin, uint first_tile, uint end_tile, uint len) {
     uint ignored_here = 0u;
     clear_slots();
     for (uint tile = first_tile; tile < end_tile; ++tile) {
@@ -76,7 +76,7 @@ void accumulate(uint row, uint first_tile, uint end_tile, uint len) {
         if (!DIRECT) {
             claim_slots();
         }
-        add_items(row * push.bins);
+        add_items(first_bin);
         ignored_here += count_ignored();
     }
 #if COUNTS_IGNORED
@@ -85,7 +85,7 @@ void accumulate(uint row, uint first_tile, uint end_tile, uint len) {
     }
 #endif
     barrier();
-    flush_slots(row * push.bins);
+    flush_slots(first_bin);
 #if COUNTS_IGNORED
     if (gl_LocalInvocationIndex == 0u && workgroup_ignored != 0u) {
         atomicAdd(ignored[push.ignored_at], workgroup_ignored);

@@ -5,3 +5,19 @@
 uint tiles_each(uint tiles) {
     return clamp(tiles * push.rows / push.groups, push.least_each, push.most_each);
 }
+
+// One workgroup's tiles.
+struct Share {
+    uint row;
+    uint first_tile;
+    uint end_tile;
+};
+
+// Its row is `push.rows` or more for a workgroup that has nothing to do.
+Share own_share(uint tiles) {
+    uint each = tiles_each(tiles);
+    uint per_row = max(ceil_div(tiles, each), 1u);
+    uint first = workgroup_index() % per_row * each;
+    uint row = tiles == 0u ? push.rows : workgroup_index() / per_row;
+    return Share(row, first, min(first + each, tiles));
+}

@@ -54,6 +54,6 @@ void load_tile(uint row, uint tile, uint len) {
 void main() {
     uint first = workgroup_index() * push.tiles_each;
     if (first < push.tiles) {
-        accumulate(0u, first, min(first + push.tiles_each, push.tiles), 0u);
+        accumulate(0u, 0u, first, min(first + push.tiles_each, push.tiles), 0u);
     }
 }

@@ -5,6 +5,7 @@ mod builder;
 mod clear;
 mod input_order;
 mod order_free;
+mod partition;
 mod pass;
 mod sharing;
 mod stretches;
@@ -250,6 +251,11 @@ impl Problem {
     /// Of a weight, and of a bin of the output.
     fn sum_bytes(&self) -> u64 {
         if self.wide { 8 } else { 4 }
+    }
+
+    /// The words of an order-free sum.
+    fn limbs(&self) -> u32 {
+        3 + u32::from(self.wide)
     }
 
     /// The traffic to a bin of the output when a float sum is written or added to it.

@@ -2,20 +2,40 @@
 
 use super::clear::Clear;
 use super::kernels::bincount_round;
-use super::pass::{Pass, Step, Totals};
+use super::partition::{self, Partition};
+use super::pass::{Pass, Shape, Step, Totals};
 use super::{PER_BIN_WORKGROUP, Problem, Run};
 use crate::record::{Region, ScratchLayout};
 use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct OrderFree {
-    find_exponents: Pass,
-    add: Pass,
+    passes: Passes,
     round: Kernel<bincount_round::Args>,
     exponents: Region,
     sums: Region,
     high_sums: Region,
     problem: Problem,
+}
+
+/// The two passes over the weights: one finds each bin's exponent, and one adds.
+#[derive(Clone, Debug)]
+enum Passes {
+    Straight { find_exponents: Pass, add: Pass },
+    Partitioned(Partition),
+}
+
+impl Passes {
+    fn new(device: &Device, layout: &mut ScratchLayout, problem: Problem) -> Result<Self> {
+        let bins_fit = Shape::new(device, Step::Fixed, problem.wide, problem.bins)?.direct;
+        if !bins_fit && let Some(tuning) = partition::Tuning::new(device, problem)? {
+            return Ok(Self::Partitioned(Partition::new(device, layout, problem, tuning)?));
+        }
+        Ok(Self::Straight {
+            find_exponents: Pass::new(device, layout, problem, Step::Exponent)?,
+            add: Pass::new(device, layout, problem, Step::Fixed)?,
+        })
+    }
 }
 
 impl OrderFree {
@@ -27,8 +47,7 @@ impl OrderFree {
             exponents: layout.region("the bins' exponents", 4 * bins)?,
             sums: layout.region("the bins' sums", 8 * bins)?,
             high_sums: layout.region("the bins' sums", problem.sum_bytes() * bins)?,
-            find_exponents: Pass::new(device, layout, problem, Step::Exponent)?,
-            add: Pass::new(device, layout, problem, Step::Fixed)?,
+            passes: Passes::new(device, layout, problem)?,
             round: Kernel::build(
                 device,
                 bincount_round::shader(device, Default::default(), spec)?,
@@ -38,17 +57,22 @@ impl OrderFree {
     }
 
     pub fn cost(&self, len: u32) -> Cost {
-        let elements = u64::from(len * self.problem.rows);
-        let atomics = self.find_exponents.most_atomic_bytes(len) + self.add.most_atomic_bytes(len);
         let (bins, sum) = (u64::from(self.problem.all_bins()), self.problem.sum_bytes());
-        Cost {
-            dispatches: 6,
-            data_bytes: 2 * elements * (4 + sum),
-            // An exponent is read for each place of a tile. Each bin is cleared, read and written.
-            status_bytes: 4 * self.add.places(len)
-                + bins * (2 * (12 + sum) + self.problem.output_bytes())
-                + atomics,
-        }
+        let mut cost = match &self.passes {
+            Passes::Partitioned(partition) => partition.cost(len),
+            Passes::Straight { find_exponents, add } => Cost {
+                dispatches: 2,
+                data_bytes: 2 * u64::from(len * self.problem.rows) * (4 + sum),
+                // An exponent is read for each place of a tile.
+                status_bytes: 4 * add.places(len)
+                    + find_exponents.most_atomic_bytes(len)
+                    + add.most_atomic_bytes(len),
+            },
+        };
+        // Three dispatches clear the bins, and one reads and rounds them.
+        cost.dispatches += 4;
+        cost.status_bytes += bins * (2 * (12 + sum) + self.problem.output_bytes());
+        cost
     }
 
     pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
@@ -57,13 +81,18 @@ impl OrderFree {
         for region in [exponents, sums, high_sums] {
             clear.record(rec, region)?;
         }
-        let first_grid = self.find_exponents.prepare(rec, run)?;
-        let second_grid = self.add.prepare(rec, run)?;
-        run.setup_barrier(rec);
-        let maxima = Totals { sums: exponents, ..Totals::default() };
-        self.find_exponents.record(rec, run, maxima, first_grid)?;
-        rec.compute_barrier();
-        self.add.record(rec, run, Totals { sums, high_sums, exponents }, second_grid)?;
+        let totals = Totals { sums, high_sums, exponents };
+        match &self.passes {
+            Passes::Partitioned(partition) => partition.record(rec, clear, run, totals)?,
+            Passes::Straight { find_exponents, add } => {
+                let (first_grid, second_grid) =
+                    (find_exponents.prepare(rec, run)?, add.prepare(rec, run)?);
+                run.setup_barrier(rec);
+                find_exponents.record(rec, run, totals.for_exponents(), first_grid)?;
+                rec.compute_barrier();
+                add.record(rec, run, totals, second_grid)?;
+            }
+        }
         rec.compute_barrier();
         let bins = self.problem.all_bins();
         let args = bincount_round::Args { exponents, sums, high_sums, target: run.output, bins };

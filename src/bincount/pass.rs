@@ -1,10 +1,10 @@
 //! One pass over the values, through private histograms in shared memory.
 
-use super::kernels::{bincount_accumulate, bincount_pass_grid};
-use super::sharing::Sharing;
+use super::kernels::bincount_accumulate;
+use super::sharing::{Sharing, SharingGrid};
 use super::{Problem, Run};
 use crate::device::Parameters;
-use crate::record::{Region, ScratchLayout, check_loops, check_workgroups, with_len};
+use crate::record::{ScratchLayout, check_loops, check_workgroups, with_len};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// The slots of the cache for hot bins, where the bins do not all fit.
@@ -97,11 +97,17 @@ pub(super) struct Totals {
     pub exponents: Bytes,
 }
 
+impl Totals {
+    /// Those of the pass that finds the exponents which these read.
+    pub fn for_exponents(self) -> Self {
+        Self { sums: self.exponents, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Pass {
     kernel: Kernel<bincount_accumulate::Args>,
-    find_grid: Kernel<bincount_pass_grid::Args>,
-    grid: Region,
+    grid: SharingGrid,
     shape: Shape,
     problem: Problem,
 }
@@ -129,11 +135,9 @@ impl Pass {
             wide,
         };
         let variant = bincount_accumulate::Variant { step: step as u32 };
-        let find_grid = bincount_pass_grid::shader(device, Default::default(), Default::default())?;
         Ok(Self {
             kernel: Kernel::build(device, bincount_accumulate::shader(device, variant, spec)?)?,
-            find_grid: Kernel::build(device, find_grid)?,
-            grid: layout.region("the grid", 12)?,
+            grid: SharingGrid::new(device, layout, problem, shape.sharing, shape.tile(), 0)?,
             shape,
             problem,
         })
@@ -152,19 +156,7 @@ impl Pass {
 
     /// Gives the grid. That of a device length is ready after the setup barrier.
     pub fn prepare(&self, rec: &mut Recorder, run: Run) -> Result<Grid> {
-        let Problem { rows, max_workgroups, .. } = self.problem;
-        let (tile, sharing) = (self.shape.tile(), self.shape.sharing);
-        if run.length.on_device.is_none() {
-            return Ok(Grid::Linear(sharing.workgroups(run.length.capacity.div_ceil(tile), rows)));
-        }
-        let (Sharing { groups, least_each, most_each }, grid) =
-            (sharing, self.grid.of(run.scratch));
-        let args = with_len!(
-            run.given,
-            bincount_pass_grid { grid, rows, groups, least_each, most_each, tile, max_workgroups }
-        );
-        rec.dispatch(&self.find_grid, args, Grid::Linear(1))?;
-        Ok(Grid::Indirect(grid.cast()))
+        self.grid.prepare(rec, run)
     }
 
     pub fn record(&self, rec: &mut Recorder, run: Run, totals: Totals, grid: Grid) -> Result<()> {

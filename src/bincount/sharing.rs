@@ -1,5 +1,10 @@
 //! How many tiles each workgroup of a pass takes. It follows the length, not the capacity.
 
+use super::kernels::bincount_pass_grid;
+use super::{Problem, Run};
+use crate::record::{Region, ScratchLayout, with_len};
+use crate::{Device, Grid, Kernel, Recorder, Result};
+
 /// As `sharing.glsl`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sharing {
@@ -23,6 +28,66 @@ impl Sharing {
 
     /// No input of up to this many tiles takes more.
     pub fn most_workgroups(self, tiles: u32, rows: u32) -> u64 {
-        u64::from(tiles.div_ceil(self.least_each)) * u64::from(rows)
+        let taking = |each: u32| u64::from(tiles.div_ceil(each)) * u64::from(rows);
+        // Rounding a share down leaves fewer than twice the workgroups that were aimed for.
+        let aimed = 2 * u64::from(self.groups) + u64::from(rows);
+        aimed.clamp(taking(self.most_each), taking(self.least_each))
+    }
+}
+
+/// The grid of a pass, for a host or a device length.
+#[derive(Clone, Debug)]
+pub(super) struct SharingGrid {
+    kernel: Kernel<bincount_pass_grid::Args>,
+    grid: Region,
+    sharing: Sharing,
+    tile: u32,
+    /// Workgroups for each row, besides those that share its tiles.
+    extra: u32,
+    problem: Problem,
+}
+
+impl SharingGrid {
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: Problem,
+        sharing: Sharing,
+        tile: u32,
+        extra: u32,
+    ) -> Result<Self> {
+        let shader = bincount_pass_grid::shader(device, Default::default(), Default::default())?;
+        let (kernel, grid) = (Kernel::build(device, shader)?, layout.region("the grid", 12)?);
+        Ok(Self { kernel, grid, sharing, tile, extra, problem })
+    }
+
+    pub fn workgroups(&self, len: u32) -> u32 {
+        let rows = self.problem.rows;
+        self.sharing.workgroups(len.div_ceil(self.tile), rows) + self.extra * rows
+    }
+
+    /// Gives the grid. That of a device length is ready after the setup barrier.
+    pub fn prepare(&self, rec: &mut Recorder, run: Run) -> Result<Grid> {
+        if run.length.on_device.is_none() {
+            return Ok(Grid::Linear(self.workgroups(run.length.capacity)));
+        }
+        let Self { sharing: Sharing { groups, least_each, most_each }, tile, extra, .. } = *self;
+        let (Problem { rows, max_workgroups, .. }, grid) =
+            (self.problem, self.grid.of(run.scratch));
+        let args = with_len!(
+            run.given,
+            bincount_pass_grid {
+                grid,
+                rows,
+                groups,
+                least_each,
+                most_each,
+                tile,
+                extra,
+                max_workgroups
+            }
+        );
+        rec.dispatch(&self.kernel, args, Grid::Linear(1))?;
+        Ok(Grid::Indirect(grid.cast()))
     }
 }

@@ -5,8 +5,15 @@
 type Subclasses = &'static [&'static [&'static str]];
 
 const SORTS: Subclasses = &[&["k32", "k64"], &["keys", "v32", "v32.grade", "v64"]];
-const BINCOUNTS: Subclasses =
-    &[&["ordered", "atomic", "atomic.count", "atomic.integer", "atomic.exponent", "atomic.fixed"]];
+const BINCOUNTS: Subclasses = &[&[
+    "ordered",
+    "partition",
+    "atomic",
+    "atomic.count",
+    "atomic.integer",
+    "atomic.exponent",
+    "atomic.fixed",
+]];
 
 /// The revision that profile entries of `class` must have to be used, if there is such a class.
 pub(super) fn current_revision(class: &str) -> Option<u32> {

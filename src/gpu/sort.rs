@@ -152,24 +152,34 @@ impl<'a, R> Sorting<'a, R> {
     }
 
     /// The sorted keys.
-    pub fn keys<K: HostKey>(&self, keys: &[K]) -> Result<Vec<K>> where R: sealed::Bounds<K> {
+    pub fn keys<K: HostKey>(&self, keys: &[K]) -> Result<Vec<K>>
+    where
+        R: sealed::Bounds<K>,
+    {
         let plan = self.plan(keys, Payload::None)?;
         let sorted = self.run(&plan, keys, |keys| Slices::in_place(keys, None))?;
         Ok(K::narrow(self.gpu.read(sorted.slice())?))
     }
 
     /// The sorted keys, and their values of 4 or 8 bytes.
-    pub fn pairs<K: HostKey, V: Pod>(&self, keys: &[K], values: &[V]) -> Result<(Vec<K>, Vec<V>)> where R: sealed::Bounds<K> {
+    pub fn pairs<K: HostKey, V: Pod>(&self, keys: &[K], values: &[V]) -> Result<(Vec<K>, Vec<V>)>
+    where
+        R: sealed::Bounds<K>,
+    {
         let (count, given) = (keys.len(), values.len());
         ensure!(count == given, InvalidArgument, "there are {count} keys but {given} values");
         let plan = self.plan(keys, Payload::Values { bytes: size_of::<V>() })?;
         let values = self.gpu.upload(values)?;
-        let sorted = self.run(&plan, keys, |keys| Slices::in_place(keys, Some(values.slice().bytes())))?;
+        let sorted =
+            self.run(&plan, keys, |keys| Slices::in_place(keys, Some(values.slice().bytes())))?;
         Ok((K::narrow(self.gpu.read(sorted.slice())?), self.gpu.read(values.slice())?))
     }
 
     /// The permutation that sorts the keys.
-    pub fn grade<K: HostKey>(&self, keys: &[K]) -> Result<Vec<u32>> where R: sealed::Bounds<K> {
+    pub fn grade<K: HostKey>(&self, keys: &[K]) -> Result<Vec<u32>>
+    where
+        R: sealed::Bounds<K>,
+    {
         let plan = self.plan(keys, Payload::Indices)?;
         let order = match self.shape {
             Shape::Segments { .. } => self.gpu.upload(&vec![0; keys.len()])?,
@@ -188,20 +198,30 @@ impl<'a, R> Sorting<'a, R> {
         }
         let order = Order { descending: self.descending, bits, ..Order::of::<K::Wide>() };
         let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
-        let request = Request { shape, algorithm, max_len, range: self.range.clone(), ..Request::new(order, payload) };
+        let request = Request {
+            shape,
+            algorithm,
+            max_len,
+            range: self.range.clone(),
+            ..Request::new(order, payload)
+        };
         Plan::new(self.gpu.device(), request)
     }
 
     /// Gives the keys' buffer.
-    fn run<K: HostKey>(&self, plan: &Plan, keys: &[K], slices: impl FnOnce(Bytes) -> Slices) -> Result<Buffer<K::Wide>> {
+    fn run<K: HostKey>(
+        &self,
+        plan: &Plan,
+        keys: &[K],
+        slices: impl FnOnce(Bytes) -> Slices,
+    ) -> Result<Buffer<K::Wide>> {
         let (gpu, len) = (self.gpu, keys.len() as u64);
         let (keys, offsets) = (gpu.upload(&K::widen(keys))?, gpu.upload(self.offsets)?);
         let extent = match self.shape {
             Shape::Segments { .. } => Extent::Segments(Segments::new(offsets.slice())),
             _ => Extent::First(Len::Host(len)),
         };
-        let (slices, scratch) =
-            (slices(keys.slice().bytes()), gpu.scratch(plan.scratch())?);
+        let (slices, scratch) = (slices(keys.slice().bytes()), gpu.scratch(plan.scratch())?);
         gpu.run(|rec| plan.record(rec, slices, extent, scratch.slice()))?;
         Ok(keys)
     }

@@ -5,8 +5,8 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
-use super::key::{KeyRange, Order, encoded};
 use super::key::sealed::Kind;
+use super::key::{KeyRange, Order, encoded};
 use super::plan::Plan;
 use super::problem::{Payload, Request, Shape};
 use super::run::Slices;
@@ -146,12 +146,7 @@ impl<K: Pod> Grade<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(
-            rec,
-            Slices::of_grade(keys.bytes(), order.bytes()),
-            len.into(),
-            scratch,
-        )
+        self.plan.record(rec, Slices::of_grade(keys.bytes(), order.bytes()), len.into(), scratch)
     }
 
     /// As [`Grade::record`] for each of `segments`. Indices count from their segment's start, as

@@ -126,7 +126,8 @@ impl Order {
     /// As `order.glsl` takes it. A descending encoding is the complement, so the ends swap.
     pub fn key_range(&self) -> [u32; 4] {
         let Some(KeyRange { low, high }) = self.range else { return [0; 4] };
-        let [least, greatest] = if self.descending { [!high, !low] } else { [low, high] }.map(words);
+        let [least, greatest] =
+            if self.descending { [!high, !low] } else { [low, high] }.map(words);
         [least[0], least[1], greatest[0], greatest[1]]
     }
 

@@ -87,12 +87,7 @@ impl<K: Pod> Sort<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(
-            rec,
-            Slices::in_place(keys.bytes(), None),
-            len.into(),
-            scratch,
-        )
+        self.plan.record(rec, Slices::in_place(keys.bytes(), None), len.into(), scratch)
     }
 
     /// As [`Sort::record`] for each of `segments`.
@@ -103,12 +98,7 @@ impl<K: Pod> Sort<K> {
         segments: Segments,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(
-            rec,
-            Slices::in_place(keys.bytes(), None),
-            segments.into(),
-            scratch,
-        )
+        self.plan.record(rec, Slices::in_place(keys.bytes(), None), segments.into(), scratch)
     }
 }
 

@@ -52,7 +52,13 @@ impl Plan {
         }
     }
 
-    pub fn record(&self, rec: &mut Recorder, slices: Slices, extent: Extent, scratch: Bytes) -> Result<()> {
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        slices: Slices,
+        extent: Extent,
+        scratch: Bytes,
+    ) -> Result<()> {
         let (name, label) = if self.problem.is_grade() {
             ("grade", c"vkprim grade")
         } else {
@@ -66,7 +72,8 @@ impl Plan {
     }
 
     fn has_work(&self, len: u32) -> bool {
-        len > 0 && (self.problem.placement != Placement::InPlace || !self.problem.order.bits.is_empty())
+        len > 0
+            && (self.problem.placement != Placement::InPlace || !self.problem.order.bits.is_empty())
     }
 }
 

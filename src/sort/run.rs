@@ -60,10 +60,18 @@ struct Column {
 }
 
 impl Run {
-    pub fn check(problem: &Problem, slices: Slices, extent: Extent, scratch: Bytes) -> Result<Self> {
+    pub fn check(
+        problem: &Problem,
+        slices: Slices,
+        extent: Extent,
+        scratch: Bytes,
+    ) -> Result<Self> {
         let columns = columns(problem, slices)?;
         let lens = columns.map(|Column { name, slice, element_bytes, .. }| {
-            (name, slice.and_then(|slice| slice.len().checked_div(element_bytes)).unwrap_or(u64::MAX))
+            (
+                name,
+                slice.and_then(|slice| slice.len().checked_div(element_bytes)).unwrap_or(u64::MAX),
+            )
         });
         let (length, capacity, offsets) = match (extent, problem.shape) {
             (Extent::Segments(segments), Shape::Segments { most }) => {
@@ -86,7 +94,8 @@ impl Run {
             (column.name, column.slice.unwrap_or_default().truncate(bytes))
         });
         let in_place = problem.placement == Placement::InPlace;
-        let read = |(name, slice)| Operand::Read(name, if in_place { Bytes::default() } else { slice });
+        let read =
+            |(name, slice)| Operand::Read(name, if in_place { Bytes::default() } else { slice });
         check_disjoint(&[
             read(keys),
             read(values),
@@ -115,7 +124,8 @@ fn columns(problem: &Problem, slices: Slices) -> Result<[Column; 4]> {
         Slices::Apart { from, to } if problem.makes_indices => (from, to, "sorted keys", "order"),
         Slices::Apart { from, to } => (from, to, "sorted keys", "sorted values"),
     };
-    let column = |name, slice, element_bytes, is_needed| Column { name, slice, element_bytes, is_needed };
+    let column =
+        |name, slice, element_bytes, is_needed| Column { name, slice, element_bytes, is_needed };
     let (key, value) = (problem.key_bytes(), problem.value_bytes());
     let columns = [
         column("keys", from.keys, key, true),

@@ -72,6 +72,28 @@ static void sorts_segments_and_bit_ranges(void) {
     HOLDS(digits, uint32_t, 0x13, 0x121, 0x20);
 }
 
+static void sorts_a_range_out_of_place(void) {
+    VkprimSlice keys = UPLOAD(float, 2000, 0, 5, -1, 1000), ids = UPLOAD(uint32_t, 10, 11, 12, 13, 14);
+    VkprimSlice sorted = ROOM(float, 5), order = ROOM(uint32_t, 5), sorted_ids = ROOM(uint32_t, 5);
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_F32, .value_size = 4, .max_len = 5,
+          .has_key_range = VK_TRUE, .key_low.f32 = .1f, .key_high.f32 = 1000, .out_of_place = VK_TRUE,
+          .indices = VK_TRUE);
+    RECORD(sort, VkprimSortArgs, .keys = keys, .sorted_keys = sorted, .sorted_values = order, .len.host = 5);
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_F32, .value_size = 4, .max_len = 5,
+          .out_of_place = VK_TRUE, .without_keys = VK_TRUE);
+    RECORD(sort, VkprimSortArgs, .keys = keys, .values = ids, .sorted_values = sorted_ids, .len.host = 5);
+    app_submit(commands);
+    HOLDS(keys, float, 2000, 0, 5, -1, 1000);
+    HOLDS(sorted, float, 0, -1, 5, 2000, 1000);
+    HOLDS(order, uint32_t, 1, 3, 2, 0, 4);
+    HOLDS(sorted_ids, uint32_t, 13, 11, 12, 14, 10);
+
+    VkprimOperation *refused;
+    VkprimSortInfo *reversed = NEW(VkprimSortInfo, .key_type = VKPRIM_TYPE_I64, .max_len = 5,
+                                   .has_key_range = VK_TRUE, .key_low.i64 = 1, .key_high.i64 = -1);
+    REFUSED(vkprim_grade_create(device, reversed, &refused), VKPRIM_ERROR_INVALID_ARGUMENT, "1..=-1 is reversed");
+}
+
 static void grades_rows_and_gathers(void) {
     VkprimSlice order = ROOM(uint32_t, 6), gathered = ROOM(uint32_t, 9);
     BUILD(grade, VkprimSortInfo, .key_type = VKPRIM_TYPE_F64, .row_len = 3, .max_len = 6);

@@ -43,6 +43,39 @@ fn grades_by_a_bit_range_in_either_byte_order() {
 }
 
 #[test]
+fn keys_outside_a_range_tie_with_its_ends() {
+    let dir = Folder::new();
+    dir.write("k.npy", "<f4", "(5,)", &[2000.0f32, 0.0, 5.0, -1.0, 1000.0]);
+    dir.succeeds("grade k.npy -o out.npy --range 0.1..1000");
+    assert_eq!(dir.read::<u32>("out.npy", "<u4", "(5,)"), [1, 3, 2, 0, 4]);
+    dir.write("i.npy", "<i2", "(4,)", &[9i16, 3, -2, -7]);
+    dir.succeeds("sort i.npy -o out.npy --range -2..=3");
+    assert_eq!(dir.read::<i16>("out.npy", "<i2", "(4,)"), [-2, -7, 9, 3]);
+    // 2, 1, -1, -2
+    dir.write("h.npy", "<f2", "(4,)", &[0x4000u16, 0x3C00, 0xBC00, 0xC000]);
+    dir.succeeds("grade h.npy -o out.npy --range -1..1");
+    assert_eq!(dir.read::<u32>("out.npy", "<u4", "(4,)"), [2, 3, 0, 1]);
+
+    dir.fails("sort h.npy -o out.npy --range 1..-1", 1, "1..-1 is reversed");
+    dir.fails("sort i.npy -o out.npy --range 0..0.5", 1, "int16, and 0.5 is not");
+    dir.fails("sort i.npy -o out.npy --range 5", 2, "two numbers");
+}
+
+#[test]
+fn a_grade_counts_from_each_segments_start() {
+    let dir = Folder::new();
+    dir.write(
+        "k.npy",
+        "<f4",
+        "(7,)",
+        &[3.0, 1.0, 2.0, f32::INFINITY, f32::NAN, f32::NEG_INFINITY, 0.0],
+    );
+    dir.write("offsets.npy", "<i8", "(4,)", &[0i64, 3, 3, 7]);
+    dir.succeeds("grade k.npy -o out.npy --segments offsets.npy");
+    assert_eq!(dir.read::<u32>("out.npy", "<u4", "(7,)"), [1, 2, 0, 2, 3, 0, 1]);
+}
+
+#[test]
 fn arrays_sort_and_grade_along_their_last_axis() {
     let dir = Folder::new();
     dir.write("k.npy", "<i2", "(2, 1, 3)", &[3i16, -1, 3, 9, 8, 7]);

@@ -1,5 +1,7 @@
 //! A camera that orbits the scene. As in the files, y points down.
 
+use std::ops::RangeInclusive;
+
 use crate::Splat;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,13 @@ impl Camera {
             yaw: 0.6,
             pitch: 0.3,
         }
+    }
+
+    /// The depths that a sort of this scene tells apart: from a 500th of its width to 130 widths.
+    /// Floats that are less than 65,536 times apart differ in 27 bits, which take three passes.
+    pub fn depth_range(splats: &[Splat]) -> RangeInclusive<f32> {
+        let near = Self::looking_at(splats, 1.0).distance / 500.0;
+        near..=65_000.0 * near
     }
 
     /// The rows that give a position's screen x and y, both times its depth, and its depth.

@@ -8,7 +8,7 @@ use gpu_allocator::MemoryLocation;
 use splats::kernels::cull;
 use splats::{Camera, Splat};
 use vkprim::{
-    Access, Device, Grid, Host, ImageView, Indirect, Kernel, Len, Recorder, Reduce, Sort, Texture,
+    Access, Device, Grid, Host, ImageView, Indirect, Kernel, Len, Pairs, Recorder, Reduce, Sort, Texture,
     TextureReduce,
 };
 
@@ -56,7 +56,8 @@ macro_rules! spirv {
 }
 
 impl Pipelines {
-    fn new(context: &Rc<Context>, len: u64) -> Result<Self> {
+    fn new(context: &Rc<Context>, scene: &[Splat]) -> Result<Self> {
+        let len = scene.len() as u64;
         use vk::DescriptorType as Binding;
         use vk::PipelineStageFlags as Stage;
         let host =
@@ -87,7 +88,7 @@ impl Pipelines {
         Ok(Self {
             // SAFETY: the shader reads `len` splats, and appends at most that many entries.
             cull: unsafe { Kernel::new(&device, shader) }?,
-            sort: Sort::keys::<f32>().values::<u32>().descending().max_len(len).build(&device)?,
+            sort: Sort::keys::<f32>().values::<u32>().descending().key_range(Camera::depth_range(scene)).without_keys().max_len(len).build(&device)?,
             draw_command: Indirect::instances(QUAD_VERTICES).max_len(len).build(&device)?,
             splats: Pass::new(context, splats)?,
             expose: Pass::new(context, expose)?,
@@ -110,7 +111,7 @@ impl Renderer {
         order: Order,
         size: vk::Extent2D,
     ) -> Result<Self> {
-        let pipelines = Pipelines::new(context, scene.len() as u64)?;
+        let pipelines = Pipelines::new(context, scene)?;
         let mut renderer = Self {
             frames: Vec::new(),
             mean: pipelines.mean_of(size)?,
@@ -176,7 +177,7 @@ impl Renderer {
             let (visible, scratch) = (frame.visible.slice(), frame.scratch.slice());
 
             if self.order == Order::Gpu {
-                let (depths, indices) = (frame.depths.slice(), frame.indices.slice());
+                let (depths, indices) = (frame.depths.slice(), frame.culled.slice());
                 vk.cmd_fill_buffer(commands, *frame.visible.handle, 0, 4, 0);
                 rec.barrier(Access::TRANSFER_WRITE, Access::COMPUTE_READ | Access::COMPUTE_WRITE);
                 let args = cull::Args {
@@ -189,13 +190,8 @@ impl Renderer {
                 };
                 rec.dispatch(&pipelines.cull, &args, Grid::Xyz([args.len.div_ceil(128), 1, 1]))?;
                 rec.compute_barrier();
-                pipelines.sort.record_pairs(
-                    &mut rec,
-                    depths,
-                    indices,
-                    Len::Device(visible),
-                    scratch,
-                )?;
+                let (from, to) = (Pairs::new(depths, indices), Pairs::values(frame.indices.slice()));
+                pipelines.sort.record_into(&mut rec, from, to, Len::Device(visible), scratch)?;
             } else {
                 let order = reference::order(&self.scene, rows, self.order == Order::Cpu);
                 frame.indices.mapped()?[..4 * order.len()]

@@ -79,7 +79,10 @@ impl Items {
                 "the keys with their indices",
                 room(longest > tuning.short, item_bytes(problem)),
             )?,
-            layout.region("the values", room(problem.placement == Placement::InPlace, problem.value_bytes()))?,
+            layout.region(
+                "the values",
+                room(problem.placement == Placement::InPlace, problem.value_bytes()),
+            )?,
             layout.region("", problem.key_bytes())?,
         ];
         Ok(Self { tuning, regions })

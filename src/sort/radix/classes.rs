@@ -78,7 +78,10 @@ impl ShortClass {
             ranged: problem.order.range.is_some(),
         };
         let shader = single::shader(device, single::Variant { key_words, value_words }, spec)?;
-        Ok(Self { longest, sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?) })
+        Ok(Self {
+            longest,
+            sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?),
+        })
     }
 
     fn tiny(device: &Device, problem: &Problem, longest: u32) -> Result<Self> {
@@ -112,11 +115,13 @@ impl ShortClass {
         let (GivenLen { device_len, len, len_on_device }, row_len) = (count, problem.row_len());
         match &self.sorter {
             Sorter::Tiny(kernel) => {
-                let args = move_args!(tiny, step, { list, device_len, len, len_on_device, row_len });
+                let args =
+                    move_args!(tiny, step, { list, device_len, len, len_on_device, row_len });
                 rec.dispatch(kernel, args, grid)
             }
             Sorter::OneWorkgroup(kernel) => {
-                let args = move_args!(single, step, { list, device_len, len, len_on_device, row_len });
+                let args =
+                    move_args!(single, step, { list, device_len, len, len_on_device, row_len });
                 rec.dispatch(kernel, args, grid)
             }
         }

@@ -19,7 +19,10 @@ pub(super) fn total(parts: impl IntoIterator<Item = Cost>) -> Cost {
 
 /// One trip from the caller's input to the caller's result.
 pub(super) fn direct(problem: &Problem, len: u32) -> Cost {
-    Cost { data_bytes: u64::from(len) * (problem.input_bytes() + problem.result_bytes()), ..BOOKKEEPING }
+    Cost {
+        data_bytes: u64::from(len) * (problem.input_bytes() + problem.result_bytes()),
+        ..BOOKKEEPING
+    }
 }
 
 /// All trips. Between two of them the data are written and read.

@@ -37,7 +37,10 @@ impl OneSweep {
                 segmented,
                 ranged,
             };
-            Kernel::build(device, sweep::shader(device, sweep::Variant { key_words, value_words }, spec)?)
+            Kernel::build(
+                device,
+                sweep::shader(device, sweep::Variant { key_words, value_words }, spec)?,
+            )
         };
         Ok(Self {
             histogram: Kernel::build(device, histogram)?,

@@ -78,7 +78,10 @@ impl<T> ByForm<T> {
         let Problem { ref order, value_words, .. } = *problem;
         let plain = Form { key_words: order.key_words, value_words, ranged: order.range.is_some() };
         let packed = Form { key_words: 1, value_words: 0, ranged: false };
-        Ok(Self { plain: build(plain)?, packed: (trips.packed > 0).then(|| build(packed)).transpose()? })
+        Ok(Self {
+            plain: build(plain)?,
+            packed: (trips.packed > 0).then(|| build(packed)).transpose()?,
+        })
     }
 
     pub fn of(&self, step: &Move) -> &T {
@@ -152,7 +155,8 @@ impl Route {
         }
         // Packed words lie where the indices would, and move as keys that need no encoding.
         let [from, to] = [from, to].map(|data| Data { keys: data.values, ..Data::default() });
-        let order = Order { bits: problem.order.bits.clone(), ..Order::new::<u32>(Kind::Unsigned, None) };
+        let order =
+            Order { bits: problem.order.bits.clone(), ..Order::new::<u32>(Kind::Unsigned, None) };
         Move { from, to, flags: PACKED | flag(UNPACK, is_last), index_bits, order }
     }
 

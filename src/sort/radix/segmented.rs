@@ -46,7 +46,12 @@ struct Long {
 }
 
 impl Segmented {
-    pub fn new(device: &Device, problem: &Problem, tuning: Tuning, short: Vec<ShortClass>) -> Result<Self> {
+    pub fn new(
+        device: &Device,
+        problem: &Problem,
+        tuning: Tuning,
+        short: Vec<ShortClass>,
+    ) -> Result<Self> {
         let list_starts = list_starts(problem, &short);
         let long_segments = list_starts[LONG + 1] - list_starts[LONG];
         check_workgroups(device.limits(), problem.max_segments().div_ceil(SMALL_WORKGROUP).into())?;
@@ -172,7 +177,13 @@ impl Method for Segmented {
             }
             let count = state.cast::<u32>().slice(CLASS_COUNTS_AT + index as u64..)?.truncate(1);
             let count = GivenLen { device_len: count.bytes(), len_on_device: 1, len: u32::MAX };
-            class.record(rec, problem, &step, ShortSegments { list, count }, grid_at(grids, index)?)?;
+            class.record(
+                rec,
+                problem,
+                &step,
+                ShortSegments { list, count },
+                grid_at(grids, index)?,
+            )?;
         }
         let Some((long, list)) = self.long.as_ref().zip(self.list(LONG, run.scratch)?) else {
             return Ok(());

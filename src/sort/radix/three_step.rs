@@ -30,8 +30,14 @@ impl ThreeStep {
         let kernels = |Form { key_words, value_words, ranged }| {
             let spec = count::Spec { workgroup, keys, digit_bits, ranged };
             let count = count::shader(device, count::Variant { key_words }, spec)?;
-            let spec =
-                distribute::Spec { workgroup, keys, digit_bits, by_atomics, reverse_atomics, ranged };
+            let spec = distribute::Spec {
+                workgroup,
+                keys,
+                digit_bits,
+                by_atomics,
+                reverse_atomics,
+                ranged,
+            };
             let distribute =
                 distribute::shader(device, distribute::Variant { key_words, value_words }, spec)?;
             Ok((Kernel::build(device, count)?, Kernel::build(device, distribute)?))

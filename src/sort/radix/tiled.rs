@@ -46,7 +46,9 @@ impl Tiled {
             prepare: Prepare::new(device, &mut layout, tuning.digit_offsets(problem).into())?,
             passes: match tuning.strategy {
                 _ if trips.passes == 0 => Passes::None,
-                Strategy::OneSweep => Passes::OneSweep(OneSweep::new(device, problem, tuning, trips)?),
+                Strategy::OneSweep => {
+                    Passes::OneSweep(OneSweep::new(device, problem, tuning, trips)?)
+                }
                 _ => Passes::ThreeStep(Box::new(ThreeStep::new(
                     device,
                     problem,
@@ -74,7 +76,10 @@ impl Method for Tiled {
                 let histograms = tiles.min(self.tuning.histogram_workgroups);
                 cost::one_sweep(problem, len, self.tuning, [1, tiles, histograms])
             }
-            Passes::ThreeStep(steps) => { let counts = self.tuning.tile_words(tiles.into()); cost::three_step(problem, len, trips, counts, &steps.accumulate) }
+            Passes::ThreeStep(steps) => {
+                let counts = self.tuning.tile_words(tiles.into());
+                cost::three_step(problem, len, trips, counts, &steps.accumulate)
+            }
         };
         cost::total([cost::BOOKKEEPING, passes, cost::moves(problem, len, trips)])
     }

@@ -112,7 +112,11 @@ impl Tuning {
         };
         let shapes = (0..4).map(|halvings| shaped(workgroup.max(limits.max_lanes) >> halvings));
         let shape = shapes.into_iter().find(|shape| shape.check(limits, problem).is_ok())?;
-        Some(if self.digit_bits == WIDE_DIGIT { shape.with_best_digits(limits, problem) } else { shape })
+        Some(if self.digit_bits == WIDE_DIGIT {
+            shape.with_best_digits(limits, problem)
+        } else {
+            shape
+        })
     }
 
     pub fn radix(&self) -> u32 {
@@ -161,14 +165,26 @@ impl Tuning {
         let histogram_workgroups = given.get("histogram_workgroups", 512, 1, 1 << 16)?;
         let shaped = |workgroup: u32| {
             let keys = given_keys.unwrap_or_else(|| keys(workgroup));
-            Self { strategy, workgroup, keys, digit_bits, by_atomics, poll, spin, histogram_workgroups }
+            Self {
+                strategy,
+                workgroup,
+                keys,
+                digit_bits,
+                by_atomics,
+                poll,
+                spin,
+                histogram_workgroups,
+            }
         };
         // Wide workgroups pay only where the input gives one to every place that the device has for them.
         let wide_tiles = problem.max_len / shaped(WIDE_WORKGROUP).tile().max(1);
-        let fills = one_word && strategy == Strategy::OneSweep && (1..=wide_tiles).contains(&limits.wide_workgroups);
+        let fills = one_word
+            && strategy == Strategy::OneSweep
+            && (1..=wide_tiles).contains(&limits.wide_workgroups);
         // Few lanes mean many subgroups, whose counters only a small workgroup has room for.
         let widest = || {
-            let workgroups = fills.then_some(WIDE_WORKGROUP).into_iter().chain([256, 128, 64, 32, 16]);
+            let workgroups =
+                fills.then_some(WIDE_WORKGROUP).into_iter().chain([256, 128, 64, 32, 16]);
             let legal = workgroups.map(shaped).find(|shape| shape.check(limits, problem).is_ok());
             legal.unwrap_or(shaped(limits.max_lanes.max(32)))
         };
@@ -179,7 +195,8 @@ impl Tuning {
     /// With wide digits if they save a pass, and this shape has the keys and the room for them.
     fn with_best_digits(self, limits: &Limits, problem: &Problem) -> Self {
         let wide = Self { digit_bits: WIDE_DIGIT, ..self };
-        let pays = wide.passes(problem) < self.passes(problem) && wide.tile() >= KEYS_PER_DIGIT * wide.radix();
+        let pays = wide.passes(problem) < self.passes(problem)
+            && wide.tile() >= KEYS_PER_DIGIT * wide.radix();
         if pays && wide.check(limits, problem).is_ok() { wide } else { self }
     }
 
@@ -210,7 +227,8 @@ impl Tuning {
         let words = match self.strategy {
             Strategy::OneWorkgroup => ranking,
             Strategy::ThreeStep => ranking + self.radix(),
-            Strategy::OneSweep => (ranking + 2 * self.radix() + SWEEP_WORDS).max(self.digit_offsets(problem) + HISTOGRAM_WORDS),
+            Strategy::OneSweep => (ranking + 2 * self.radix() + SWEEP_WORDS)
+                .max(self.digit_offsets(problem) + HISTOGRAM_WORDS),
         };
         4 * words + limits.subgroup_shared_bytes(self.workgroup)
     }

@@ -241,11 +241,16 @@ macro_rules! configure {
 fn sort<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
     let builder = configure!(Sort::keys::<K>(), info, K);
     let is_apart = info.out_of_place != 0;
-    require(is_apart || info.without_keys | info.indices == 0, "without_keys and indices need out_of_place")?;
+    require(
+        is_apart || info.without_keys | info.indices == 0,
+        "without_keys and indices need out_of_place",
+    )?;
     require(info.indices == 0 || info.value_size == 4, "indices need a value_size of 4")?;
     let builder = if info.without_keys != 0 { builder.without_keys() } else { builder };
     match info.value_size {
-        4 if info.indices != 0 && info.absolute != 0 => apart(device, builder.indices().absolute(), pairs_of),
+        4 if info.indices != 0 && info.absolute != 0 => {
+            apart(device, builder.indices().absolute(), pairs_of)
+        }
         4 if info.indices != 0 => apart(device, builder.indices(), pairs_of),
         0 if is_apart => apart(device, builder, keys_of),
         4 if is_apart => apart(device, builder.values::<u32>(), pairs_of),
@@ -323,7 +328,10 @@ impl VkprimSortArgs {
 
 fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
     require(info.value_size == 0, "a grade moves no values; leave value_size zero")?;
-    require(info.out_of_place | info.without_keys | info.indices == 0, "out_of_place, without_keys and indices are for a sort; leave them zero")?;
+    require(
+        info.out_of_place | info.without_keys | info.indices == 0,
+        "out_of_place, without_keys and indices are for a sort; leave them zero",
+    )?;
     let grade = configure!(Grade::keys::<K>(), info, K);
     let grade = if info.absolute != 0 { grade.absolute() } else { grade }.build(device)?;
     let operation = VkprimOperation::with_scratch("a grade", grade.scratch());

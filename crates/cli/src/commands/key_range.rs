@@ -50,11 +50,15 @@ pub struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub fn new(given: Option<&'a KeyRange>, keys: &Data) -> Self {
-        Self { given, type_name: keys.type_name().to_string(), is_half: matches!(keys, Data::F16(_)) }
+        Self {
+            given,
+            type_name: keys.type_name().to_string(),
+            is_half: matches!(keys, Data::F16(_)),
+        }
     }
 
-    /// In the type that the keys are sorted as.
-    pub fn range<K: Bounded>(&self) -> Result<RangeInclusive<K>> {
+    /// In the type that `_keys` are sorted as.
+    pub fn range<K: Bounded>(&self, _keys: &[K]) -> Result<RangeInclusive<K>> {
         let Some(KeyRange { ends: [low, high] }) = self.given else { return Ok(K::ALL) };
         // The library sees only the bits of half floats, so its own message would not show these.
         let is_reversed = low.parse::<f64>()? > high.parse::<f64>()?;

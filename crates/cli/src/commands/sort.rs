@@ -110,7 +110,8 @@ pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
     let gpu = options.open()?;
     let sorting = args.sorting(&gpu, &keys.shape, offsets.as_deref());
     let bounds = Bounds::new(args.range.as_ref(), &keys.data);
-    let order = with_keys!(&mut keys.data, keys => sorting.key_range(bounds.range()?).grade(keys))?;
+    let order =
+        with_keys!(&mut keys.data, keys => sorting.key_range(bounds.range(keys)?).grade(keys))?;
     let order = Array { shape: keys.shape, data: Data::U32(order) };
     output::write_all([file(&args.output, &order)])
 }
@@ -124,7 +125,7 @@ pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
     let sorting = sorting.algorithm(args.algorithm.into());
     let bounds = Bounds::new(args.common.range.as_ref(), &keys.data);
     with_keys!(&mut keys.data, keys => {
-        let sorting = sorting.key_range(bounds.range()?);
+        let sorting = sorting.key_range(bounds.range(keys)?);
         match &mut values {
             Some(values) => sort_pairs(&sorting, keys, &mut values.data),
             None => sorting.keys(keys).map(|sorted| *keys = sorted).map_err(Into::into),
@@ -140,7 +141,12 @@ impl GradeArgs {
         self.segments.as_deref().map(|path| read_offsets(path, keys)).transpose()
     }
 
-    fn sorting<'a>(&self, gpu: &'a Gpu, shape: &[usize], offsets: Option<&'a [u32]>) -> Sorting<'a> {
+    fn sorting<'a>(
+        &self,
+        gpu: &'a Gpu,
+        shape: &[usize],
+        offsets: Option<&'a [u32]>,
+    ) -> Sorting<'a> {
         let sorting = self.bits.iter().cloned().fold(gpu.sorting(), Sorting::bits);
         let sorting = if self.descending { sorting.descending() } else { sorting };
         match shape {
@@ -203,7 +209,11 @@ fn file<'a>(path: &'a Path, array: &'a Array) -> Output<'a> {
     Output::new(path, move |out| npy::write(out, array))
 }
 
-fn sort_pairs<K: HostKey>(sorting: &Sorting<K>, keys: &mut Vec<K>, values: &mut Data) -> Result<()> {
+fn sort_pairs<K: HostKey>(
+    sorting: &Sorting<K>,
+    keys: &mut Vec<K>,
+    values: &mut Data,
+) -> Result<()> {
     /// The GPU moves values of 4 and 8 bytes. Others follow their indices.
     fn by_index<K: HostKey, V: Pod>(
         sorting: &Sorting<K>,

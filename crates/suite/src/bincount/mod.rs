@@ -5,6 +5,7 @@ mod bench_histograms;
 mod costs;
 mod counts;
 mod histograms;
+mod partition;
 mod sums;
 mod trial;
 pub mod twin;
@@ -15,7 +16,8 @@ use vkprim::ProfileEntry;
 use crate::{Case, Depth, Rig};
 
 pub fn cases() -> Vec<Case> {
-    let all = [counts::cases(), sums::cases(), histograms::cases(), costs::cases()];
+    let all =
+        [counts::cases(), sums::cases(), partition::cases(), histograms::cases(), costs::cases()];
     all.into_iter().flatten().collect()
 }
 

@@ -48,6 +48,9 @@ pub const FAMILIES: [Family; 14] = [
     family("the least that Vulkan allows", 128, 16, [4, 4]).binding_mib(128),
 ];
 
+/// Two on each of its multiprocessors.
+pub const H200_WIDE_WORKGROUPS: u32 = 2 * 132;
+
 /// A device with a family's limits. A kernel that exceeds them fails to build.
 pub struct StandIn {
     pub gpu: Gpu,
@@ -62,6 +65,7 @@ impl StandIn {
             [limits.min_lanes, limits.max_lanes] = family.lanes;
             limits.emulated_subgroups = family.emulated;
             limits.ordered_atomics = family.name == "NVIDIA";
+            limits.wide_workgroups = if family.name == "NVIDIA" { H200_WIDE_WORKGROUPS } else { 0 };
             limits.max_binding_bytes = family.binding_bytes;
             limits.loop_budget = None;
         })?;

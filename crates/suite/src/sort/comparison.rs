@@ -127,8 +127,10 @@ fn every_type(rig: &Rig, algorithm: Algorithm) -> Result<()> {
             Mode::ALL.into_iter().flat_map(|mode| ranges.clone().map(|bits| (mode, bits)))
         {
             for descending in [false, true] {
-                let options =
-                    Options { algorithm, ..Order { descending, bits: bits.clone(), range: None }.into() };
+                let options = Options {
+                    algorithm,
+                    ..Order { descending, bits: bits.clone(), range: None }.into()
+                };
                 Trial::<K>::new(rig, mode, options, 1500)?.check(&Pattern::Random.keys(1500), 1)?;
             }
         }

@@ -55,7 +55,12 @@ fn threads(rig: &Rig, strategy: &str) -> Result<()> {
         let (loaded, scratch) =
             (trial.load(&Pattern::Random.keys(len), 0)?, rig.scratch(trial.operation.scratch)?);
         rig.run(|rec| {
-            (trial.operation.record)(rec, loaded.slices(), Len::Host(len as u64).into(), scratch.slice)
+            (trial.operation.record)(
+                rec,
+                loaded.slices(),
+                Len::Host(len as u64).into(),
+                scratch.slice,
+            )
         })?;
         trial.verify(&loaded, len)
     };

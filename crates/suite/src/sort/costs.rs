@@ -30,8 +30,12 @@ fn counted(rig: &Rig, strategy: &str) -> Result<()> {
         let workgroup = probe.rig.device().limits().max_lanes.max(32);
         let rig = probe.rig.tuned(forcing(strategy).set("workgroup", workgroup).set("keys", 5))?;
         let len = 5 * workgroup as usize * if strategy == "one-workgroup" { 1 } else { 6 };
-        let trial =
-            Trial::<K>::new(&rig, mode, Order { descending: false, bits: Some(0..bits), range: None }, len)?;
+        let trial = Trial::<K>::new(
+            &rig,
+            mode,
+            Order { descending: false, bits: Some(0..bits), range: None },
+            len,
+        )?;
         let loaded = trial.load(&Pattern::Random.keys(len), 0)?;
         let mut commands = trial.record(&loaded, Len::Host(len as u64))?;
         commands.submit()?;
@@ -93,8 +97,12 @@ fn follows_length(rig: &Rig, _: &str) -> Result<()> {
 fn each_barrier(rig: &Rig, strategy: &str) -> Result<()> {
     let (most, count) = (capacity::<u32>(strategy), rig.guarded(&[5u32], 0)?);
     for (mode, bits) in [(Mode::Pairs32, 0..24), (Mode::Grade, 0..32), (Mode::Grade, 0..0)] {
-        let trial =
-            Trial::<u32>::new(rig, mode, Order { descending: false, bits: Some(bits), range: None }, most)?;
+        let trial = Trial::<u32>::new(
+            rig,
+            mode,
+            Order { descending: false, bits: Some(bits), range: None },
+            most,
+        )?;
         let loaded = trial.load(&vec![0; most], 0)?;
         // With a device length, accumulate's own first barrier would stand in for the one before it.
         let lens = [Len::Host(most as u64), Len::Device(count.slice)];

@@ -44,7 +44,8 @@ fn trial<K: Key + TwinKey>(
 fn spans<K: TwinKey>() -> Vec<(u64, u64)> {
     let middle = 1u64 << (K::BITS - 1);
     let round = |centre: u64, reach: u64| (centre.wrapping_sub(reach), 2 * reach - 1);
-    let mut all = vec![(middle, 0), (0, 255), (middle + 5, 65_000), (!0 - 999, 999), (middle, 1 << 20)];
+    let mut all =
+        vec![(middle, 0), (0, 255), (middle + 5, 65_000), (!0 - 999, 999), (middle, 1 << 20)];
     for centre in [middle, 0, 1 << 24, middle + (1 << 16)] {
         all.extend([100, 128, 129, 1000, 1 << 15, 1 << 22].map(|reach| round(centre, reach)));
     }
@@ -80,7 +81,8 @@ fn outliers(rig: &Rig) -> Result<()> {
         let middle = 1u64 << (K::BITS - 1);
         let outliers = [middle + (1 << 20), 0, !0, middle - 40_000];
         let outliers = &outliers[..if rig.depth == Brief { 1 } else { outliers.len() }];
-        for (&outlier, at) in outliers.iter().flat_map(|o| [0, len / 2, len - 1].map(|at| (o, at))) {
+        for (&outlier, at) in outliers.iter().flat_map(|o| [0, len / 2, len - 1].map(|at| (o, at)))
+        {
             let mut keys = spanning::<K>(len, middle - 100, 200);
             keys[at] = K::decoded(outlier);
             trial.check(&keys, 0).with_context(|| format!("with {outlier:#x} at {at}"))?;
@@ -116,9 +118,12 @@ fn any_digits(rig: &Rig) -> Result<()> {
             let free = bytes & ((1u64 << free_bits) - 1);
             let repeated = ((2u64 << repeats).wrapping_sub(1)) << free_bits;
             let constant = rng.u64(..);
-            let mut key = || constant ^ (rng.u64(..) & free) ^ if rng.bool() { repeated } else { 0 };
+            let mut key =
+                || constant ^ (rng.u64(..) & free) ^ if rng.bool() { repeated } else { 0 };
             let keys: Vec<K> = (0..len).map(|_| K::decoded(key())).collect();
-            trial.check(&keys, 0).with_context(|| format!("{free:#x} free, {repeated:#x} as one"))?;
+            trial
+                .check(&keys, 0)
+                .with_context(|| format!("{free:#x} free, {repeated:#x} as one"))?;
         }
         Ok(())
     }

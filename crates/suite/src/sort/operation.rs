@@ -108,7 +108,9 @@ macro_rules! described {
 impl<K: Key + TwinKey> Operation<K> {
     pub fn new(device: &Device, mode: Mode, options: &Options, max_len: usize) -> Result<Self> {
         let builders = match options.order.ends::<K>() {
-            Some([low, high]) => (Sort::keys().key_range(low..=high), Grade::keys().key_range(low..=high)),
+            Some([low, high]) => {
+                (Sort::keys().key_range(low..=high), Grade::keys().key_range(low..=high))
+            }
             None => (Sort::keys(), Grade::keys()),
         };
         Self::from_builders(device, builders, mode, options, max_len)
@@ -128,46 +130,66 @@ impl<K: Pod> Operation<K> {
             return Self::apart(device, sort, mode, options);
         }
         Ok(match mode {
-            Mode::Keys => Self::of_sort(sort.build(device)?, |sort, rec, slices, extent, scratch| {
-                match extent {
+            Mode::Keys => Self::of_sort(
+                sort.build(device)?,
+                |sort, rec, slices, extent, scratch| match extent {
                     Extent::First(len) => sort.record(rec, slices.keys, len, scratch),
                     _ => sort.record_segments(rec, slices.keys, segments(extent)?, scratch),
-                }
-            }),
+                },
+            ),
             Mode::Pairs32 => Self::pairs(sort.values::<u32>().build(device)?),
             Mode::Pairs64 => Self::pairs(sort.values::<u64>().build(device)?),
             Mode::Grade => {
                 let grade = if options.absolute { grade.absolute() } else { grade };
                 let grade = Arc::new(described!(grade, options, max_len).build(device)?);
                 let (scratch, same) = (grade.scratch(), grade.clone());
-                let record = move |rec: &mut Recorder, Slices { keys, values, .. }, extent, scratch| match extent {
+                let record = move |rec: &mut Recorder,
+                                   Slices { keys, values, .. },
+                                   extent,
+                                   scratch| match extent {
                     Extent::First(len) => grade.record(rec, keys, values, len, scratch),
                     _ => grade.record_segments(rec, keys, values, segments(extent)?, scratch),
                 };
-                Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) }
+                Self {
+                    scratch,
+                    cost: Box::new(move |len| same.cost(len)),
+                    record: Box::new(record),
+                }
             }
         })
     }
 
     fn pairs<V: Pod>(sort: Sort<K, V>) -> Self {
-        Self::of_sort(sort, |sort, rec, Slices { keys, values, .. }, extent, scratch| match extent {
-            Extent::First(len) => sort.record_pairs(rec, keys, values.cast(), len, scratch),
-            _ => sort.record_pair_segments(rec, keys, values.cast(), segments(extent)?, scratch),
-        })
+        Self::of_sort(
+            sort,
+            |sort, rec, Slices { keys, values, .. }, extent, scratch| match extent {
+                Extent::First(len) => sort.record_pairs(rec, keys, values.cast(), len, scratch),
+                _ => {
+                    sort.record_pair_segments(rec, keys, values.cast(), segments(extent)?, scratch)
+                }
+            },
+        )
     }
 
     fn apart(device: &Device, sort: SortBuilder<K>, mode: Mode, options: &Options) -> Result<Self> {
         let keeps_keys = options.placement == Placement::Apart;
         let sort = if keeps_keys { sort.out_of_place() } else { sort.without_keys() };
         Ok(match mode {
-            Mode::Keys => Self::of_sort(sort.build(device)?, |sort, rec, slices, extent, scratch| {
-                let [from, to] = [slices.keys, slices.sorted_keys].map(Pairs::keys);
-                sort.record_into(rec, from, to, extent, scratch)
-            }),
-            Mode::Pairs32 => Self::pairs_apart(sort.values::<u32>().build(device)?, true, keeps_keys),
-            Mode::Pairs64 => Self::pairs_apart(sort.values::<u64>().build(device)?, true, keeps_keys),
+            Mode::Keys => {
+                Self::of_sort(sort.build(device)?, |sort, rec, slices, extent, scratch| {
+                    let [from, to] = [slices.keys, slices.sorted_keys].map(Pairs::keys);
+                    sort.record_into(rec, from, to, extent, scratch)
+                })
+            }
+            Mode::Pairs32 => {
+                Self::pairs_apart(sort.values::<u32>().build(device)?, true, keeps_keys)
+            }
+            Mode::Pairs64 => {
+                Self::pairs_apart(sort.values::<u64>().build(device)?, true, keeps_keys)
+            }
             Mode::Grade => {
-                let sort = if options.absolute { sort.indices().absolute() } else { sort.indices() };
+                let sort =
+                    if options.absolute { sort.indices().absolute() } else { sort.indices() };
                 Self::pairs_apart(sort.build(device)?, false, keeps_keys)
             }
         })
@@ -176,8 +198,16 @@ impl<K: Pod> Operation<K> {
     fn pairs_apart<V: Pod>(sort: Sort<K, V>, reads_values: bool, keeps_keys: bool) -> Self {
         Self::of_sort(sort, move |sort, rec, slices, extent, scratch| {
             let (values, sorted) = (slices.values.cast(), slices.sorted_values.cast());
-            let from = if reads_values { Pairs::new(slices.keys, values) } else { Pairs::keys(slices.keys) };
-            let to = if keeps_keys { Pairs::new(slices.sorted_keys, sorted) } else { Pairs::values(sorted) };
+            let from = if reads_values {
+                Pairs::new(slices.keys, values)
+            } else {
+                Pairs::keys(slices.keys)
+            };
+            let to = if keeps_keys {
+                Pairs::new(slices.sorted_keys, sorted)
+            } else {
+                Pairs::values(sorted)
+            };
             sort.record_into(rec, from, to, extent, scratch)
         })
     }
@@ -191,7 +221,9 @@ impl<K: Pod> Operation<K> {
     ) -> Self {
         let sort = Arc::new(sort);
         let (scratch, same) = (sort.scratch(), sort.clone());
-        let record = move |rec: &mut Recorder, slices, extent, scratch| record(&sort, rec, slices, extent, scratch);
+        let record = move |rec: &mut Recorder, slices, extent, scratch| {
+            record(&sort, rec, slices, extent, scratch)
+        };
         Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) }
     }
 }

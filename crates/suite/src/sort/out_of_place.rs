@@ -34,9 +34,13 @@ fn whole(rig: &Rig, strategy: &str) -> Result<()> {
     let most = capacity::<u32>(strategy);
     // No pass, and both an odd and an even number.
     let widths: &[u32] = if rig.depth == Brief { &[24] } else { &[0, 8, 16, 24, 32] };
-    for ((mode, placement), &bits) in KINDS.into_iter().flat_map(|k| widths.iter().map(move |w| (k, w))) {
-        let (trial, keys) =
-            (Trial::<u32>::new(rig, mode, options(placement, bits), most)?, Pattern::Random.keys(most.min(5001)));
+    for ((mode, placement), &bits) in
+        KINDS.into_iter().flat_map(|k| widths.iter().map(move |w| (k, w)))
+    {
+        let (trial, keys) = (
+            Trial::<u32>::new(rig, mode, options(placement, bits), most)?,
+            Pattern::Random.keys(most.min(5001)),
+        );
         trial.check_device_lens(&keys, 1, &[keys.len() - 5, 0])?;
     }
     let most = capacity::<f64>(strategy);
@@ -48,9 +52,12 @@ fn whole(rig: &Rig, strategy: &str) -> Result<()> {
 fn segments(rig: &Rig) -> Result<()> {
     let (offsets, keys) = ([3, 4, 10, 10, 120, 300, 9000], Pattern::Random.keys::<u32>(9005));
     let widths: &[u32] = if rig.depth == Brief { &[32] } else { &[0, 24, 32] };
-    for (&(mode, placement), &bits) in KINDS[..3].iter().flat_map(|k| widths.iter().map(move |w| (k, w))) {
+    for (&(mode, placement), &bits) in
+        KINDS[..3].iter().flat_map(|k| widths.iter().map(move |w| (k, w)))
+    {
         let options = Options { absolute: bits == 24, ..options(placement, bits) };
-        let shaped = |shape| Trial::new(rig, mode, Options { shape, ..options.clone() }, keys.len());
+        let shaped =
+            |shape| Trial::new(rig, mode, Options { shape, ..options.clone() }, keys.len());
         shaped(Shape::Segments(offsets.len() - 1))?.check_segments(&keys, &offsets)?;
         shaped(Shape::Rows(1))?.check(&keys, 1)?;
     }
@@ -77,7 +84,8 @@ fn refusals(rig: &Rig) -> Result<()> {
     let sort = Sort::keys::<u32>().max_len(10);
     expect_error(sort.clone().without_keys().build(device), "would write nothing")?;
     let pairs = sort.clone().values::<u32>();
-    let (in_place, apart) = (pairs.clone().build(device)?, pairs.clone().out_of_place().build(device)?);
+    let (in_place, apart) =
+        (pairs.clone().build(device)?, pairs.clone().out_of_place().build(device)?);
     let (no_keys, indices) = (pairs.without_keys().build(device)?, sort.indices().build(device)?);
     let (scratch, len) = (rig.gpu.buffer::<u8>(1 << 16)?, Len::Host(10));
     let refused = |sort: &Sort<u32, u32>, from, to, cause| {
@@ -87,7 +95,12 @@ fn refusals(rig: &Rig) -> Result<()> {
     refused(&in_place, from, to, "built out of place")?;
     refused(&apart, from, Pairs::new(keys, sorted_values), "overlap")?;
     refused(&apart, from, Pairs::new(sorted_keys, keys), "overlap")?;
-    refused(&apart, from, Pairs::new(sorted_keys.slice(..9)?, sorted_values), "sorted keys holds 9")?;
+    refused(
+        &apart,
+        from,
+        Pairs::new(sorted_keys.slice(..9)?, sorted_values),
+        "sorted keys holds 9",
+    )?;
     refused(&apart, from, Pairs::values(sorted_values), "needs a slice for sorted keys")?;
     refused(&apart, Pairs::keys(keys), to, "needs a slice for values")?;
     refused(&no_keys, from, to, "take no sorted keys")?;

@@ -66,7 +66,8 @@ fn every_type(rig: &Rig, strategy: &str) -> Result<()> {
         for (mode, descending) in
             Mode::ALL.into_iter().flat_map(|mode| [(mode, false), (mode, true)])
         {
-            let trial = Trial::<K>::new(rig, mode, Order { descending, bits: None, range: None }, most)?;
+            let trial =
+                Trial::<K>::new(rig, mode, Order { descending, bits: None, range: None }, most)?;
             for pattern in [Pattern::Random, Pattern::FewDistinct] {
                 trial.check(&pattern.keys(most.min(9001)), 1)?;
             }
@@ -86,7 +87,8 @@ fn bit_ranges(rig: &Rig, strategy: &str) -> Result<()> {
         let most = capacity::<K>(strategy);
         for (index, bits) in ranges.iter().enumerate() {
             for mode in [Mode::Keys, Mode::Pairs32, Mode::Grade] {
-                let order = Order { descending: index % 2 == 1, bits: Some(bits.clone()), range: None };
+                let order =
+                    Order { descending: index % 2 == 1, bits: Some(bits.clone()), range: None };
                 let (trial, keys) = (
                     Trial::<K>::new(rig, mode, order, most)?,
                     Pattern::Random.keys(most.min(9001)),
@@ -116,7 +118,12 @@ fn misordered_atomics(rig: &Rig, strategy: &str) -> Result<()> {
             (Mode::Pairs32, None),
             (Mode::Grade, None),
         ] {
-            let trial = Trial::<u32>::new(&rig, mode, Order { descending: false, bits, range: None }, most)?;
+            let trial = Trial::<u32>::new(
+                &rig,
+                mode,
+                Order { descending: false, bits, range: None },
+                most,
+            )?;
             for (pattern, len) in Pattern::ALL.into_iter().flat_map(|p| [(p, most), (p, most - 3)])
             {
                 trial.check(&pattern.keys(len), 0).with_context(|| format!("{pattern:?}"))?;
@@ -170,7 +177,8 @@ fn every_size_class(rig: &Rig) -> Result<()> {
 
 fn narrow_keys(rig: &Rig) -> Result<()> {
     fn of<K: vkprim::HostKey + TwinKey>(rig: &Rig) -> Result<()> {
-        let orders = [Order::default(), Order { descending: true, bits: Some(2..K::BITS), range: None }];
+        let orders =
+            [Order::default(), Order { descending: true, bits: Some(2..K::BITS), range: None }];
         for (len, order) in
             [0, 700, 5000].into_iter().flat_map(|len| orders.clone().map(|o| (len, o)))
         {

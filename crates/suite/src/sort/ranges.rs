@@ -60,7 +60,8 @@ fn orders<K: TwinKey>() -> Vec<Order> {
         (middle / 3, middle + 12_345, Some(3..20)),
     ];
     let order = |(index, (low, high, bits))| {
-        Order { descending: index % 2 == 1, bits, range: None }.within(K::decoded(low), K::decoded(high))
+        Order { descending: index % 2 == 1, bits, range: None }
+            .within(K::decoded(low), K::decoded(high))
     };
     (0..).zip(ends).map(order).collect()
 }
@@ -119,13 +120,15 @@ fn packed(rig: &Rig, _: &str) -> Result<()> {
 fn in_segments(rig: &Rig) -> Result<()> {
     let offsets = [3, 4, 10, 10, 120, 300, 9000];
     for (index, order) in orders::<f32>().into_iter().enumerate() {
-        let (mode, keys) = ([Mode::Pairs32, Mode::Grade][index / 2 % 2], keys_for::<f32>(&order, 9005));
+        let (mode, keys) =
+            ([Mode::Pairs32, Mode::Grade][index / 2 % 2], keys_for::<f32>(&order, 9005));
         let options = Options { shape: Shape::Segments(offsets.len() - 1), ..order.into() };
         Trial::new(rig, mode, options, keys.len())?.check_segments(&keys, &offsets)?;
     }
     orders::<i64>().into_iter().try_for_each(|order| {
         let keys = keys_for::<i64>(&order, 1000);
-        Trial::new(rig, Mode::Keys, Options { shape: Shape::Rows(30), ..order.into() }, 1000)?.check(&keys, 1)
+        Trial::new(rig, Mode::Keys, Options { shape: Shape::Rows(30), ..order.into() }, 1000)?
+            .check(&keys, 1)
     })
 }
 
@@ -133,7 +136,8 @@ fn by_comparison(rig: &Rig) -> Result<()> {
     fn of<K: Key + TwinKey>(rig: &Rig, algorithm: Algorithm) -> Result<()> {
         orders::<K>().into_iter().try_for_each(|order| {
             let keys = keys_for::<K>(&order, 1500);
-            Trial::new(rig, Mode::Pairs32, Options { algorithm, ..order.into() }, 1500)?.check(&keys, 1)
+            Trial::new(rig, Mode::Pairs32, Options { algorithm, ..order.into() }, 1500)?
+                .check(&keys, 1)
         })
     }
     of::<f64>(rig, Algorithm::Quicksort).and(of::<i32>(rig, Algorithm::Enumeration))
@@ -150,11 +154,18 @@ fn through_slices(rig: &Rig) -> Result<()> {
 }
 
 fn refusals(rig: &Rig) -> Result<()> {
-    let reversed = |low, high| Sort::keys::<f32>().key_range(low..=high).max_len(9).build(rig.device());
+    let reversed =
+        |low, high| Sort::keys::<f32>().key_range(low..=high).max_len(9).build(rig.device());
     expect_error(reversed(1000.0, 0.1), "1000.0..=0.1 is reversed")?;
     expect_error(reversed(0.0, -0.0), "0.0..=-0.0 is reversed")?;
     expect_error(reversed(f32::NAN, 1.0), "NaN..=1.0 is reversed")?;
     let (low, high) = (1, -1);
-    expect_error(Grade::keys::<i64>().key_range(low..=high).max_len(9).build(rig.device()), "1..=-1")?;
-    expect_error(rig.gpu.sorting().key_range(low as i8..=high as i8).keys(&[0]), "1..=-1 is reversed")
+    expect_error(
+        Grade::keys::<i64>().key_range(low..=high).max_len(9).build(rig.device()),
+        "1..=-1",
+    )?;
+    expect_error(
+        rig.gpu.sorting().key_range(low as i8..=high as i8).keys(&[0]),
+        "1..=-1 is reversed",
+    )
 }

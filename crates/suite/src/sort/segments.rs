@@ -192,7 +192,9 @@ fn extremes_move_little(rig: &Rig) -> Result<()> {
         // How often a tile polls, and counts a slow one's keys, is up to the scheduler. So the polls are
         // left out, and a sweep's own keys are counted twice as it stores them.
         let traffic = probe.take()?;
-        let in_sweep = |t: &probe::Traffic, bindings: &[&str]| t.kernel == "sweep" && bindings.contains(&t.binding);
+        let in_sweep = |t: &probe::Traffic, bindings: &[&str]| {
+            t.kernel == "sweep" && bindings.contains(&t.binding)
+        };
         let moved = probe::bytes(&traffic, |t| !in_sweep(t, &["status", "source_keys"]))
             + probe::bytes(&traffic, |t| in_sweep(t, &["target_keys"]));
         ensure!(
@@ -244,7 +246,8 @@ fn refusals(rig: &Rig) -> Result<()> {
         8,
     )?;
     let (loaded, offsets) = (trial.load(&[0; 8], 0)?, rig.guarded(&[0u32; 4], 0)?);
-    let segments = |offsets, count| Extent::Segments(Segments::new(offsets).count(Len::Host(count)));
+    let segments =
+        |offsets, count| Extent::Segments(Segments::new(offsets).count(Len::Host(count)));
     expect_error(trial.record(&loaded, segments(offsets.slice, 3)), "raise max_segments")?;
     expect_error(trial.record(&loaded, segments(offsets.slice.slice(..2)?, 2)), "one offset more")?;
     expect_error(trial.record(&loaded, segments(loaded.keys.slice, 2)), "overlap")?;
@@ -254,7 +257,11 @@ fn refusals(rig: &Rig) -> Result<()> {
 fn every_type(rig: &Rig) -> Result<()> {
     for bits in [0..0, 5..6, 3..20] {
         boundaries::<f32>(rig, Mode::Pairs32, down(Some(bits.clone())))?;
-        boundaries::<u32>(rig, Mode::Grade, Order { descending: false, bits: Some(bits), range: None })?;
+        boundaries::<u32>(
+            rig,
+            Mode::Grade,
+            Order { descending: false, bits: Some(bits), range: None },
+        )?;
     }
     boundaries::<u32>(rig, Mode::Keys, Order::default())?;
     boundaries::<u64>(rig, Mode::Pairs64, Order::default())?;
@@ -335,7 +342,9 @@ fn later_shape(rig: &Rig) -> Result<()> {
     let [first, second] = [rig.scratch(rows.scratch())?, rig.scratch(segments.scratch())?];
     rig.run(|rec| rows.record(rec, keys.slice, Len::Host(4), first.slice))?;
     same("rows", &keys.read()?, &[3, 4, 1, 2])?;
-    rig.run(|rec| segments.record_segments(rec, keys.slice, Segments::new(offsets.slice), second.slice))?;
+    rig.run(|rec| {
+        segments.record_segments(rec, keys.slice, Segments::new(offsets.slice), second.slice)
+    })?;
     same("segments", &keys.read()?, &[1, 3, 4, 2])
 }
 

@@ -30,16 +30,23 @@ pub fn count(rig: &Rig) -> Result<Vec<(&'static str, Moved)>> {
     let depth = |placement| Options { placement, ..Order::default().within(0.1f32, 1000.0).into() };
     let cells = Order { bits: Some(0..18), ..Order::default() }.into();
     let (plain, random) = (Options::default, |len| Pattern::Random.keys::<u32>(len));
-    let spread = |len| depths(len).iter().zip(1..).map(|(depth, i)| depth * (i % 99) as f32).collect();
+    let spread =
+        |len| depths(len).iter().zip(1..).map(|(depth, i)| depth * (i % 99) as f32).collect();
     let signed = |len| spanning::<i64>(len, (-1000i64).encoded(), 2000);
     Ok(vec![
         ("depth grade", moved(probe, Mode::Grade, depth(Placement::InPlace), 23, spread)?),
         ("depth pairs", moved(probe, Mode::Pairs32, depth(Placement::Apart), 23, spread)?),
         ("depth values", moved(probe, Mode::Pairs32, depth(Placement::WithoutKeys), 23, spread)?),
         ("random grade", moved(probe, Mode::Grade, plain(), 24, random)?),
-        ("cell grade", moved(probe, Mode::Grade, cells, 23, |len| spanning::<u32>(len, 0, 262_143))?),
+        (
+            "cell grade",
+            moved(probe, Mode::Grade, cells, 23, |len| spanning::<u32>(len, 0, 262_143))?,
+        ),
         ("narrow i64", moved(probe, Mode::Keys, plain(), 22, signed)?),
-        ("narrow u32", moved(probe, Mode::Keys, plain(), 22, |len| spanning::<u32>(len, 0, 65_535))?),
+        (
+            "narrow u32",
+            moved(probe, Mode::Keys, plain(), 22, |len| spanning::<u32>(len, 0, 65_535))?,
+        ),
         ("random keys", moved(probe, Mode::Keys, plain(), 22, random)?),
         ("random pairs", moved(probe, Mode::Pairs32, plain(), 22, random)?),
     ])
@@ -56,7 +63,8 @@ fn moved<K: Key + TwinKey>(
     let tile = tile(&trial.operation, 1 << 16);
     let len = 2 * tile;
     trial.check(&keys(len), 0)?;
-    let (words, cost) = (|bytes| bytes as f64 / (4 * len) as f64, (trial.operation.cost)(len as u64));
+    let (words, cost) =
+        (|bytes| bytes as f64 / (4 * len) as f64, (trial.operation.cost)(len as u64));
     let counted = words(probe::bytes(&probe.take()?, is_data));
     Ok(Moved { counted, stated: words(cost.data_bytes), dispatches: cost.dispatches, tile })
 }

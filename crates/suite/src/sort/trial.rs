@@ -68,7 +68,11 @@ impl<K: TwinKey> Loaded<K> {
     /// What the result's slices hold before a run.
     fn before(&self) -> (Vec<K>, Vec<u32>) {
         let (keys, values) = &self.input;
-        if self.apart.is_some() { (complement(keys), complement(values)) } else { self.input.clone() }
+        if self.apart.is_some() {
+            (complement(keys), complement(values))
+        } else {
+            self.input.clone()
+        }
     }
 }
 
@@ -119,12 +123,7 @@ impl<K: TwinKey> Trial<K> {
         loaded: &Loaded<K>,
         part: impl Into<Extent>,
     ) -> vkprim::Result<()> {
-        (self.operation.record)(
-            rec,
-            loaded.slices(),
-            part.into(),
-            self.scratch.slice,
-        )
+        (self.operation.record)(rec, loaded.slices(), part.into(), self.scratch.slice)
     }
 
     pub fn record(&self, loaded: &Loaded<K>, part: impl Into<Extent>) -> Result<Commands> {

@@ -113,8 +113,9 @@ impl<K: Key + TwinKey> Workload for Sorted<K> {
                 if len > 1 { (build(Shape::Rows(len))?.cost)(self.items()).data_bytes } else { 0 };
         }
         let (scratch, scratch_bytes) = (gpu.scratch(operation.scratch)?, operation.scratch.size);
-        let record =
-            move |rec: &mut Recorder| (operation.record)(rec, Slices::in_place(keys, values), part, scratch.slice());
+        let record = move |rec: &mut Recorder| {
+            (operation.record)(rec, Slices::in_place(keys, values), part, scratch.slice())
+        };
         Ok(Built { cost, scratch_bytes, record: Box::new(record) })
     }
 

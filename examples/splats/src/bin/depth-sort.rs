@@ -3,12 +3,13 @@
 //!
 //! Usage: depth-sort [SCENE.splat]
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use splats::kernels::cull;
 use splats::{Camera, Splat};
-use vkprim::{Commands, Gpu, Grid, Kernel, Len, Sort};
+use vkprim::{Commands, Gpu, Grid, Kernel, Len, Pairs, Sort};
 
 fn main() -> Result<()> {
     let scene = splats::load_from_arguments()?;
@@ -17,13 +18,16 @@ fn main() -> Result<()> {
     let (gpu, len) = (Gpu::new()?, scene.len() as u64);
     let device = gpu.device();
 
-    let sort = Sort::keys::<f32>().values::<u32>().descending().max_len(len).build(device)?;
+    // The range saves a pass, and a draw needs only the indices.
+    let range = Camera::depth_range(&scene);
+    let sort = Sort::keys::<f32>().values::<u32>().descending().key_range(range.clone());
+    let sort = sort.without_keys().max_len(len).build(device)?;
     // SAFETY: the shader reads `len` splats, and appends at most that many entries.
     let cull =
         unsafe { Kernel::new(device, cull::shader(device, cull::Variant {}, cull::Spec {})?) }?;
     let (splats, scratch) = (gpu.upload(&scene)?, gpu.scratch(sort.scratch())?);
     let (depths, indices) = (gpu.buffer::<f32>(len)?, gpu.buffer::<u32>(len)?);
-    let (culled_depths, culled_indices) = (gpu.buffer::<f32>(len)?, gpu.buffer::<u32>(len)?);
+    let order = gpu.buffer::<u32>(len)?;
     let (visible, zero) = (gpu.buffer::<u32>(1)?, gpu.upload(&[0u32])?);
 
     let cull_args = cull::Args {
@@ -38,22 +42,19 @@ fn main() -> Result<()> {
     let mut frame = gpu.record(|job| {
         job.copy(zero.slice(), visible.slice())?;
         job.timed("cull", |rec| rec.dispatch(&cull, &cull_args, grid))?;
-        // Only for the check below. A renderer has `compute_barrier()` here instead.
-        job.copy(depths.slice(), culled_depths.slice())?;
-        job.copy(indices.slice(), culled_indices.slice())?;
+        job.compute_barrier();
         job.timed("sort", |rec| {
-            let len = Len::Device(visible.slice());
-            sort.record_pairs(rec, depths.slice(), indices.slice(), len, scratch.slice())
+            let (from, to) =
+                (Pairs::new(depths.slice(), indices.slice()), Pairs::values(order.slice()));
+            sort.record_into(rec, from, to, Len::Device(visible.slice()), scratch.slice())
         })
     })?;
     let [cull_time, sort_time] = median_times(&mut frame)?;
 
     let count = u64::from(gpu.read(visible.slice())?[0]);
-    let read = |depths: &vkprim::Buffer<f32>, indices: &vkprim::Buffer<u32>| -> Result<Vec<_>> {
-        let depths = gpu.read(depths.slice().slice(..count)?)?;
-        Ok(depths.into_iter().zip(gpu.read(indices.slice().slice(..count)?)?).collect())
-    };
-    check(&scene, &camera, read(&culled_depths, &culled_indices)?, &read(&depths, &indices)?)?;
+    let depths = gpu.read(depths.slice().slice(..count)?)?;
+    let culled = depths.into_iter().zip(gpu.read(indices.slice())?).collect();
+    check(&scene, &camera, range, culled, &gpu.read(order.slice().slice(..count)?)?)?;
 
     let note =
         if device.info().software { " (runs on the CPU: these are not GPU times)" } else { "" };
@@ -61,6 +62,8 @@ fn main() -> Result<()> {
     println!("{count} of {len} splats are visible, and in the CPU's back-to-front order");
     let rate = count as f64 / sort_time.as_secs_f64() / 1e6;
     println!("cull {cull_time:.1?}, sort {sort_time:.1?} ({rate:.0} million keys per second)");
+    let words = sort.cost(count).data_bytes / (4 * count.max(1));
+    println!("the sort moves at most {words} words per splat; four passes in place move 17");
     Ok(())
 }
 
@@ -82,12 +85,14 @@ fn median_times(frame: &mut Commands) -> Result<[Duration; 2]> {
 fn check(
     scene: &[Splat],
     camera: &Camera,
+    range: RangeInclusive<f32>,
     mut culled: Vec<(f32, u32)>,
-    sorted: &[(f32, u32)],
+    order: &[u32],
 ) -> Result<()> {
-    culled.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ensure!(culled == sorted, "the GPU's order is not the CPU's");
-    for &(depth, index) in sorted {
+    let clamped = |splat: &(f32, u32)| splat.0.clamp(*range.start(), *range.end());
+    culled.sort_by(|a, b| clamped(b).total_cmp(&clamped(a)));
+    ensure!(culled.iter().map(|splat| &splat.1).eq(order), "the GPU's order is not the CPU's");
+    for (depth, index) in culled {
         let expected = camera.project(&scene[index as usize])[2];
         let close =
             depth == expected || (depth - expected).abs() <= 1e-3 * expected.max(camera.distance);

@@ -1,0 +1,252 @@
+//! Order-free sums of more bins than shared memory holds. Sent straight to global memory, each weight
+//! would take several atomics. So the weights are first partitioned by the top bits of their bins, into
+//! buckets that a private histogram holds.
+
+use super::clear::Clear;
+use super::kernels::{bincount_partition, bincount_pieces, bincount_reserve};
+use super::pass::{Step, Totals};
+use super::sharing::{Sharing, SharingGrid};
+use super::{Problem, Run};
+use crate::device::Parameters;
+use crate::record::{Region, ScratchLayout, check_loops, check_workgroups, with_len};
+use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+
+/// More would leave a tile too few items for each of its runs.
+const MAX_BUCKETS: u32 = 1024;
+/// A larger histogram leaves room for too few workgroups. It is the default unless there are too many bins.
+const BUCKET_BINS: u32 = 2048;
+/// Below this many weights, or two for each bin, the atomics that it saves would not pay for its trips.
+const LEAST_WEIGHTS: u64 = 1 << 17;
+/// A workgroup takes at least this many items for each word that it sends to global atomics.
+const ITEMS_PER_FLUSHED: u32 = 8;
+/// Keeps the loops of a workgroup far below any driver's cap.
+const MAX_TILES_EACH: u32 = 64;
+/// Per invocation of a pass over the pieces, in fours.
+const PIECE_QUADS: u32 = 2;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    workgroup: u32,
+    quads: u32,
+    bucket_bins: u32,
+    /// Of one row.
+    buckets: u32,
+    moving: Sharing,
+    pieces: Sharing,
+}
+
+impl Tuning {
+    /// `None` where the weights are better not partitioned, or cannot be.
+    pub fn new(device: &Device, problem: Problem) -> Result<Option<Self>> {
+        let (limits, Problem { bins, max_len, rows, .. }) = (device.limits(), problem);
+        let weights = u64::from(max_len * rows);
+        device.tuned("bincount.partition", weights, |entry| {
+            let known = ["enabled", "workgroup", "rows", "bucket_bins", "groups", "pieces"];
+            let parameters = Parameters::new(device, entry, &known)?;
+            let pays = weights >= LEAST_WEIGHTS && max_len / 2 >= bins;
+            let fit = 1 << (limits.shared_bytes / (4 * problem.limbs())).ilog2();
+            let least = bins.div_ceil(MAX_BUCKETS).next_power_of_two();
+            if parameters.get("enabled", pays.into(), 0, 1)? == 0 || least > fit {
+                return Ok(None);
+            }
+            let bucket_bins =
+                parameters.power_of_two("bucket_bins", BUCKET_BINS, least.max(2), fit)?;
+            let (buckets, workgroup) = (bins.div_ceil(bucket_bins), parameters.workgroup(256, 32)?);
+            // Beside the tile: two words for each bucket, and the number of items.
+            let others = 4 * (2 * buckets + 1) + limits.subgroup_shared_bytes(workgroup);
+            let most_quads = limits.shared_bytes.saturating_sub(others) / (16 * workgroup);
+            parameters.require("workgroup", most_quads > 0, "smaller, to fit shared memory")?;
+            let quads = parameters.get(
+                "rows",
+                if problem.wide { 2 } else { 4 },
+                1,
+                most_quads.clamp(1, 8),
+            )?;
+            let sharing = |groups, flushed: u32, quads: u32| {
+                let least_each = (ITEMS_PER_FLUSHED * flushed).div_ceil(4 * quads * workgroup);
+                Sharing {
+                    groups,
+                    least_each: least_each.min(MAX_TILES_EACH),
+                    most_each: MAX_TILES_EACH,
+                }
+            };
+            let moving = sharing(parameters.get("groups", 1024, 1, 1 << 20)?, buckets, quads);
+            let pieces =
+                sharing(parameters.get("pieces", 512, 1, 1 << 20)?, bucket_bins, PIECE_QUADS);
+            Ok(Some(Self { workgroup, quads, bucket_bins, buckets, moving, pieces }))
+        })
+    }
+
+    fn tile(&self, quads: u32) -> u32 {
+        4 * quads * self.workgroup
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Partition {
+    reserve: Kernel<bincount_reserve::Args>,
+    partition: Kernel<bincount_partition::Args>,
+    find_exponents: Kernel<bincount_pieces::Args>,
+    add: Kernel<bincount_pieces::Args>,
+    moving_grid: SharingGrid,
+    pieces_grid: SharingGrid,
+    totals: Region,
+    reserved: Region,
+    starts: Region,
+    parted_bins: Region,
+    parted_weights: Region,
+    tuning: Tuning,
+    problem: Problem,
+}
+
+impl Partition {
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: Problem,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        let Problem { max_len, rows, values, kind, wide, .. } = problem;
+        let Tuning { workgroup, quads, bucket_bins, buckets, moving, pieces } = tuning;
+        let (tile, piece_tile) = (tuning.tile(quads), tuning.tile(PIECE_QUADS));
+        let all_buckets = u64::from(buckets) * u64::from(rows);
+        let movers = moving.most_workgroups(max_len.div_ceil(tile), rows);
+        let cuts = all_buckets + pieces.most_workgroups(max_len.div_ceil(piece_tile), rows);
+        check_workgroups(device.limits(), movers.max(cuts))?;
+        check_loops(device, u64::from(MAX_TILES_EACH * 32 * quads.max(PIECE_QUADS)))?;
+
+        let bucket_bits = bucket_bins.ilog2();
+        let spec =
+            bincount_reserve::Spec { workgroup, quads, values, bucket_bits, buckets, kind, wide };
+        let reserve = bincount_reserve::shader(device, Default::default(), spec)?;
+        let spec =
+            bincount_partition::Spec { workgroup, quads, values, bucket_bits, buckets, kind, wide };
+        let partition = bincount_partition::shader(device, Default::default(), spec)?;
+        let pass = |step: Step| {
+            let (quads, slots) = (PIECE_QUADS, bucket_bins);
+            let spec = bincount_pieces::Spec {
+                workgroup,
+                quads,
+                slots,
+                buckets,
+                kind,
+                wide,
+                ..Default::default()
+            };
+            let variant = bincount_pieces::Variant { step: step as u32 };
+            Kernel::build(device, bincount_pieces::shader(device, variant, spec)?)
+        };
+        let elements = u64::from(max_len * rows);
+        Ok(Self {
+            reserve: Kernel::build(device, reserve)?,
+            partition: Kernel::build(device, partition)?,
+            find_exponents: pass(Step::Exponent)?,
+            add: pass(Step::Fixed)?,
+            moving_grid: SharingGrid::new(device, layout, problem, moving, tile, 0)?,
+            pieces_grid: SharingGrid::new(device, layout, problem, pieces, piece_tile, buckets)?,
+            totals: layout.region("the buckets' totals", 4 * all_buckets)?,
+            reserved: layout.region("the reservations", 4 * movers * u64::from(buckets))?,
+            starts: layout.region("the buckets' starts", 4 * (all_buckets + u64::from(rows)))?,
+            parted_bins: layout.region("the partitioned bins", 4 * elements)?,
+            parted_weights: layout
+                .region("the partitioned weights", problem.sum_bytes() * elements)?,
+            tuning,
+            problem,
+        })
+    }
+
+    /// Of its own dispatches, for the worst values.
+    pub fn cost(&self, len: u32) -> Cost {
+        let Tuning { workgroup, bucket_bins, buckets, .. } = self.tuning;
+        let (elements, item) = (u64::from(len * self.problem.rows), 4 + self.problem.sum_bytes());
+        let [movers, pieces] =
+            [&self.moving_grid, &self.pieces_grid].map(|grid| u64::from(grid.workgroups(len)));
+        // A mover adds to each total and reads it, writes and reads a reservation, and may write a start.
+        let moving = movers * (5 * u64::from(buckets) + 2) + u64::from(buckets * self.problem.rows);
+        // An exponent is loaded before it is raised.
+        let atomics =
+            (pieces * u64::from(bucket_bins)).min(elements) * u64::from(2 + self.problem.limbs());
+        // A piece reads whole tiles, with an exponent for each place. Each invocation searches the starts.
+        let padding = 2 * pieces * u64::from(self.tuning.tile(PIECE_QUADS));
+        let searches = 2 * pieces * u64::from(workgroup * (buckets.ilog2() + 4));
+        Cost {
+            dispatches: 5,
+            data_bytes: elements * (4 + 4 * item),
+            status_bytes: 4 * (moving + atomics + searches + elements + padding)
+                + 2 * item * padding,
+        }
+    }
+
+    /// Follows the clearing of `totals`, with no barrier between.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        clear: &Clear,
+        run: Run,
+        totals: Totals,
+    ) -> Result<()> {
+        clear.record(rec, self.totals.of(run.scratch))?;
+        let (moving, pieces) =
+            (self.moving_grid.prepare(rec, run)?, self.pieces_grid.prepare(rec, run)?);
+        run.setup_barrier(rec);
+        self.record_moves(rec, run, moving)?;
+        rec.compute_barrier();
+        self.record_pass(rec, &self.find_exponents, run, totals.for_exponents(), pieces)?;
+        rec.compute_barrier();
+        self.record_pass(rec, &self.add, run, totals, pieces)
+    }
+
+    fn record_moves(&self, rec: &mut Recorder, run: Run, grid: Grid) -> Result<()> {
+        let Run { values, weights, ignored, row_stride, .. } = run;
+        let Problem { range, bins, rows, .. } = self.problem;
+        let Sharing { groups, least_each, most_each } = self.tuning.moving;
+        let [totals, reserved, starts, parted_bins, parted_weights] =
+            [self.totals, self.reserved, self.starts, self.parted_bins, self.parted_weights]
+                .map(|region| region.of(run.scratch));
+        macro_rules! moving_args {
+            ($kernel:ident { $($own:ident),* }) => {
+                with_len!(run.given, $kernel {
+                    values, weights, totals, reserved, range, bins, rows, row_stride, groups,
+                    least_each, most_each, $($own),*
+                })
+            };
+        }
+        rec.dispatch(&self.reserve, moving_args!(bincount_reserve { ignored }), grid)?;
+        rec.compute_barrier();
+        let args = moving_args!(bincount_partition { starts, parted_bins, parted_weights });
+        rec.dispatch(&self.partition, args, grid)
+    }
+
+    fn record_pass(
+        &self,
+        rec: &mut Recorder,
+        kernel: &Kernel<bincount_pieces::Args>,
+        run: Run,
+        Totals { sums, high_sums, exponents }: Totals,
+        grid: Grid,
+    ) -> Result<()> {
+        let Problem { range, bins, rows, .. } = self.problem;
+        let Sharing { groups, least_each, most_each } = self.tuning.pieces;
+        let [starts, parted_bins, parted_weights] =
+            [self.starts, self.parted_bins, self.parted_weights]
+                .map(|region| region.of(run.scratch));
+        let args = with_len!(
+            run.given,
+            bincount_pieces {
+                parted_bins,
+                parted_weights,
+                sums,
+                high_sums,
+                starts,
+                exponents,
+                range,
+                bins,
+                rows,
+                groups,
+                least_each,
+                most_each
+            }
+        );
+        rec.dispatch(kernel, args, grid)
+    }
+}
