@@ -26,7 +26,12 @@ void on_digit_counts();
 
 // The tile's element that `keys[row]` holds. Each subgroup takes one run, a row of lanes at a time.
 uint element_of(uint row) {
-    return (vkp_subgroup * KEYS + row) * vkp_lanes + vkp_lane;
+    return (vkp_subgroup * KEYS * vkp_lanes + vkp_lane) + row * vkp_lanes;
+}
+
+// Whether `keys[row]` is no padding. One bound serves all rows, so none needs a register for its own.
+bool is_real(uint row) {
+    return int(row * vkp_lanes) < int(real_keys - element_of(0u));
 }
 
 // In a small workgroup, lanes own digits that are four or more apart, and would share banks.
@@ -36,7 +41,7 @@ uint counter_at(uint subgroup, uint digit) {
 
 // Padding has the greatest digit. In a range, LAST_KEY would have that of the range's end.
 uint digit_in(uint row, Digit digit) {
-    bool is_padding = element_of(row) >= real_keys;
+    bool is_padding = !is_real(row);
     return mix(digit_of(keys[row], digit), digit.mask, RANGED && is_padding);
 }
 
@@ -167,6 +172,14 @@ void stage_keys() {
 
 Key staged_key(uint place) {
     return key_of_words(staging[place], staging[(KEY_WORDS - 1u) * TILE + place]);
+}
+
+// As `stage_by_digit` for a digit that all keys share.
+void stage_in_order() {
+    UNROLLED_FOR(row, KEYS) {
+        places[row] = element_of(row);
+    }
+    stage_keys();
 }
 
 // Sets `places`, and stages the keys in order. Needs `staging` free; the caller puts a barrier

@@ -8,6 +8,14 @@ void set_run(uint which, uint earlier) {
     run_offsets[owned_digit(which)] = earlier - digit_starts[which];
 }
 
+// For a trip that only copies: all keys have digit 0, and go where they were. Ends with a barrier.
+void set_only_run(Tile tile) {
+    if (vkp_thread == 0u) {
+        run_offsets[0] = tile.first;
+    }
+    barrier();
+}
+
 // Needs a barrier after `stage_by_digit` and `set_run`.
 void store_runs(Tile tile, Digit digit, bool packs) {
     if (VALUE_WORDS == 1 && packs) {
@@ -20,13 +28,13 @@ void store_runs(Tile tile, Digit digit, bool packs) {
     UNROLLED_FOR(row, KEYS) {
         keys[row] = staged_key(element_of(row));
         targets[row] = run_offsets[digit_of(keys[row], digit)] + element_of(row);
-        if (element_of(row) < tile.len && stores_keys(packs)) {
+        if (is_real(row) && stores_keys(packs)) {
             store_key(targets[row], keys[row]);
         }
     }
     reorder_values();
     UNROLLED_FOR(row, KEYS) {
-        if (element_of(row) < tile.len) {
+        if (is_real(row)) {
             store_value(targets[row], row);
         }
     }

@@ -60,12 +60,16 @@ void main() {
     Tile tile = locate(number, len);
     Digit digit = trip.digit;
     load_keys(tile);
-    if (digit.mask == 0u) {
-        copy_tile(tile, digit, trip.packs);
-        return;
+    if (digit.mask != 0u) {
+        stage_by_digit(digit, is_bare(tile));
+    } else {
+        stage_in_order();
     }
-    stage_by_digit(digit, is_bare(tile));
     load_values(tile);
-    look_back(number, tile, digit);
-    store_runs(tile, digit, trip.packs);
+    if (digit.mask != 0u) {
+        look_back(number, tile, trip.digit);
+    } else {
+        set_only_run(tile);
+    }
+    store_runs(tile, trip.digit, trip.packs);
 }

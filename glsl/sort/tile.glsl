@@ -13,17 +13,30 @@ Key load_key(uint index) {
     return encode_key(source_keys[push.source_keys_at + index], push.encoding);
 }
 
-// Loads have no branch each, so that all are in flight at once.
+// The index of a row's element in a source where the tile starts at `first`. Padding repeats the last.
+uint index_in(uint first, uint row, bool is_full) {
+    uint index = first + element_of(0u) + row * vkp_lanes;
+    return is_full ? index : min(index, first + real_keys - 1u);
+}
+
+// Loads have no branch each, and come before any use, so that all are in flight at once.
 void load_keys(Tile tile) {
     real_keys = tile.len;
+    uint first = push.source_keys_at + tile.first;
     if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {
-            keys[row] = load_key(tile.first + element_of(row));
+            keys[row] = source_keys[index_in(first, row, true)];
+        }
+        UNROLLED_FOR(row, KEYS) {
+            keys[row] = encode_key(keys[row], push.encoding);
         }
     } else {
         UNROLLED_FOR(row, KEYS) {
-            Key key = load_key(tile.first + min(element_of(row), tile.len - 1u));
-            keys[row] = element_of(row) < tile.len ? key : LAST_KEY;
+            keys[row] = source_keys[index_in(first, row, false)];
+        }
+        UNROLLED_FOR(row, KEYS) {
+            Key key = encode_key(keys[row], push.encoding);
+            keys[row] = is_real(row) ? key : LAST_KEY;
         }
     }
 }
@@ -41,20 +54,21 @@ void store_key(uint index, Key encoded) {
 }
 
 void load_values(Tile tile) {
+    real_keys = tile.len;
 #if VALUE_WORDS > 0
     uint first = push.source_values_at + tile.first;
     if (VALUE_WORDS == 1 && (push.flags & MAKE_INDICES) != 0u) {
         uint first_index = (push.flags & ABSOLUTE) != 0u ? tile.first : tile.index * TILE;
         UNROLLED_FOR(row, KEYS) {
-            values[row] = Value(first_index + element_of(row));
+            values[row] = Value(index_in(first_index, row, true));
         }
     } else if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {
-            values[row] = source_values[first + element_of(row)];
+            values[row] = source_values[index_in(first, row, true)];
         }
     } else {
         UNROLLED_FOR(row, KEYS) {
-            values[row] = source_values[first + min(element_of(row), tile.len - 1u)];
+            values[row] = source_values[index_in(first, row, false)];
         }
     }
 #endif
@@ -73,26 +87,15 @@ void pack(uint row, Key encoded, Digit digit) {
 }
 
 // Writes `keys` and `values` in the order that they have.
-void store_tile(Tile tile, bool packs) {
+void store_tile(Tile tile) {
     UNROLLED_FOR(row, KEYS) {
-        if (element_of(row) < tile.len) {
-            if (stores_keys(packs)) {
+        if (is_real(row)) {
+            if (stores_keys(false)) {
                 store_key(tile.first + element_of(row), keys[row]);
             }
             store_value(tile.first + element_of(row), row);
         }
     }
-}
-
-// Ends a trip on which the loaded keys keep their order.
-void copy_tile(Tile tile, Digit digit, bool packs) {
-    load_values(tile);
-    if (VALUE_WORDS == 1 && packs) {
-        UNROLLED_FOR(row, KEYS) {
-            pack(row, keys[row], digit);
-        }
-    }
-    store_tile(tile, packs);
 }
 
 // Moves `values` to their `places`, a word at a time. Starts with a barrier, and ends reading

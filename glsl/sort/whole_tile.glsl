@@ -15,5 +15,5 @@ void sort_whole_tile(Tile tile) {
         reorder_values();
         barrier();
     }
-    store_tile(tile, false);
+    store_tile(tile);
 }

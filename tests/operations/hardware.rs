@@ -36,6 +36,12 @@ fn defaults_fit_and_fill_every_family_of_gpus() {
                 assert!(footprint.invocations >= least, "{what}: {kernel} has {footprint:?}");
                 seen.insert(kernel);
             }
+            let is_large =
+                ["NVIDIA", "AMD", "Apple"].iter().any(|maker| family.name.starts_with(maker));
+            if entry.name == "sort/depth-range" && is_large {
+                assert_eq!(build(1 << 23).cost.data_bytes, 9 * (4 << 23), "{what}");
+                stand_in.take();
+            }
             if ["sort/keys", "sort/pairs", "sort/grade"].contains(&&*entry.name) {
                 assert_eq!(build(2048).cost.dispatches, 1, "{what}");
                 assert_eq!(build(len).cost.dispatches, 6, "{what}");
@@ -54,7 +60,9 @@ fn traffic_and_scratch_grow_no_faster_than_the_length() {
             [1 << 21, 1 << 25].map(|len| (entry.build)(stand_in.gpu.device(), len).unwrap());
         let what = format!("{}: {short:?}, then {long:?}", entry.name);
         // Tiles and batch items fill the shorter length a little less well.
-        let most = 16.6;
+        // A longer grade has wider indices, and so packs a trip fewer and keeps a copy more.
+        let is_grade = ["sort/grade", "sort/depth-range"].contains(&&*entry.name);
+        let most = if is_grade { 1.5 * 16.6 } else { 16.6 };
         let bytes = |cost: vkprim::Cost| (cost.data_bytes + cost.status_bytes) as f64;
         assert!(bytes(long.cost) <= most * bytes(short.cost), "{what}");
         assert!(long.scratch_bytes as f64 <= most * short.scratch_bytes as f64, "{what}");

@@ -12,3 +12,4 @@ mod scan;
 mod segmented;
 mod select;
 mod sort;
+mod sort_traffic;

@@ -270,6 +270,7 @@ int main(void) {
     void (*const checks[])(void) = {
         sorts_pairs_by_a_count_in_a_draw_command,
         sorts_segments_and_bit_ranges,
+        sorts_a_range_out_of_place,
         grades_rows_and_gathers,
         scans,
         reduces_by_each_operator,

@@ -8,8 +8,8 @@ use gpu_allocator::MemoryLocation;
 use splats::kernels::cull;
 use splats::{Camera, Splat};
 use vkprim::{
-    Access, Device, Grid, Host, ImageView, Indirect, Kernel, Len, Pairs, Recorder, Reduce, Sort, Texture,
-    TextureReduce,
+    Access, Device, Grid, Host, ImageView, Indirect, Kernel, Len, Pairs, Recorder, Reduce, Sort,
+    Texture, TextureReduce,
 };
 
 use crate::context::Context;
@@ -88,7 +88,13 @@ impl Pipelines {
         Ok(Self {
             // SAFETY: the shader reads `len` splats, and appends at most that many entries.
             cull: unsafe { Kernel::new(&device, shader) }?,
-            sort: Sort::keys::<f32>().values::<u32>().descending().key_range(Camera::depth_range(scene)).without_keys().max_len(len).build(&device)?,
+            sort: Sort::keys::<f32>()
+                .values::<u32>()
+                .descending()
+                .key_range(Camera::depth_range(scene))
+                .without_keys()
+                .max_len(len)
+                .build(&device)?,
             draw_command: Indirect::instances(QUAD_VERTICES).max_len(len).build(&device)?,
             splats: Pass::new(context, splats)?,
             expose: Pass::new(context, expose)?,
@@ -190,7 +196,8 @@ impl Renderer {
                 };
                 rec.dispatch(&pipelines.cull, &args, Grid::Xyz([args.len.div_ceil(128), 1, 1]))?;
                 rec.compute_barrier();
-                let (from, to) = (Pairs::new(depths, indices), Pairs::values(frame.indices.slice()));
+                let (from, to) =
+                    (Pairs::new(depths, indices), Pairs::values(frame.indices.slice()));
                 pipelines.sort.record_into(&mut rec, from, to, Len::Device(visible), scratch)?;
             } else {
                 let order = reference::order(&self.scene, rows, self.order == Order::Cpu);

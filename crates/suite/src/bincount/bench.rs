@@ -40,9 +40,17 @@ pub fn searches(device: &Device) -> Vec<Search> {
     for (step, sums) in steps {
         let class = ProfileEntry::new(&format!("bincount.atomic.{step}"));
         all.push(private(class.clone().up_to(1024), benchmark(sums, log2, 8, false)));
-        all.push(private(class.clone().up_to(4096), benchmark(sums, log2, 12, false)));
-        all.push(cached(class, benchmark(sums, log2, 20, false)));
+        all.push(private(class.up_to(4096), benchmark(sums, log2, 12, false)));
     }
+    all.push(cached(ProfileEntry::new("bincount.atomic.count"), benchmark(None, log2, 20, false)));
+    let many_bins = benchmark(Some(OrderFree), log2, log2.saturating_sub(6), false);
+    all.push(
+        cached(ProfileEntry::new("bincount.partition"), many_bins)
+            .over("bucket_bins", &[1024, 4096])
+            .over("pieces", &[256, 1024, 2048])
+            .over("groups", &[512, 2048])
+            .over("enabled", &[0]),
+    );
     let integers = ProfileEntry::new("bincount.atomic.integer").up_to(1024);
     all.push(private(integers, bench_histograms::integer_weights(log2)));
     // Runs of about a thousand weights, where either way of adding them could win.

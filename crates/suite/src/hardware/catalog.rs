@@ -62,6 +62,7 @@ fn sorts() -> Vec<Entry> {
         entry!("sort/keys-u64", Sort::keys::<u64>()),
         entry!("sort/wide-pairs-u64", Sort::keys::<u64>().values::<u64>()),
         entry!("sort/grade", Grade::keys::<f32>()),
+        entry!("sort/depth-range", Grade::keys::<f32>().key_range(0.1..=1000.0)),
         entry!("segmented/pairs", pairs().max_segments(1000)),
         entry!("segmented/wide-pairs-u64", Sort::keys::<u64>().values::<u64>().max_segments(1000)),
         entry!("segmented/quicksort", pairs().algorithm(Algorithm::Quicksort).row_len(2048)),

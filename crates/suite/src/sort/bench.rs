@@ -2,9 +2,9 @@
 
 use vkprim::{Algorithm, Device, Gpu, Key, ProfileEntry, Sort};
 
-use super::keys::{Pattern, depths};
+use super::keys::{Pattern, depths, spanning};
 use super::operation::Mode;
-use super::twin::TwinKey;
+use super::twin::{Order, TwinKey};
 use super::workload::{Sorted, Task};
 use crate::bench::{Benchmark, Search, largest_log2};
 
@@ -26,6 +26,8 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
             .map(|log2| random::<u32>(Mode::Grade, log2)),
     );
     all.extend(sizes(17).map(depth_pairs));
+    all.extend(sizes(17).filter(|log2| (17.min(top)..=23).contains(log2)).map(depth_grade));
+    all.push(narrow_i64(wide_top));
     all.extend([Mode::Keys, Mode::Pairs32].map(|mode| random::<u64>(mode, wide_top)));
     for (name, pattern) in [
         ("sorted", Pattern::Sorted),
@@ -93,6 +95,23 @@ fn depth_pairs(log2: u32) -> Benchmark {
     })
 }
 
+/// The same depths with the range of a camera.
+fn depth_grade(log2: u32) -> Benchmark {
+    let range = Order::default().within(0.1f32, 1000.0).range;
+    let task = Task { capacity: Some(1 << log2), range, ..Mode::Grade.into() };
+    Benchmark::new("sort/grade/depth-range", format!("2^{log2}"), move |gpu| {
+        Sorted::new(gpu, task, depths(1 << log2))
+    })
+}
+
+/// From -1,000 to 1,000, with no hint of that.
+fn narrow_i64(log2: u32) -> Benchmark {
+    let task = Task { needed_bits: Some(16), ..Mode::Keys.into() };
+    Benchmark::new("sort/keys/i64-narrow", format!("2^{log2}"), move |gpu| {
+        Sorted::new(gpu, task, spanning::<i64>(1 << log2, (-1000i64).encoded(), 2000))
+    })
+}
+
 fn segmented(algorithm: Algorithm, len: usize, log2: u32) -> Benchmark {
     let name = if algorithm == Algorithm::Quicksort { "quicksort" } else { "pairs" };
     let task = Task { algorithm, segment: Some(len), ..Mode::Pairs32.into() };
@@ -129,6 +148,10 @@ pub fn searches(device: &Device) -> Vec<Search> {
     for log2 in [10, 12, 16, 18, 20, 22].into_iter().filter(|&log2| log2 < top) {
         all.push(search("sort.k32.keys", Some(log2), random::<u32>(Mode::Keys, log2)));
         all.push(search("sort.k32.v32", Some(log2), depth_pairs(log2)));
+    }
+    for log2 in [18, 20, 23].into_iter().filter(|&log2| log2 == 18 || log2 <= top) {
+        let grade = search("sort.k32.v32.grade", Some(log2), depth_grade(log2.min(top)));
+        all.push(grade.over("digit_bits", &[8, 9]));
     }
     if device.limits().loop_budget.is_none() {
         let benchmark = segmented(Algorithm::Quicksort, 16384, wide_top.min(22));

@@ -25,7 +25,7 @@ pub struct Moved {
 /// Builds each sort for its capacity, which decides its tuning and packing, and runs and checks it on
 /// a few whole tiles. A tile that waits for another in vain reads that one's keys too, so exact figures
 /// need a driver that runs one workgroup at a time.
-pub fn count(rig: &Rig) -> Result<Vec<(&'static str, Moved)>> {
+pub fn count(rig: &Rig) -> Result<[Moved; 9]> {
     let probe = &Probe::new(rig)?;
     let depth = |placement| Options { placement, ..Order::default().within(0.1f32, 1000.0).into() };
     let cells = Order { bits: Some(0..18), ..Order::default() }.into();
@@ -33,22 +33,16 @@ pub fn count(rig: &Rig) -> Result<Vec<(&'static str, Moved)>> {
     let spread =
         |len| depths(len).iter().zip(1..).map(|(depth, i)| depth * (i % 99) as f32).collect();
     let signed = |len| spanning::<i64>(len, (-1000i64).encoded(), 2000);
-    Ok(vec![
-        ("depth grade", moved(probe, Mode::Grade, depth(Placement::InPlace), 23, spread)?),
-        ("depth pairs", moved(probe, Mode::Pairs32, depth(Placement::Apart), 23, spread)?),
-        ("depth values", moved(probe, Mode::Pairs32, depth(Placement::WithoutKeys), 23, spread)?),
-        ("random grade", moved(probe, Mode::Grade, plain(), 24, random)?),
-        (
-            "cell grade",
-            moved(probe, Mode::Grade, cells, 23, |len| spanning::<u32>(len, 0, 262_143))?,
-        ),
-        ("narrow i64", moved(probe, Mode::Keys, plain(), 22, signed)?),
-        (
-            "narrow u32",
-            moved(probe, Mode::Keys, plain(), 22, |len| spanning::<u32>(len, 0, 65_535))?,
-        ),
-        ("random keys", moved(probe, Mode::Keys, plain(), 22, random)?),
-        ("random pairs", moved(probe, Mode::Pairs32, plain(), 22, random)?),
+    Ok([
+        moved(probe, Mode::Grade, depth(Placement::InPlace), 23, spread)?,
+        moved(probe, Mode::Pairs32, depth(Placement::Apart), 23, spread)?,
+        moved(probe, Mode::Pairs32, depth(Placement::WithoutKeys), 23, spread)?,
+        moved(probe, Mode::Grade, plain(), 24, random)?,
+        moved(probe, Mode::Grade, cells, 23, |len| spanning::<u32>(len, 0, 262_143))?,
+        moved(probe, Mode::Keys, plain(), 22, signed)?,
+        moved(probe, Mode::Keys, plain(), 22, |len| spanning::<u32>(len, 0, 65_535))?,
+        moved(probe, Mode::Keys, plain(), 22, random)?,
+        moved(probe, Mode::Pairs32, plain(), 22, random)?,
     ])
 }
 

@@ -20,11 +20,22 @@ pub struct Task {
     pub capacity: Option<u64>,
     /// With one, offsets cut the keys into segments of this length.
     pub segment: Option<usize>,
+    /// As in [`Order`]. It must hold all the keys, so that peers without one give the same result.
+    pub range: Option<[u64; 2]>,
+    /// The bits that the GPU will find these keys to need, for the stated traffic.
+    pub needed_bits: Option<u32>,
 }
 
 impl From<Mode> for Task {
     fn from(mode: Mode) -> Self {
-        Self { mode, algorithm: Algorithm::Auto, capacity: None, segment: None }
+        Self {
+            mode,
+            algorithm: Algorithm::Auto,
+            capacity: None,
+            segment: None,
+            range: None,
+            needed_bits: None,
+        }
     }
 }
 
@@ -93,9 +104,10 @@ impl<K: Key + TwinKey> Workload for Sorted<K> {
     fn build(&self, gpu: &Gpu) -> Result<Built> {
         let (keys, values, offsets) =
             (self.data.0.slice(), self.data.1.slice(), self.offsets.slice());
-        let Task { mode, algorithm, capacity, segment } = self.task;
+        let Task { mode, algorithm, capacity, segment, range, needed_bits } = self.task;
         let build = |shape| {
-            let options = Options { algorithm, shape, ..Options::default() };
+            let options =
+                Options { algorithm, shape, ..Order { range, ..Order::default() }.into() };
             Operation::<K>::new(gpu.device(), mode, &options, keys.len() as usize)
         };
         let (operation, part) = match (segment, capacity) {
@@ -111,6 +123,11 @@ impl<K: Key + TwinKey> Workload for Sorted<K> {
             // Only rows tell the operation how long its segments are.
             cost.data_bytes =
                 if len > 1 { (build(Shape::Rows(len))?.cost)(self.items()).data_bytes } else { 0 };
+        }
+        if let Some(bits) = needed_bits {
+            let options = Order { bits: Some(0..bits), ..Order::default() }.into();
+            let hinted = Operation::<K>::new(gpu.device(), mode, &options, keys.len() as usize)?;
+            cost.data_bytes = (hinted.cost)(self.items()).data_bytes;
         }
         let (scratch, scratch_bytes) = (gpu.scratch(operation.scratch)?, operation.scratch.size);
         let record = move |rec: &mut Recorder| {
