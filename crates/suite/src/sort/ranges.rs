@@ -83,12 +83,15 @@ fn any_range(rig: &Rig, strategy: &str) -> Result<()> {
 }
 
 fn nine_bits(rig: &Rig, strategy: &str) -> Result<()> {
-    // Few subgroups, so that their counters fit any device. Atomics that misorder run both rankings.
-    let workgroup = rig.device().limits().max_lanes.max(16);
+    // Each subgroup's counters take 2 KiB, and get half of the shared memory between them.
+    let limits = rig.device().limits();
+    let subgroups = 1 << (limits.shared_bytes / 2 / 2048).ilog2();
+    let workgroup = (subgroups * limits.min_lanes).min(128).max(limits.max_lanes);
+    // Atomics that misorder run both rankings.
     let entry = forcing(strategy).set("digit_bits", 9).set("ranking", "atomics");
-    let rig = rig.tuned(entry.set("workgroup", workgroup).set("keys", 7))?;
+    let rig = rig.tuned(entry.set("workgroup", workgroup).set("keys", 3))?;
     let rig = rig.faulty(Faults { withhold_every: 4, reverse_atomics: true });
-    let most = 7 * workgroup as usize * if strategy == "one-workgroup" { 1 } else { 9 };
+    let most = 3 * workgroup as usize * if strategy == "one-workgroup" { 1 } else { 9 };
     let whole = Trial::<u32>::new(&rig, Mode::Keys, Order::default(), most)?;
     whole.check(&Pattern::Random.keys(most), 0)?;
     whole.check(&spanning(most, (1 << 31) - 200, 400), 0)?;
