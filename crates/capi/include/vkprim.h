@@ -486,6 +486,22 @@ typedef struct VkprimSelectArgs {
 // How to sort. It changes the speed and the limits, never the result.
 typedef uint32_t VkprimAlgorithm;
 
+// One key. Set the member that key_type names.
+typedef union VkprimKey {
+  // For VKPRIM_TYPE_U32.
+  uint32_t u32;
+  // For VKPRIM_TYPE_I32.
+  int32_t i32;
+  // For VKPRIM_TYPE_F32.
+  float f32;
+  // For VKPRIM_TYPE_U64.
+  uint64_t u64;
+  // For VKPRIM_TYPE_I64.
+  int64_t i64;
+  // For VKPRIM_TYPE_F64.
+  double f64;
+} VkprimKey;
+
 // Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order.
 typedef struct VkprimSortInfo {
   // `sizeof(VkprimSortInfo)`.
@@ -508,17 +524,30 @@ typedef struct VkprimSortInfo {
   uint64_t row_len;
   // If not zero, sorts up to this many segments, each on its own.
   uint64_t max_segments;
-  // Makes a grade's indices count from the start of the keys, as a gather needs them.
+  // Makes the indices count from the start of the keys, as a gather needs them.
   VkBool32 absolute;
   // Must be zero.
   uint32_t reserved;
+  // With has_key_range: the least key that is told apart from those below it.
+  union VkprimKey key_low;
+  // With has_key_range: the greatest key that is told apart from those above it.
+  union VkprimKey key_high;
+  // Compares keys as if they were clamped to key_low and key_high, so that a narrow range takes fewer
+  // passes. No key is changed. The compared bits are then those of a key's distance from key_low.
+  VkBool32 has_key_range;
+  // Makes a sort leave its input as it is, and write to sorted_keys and sorted_values.
+  VkBool32 out_of_place;
+  // With out_of_place: writes only the values.
+  VkBool32 without_keys;
+  // With out_of_place and a value_size of 4: each key's value is its index, and no values are read.
+  VkBool32 indices;
 } VkprimSortInfo;
 
 // One run of a sort.
 typedef struct VkprimSortArgs {
   // `sizeof(VkprimSortArgs)`.
   size_t struct_size;
-  // Sorted in place.
+  // Sorted in place, unless the sort is out_of_place.
   struct VkprimSlice keys;
   // Moved with the keys, if value_size is not zero.
   struct VkprimSlice values;
@@ -528,6 +557,10 @@ typedef struct VkprimSortArgs {
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // With out_of_place, unless without_keys: takes the keys.
+  struct VkprimSlice sorted_keys;
+  // With out_of_place, if value_size is not zero: takes the values.
+  struct VkprimSlice sorted_values;
 } VkprimSortArgs;
 
 // One run of a grade.
@@ -953,7 +986,7 @@ VkprimResult vkprim_select_record(const struct VkprimOperation *operation,
                                   struct VkprimRecording *recording,
                                   const struct VkprimSelectArgs *args);
 
-// Compiles a sort in place.
+// Compiles a sort.
 //
 // # Safety
 // The pointers are valid or NULL.
