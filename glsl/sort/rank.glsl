@@ -11,7 +11,8 @@ layout(constant_id = 3) const bool REVERSE_ATOMICS = false;
 // First a histogram per subgroup, then the tile's keys or one word of its values.
 const uint COUNTERS = VKP_MAX_SUBGROUPS * RADIX;
 shared uint staging[TILE * KEY_WORDS > COUNTERS ? TILE * KEY_WORDS : COUNTERS];
-shared bool misordered;
+// Any number of invocations may set it at once, which only an atomic may do.
+shared uint misordered;
 
 // Encoded. A short tile is padded with LAST_KEY, which stays at its end.
 Key keys[KEYS];
@@ -126,7 +127,7 @@ void rank(Digit digit, bool by_atomics) {
     }
     barrier();
     if (vkp_thread == 0u) {
-        misordered = false;
+        misordered = 0u;
     }
     scan_counters();
     barrier();
@@ -148,10 +149,10 @@ bool staging_ascends(uint ignored) {
         previous = word;
     }
     if (descends) {
-        misordered = true;
+        atomicOr(misordered, 1u);
     }
     barrier();
-    return !misordered;
+    return misordered == 0u;
 }
 
 // Whether `places` is exactly the stable order.
