@@ -146,7 +146,7 @@ fn in_dispatches(micros: f64) -> f64 {
 #[test]
 fn a_benchmark_waits_for_the_gpu_to_wake() {
     let mut bench = Bench::new();
-    assert_eq!(bench.row(), (DEFAULT_DISPATCHES.into(), false));
+    assert_eq!(bench.row(), (f64::from(DEFAULT_DISPATCHES), false));
 
     // Without the stopwatch, runs agree with one another and are all wrong.
     let workload = (bench.benchmark().prepare)(&bench.gpu).unwrap();
@@ -166,20 +166,20 @@ fn samples_are_taken_again_if_the_gpu_slows_among_them() {
         Some(bench.clock.now() + 4 * DEFAULT_DISPATCHES * DISPATCH);
     let mut timed = Timed::new(&bench.gpu, &*workload, &built, &bench.stopwatch);
     let timing = bench.stopwatch.measure(&mut timed).unwrap();
-    assert_eq!(in_dispatches(timing.max_us), DEFAULT_DISPATCHES.into());
+    assert_eq!(in_dispatches(timing.max_us), f64::from(DEFAULT_DISPATCHES));
 }
 
 #[test]
 fn a_row_is_marked_if_the_gpu_does_not_come_back() {
     let mut bench = Bench::new();
     bench.clock.0.lock().unwrap().throttled = true;
-    assert_eq!(bench.row(), ((SLOWDOWN * DEFAULT_DISPATCHES).into(), true));
+    assert_eq!(bench.row(), (f64::from(SLOWDOWN * DEFAULT_DISPATCHES), true));
 }
 
 #[test]
 fn slower_candidates_never_beat_a_default_that_was_timed_after_compiling() {
     let outcome = Bench::new().tune(Duration::MAX / 2, |search| search.over("first", &[5, 6, 9]));
-    assert_eq!(in_dispatches(outcome.default_us), DEFAULT_DISPATCHES.into());
+    assert_eq!(in_dispatches(outcome.default_us), f64::from(DEFAULT_DISPATCHES));
     assert_eq!((outcome.tried, outcome.winner, outcome.cut_short), (3, None, false));
 }
 

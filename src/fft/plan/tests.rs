@@ -1,6 +1,7 @@
 //! What plans promise, without a GPU.
 
 use super::radix::{is_smooth, smooth_numbers};
+use super::tile::MOST_IN_REGISTERS;
 use super::{Place, Plan, Target};
 use crate::fft::tuning::FftTuning;
 use crate::fft::{Convolution, Fft, FftBuilder, Layout, Mode};
@@ -135,6 +136,22 @@ fn every_tile_fits_the_device() {
                     );
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn default_tiles_stay_in_the_registers_of_an_apple_gpu() {
+    let apple = Target { shared_bytes: 32 << 10, ..LARGE };
+    // Every pass has one of these lengths, or half of one.
+    for len in smooth_numbers(13, 2 * apple.longest_line()) {
+        for plan in [
+            plan_on(&apple, Fft::complex::<f32>(&[len])),
+            plan_on(&apple, Fft::complex::<f32>(&[len, 64]).axes(&[0])),
+            plan_on(&apple, Fft::real_to_complex::<f32>(&[len])),
+        ] {
+            let held = plan.passes.iter().map(|pass| pass.tile.held()).max();
+            assert!(held <= Some(MOST_IN_REGISTERS), "{len} holds {held:?}:\n{plan}");
         }
     }
 }

@@ -8,6 +8,10 @@ use super::target::Target;
 const LANES: u64 = 32;
 /// Memory serves a run of this many bytes at its full speed.
 const FULL_RUN_BYTES: u64 = 128;
+/// The points of 256 bytes. Mesa's Apple compiler keeps a longer array in memory.
+pub(super) const MOST_IN_REGISTERS: u64 = 32;
+/// How many times its work a shape counts for if it holds more, so that any other shape wins.
+const SPILL_PENALTY: f32 = 10.0;
 
 /// One set of butterflies, and the exchange that leads to it. See `glsl/fft/stage.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,5 +206,6 @@ fn shape_cost(radices: &[u64], points: u64, invocations: u64, target: &Target) -
     // Too many points spill registers or cost occupancy; too few leave memory idle.
     let registers = if fullness > 0.0 { 0.5 * fullness } else { -0.05 * fullness };
     let size = (invocations as f32 / target.tuning.invocations as f32).log2().abs();
-    work * (1.0 + registers + 0.06 * size)
+    let spill = if most_held > MOST_IN_REGISTERS { SPILL_PENALTY } else { 1.0 };
+    work * spill * (1.0 + registers + 0.06 * size)
 }

@@ -64,7 +64,10 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         Err(mpsc::RecvTimeoutError::Disconnected) => {
             conclude(&findings, Err(anyhow!("the survey panicked")))
         }
-        Err(mpsc::RecvTimeoutError::Timeout) => exit_at_once(conclude(&findings, Ok(()))),
+        Err(mpsc::RecvTimeoutError::Timeout) => {
+            findings.say("the time is up, and the steps that are still running are abandoned");
+            exit_at_once(conclude(&findings, Ok(())))
+        }
     }
 }
 

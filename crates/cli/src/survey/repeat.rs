@@ -46,6 +46,9 @@ fn command(
     let profile = profile.map(|path| format!("--profile={}", path.display()));
     // A comma would end the filter, so the name counts from its last one.
     let filter = format!("{}$", name.rsplit(',').next().unwrap_or(name));
-    let words = ["vkprim", verb, &filter].into_iter().chain(options.iter().copied());
+    // As it was started, since a bundle's copy is not on the PATH.
+    let program = std::env::args_os().next().unwrap_or_default();
+    let program = program.to_string_lossy();
+    let words = [&program, verb, &filter].into_iter().chain(options.iter().copied());
     shell_words::join(words.chain(device.as_deref()).chain(profile.as_deref()))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use fastrand::Rng;
 use vkprim::fft::{Fft, FftBuilder};
@@ -170,8 +170,13 @@ impl<T: Float> Workload for Transforms<T> {
             };
             let (input, output) =
                 (part(&self.input, self.item[0])?, part(&self.output, self.item[1])?);
-            self.problem
-                .compare::<T>(&to.gather(&gpu.read(output)?), &from.gather(&gpu.read(input)?))?;
+            let signal = gpu.read(input)?;
+            // A device that runs nothing, not even copies, gives zeros, which transform to zeros.
+            ensure!(
+                bytemuck::cast_slice::<T, u8>(&signal).iter().any(|&byte| byte != 0),
+                "the input was lost"
+            );
+            self.problem.compare::<T>(&to.gather(&gpu.read(output)?), &from.gather(&signal))?;
             gpu.write(output, &vec![T::nearest(f64::NAN); to.len()])?;
         }
         Ok(())

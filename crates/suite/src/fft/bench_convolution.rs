@@ -58,6 +58,7 @@ impl Workload for Bloom {
         };
         let last = 2 * height * width;
         let (input, kernel) = (read(&self.source, last)?, read(&self.kernel, 0)?);
+        ensure!(input.iter().any(|point| point.re != 0.0), "the input was lost");
         let output = read(&self.output, last)?;
         let pixel = |index: u64| {
             let at = [index / width, index % width].map(|index| index + SIDE / 2);
