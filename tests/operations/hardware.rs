@@ -2,10 +2,11 @@
 
 use std::process::Command;
 
-use vkprim::{Gpu, Profile, ProfileEntry, testing};
+use vkprim::{Device, Gpu, Kernel, Profile, ProfileEntry, testing};
 use vkprim_suite::drivers::{Driver, in_child};
 use vkprim_suite::hardware::families::{FAMILIES, StandIn};
-use vkprim_suite::hardware::{catalog, compiled};
+use vkprim_suite::hardware::{Entry, Needs, catalog, compiled};
+use vkprim_suite::kernels::bandwidth;
 
 /// The kernels that touch every element.
 const BULK: [&str; 8] = [
@@ -80,25 +81,30 @@ fn keeps_its_data_in_registers(test: &str, chip: &'static str) {
 
 fn check_for_spills() -> anyhow::Result<()> {
     let gpu = testing::with_statistics(Gpu::builder()).build()?;
-    let spilling = |tuning: ProfileEntry, filter: &str| {
-        let mut entries = catalog();
-        entries.retain(|entry| entry.name.starts_with(filter));
-        let all = compiled::compile(&gpu.with_profile(Profile::new().with(tuning))?, &entries);
-        assert!(all.left_out.is_empty() && all.failures.is_empty(), "{all:?}");
-        let spills = |kernel: &compiled::Kernel| kernel.uses_memory().expect("no statistics");
-        anyhow::Ok(Vec::from_iter(all.kernels.into_iter().filter(spills)))
-    };
-    let sort = || ProfileEntry::new("sort");
     // The other way of ranking is the default elsewhere.
-    for (tuning, filter) in [(sort(), ""), (sort().set("ranking", "atomics"), "sort/")] {
-        let spilling = spilling(tuning, filter)?;
+    let atomics = Profile::new().with(ProfileEntry::new("sort").set("ranking", "atomics"));
+    let sorts = catalog().into_iter().filter(|entry| entry.name.starts_with("sort/")).collect();
+    for (gpu, entries) in [(&gpu, catalog()), (&gpu.with_profile(atomics)?, sorts)] {
+        let spilling = spilling(gpu, &entries);
         assert!(spilling.is_empty(), "{spilling:#?}");
     }
-    // Too many keys for the registers, which shows that spills are seen.
-    let huge_tile = sort().set("strategy", "one-sweep").set("workgroup", 64).set("keys", 64);
-    let control = spilling(huge_tile, "sort/wide-pairs-u64")?;
-    assert!(control.iter().any(|kernel| kernel.name == "sweep"), "{control:#?}");
+    let control = Entry { name: "control".into(), build: Box::new(build_a_copy_that_spills) };
+    assert_eq!(spilling(&gpu, &[control]).len(), 1, "spills are not seen");
     Ok(())
+}
+
+fn spilling(gpu: &Gpu, entries: &[Entry]) -> Vec<compiled::Kernel> {
+    let all = compiled::compile(gpu, entries);
+    assert!(all.left_out.is_empty() && all.failures.is_empty(), "{all:?}");
+    all.kernels.into_iter().filter(|kernel| kernel.uses_memory().expect("no statistics")).collect()
+}
+
+/// It holds 1,024 words an invocation, and AMD's GPUs have 256 registers.
+fn build_a_copy_that_spills(device: &Device, _len: u64) -> vkprim::Result<Needs> {
+    let spec = bandwidth::Spec { workgroup: 64, rows: 256, copy: true };
+    // SAFETY: it is never dispatched.
+    unsafe { Kernel::new(device, bandwidth::shader(device, bandwidth::Variant {}, spec)?) }?;
+    Ok(Needs { cost: Default::default(), scratch_bytes: 0 })
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use vkprim::fft::{Convolution, Fft, FftBuilder};
 use vkprim::{
-    Algorithm, Bincount, Cost, Device, Error, Gather, Grade, Reduce, Result, Scan, Select, Sort,
-    Summation, TexelMap,
+    Algorithm, Bincount, Cost, Device, Error, Gather, Grade, Indirect, Reduce, Result, Scan,
+    Select, Sort, Summation, TexelMap,
 };
 
 /// What an operation needs for a full run.
@@ -60,6 +60,10 @@ fn sorts() -> Vec<Entry> {
         entry!("sort/keys", Sort::keys::<u32>()),
         entry!("sort/pairs", pairs()),
         entry!("sort/keys-u64", Sort::keys::<u64>()),
+        entry!("sort/pairs-u64", Sort::keys::<u64>().values::<u32>()),
+        entry!("sort/wide-pairs", Sort::keys::<u32>().values::<u64>()),
+        // An odd number of passes, which ends with a copy.
+        entry!("sort/24-bits", pairs().bits(0..24)),
         entry!("sort/wide-pairs-u64", Sort::keys::<u64>().values::<u64>()),
         entry!("sort/grade", Grade::keys::<f32>()),
         entry!("sort/depth-range", Grade::keys::<f32>().key_range(0.1..=1000.0)),
@@ -76,6 +80,9 @@ fn scans_and_reductions() -> Vec<Entry> {
         entry!("scan/f32", Scan::sum::<f32>()),
         entry!("reduce/sum", Reduce::sum::<f32>()),
         entry!("reduce/bounds", Reduce::min_max::<[f32; 4]>()),
+        entry!("reduce/argmax-of-vectors", Reduce::argmax::<[f32; 4]>()),
+        entry!("reduce/wide-sum-of-vectors", Reduce::wide_sum::<[u32; 4]>()),
+        entry!("reduce/bounds-u64", Reduce::min_max::<[u64; 4]>()),
         entry!("reduce/argmin-f64", Reduce::argmin::<f64>()),
         entry!("reduce/segments", Reduce::sum::<f32>().max_segments(1000)),
         entry!("reduce/segments-of-vectors", Reduce::mean::<[f32; 4]>().max_segments(1000)),
@@ -88,7 +95,16 @@ fn scans_and_reductions() -> Vec<Entry> {
             let built = Select::values::<u32>().max_len(len).build(device)?;
             Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
         }),
+        entry("select/u8", |device, len| {
+            let built = Select::values::<u8>().max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+        }),
         entry!("gather/16-bytes", Gather::values::<[u32; 4]>()),
+        entry!("gather/u8", Gather::values::<u8>()),
+        entry("indirect/dispatch", |device, len| {
+            let built = Indirect::dispatch(64).max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(), scratch_bytes: 0 })
+        }),
     ]
 }
 
