@@ -1,14 +1,18 @@
-//! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants.
+//! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants, and the GLSL
+//! files whose constants its Rust side needs.
 
 mod kernels {
     pub mod bincount;
+    pub mod constants;
     pub mod fft;
     pub mod reduce;
     pub mod scan;
     pub mod select;
     pub mod sort;
+    pub mod tile;
 }
 
+use std::io::Write;
 use std::path::Path;
 
 use vkprim_build::{Kernel, Shaders};
@@ -18,16 +22,20 @@ fn main() -> anyhow::Result<()> {
     println!("cargo:include={}", include.display());
     println!("cargo:rerun-if-changed=kernels");
 
-    compile("scan.rs", kernels::scan::all())?;
-    compile("fft.rs", kernels::fft::all())?;
-    compile("reduce.rs", kernels::reduce::all())?;
-    compile("bincount.rs", kernels::bincount::all())?;
-    compile("select.rs", kernels::select::all())?;
-    compile("sort.rs", kernels::sort::all())?;
+    macro_rules! compile {
+        ($($name:ident),*) => {
+            $(compile(stringify!($name), kernels::$name::all(), kernels::$name::CONSTANTS)?;)*
+        };
+    }
+    compile!(tile, bincount, fft, reduce, scan, select, sort);
     Ok(())
 }
 
-fn compile(file: &str, kernels: Vec<Kernel>) -> anyhow::Result<()> {
-    let shaders = Shaders::new().include_dir("glsl/include");
-    Ok(kernels.into_iter().fold(shaders, Shaders::kernel).write(file)?)
+/// Writes `NAME.rs`, which the operation includes as its module `kernels`.
+fn compile(name: &str, kernels: Vec<Kernel>, constants: &[&str]) -> anyhow::Result<()> {
+    let (shaders, file) = (Shaders::new().include_dir("glsl/include"), format!("{name}.rs"));
+    kernels.into_iter().fold(shaders, Shaders::kernel).write(&file)?;
+    let path = Path::new(&std::env::var("OUT_DIR")?).join(file);
+    let mut generated = std::fs::File::options().append(true).open(path)?;
+    Ok(generated.write_all(kernels::constants::module(constants)?.as_bytes())?)
 }

@@ -2,6 +2,8 @@
 
 use vkprim_build::Kernel;
 
+pub const CONSTANTS: &[&str] = &["glsl/bincount/bins.glsl", "glsl/bincount/texel_map.glsl"];
+
 pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("bincount_{name}"), format!("glsl/bincount/{name}.comp"));

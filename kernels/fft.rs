@@ -2,6 +2,8 @@
 
 use vkprim_build::{Defines, Kernel};
 
+pub const CONSTANTS: &[&str] = &[];
+
 pub fn all() -> Vec<Kernel> {
     vec![
         Kernel::new("fft_pass", "glsl/fft/pass.comp")

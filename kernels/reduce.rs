@@ -2,6 +2,8 @@
 
 use vkprim_build::Kernel;
 
+pub const CONSTANTS: &[&str] = &["glsl/reduce/operator.glsl", "glsl/reduce/inner_tiles.comp"];
+
 pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("reduce_{name}"), format!("glsl/reduce/{name}.comp"));

@@ -2,11 +2,12 @@
 
 use vkprim_build::Kernel;
 
+pub const CONSTANTS: &[&str] = &[];
+
 pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("scan_{name}"), format!("glsl/scan/{name}.comp"));
     vec![
-        Kernel::new("prepare_tiles", "glsl/scan/prepare.comp"),
         kernel("totals").flag("FLOAT64"),
         kernel("spine").flag("FLOAT64"),
         kernel("tiles").flag("FLOAT64").subgroups(),

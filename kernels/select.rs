@@ -2,6 +2,8 @@
 
 use vkprim_build::Kernel;
 
+pub const CONSTANTS: &[&str] = &[];
+
 pub fn all() -> Vec<Kernel> {
     let copying =
         |name: &str| Kernel::new(name, format!("glsl/select/{name}.comp")).flag("IN_BYTES");

@@ -2,6 +2,8 @@
 
 use vkprim_build::Kernel;
 
+pub const CONSTANTS: &[&str] = &["glsl/sort/data.glsl", "glsl/sort/state.glsl"];
+
 pub fn all() -> Vec<Kernel> {
     let plain = |name| Kernel::new(name, format!("glsl/sort/{name}.comp"));
     let keyed = |name| plain(name).choice("KEY_WORDS", &[1, 2]);

@@ -13,11 +13,22 @@ mod reduce;
 mod scan;
 mod select;
 mod sort;
+mod tile;
 
 #[cfg(feature = "standalone")]
 mod gpu;
 
 pub use bytemuck;
+
+/// Each operation's classes of profile entries.
+const CLASSES: &[&[device::Class]] = &[
+    bincount::CLASSES,
+    fft::CLASSES,
+    reduce::CLASSES,
+    scan::CLASSES,
+    select::CLASSES,
+    sort::CLASSES,
+];
 
 pub use bincount::{
     BinIndex, Bincount, BincountBuilder, Counts, Summation, TexelMap, TextureHistogram,
@@ -33,20 +44,19 @@ pub use record::{
     Recording, Scratch, Segments, Shader, Slice,
 };
 
-pub use reduce::{
-    Reduce, ReduceBuilder, Reducible, Texel, Texture, TextureReduce, TextureReduceBuilder,
-};
-pub use scan::{Number, Operator, Scan, ScanBuilder};
+pub use reduce::{Reduce, ReduceBuilder, Reducible, TextureReduce, TextureReduceBuilder};
+pub use scan::{Scan, ScanBuilder};
 pub use select::{
     Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select, SelectBuilder,
 };
+pub use tile::{Number, Operator, Texel, Texture};
 
 pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Pairs, Sort, SortBuilder};
 
-#[cfg(feature = "standalone")]
-pub use gpu::sort::{HostKey, Sorting};
 #[cfg(feature = "testing")]
 #[doc(hidden)]
 pub use gpu::testing;
 #[cfg(feature = "standalone")]
-pub use gpu::{Binned, Buffer, Commands, Gpu, GpuBuilder, Image, Job, Span, TexelFormat};
+pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Image, Job, Span, TexelFormat};
+#[cfg(feature = "standalone")]
+pub use {bincount::slices::Binned, sort::slices::HostKey, sort::slices::Sorting};

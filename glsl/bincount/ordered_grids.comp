@@ -1,15 +1,15 @@
 // Sizes an input-order sum for a device length. An invocation per grid.
-// Reads: the length. Writes: grid, that of pairs and runs and then that of each stretch.
+// Reads: the length. Writes: grids, that of pairs and runs and then that of each stretch.
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 
-layout(binding = 0) writeonly buffer Grid { uint grid[]; };
 layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
     uint rows, tile, short_run, span, stretches, max_workgroups;
 } push;
 #include "vkprim/given_len.glsl"
+#include "../tile/grids.glsl"
 
 // As Stretches::workgroups in stretches.rs.
 uint workgroups_of(uint stretch, uint len) {
@@ -25,8 +25,5 @@ void main() {
     uint len = given_len();
     // Pairs runs on an empty input too, to write the total.
     uint tiles = max(ceil_div(len, push.tile) * push.rows, 1u);
-    uvec3 folded = fold_grid(index == 0u ? tiles : workgroups_of(index - 1u, len), push.max_workgroups);
-    UNROLLED_FOR(axis, 3u) {
-        grid[3u * index + axis] = folded[axis];
-    }
+    write_grid(index, index == 0u ? tiles : workgroups_of(index - 1u, len));
 }

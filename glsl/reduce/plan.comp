@@ -1,13 +1,12 @@
 // Sizes a segmented reduction by the elements that its segments cover. One invocation.
 // The length is the number of segments.
-// Reads: offsets. Writes: plan; grid, that of inner_tiles and then that of segments.
+// Reads: offsets. Writes: plan; grids, that of inner_tiles and then that of segments.
 #version 450
 #include "vkprim/grid.glsl"
 #include "plan.glsl"
 
 layout(local_size_x = 1) in;
 
-layout(binding = 0) writeonly buffer Grid { uint grid[]; };
 layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) writeonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
@@ -16,13 +15,7 @@ layout(push_constant) uniform Push {
     uint tile, most_batch, max_workgroups;
 } push;
 #include "vkprim/given_len.glsl"
-
-void store_grid(uint at, uint workgroups) {
-    uvec3 folded = fold_grid(workgroups, push.max_workgroups);
-    grid[at] = folded.x;
-    grid[at + 1u] = folded.y;
-    grid[at + 2u] = folded.z;
-}
+#include "../tile/grids.glsl"
 
 void main() {
     uint segments = given_len();
@@ -34,6 +27,6 @@ void main() {
     plan = Work(segments, batch, begin, end);
 
     uint first_tile = ceil_div(begin, push.tile);
-    store_grid(0u, max(end / push.tile, first_tile) - first_tile);
-    store_grid(3u, ceil_div(segments, batch));
+    write_grid(0u, max(end / push.tile, first_tile) - first_tile);
+    write_grid(1u, ceil_div(segments, batch));
 }

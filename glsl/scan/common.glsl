@@ -5,7 +5,7 @@
 #ifdef VKP_CUSTOM
 #include "vkprim_operator.glsl"
 #else
-#include "operator.glsl"
+#include "../tile/operator.glsl"
 #endif
 
 // Per invocation: quads of four words, or a custom operator's elements.

@@ -5,7 +5,7 @@
 #include "common.glsl"
 #include "source.glsl"
 #include "tile_builtin.glsl"
-#include "look_back.glsl"
+#include "../tile/look_back.glsl"
 
 void main() {
     uint len = given_len();

@@ -1,7 +1,7 @@
 // One tile of a scan with a built-in operator, held in registers.
 // Each subgroup has a stretch of ROWS rows, with a quad per lane, so that accesses coalesce.
 // Elements past the end read as zeros, which spoil only the last tile's total; nothing uses that.
-#include "lanes.glsl"
+#include "../tile/lanes.glsl"
 
 layout(binding = 1) writeonly buffer Target { uint target[]; };
 layout(binding = 1) writeonly buffer TargetQuads { uvec4 target_quads[]; };

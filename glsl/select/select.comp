@@ -5,8 +5,8 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 // With its constants left as they are, the sum of u32.
-#include "../scan/operator.glsl"
-#include "../scan/lanes.glsl"
+#include "../tile/operator.glsl"
+#include "../tile/lanes.glsl"
 
 layout(constant_id = 1) const uint ROWS = 8;
 // The words of an element, or with IN_BYTES its bytes.
@@ -56,7 +56,7 @@ Result tile_total(uint tile) {
     return Result(workgroup_total(kept), 0u);
 }
 
-#include "../scan/look_back.glsl"
+#include "../tile/look_back.glsl"
 
 const uint DROPPED = ~0u;
 // Each element's place among those that its subgroup keeps.

@@ -7,14 +7,14 @@
 
 layout(local_size_x = 1) in;
 
-layout(binding = 0) readonly buffer State { STATE_MEMBERS };
-layout(binding = 1) writeonly buffer Grids { uvec4 grids[8]; };
+layout(binding = 0) readonly buffer SortState { STATE_MEMBERS };
 layout(push_constant) uniform Push { uint per_workgroup[8]; uint max_workgroups; } push;
+#include "../tile/grids.glsl"
 
 void main() {
     for (uint which = 0u; which < 8u; ++which) {
-        uint count = disordered != 0u ? 0u : which == 7u ? long_tiles : class_counts[which];
+        uint count = state.disordered != 0u ? 0u : which == 7u ? state.long_tiles : state.class_counts[which];
         uint workgroups = ceil_div(count, push.per_workgroup[which]);
-        grids[which].xyz = fold_grid(workgroups, push.max_workgroups);
+        write_grid(which, workgroups);
     }
 }

@@ -8,7 +8,7 @@
 const uint CLASSES = 7u;
 
 layout(binding = 0) readonly buffer Offsets { uint offsets[]; };
-layout(binding = 1) buffer State { STATE_MEMBERS };
+layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Lists { uvec2 lists[]; };
 layout(push_constant) uniform Push {
     uint offsets_at;
@@ -21,6 +21,7 @@ layout(push_constant) uniform Push {
     uint list_starts[CLASSES + 1u];
 } push;
 
+#define sort_len state.len
 #include "segments.glsl"
 
 // First the workgroup's segments of each class, then where its entries start.
@@ -56,7 +57,7 @@ void main() {
     }
     uvec2 bounds = segment < segment_count() ? segment_bounds(segment) : uvec2(0u);
     if (bounds.y < bounds.x) {
-        atomicOr(disordered, 1u);
+        atomicOr(state.disordered, 1u);
     }
     uint len = max(bounds.y, bounds.x) - bounds.x;
     uint kind = class_of(len);
@@ -68,10 +69,10 @@ void main() {
     }
     barrier();
     if (thread < CLASSES && listed[thread] != 0u) {
-        listed[thread] = atomicAdd(class_counts[thread], listed[thread]);
+        listed[thread] = atomicAdd(state.class_counts[thread], listed[thread]);
     }
     if (thread == CLASSES && tiles != 0u) {
-        atomicAdd(long_tiles, tiles);
+        atomicAdd(state.long_tiles, tiles);
     }
     barrier();
     // Only segments that overlap can overfill a list, and then nothing is sorted.

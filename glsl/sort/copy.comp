@@ -5,7 +5,7 @@
 #include "data.glsl"
 #include "state.glsl"
 
-layout(binding = 4) readonly buffer State { STATE_MEMBERS };
+layout(binding = 4) readonly buffer SortState { STATE_MEMBERS };
 layout(push_constant) uniform Push { DATA_MEMBERS } push;
 
 #include "locate.glsl"
@@ -17,7 +17,7 @@ void main() {
     if (workgroup_index() >= tile_count()) {
         return;
     }
-    Tile tile = locate(workgroup_index(), sort_len);
+    Tile tile = locate(workgroup_index(), state.len);
     if (stores_keys(false)) {
         load_keys(tile);
     }

@@ -5,7 +5,7 @@
 #include "state.glsl"
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
-layout(binding = 1) readonly buffer State { STATE_MEMBERS };
+layout(binding = 1) readonly buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Counts { uint counts[]; };
 layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at; uint pass; } push;
 
@@ -24,7 +24,7 @@ void count_tile(Tile tile) {
 }
 
 void main() {
-    uint len = sort_len;
+    uint len = state.len;
     uint tile = workgroup_index();
     uint tiles = ceil_div(len, TILE);
     if (tile >= tiles) {

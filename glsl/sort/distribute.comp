@@ -5,7 +5,7 @@
 #include "data.glsl"
 #include "state.glsl"
 
-layout(binding = 4) readonly buffer State { STATE_MEMBERS };
+layout(binding = 4) readonly buffer SortState { STATE_MEMBERS };
 layout(binding = 5) readonly buffer Offsets { uint offsets[]; };
 layout(push_constant) uniform Push { DATA_MEMBERS uint pass; uint packs; } push;
 
@@ -15,7 +15,7 @@ layout(push_constant) uniform Push { DATA_MEMBERS uint pass; uint packs; } push;
 void on_digit_counts() {}
 
 void main() {
-    uint len = sort_len;
+    uint len = state.len;
     uint index = workgroup_index();
     uint tiles = ceil_div(len, TILE);
     if (index >= tiles) {

@@ -8,7 +8,7 @@
 layout(constant_id = 2) const uint PASSES = 4;
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
-layout(binding = 1) buffer State { STATE_MEMBERS };
+layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Status { uint status[]; };
 layout(binding = 3) readonly buffer Leading { Key leading[]; };
 layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at; uint leading_at; } push;
@@ -75,11 +75,11 @@ void gather_differences() {
 // Needs a barrier after `gather_differences`.
 void publish_differences() {
     UNROLLED_FOR(word, KEY_WORDS) {
-        atomicOr(all_edges[word], found[word]);
+        atomicOr(state.all_edges[word], found[word]);
     }
-    atomicOr(varying_digits, found[2]);
+    atomicOr(state.varying_digits, found[2]);
     if (workgroup_index() == 0u) {
-        first_key = as_two_words(first);
+        state.first_key = as_two_words(first);
     }
 }
 
@@ -100,7 +100,7 @@ void add_scan_to_offsets(uint segment, uint pass) {
 }
 
 void main() {
-    uint len = sort_len;
+    uint len = state.len;
     uint tiles = tile_count();
     uint workgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z;
     if (!SEGMENTED) {

@@ -7,7 +7,7 @@ layout(constant_id = 7) const bool SEGMENTED = false;
 layout(binding = 6) readonly buffer TileTable { uvec4 tile_table[]; };
 
 uint tile_count() {
-    return SEGMENTED ? long_tiles : ceil_div(sort_len, TILE);
+    return SEGMENTED ? state.long_tiles : ceil_div(state.len, TILE);
 }
 
 Tile locate(uint number, uint len) {

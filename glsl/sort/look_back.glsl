@@ -101,7 +101,7 @@ void look_back(uint number, Tile tile, Digit digit) {
     if (!SEGMENTED && trip.upper_half_first) {
         uint lower_half = digit_offsets[first_offset + RADIX / 2u];
         UNROLLED_FOR(which, OWNED) {
-            offsets[which] += (owned_digit(which) < RADIX / 2u ? sort_len : 0u) - lower_half;
+            offsets[which] += (owned_digit(which) < RADIX / 2u ? state.len : 0u) - lower_half;
         }
     }
     uint spins = SPIN;

@@ -1,4 +1,4 @@
-// Segments: rows of one length, or by offsets. Follows the state, the binding
+// Segments: rows of one length, or by offsets. Follows `sort_len`, the binding
 // `offsets`, and the push constants `offsets_at`, `row_len` (0 for offsets) and `capacity`.
 
 uint segment_count() {

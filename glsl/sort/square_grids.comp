@@ -7,8 +7,7 @@
 
 layout(local_size_x = 1) in;
 
-layout(binding = 1) writeonly buffer State { STATE_MEMBERS };
-layout(binding = 2) writeonly buffer Grids { uvec4 grids[3]; };
+layout(binding = 1) writeonly buffer SortState { STATE_MEMBERS };
 layout(push_constant) uniform Push {
     uint device_len_at;
     uint len_on_device;
@@ -18,11 +17,12 @@ layout(push_constant) uniform Push {
 } push;
 
 #include "vkprim/given_len.glsl"
+#include "../tile/grids.glsl"
 
 void main() {
     uint len = given_len();
-    sort_len = len;
-    grids[0].xyz = fold_grid(ceil_div(len, side_of(len)), push.max_workgroups);
-    grids[1].xyz = fold_grid(min(len, side_of(len)), push.max_workgroups);
-    grids[2].xyz = fold_grid(ceil_div(len, push.workgroup), push.max_workgroups);
+    state.len = len;
+    write_grid(0u, ceil_div(len, side_of(len)));
+    write_grid(1u, min(len, side_of(len)));
+    write_grid(2u, ceil_div(len, push.workgroup));
 }

@@ -7,7 +7,7 @@
 #include "data.glsl"
 #include "state.glsl"
 
-layout(binding = 4) buffer State { STATE_MEMBERS };
+layout(binding = 4) buffer SortState { STATE_MEMBERS };
 layout(binding = 5) coherent buffer Status { uint status[]; };
 layout(push_constant) uniform Push {
     DATA_MEMBERS
@@ -34,7 +34,7 @@ uint number;
 // The trip is planned while the ticket is on its way; one that does not run has no tiles.
 uint claim_tile() {
     if (vkp_thread == 0u) {
-        uint drawn = atomicAdd(tickets[push.trip], 1u);
+        uint drawn = atomicAdd(state.tickets[push.trip], 1u);
         Trip planned = plan_trip();
         trip = planned;
         ticket = planned.runs ? drawn : ~0u;
@@ -51,7 +51,7 @@ void on_digit_counts() {
 }
 
 void main() {
-    uint len = sort_len;
+    uint len = state.len;
     uint tiles = tile_count();
     number = claim_tile();
     if (number >= tiles) {

@@ -6,7 +6,7 @@
 #include "state.glsl"
 
 layout(binding = 0) readonly buffer List { uvec2 list[]; };
-layout(binding = 1) buffer State { STATE_MEMBERS };
+layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer TileTable { uvec4 tile_table[]; };
 layout(push_constant) uniform Push { uint list_at; uint kind; uint tile; uint offsets; } push;
 
@@ -14,13 +14,13 @@ shared uint first_entry;
 
 void main() {
     uint segment = workgroup_index();
-    if (segment >= class_counts[push.kind]) {
+    if (segment >= state.class_counts[push.kind]) {
         return;
     }
     uvec2 range = list[push.list_at + segment];
     uint tiles = ceil_div(range.y, push.tile);
     if (gl_LocalInvocationIndex == 0u) {
-        first_entry = atomicAdd(placed_tiles, tiles);
+        first_entry = atomicAdd(state.placed_tiles, tiles);
     }
     for (uint index = gl_LocalInvocationIndex; index < push.offsets; index += WORKGROUP) {
         digit_offsets[segment * push.offsets + index] = 0u;

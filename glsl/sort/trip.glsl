@@ -21,13 +21,13 @@ struct Trip {
 
 // The digits that need a pass, as a bit each, and the one whose upper half goes first, if any.
 uint needed_digits(out uint turned_digit) {
-    uint top = uint(max(highest_bit(all_edges), 0));
-    uint second_edge = uint(highest_bit(all_edges & ~only_bit(top)) + 1);
+    uint top = uint(max(highest_bit(state.all_edges), 0));
+    uint second_edge = uint(highest_bit(state.all_edges & ~only_bit(top)) + 1);
     uint last = (max(second_edge, push.bit_range.x) - push.bit_range.x) / DIGIT_BITS;
     uint its_top = push.bit_range.x + (last + 1u) * DIGIT_BITS - 1u;
-    bool turned = its_top < top && has_bit(first_key, its_top) != has_bit(first_key, top);
+    bool turned = its_top < top && has_bit(state.first_key, its_top) != has_bit(state.first_key, top);
     turned_digit = turned ? last : ~0u;
-    return varying_digits & ((2u << last) - 1u);
+    return state.varying_digits & ((2u << last) - 1u);
 }
 
 // With all bits set between the lowest and the highest.

@@ -1,5 +1,6 @@
 //! How values become bins.
 
+use super::kernels::constants::bins::{CLAMPED_FLOATS, FLOATS, INTEGERS};
 use crate::Result;
 use crate::device::ensure;
 
@@ -17,7 +18,7 @@ pub(super) struct Bins {
 impl Bins {
     /// `VALUES` of `bins.glsl`.
     pub fn values(&self) -> u32 {
-        self.range.map_or(0, |_| 1 + u32::from(self.clamp))
+        self.range.map_or(INTEGERS, |_| if self.clamp { CLAMPED_FLOATS } else { FLOATS })
     }
 
     /// Checks the bins, and gives `range` of `bins.glsl`.

@@ -11,7 +11,7 @@ use super::pass::{Pass, Step};
 use super::{Bincount, Counts, Method, PER_BIN_WORKGROUP, Problem, TexelMap};
 use crate::device::ensure;
 use crate::record::{ScratchLayout, check_binding, check_max_len, check_workgroups};
-use crate::scan::number::{Format, Kind};
+use crate::tile::{Format, Kind, Workspace};
 use crate::{Device, Number, Operator, Result, Texel, Texture, TextureHistogramBuilder};
 
 /// `u32` or `i32`: a value that is its own bin.
@@ -150,10 +150,9 @@ impl<V, W> BincountBuilder<V, W> {
         Ok(Bincount {
             clear: Clear::new(device, 8 * u64::from(problem.all_bins()))?,
             unwanted_count: layout.region("the ignored values", 4)?,
-            no_length: layout.region("a stand-in", 4)?,
-            method,
+            method: method.into(),
             problem,
-            scratch: layout.finish(),
+            workspace: Workspace::new("bincount", layout)?,
             types: PhantomData,
         })
     }
@@ -181,7 +180,6 @@ impl Options {
             wide: format.wide,
             weighted: self.weights.is_some(),
             accumulate,
-            max_workgroups: device.limits().max_workgroups,
         })
     }
 }

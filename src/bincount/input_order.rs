@@ -8,6 +8,7 @@ use super::stretches::Stretches;
 use super::{PER_BIN_WORKGROUP, Problem, Run};
 use crate::device::Parameters;
 use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
+use crate::tile::Grids;
 use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Len, Recorder, Result, Sort};
 
 /// The tile of the kernels that pack the pairs and find the runs.
@@ -27,7 +28,7 @@ pub(super) struct InputOrder {
     long_runs: Kernel<bincount_long_runs::Args>,
     stretches: Stretches,
     /// For a device length: that of the tiles, then that of each stretch.
-    grids: Region,
+    grids: Grids,
     keys: Region,
     terms: Region,
     total: Region,
@@ -84,7 +85,7 @@ impl InputOrder {
             total: layout.region("the length", 4)?,
             runs: layout.region("the bins' runs", 8 * u64::from(bins))?,
             sort_scratch: layout.nested(with_sort!(&sort, sort => sort.scratch())),
-            grids: layout.region("the grids", 12 * u64::from(1 + stretches.count(max_len)))?,
+            grids: Grids::new(device, layout, (1 + stretches.count(max_len)).into())?,
             find_grids: kernel!(bincount_ordered_grids {}, { workgroup: WORKGROUP }),
             pairs: kernel!(bincount_pairs {}, {
                 workgroup: WORKGROUP, quads: QUADS, values, kind, wide
@@ -189,12 +190,20 @@ impl InputOrder {
         if run.length.on_device.is_none() {
             return Ok(());
         }
-        let Problem { rows, max_workgroups, .. } = self.problem;
+        let (rows, tile) = (self.problem.rows, TILE);
         let Stretches { short_run, span, .. } = self.stretches;
-        let (grid, tile) = (self.grids.of(run.scratch), TILE);
+        let (grids, max_workgroups) = self.grids.args(run.scratch);
         let args = with_len!(
             run.given,
-            bincount_ordered_grids { grid, rows, tile, short_run, span, stretches, max_workgroups }
+            bincount_ordered_grids {
+                grids,
+                rows,
+                tile,
+                short_run,
+                span,
+                stretches,
+                max_workgroups
+            }
         );
         rec.dispatch(&self.find_grids, args, Grid::Linear((1 + stretches).div_ceil(WORKGROUP)))
     }
@@ -204,7 +213,7 @@ impl InputOrder {
         if run.length.on_device.is_none() {
             return Ok(Grid::Linear(workgroups));
         }
-        Ok(Grid::Indirect(self.grids.of(run.scratch).cast().slice(3 * u64::from(index)..)?))
+        self.grids.at(run.scratch, index as usize)
     }
 
     /// Tells whether it recorded anything.

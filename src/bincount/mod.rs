@@ -8,6 +8,8 @@ mod order_free;
 mod partition;
 mod pass;
 mod sharing;
+#[cfg(feature = "standalone")]
+pub(crate) mod slices;
 mod stretches;
 mod texture;
 
@@ -16,6 +18,7 @@ mod kernels {
 }
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 pub use builder::{BinIndex, BincountBuilder, Summation};
 use bytemuck::Pod;
@@ -25,9 +28,23 @@ use order_free::OrderFree;
 use pass::{Pass, Totals};
 pub use texture::{TexelMap, TextureHistogram, TextureHistogramBuilder};
 
-use crate::device::ensure;
-use crate::record::{GivenLen, Length, Operand, Region, check_disjoint};
+use crate::device::{Class, Subclasses, ensure, is_among};
+use crate::record::{GivenLen, Length, Region};
+use crate::tile::{Call, Workspace};
 use crate::{Bytes, Cost, Len, Number, Recorder, Result, Scratch, Slice};
+
+pub(crate) const CLASSES: &[Class] =
+    &[Class { name: "bincount", revision: 1, has: |rest| is_among(rest, SUBCLASSES) }];
+
+const SUBCLASSES: Subclasses = &[&[
+    "ordered",
+    "partition",
+    "atomic",
+    "atomic.count",
+    "atomic.integer",
+    "atomic.exponent",
+    "atomic.fixed",
+]];
 
 /// Of the kernels that have an invocation for each bin.
 const PER_BIN_WORKGROUP: u32 = 128;
@@ -49,16 +66,14 @@ const PER_BIN_WORKGROUP: u32 = 128;
 /// assert_eq!(gpu.read(sums.slice())?, [1.0, 0.0, 0.75]);
 /// # Ok::<(), vkprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bincount<V, W = Counts> {
-    method: Method,
+    method: Arc<Method>,
     clear: Clear,
     problem: Problem,
     /// Takes the count of ignored values when the caller does not.
     unwanted_count: Region,
-    /// Is bound in place of a device length.
-    no_length: Region,
-    scratch: Scratch,
+    workspace: Workspace,
     types: PhantomData<fn(V, W)>,
 }
 
@@ -87,7 +102,6 @@ struct Problem {
     wide: bool,
     weighted: bool,
     accumulate: bool,
-    max_workgroups: u32,
 }
 
 /// The checked arguments of one run.
@@ -140,7 +154,7 @@ impl<V: Pod, W: Number> Bincount<V, W> {
 impl<V: Pod, W> Bincount<V, W> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.scratch
+        self.workspace.scratch
     }
 
     /// The elements of the output: the bins of all rows.
@@ -156,7 +170,7 @@ impl<V: Pod, W> Bincount<V, W> {
         let (len, sum_bytes) = (len.min(max_len.into()) as u32, self.problem.sum_bytes());
         let clears = u32::from(!accumulate);
         let cleared = u64::from(clears) * self.bins() * sum_bytes;
-        let mut cost = match &self.method {
+        let mut cost = match &*self.method {
             _ if len == 0 => Cost { dispatches: clears, data_bytes: 0, status_bytes: cleared },
             Method::OrderFree(method) => method.cost(len),
             Method::InputOrder(method) => method.cost(len),
@@ -188,33 +202,28 @@ impl<V: Pod, W> Bincount<V, W> {
             "{held} values and {weights_held} weights do not each make {rows} rows of one length"
         );
         let (row, name) = (held / rows, if rows == 1 { "values" } else { "a row of values" });
-        let length =
-            len.check(self.problem.max_len, &[(name, row), ("weights", weights_held / rows)])?;
+        let mut call = self.workspace.call(scratch)?;
+        let length = call.length(
+            len,
+            self.problem.max_len,
+            &[(name, row), ("weights", weights_held / rows)],
+        )?;
         let used = (rows - 1) * row + u64::from(length.capacity);
-        let values = values.truncate(used).bytes();
-        let weights = weights.unwrap_or_default().truncate(used).bytes();
-        let (output, wanted) =
-            (check_output(output, self.problem.all_bins())?, check_ignored(ignored)?);
-        let scratch = self.scratch.check("bincount", scratch)?;
-        check_disjoint(&[
-            Operand::Read("values", values),
-            Operand::Read("weights", weights),
-            Operand::Written("the output", output),
-            Operand::Written("ignored", wanted.unwrap_or_default()),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the length", length.on_device.unwrap_or_default()),
-        ])?;
+        let values = call.reads("values", values, used)?;
+        let weights = call.reads("weights", weights.unwrap_or_default(), used)?;
+        let output = check_output(&mut call, output, self.problem.all_bins())?;
+        let wanted = check_ignored(&mut call, ignored)?;
         Ok(Run {
             values,
             weights,
             output,
-            ignored: wanted.unwrap_or(self.unwanted_count.of(scratch)),
+            ignored: wanted.unwrap_or(self.unwanted_count.of(call.scratch)),
             clears_ignored: wanted.is_some() && !self.problem.accumulate,
             // Rows too far apart for this cannot be bound, and the dispatch says so.
             row_stride: row as u32,
             length,
-            given: length.given(self.no_length.of(scratch)),
-            scratch,
+            given: call.given(length),
+            scratch: call.scratch,
         })
     }
 
@@ -224,10 +233,10 @@ impl<V: Pod, W> Bincount<V, W> {
             if run.clears_ignored {
                 self.clear.record(rec, run.ignored)?;
             }
-            if overwrites && (is_empty || matches!(self.method, Method::Atomic(_))) {
+            if overwrites && (is_empty || matches!(*self.method, Method::Atomic(_))) {
                 self.clear.record(rec, run.output)?;
             }
-            match &self.method {
+            match &*self.method {
                 _ if is_empty => Ok(()),
                 Method::OrderFree(method) => method.record(rec, &self.clear, run),
                 Method::InputOrder(method) => method.record(rec, &self.clear, run),
@@ -271,21 +280,21 @@ impl Run {
     }
 }
 
-fn check_output<S: Pod>(output: Slice<S>, bins: u32) -> Result<Bytes> {
+fn check_output<S: Pod>(call: &mut Call, output: Slice<S>, bins: u32) -> Result<Bytes> {
     let held = output.len();
     ensure!(
         held >= bins.into(),
         InvalidArgument,
         "the output holds {held} elements but there are {bins} bins in all"
     );
-    Ok(output.truncate(bins.into()).bytes())
+    call.writes("the output", output, bins)
 }
 
-fn check_ignored(ignored: Option<Slice<u32>>) -> Result<Option<Bytes>> {
+fn check_ignored(call: &mut Call, ignored: Option<Slice<u32>>) -> Result<Option<Bytes>> {
     ensure!(
         ignored.is_none_or(|slice| !slice.is_empty()),
         InvalidArgument,
         "ignored is empty; give it one element, or pass None"
     );
-    Ok(ignored.map(|slice| slice.truncate(1).bytes()))
+    ignored.map(|slice| call.writes("ignored", slice, 1u32)).transpose()
 }

@@ -2,7 +2,8 @@
 
 use super::kernels::bincount_pass_grid;
 use super::{Problem, Run};
-use crate::record::{Region, ScratchLayout, with_len};
+use crate::record::{ScratchLayout, with_len};
+use crate::tile::Grids;
 use crate::{Device, Grid, Kernel, Recorder, Result};
 
 /// As `sharing.glsl`.
@@ -39,7 +40,7 @@ impl Sharing {
 #[derive(Clone, Debug)]
 pub(super) struct SharingGrid {
     kernel: Kernel<bincount_pass_grid::Args>,
-    grid: Region,
+    grid: Grids,
     sharing: Sharing,
     tile: u32,
     /// Workgroups for each row, besides those that share its tiles.
@@ -57,7 +58,7 @@ impl SharingGrid {
         extra: u32,
     ) -> Result<Self> {
         let shader = bincount_pass_grid::shader(device, Default::default(), Default::default())?;
-        let (kernel, grid) = (Kernel::build(device, shader)?, layout.region("the grid", 12)?);
+        let (kernel, grid) = (Kernel::build(device, shader)?, Grids::new(device, layout, 1)?);
         Ok(Self { kernel, grid, sharing, tile, extra, problem })
     }
 
@@ -72,12 +73,11 @@ impl SharingGrid {
             return Ok(Grid::Linear(self.workgroups(run.length.capacity)));
         }
         let Self { sharing: Sharing { groups, least_each, most_each }, tile, extra, .. } = *self;
-        let (Problem { rows, max_workgroups, .. }, grid) =
-            (self.problem, self.grid.of(run.scratch));
+        let (rows, (grids, max_workgroups)) = (self.problem.rows, self.grid.args(run.scratch));
         let args = with_len!(
             run.given,
             bincount_pass_grid {
-                grid,
+                grids,
                 rows,
                 groups,
                 least_each,
@@ -88,6 +88,6 @@ impl SharingGrid {
             }
         );
         rec.dispatch(&self.kernel, args, Grid::Linear(1))?;
-        Ok(Grid::Indirect(grid.cast()))
+        self.grid.at(run.scratch, 0)
     }
 }

@@ -1,18 +1,19 @@
 //! The histogram of a texture.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 
 use super::builder::Options;
 use super::clear::Clear;
 use super::kernels::bincount_texels;
+use super::kernels::constants::texel_map::{LOG2_LUMINANCE, LUMINANCE};
 use super::pass::{Shape, Step};
 use super::{check_ignored, check_output};
 use crate::device::ensure;
-use crate::record::{Operand, Region, ScratchLayout, check_binding, check_disjoint};
-use crate::reduce::texture::{TextureTiles, texels};
-use crate::scan::custom::{CustomKernels, params_of};
+use crate::record::{Region, ScratchLayout, check_binding};
+use crate::tile::{CustomKernels, Params, TextureTiles, Workspace, params_of, texels};
 use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch, Slice, Texel, Texture};
 
 /// A tile's width.
@@ -31,9 +32,9 @@ pub enum TexelMap {
     /// The fourth channel.
     Alpha,
     /// 0.2126 R + 0.7152 G + 0.0722 B.
-    Luminance,
+    Luminance = LUMINANCE as isize,
     /// The base-2 logarithm of the luminance: minus infinity for black and below.
-    Log2Luminance,
+    Log2Luminance = LOG2_LUMINANCE as isize,
 }
 
 /// Counts a texture's texels in bins of a float that each is mapped to.
@@ -52,6 +53,14 @@ pub enum TexelMap {
 /// ```
 #[derive(Clone, Debug)]
 pub struct TextureHistogram<T, P = ()> {
+    plan: Arc<Plan>,
+    params: Params,
+    types: PhantomData<fn(T, P)>,
+}
+
+/// The histogram without its types.
+#[derive(Debug)]
+struct Plan {
     kernel: Kernel<bincount_texels::Args>,
     clear: Clear,
     tiles: TextureTiles,
@@ -60,8 +69,7 @@ pub struct TextureHistogram<T, P = ()> {
     bins: u32,
     accumulate: bool,
     unwanted_count: Region,
-    scratch: Scratch,
-    types: PhantomData<fn(T, P)>,
+    workspace: Workspace,
 }
 
 /// The description of a [`TextureHistogram`].
@@ -111,7 +119,7 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
         let variant = bincount_texels::Variant { texel: T::FORMAT.kind as u32 };
         let builtin = bincount_texels::shader(device, variant, spec)?;
         let mut layout = ScratchLayout::new(device);
-        Ok(TextureHistogram {
+        let plan = Plan {
             kernel: Kernel::build(device, CustomKernels::replace(self.custom, device, builtin)?)?,
             clear: Clear::new(device, 4 * bins.count)?,
             unwanted_count: layout.region("the ignored texels", 4)?,
@@ -120,9 +128,9 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
             range,
             bins: bins.count as u32,
             accumulate,
-            scratch: layout.finish(),
-            types: PhantomData,
-        })
+            workspace: Workspace::new("histogram", layout)?,
+        };
+        Ok(TextureHistogram { plan: plan.into(), params: Default::default(), types: PhantomData })
     }
 }
 
@@ -137,60 +145,18 @@ impl<T: Texel> TextureHistogram<T> {
         ignored: Option<Slice<u32>>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.record_with(rec, texture, counts, ignored, &(), scratch)
-    }
-}
-
-impl<T: Texel, P: Pod> TextureHistogram<T, P> {
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.scratch
-    }
-
-    /// The number of bins.
-    pub fn bins(&self) -> u64 {
-        self.bins.into()
-    }
-
-    /// The cost for a texture of this size, as [`Bincount::cost`](crate::Bincount::cost) counts.
-    /// A texel counts as four bytes, whatever its format.
-    pub fn cost(&self, size: [u32; 2]) -> Cost {
-        let size = self.tiles.clamp(size);
-        let (texels, clears) = (texels(size), u32::from(!self.accumulate));
-        let atomics = self.shape.most_atomics(texels, self.tiles.count(size) as u32, 1);
-        Cost {
-            dispatches: 2 * clears + u32::from(texels > 0),
-            data_bytes: 4 * texels,
-            status_bytes: 4 * (u64::from(clears) * (self.bins() + 1) + atomics),
-        }
-    }
-
-    /// As [`TextureHistogram::record`], for a custom map with parameters.
-    pub fn record_with(
-        &self,
-        rec: &mut Recorder,
-        texture: Texture<T>,
-        counts: Slice<u32>,
-        ignored: Option<Slice<u32>>,
-        params: &P,
-        scratch: Bytes,
-    ) -> Result<()> {
-        let Texture { view: image, origin, size, .. } = texture;
-        let Self { range, bins, .. } = *self;
-        let (tiles, params) = (self.tiles.check(size)?, params_of(params)?);
-        let tiles_each = self.shape.sharing.tiles_each(tiles, 1);
-        let (sums, wanted) = (check_output(counts, bins)?, check_ignored(ignored)?);
-        let scratch = self.scratch.check("histogram", scratch)?;
-        check_disjoint(&[
-            Operand::Written("the output", sums),
-            Operand::Written("ignored", wanted.unwrap_or_default()),
-            Operand::Written("scratch", scratch),
-        ])?;
-        let ignored = wanted.unwrap_or(self.unwanted_count.of(scratch));
+        let (plan, Texture { view: image, origin, size, .. }) = (&*self.plan, texture);
+        let Plan { range, bins, .. } = *plan;
+        let (tiles, params) = (plan.tiles.check(size)?, self.params);
+        let tiles_each = plan.shape.sharing.tiles_each(tiles, 1);
+        let mut call = plan.workspace.call(scratch)?;
+        let (sums, wanted) =
+            (check_output(&mut call, counts, bins)?, check_ignored(&mut call, ignored)?);
+        let ignored = wanted.unwrap_or(plan.unwanted_count.of(call.scratch));
         rec.chain(c"vkprim texture histogram", |rec| {
-            if !self.accumulate {
-                self.clear.record(rec, sums)?;
-                self.clear.record(rec, wanted.unwrap_or_default())?;
+            if !plan.accumulate {
+                plan.clear.record(rec, sums)?;
+                plan.clear.record(rec, wanted.unwrap_or_default())?;
                 rec.compute_barrier();
             }
             let args = bincount_texels::Args {
@@ -205,7 +171,55 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
                 tiles_each,
                 params,
             };
-            rec.dispatch(&self.kernel, &args, Grid::Linear(tiles.div_ceil(tiles_each)))
+            rec.dispatch(&plan.kernel, &args, Grid::Linear(tiles.div_ceil(tiles_each)))
         })
+    }
+}
+
+impl<T: Texel, P: Pod> TextureHistogram<T, P> {
+    /// The same histogram with these parameters for its custom map, ready to record. It shares the
+    /// pipelines, and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<TextureHistogram<T>> {
+        Ok(TextureHistogram {
+            plan: self.plan.clone(),
+            params: params_of(params)?,
+            types: PhantomData,
+        })
+    }
+
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.plan.workspace.scratch
+    }
+
+    /// The number of bins.
+    pub fn bins(&self) -> u64 {
+        self.plan.bins.into()
+    }
+
+    /// The cost for a texture of this size, as [`Bincount::cost`](crate::Bincount::cost) counts.
+    /// A texel counts as four bytes, whatever its format.
+    pub fn cost(&self, size: [u32; 2]) -> Cost {
+        let size = self.plan.tiles.clamp(size);
+        let (texels, clears) = (texels(size), u32::from(!self.plan.accumulate));
+        let atomics = self.plan.shape.most_atomics(texels, self.plan.tiles.count(size) as u32, 1);
+        Cost {
+            dispatches: 2 * clears + u32::from(texels > 0),
+            data_bytes: 4 * texels,
+            status_bytes: 4 * (u64::from(clears) * (self.bins() + 1) + atomics),
+        }
+    }
+
+    /// The same as [`TextureHistogram::with`], then [`TextureHistogram::record`].
+    pub fn record_with(
+        &self,
+        rec: &mut Recorder,
+        texture: Texture<T>,
+        counts: Slice<u32>,
+        ignored: Option<Slice<u32>>,
+        params: &P,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.with(params)?.record(rec, texture, counts, ignored, scratch)
     }
 }

@@ -1,5 +1,6 @@
 //! The borrowed device: handles, limits, tuning and errors.
 
+mod classes;
 mod error;
 mod features;
 mod flags;
@@ -10,12 +11,12 @@ mod limits;
 mod measured;
 mod parameters;
 mod profile;
-mod revisions;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ash::vk;
 
+pub(crate) use classes::{Class, Subclasses, is_among};
 pub use error::{Error, Result};
 pub(crate) use error::{ensure, failed};
 pub use features::{Features, Requirement, requirements};

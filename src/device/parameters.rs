@@ -24,6 +24,17 @@ impl<'a> Parameters<'a> {
         Ok(value)
     }
 
+    /// `name`, or the `old` name of the same parameter if the entry sets that.
+    pub fn name_in_use(&self, name: &'static str, old: &'static str) -> Result<&'static str> {
+        let uses_old = self.given(old)?.is_some();
+        self.require(
+            old,
+            self.given(name)?.is_none(),
+            &format!("left out, since {name} is the same"),
+        )?;
+        Ok(if uses_old { old } else { name })
+    }
+
     pub fn power_of_two(&self, name: &str, default: u32, least: u32, most: u32) -> Result<u32> {
         let value = self.get(name, default, least, most)?;
         self.require(name, value.is_power_of_two(), "a power of two")?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::revisions::current_revision;
+use super::classes::current_revision;
 use super::{Error, Result, ensure};
 
 const MAGIC: &str = "vkprim-profile";

@@ -28,6 +28,11 @@ pub use plan::Plan;
 pub(crate) use program::Arrays;
 pub use transform::Fft;
 
+use crate::device::{Class, is_among};
+
+pub(crate) const CLASSES: &[Class] =
+    &[Class { name: "fft", revision: 1, has: |rest| is_among(rest, &[&["f32", "f64"]]) }];
+
 /// A complex number: its real part, then its imaginary part.
 pub type Complex<T> = [T; 2];
 

@@ -92,6 +92,11 @@ impl Gpu {
         }
         Ok(data)
     }
+
+    /// For a slice of one element.
+    pub(crate) fn read_first<T: Pod>(&self, slice: Slice<T>) -> Result<T> {
+        Ok(self.read(slice)?.pop().unwrap_or_else(bytemuck::Zeroable::zeroed))
+    }
 }
 
 fn as_bytes<T: Pod>(data: &[T]) -> Result<&[u8]> {

@@ -10,7 +10,7 @@ use gpu_allocator::vulkan::Allocation;
 
 use super::Context;
 use crate::device::{Share, ensure, failed};
-use crate::reduce::texture::texels;
+use crate::tile::texels;
 use crate::{Gpu, ImageView, RawImageView, Result, Texel, Texture};
 
 const LAYOUT: vk::ImageLayout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;

@@ -1,7 +1,6 @@
 //! The standalone layer: a device, queue and allocator of vkprim's own, all in safe code.
 
 mod adapter;
-mod bincount;
 mod buffer;
 mod commands;
 mod context;
@@ -9,10 +8,6 @@ mod fft;
 mod image;
 mod instance;
 mod job;
-mod reduce;
-mod scan;
-mod select;
-pub(crate) mod sort;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod timer;
@@ -21,7 +16,6 @@ mod trace;
 
 use std::sync::Arc;
 
-pub use bincount::Binned;
 pub use buffer::Buffer;
 pub use commands::Commands;
 use context::Context;

@@ -7,11 +7,14 @@ use bytemuck::Pod;
 use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments, reduce_tiles};
 use super::operator::{Op, Reduction, build_kernel};
 use super::segments::Segmented;
-use super::{Reduce, Reducible, Texel, TextureReduceBuilder};
+use super::{Plan, Reduce, Reducible, TextureReduceBuilder};
 use crate::device::{Parameters, ensure};
 use crate::record::{ScratchLayout, check_loops, check_max_len, check_workgroups};
-use crate::scan::tiler::Tiler;
-use crate::{Device, Kernel, Operator, Result};
+use crate::tile::{Grids, Tiler, Workspace};
+use crate::{Device, Kernel, Operator, Result, Texel};
+
+/// A bound on the loop rounds in which a workgroup joins its invocations' results for one segment.
+const TEAM_ROUNDS: u32 = 160;
 
 /// The description of a [`Reduce`].
 #[derive(Clone, Debug)]
@@ -108,7 +111,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         self
     }
 
-    /// Also builds [`Reduce::record_segments`], for at most this many segments.
+    /// Lets [`Reduce::record`] take up to this many [`Segments`](crate::Segments).
     pub fn max_segments(mut self, segments: u64) -> Self {
         self.max_segments = Some(segments);
         self
@@ -153,7 +156,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             check_max_len(device, "reduction's offsets", Some(most.saturating_add(1)), 4)?;
             let most = check_max_len(device, "reduction's output", Some(most), results)?;
             // At worst each segment of a batch has a round of the workgroup to itself.
-            let rounds = reduction.channels * (2 * items + 160);
+            let rounds = reduction.channels * (2 * items + TEAM_ROUNDS);
             let affordable = device.limits().loop_budget.map_or(u32::MAX, |all| all / 2 / rounds);
             let most_batch = affordable.clamp(1, workgroup);
             check_loops(device, u64::from(most_batch * rounds) + tiles / u64::from(workgroup))?;
@@ -166,13 +169,12 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
                 inner_tiles: kernel!(reduce_inner_tiles, bands: bands),
                 segments: kernel!(reduce_segments, bands: 1),
                 plan: layout.region("the plan", 16)?,
-                grids: layout.region("the grids", 24)?,
+                grids: Grids::new(device, &mut layout, 2)?,
                 most_batch,
                 max_segments: most,
-                max_workgroups: device.limits().max_workgroups,
             });
         }
-        Ok(Reduce {
+        let plan = Plan {
             tiles: kernel!(reduce_tiles, bands: bands),
             finish: reduction.finish(device, workgroup, items, tiles)?,
             segments,
@@ -181,9 +183,9 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             tiler,
             partials,
             max_len,
-            scratch: layout.finish(),
-            types: PhantomData,
-        })
+            workspace: Workspace::new("reduction", layout)?,
+        };
+        Ok(Reduce { plan: plan.into(), params: Default::default(), types: PhantomData })
     }
 
     fn check_field(&self) -> Result<()> {

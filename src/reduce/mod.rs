@@ -4,14 +4,16 @@ mod builder;
 mod element;
 mod operator;
 mod segments;
+#[cfg(feature = "standalone")]
+mod slices;
 mod texels;
-pub(crate) mod texture;
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/reduce.rs"));
 }
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 pub use builder::ReduceBuilder;
 use bytemuck::Pod;
@@ -20,13 +22,17 @@ use kernels::{reduce_finish, reduce_tiles};
 use operator::Reduction;
 use segments::Segmented;
 pub use texels::{TextureReduce, TextureReduceBuilder};
-pub use texture::{Texel, Texture};
 
-use crate::device::ensure;
-use crate::record::{Operand, Region, check_disjoint, with_len};
-use crate::scan::custom::params_of;
-use crate::scan::tiler::Tiler;
-use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Class, ensure, is_among};
+use crate::record::{Region, with_len};
+use crate::tile::{Call, Params, Tiler, Workspace, params_of};
+use crate::{Bytes, Cost, Extent, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
+
+pub(crate) const CLASSES: &[Class] = &[Class {
+    name: "reduce",
+    revision: 1,
+    has: |rest| is_among(rest, &[&["buffer", "texture", "custom"]]),
+}];
 
 /// The reduction of a buffer of `T` to a result `R`, with a custom operator's parameters `P`.
 ///
@@ -49,6 +55,14 @@ use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reduce<T, R = T, P = ()> {
+    plan: Arc<Plan>,
+    params: Params,
+    types: PhantomData<fn(T, P) -> R>,
+}
+
+/// A reduction without its types.
+#[derive(Debug)]
+struct Plan {
     tiles: Kernel<reduce_tiles::Args>,
     finish: Kernel<reduce_finish::Args>,
     segments: Option<Segmented>,
@@ -57,41 +71,54 @@ pub struct Reduce<T, R = T, P = ()> {
     tiler: Tiler,
     partials: Region,
     max_len: u32,
-    scratch: Scratch,
-    types: PhantomData<fn(T, P) -> R>,
+    workspace: Workspace,
 }
 
 impl<T: Pod, R: Pod> Reduce<T, R> {
     /// Writes the result for the first `len` elements of `input` to the first element of `output`.
+    /// `extent` is that [`Len`], or else [`Segments`](crate::Segments): then each one's result goes to
+    /// `output` in turn, and indices count from the start of `input`, whose length is the capacity.
     pub fn record(
         &self,
         rec: &mut Recorder,
         input: Slice<T>,
         output: Slice<R>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.record_with(rec, input, output, &(), len, scratch)
+        let call = self.plan.workspace.call(scratch)?;
+        match extent.into() {
+            Extent::First(len) => self.record_first(rec, call, input, output, len),
+            Extent::Segments(segments) => self.record_each(rec, call, input, output, segments),
+        }
     }
 }
 
 impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
+    /// The same reduction with these parameters for its custom operator, ready to record. It shares the
+    /// pipelines, and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<Reduce<T, R>> {
+        Ok(Reduce { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+    }
+
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.scratch
+        self.plan.workspace.scratch
     }
 
     /// The cost of [`Reduce::record`] for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
-        let len = len.min(self.max_len.into());
+        let len = len.min(self.plan.max_len.into());
         Cost {
             dispatches: 1 + u32::from(len > 0),
-            data_bytes: len * self.field_bytes + size_of::<R>() as u64,
-            status_bytes: 2 * len.div_ceil(self.tiler.tile.into()) * self.reduction.tile_bytes(),
+            data_bytes: len * self.plan.field_bytes + size_of::<R>() as u64,
+            status_bytes: 2
+                * len.div_ceil(self.plan.tiler.tile.into())
+                * self.plan.reduction.tile_bytes(),
         }
     }
 
-    /// As [`Reduce::record`], for a custom operator with parameters.
+    /// The same as [`Reduce::with`], then [`Reduce::record`].
     pub fn record_with(
         &self,
         rec: &mut Recorder,
@@ -101,38 +128,44 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let length = len.check(self.max_len, &[("input", input.len())])?;
-        let scratch = self.scratch.check("reduction", scratch)?;
-        let source = input.truncate(length.capacity.into()).bytes();
-        let target = check_output(output)?;
-        check_disjoint(&[
-            Operand::Read("input", source),
-            Operand::Written("output", target),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the length", length.on_device.unwrap_or_default()),
-        ])?;
-        let (params, partials) = (params_of(params)?, self.partials.of(scratch));
-        let given = self.tiler.given(length, scratch);
+        self.with(params)?.record(rec, input, output, len, scratch)
+    }
+}
+
+impl<T: Pod, R: Pod> Reduce<T, R> {
+    fn record_first(
+        &self,
+        rec: &mut Recorder,
+        mut call: Call,
+        input: Slice<T>,
+        output: Slice<R>,
+        len: Len,
+    ) -> Result<()> {
+        let (plan, params) = (&*self.plan, self.params);
+        let length = call.length(len, plan.max_len, &[("input", input.len())])?;
+        let source = call.reads("input", input, length.capacity)?;
+        let target = check_output(&mut call, output)?;
+        let (given, partials) = (call.given(length), plan.partials.of(call.scratch));
         rec.chain(c"vkprim reduce", |rec| {
             if length.capacity > 0 {
-                let per_tile = self.tiler.begin(rec, length, scratch)?;
+                let per_tile = plan.tiler.begin(rec, &call, length)?;
                 let args = with_len!(given, reduce_tiles { source, partials, params });
-                rec.dispatch(&self.tiles, args, per_tile)?;
+                rec.dispatch(&plan.tiles, args, per_tile)?;
                 rec.compute_barrier();
             }
             let args = with_len!(given, reduce_finish { partials, target, texture_tiles: 0 });
-            rec.dispatch(&self.finish, args, Grid::Linear(self.reduction.channels))
+            rec.dispatch(&plan.finish, args, Grid::Linear(plan.reduction.channels))
         })
     }
 }
 
 /// The element of `output` that takes the result.
-fn check_output<R: Pod>(output: Slice<R>) -> Result<Bytes> {
+fn check_output<R: Pod>(call: &mut Call, output: Slice<R>) -> Result<Bytes> {
     ensure!(
         !output.is_empty(),
         InvalidArgument,
         "output is empty but the result takes {} bytes",
         size_of::<R>()
     );
-    Ok(output.truncate(1).bytes())
+    call.writes("output", output, 1u32)
 }

@@ -1,25 +1,24 @@
 //! What a reduction computes, as its kernels are told.
 
 use super::Reducible;
+use super::kernels::constants::operator;
 use super::kernels::reduce_finish;
 use crate::device::Parameters;
 use crate::record::check_loops;
-use crate::scan::custom::CustomKernels;
-use crate::scan::number::sealed::Sealed;
-use crate::scan::number::{Format, Kind, require_float64};
+use crate::tile::{CustomKernels, Format, Kind, Sealed, require_float64};
 use crate::{Device, Kernel, Limits, Result};
 
-/// As in `operator.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub(super) enum Op {
-    Sum,
-    WideSum,
-    Mean,
-    Min,
-    Max,
-    MinMax,
-    Argmin,
-    Argmax,
+    Sum = operator::SUM,
+    WideSum = operator::WIDE_SUM,
+    Mean = operator::MEAN,
+    Min = operator::MIN,
+    Max = operator::MAX,
+    MinMax = operator::MIN_MAX,
+    Argmin = operator::ARGMIN,
+    Argmax = operator::ARGMAX,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +38,7 @@ macro_rules! build_kernel {
         let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
         let spec = $kernel::Spec { kind, wide, operator, channels, $($spec)* };
         let builtin = $kernel::shader($device, $kernel::Variant { $($variant)* }, spec)?;
-        let shader = $crate::scan::custom::CustomKernels::replace(custom, $device, builtin)?;
+        let shader = $crate::tile::CustomKernels::replace(custom, $device, builtin)?;
         $crate::Kernel::build($device, shader)?
     }};
 }

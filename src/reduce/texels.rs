@@ -1,17 +1,19 @@
 //! The reduction of a texture.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 
+use super::check_output;
 use super::kernels::{reduce_finish, reduce_texels};
 use super::operator::{Reduction, build_kernel};
-use super::texture::{TextureTiles, texels};
-use super::{Texel, Texture, check_output};
 use crate::device::{Parameters, ensure};
-use crate::record::{Operand, Region, ScratchLayout, check_disjoint, check_workgroups};
-use crate::scan::custom::params_of;
-use crate::{Bytes, Cost, Device, Grid, Kernel, Operator, Recorder, Result, Scratch, Slice};
+use crate::record::{Region, ScratchLayout, check_workgroups};
+use crate::tile::{Params, TextureTiles, Workspace, params_of, texels};
+use crate::{
+    Bytes, Cost, Device, Grid, Kernel, Operator, Recorder, Result, Scratch, Slice, Texel, Texture,
+};
 
 /// The reduction of a texture with texels `T` to a result `R`, with parameters `P`.
 ///
@@ -32,13 +34,20 @@ use crate::{Bytes, Cost, Device, Grid, Kernel, Operator, Recorder, Result, Scrat
 /// ```
 #[derive(Clone, Debug)]
 pub struct TextureReduce<T, R, P = ()> {
+    plan: Arc<Plan>,
+    params: Params,
+    types: PhantomData<fn(T, P) -> R>,
+}
+
+/// The reduction without its types.
+#[derive(Debug)]
+struct Plan {
     texels: Kernel<reduce_texels::Args>,
     finish: Kernel<reduce_finish::Args>,
     reduction: Reduction,
     tiles: TextureTiles,
     partials: Region,
-    scratch: Scratch,
-    types: PhantomData<fn(T, P) -> R>,
+    workspace: Workspace,
 }
 
 /// The description of a [`TextureReduce`].
@@ -94,7 +103,7 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduceBuilder<T, R, P> {
         check_workgroups(device.limits(), tiles.most())?;
         let mut layout = ScratchLayout::new(device);
         let texel = T::FORMAT.kind as u32;
-        Ok(TextureReduce {
+        let plan = Plan {
             partials: layout.region("the tiles' results", tiles.most() * reduction.tile_bytes())?,
             texels: build_kernel!(
                 device,
@@ -105,9 +114,9 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduceBuilder<T, R, P> {
             finish: reduction.finish(device, workgroup, items, tiles.most())?,
             reduction,
             tiles,
-            scratch: layout.finish(),
-            types: PhantomData,
-        })
+            workspace: Workspace::new("reduction", layout)?,
+        };
+        Ok(TextureReduce { plan: plan.into(), params: Default::default(), types: PhantomData })
     }
 }
 
@@ -120,48 +129,14 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
         output: Slice<R>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.record_with(rec, texture, output, &(), scratch)
-    }
-}
-
-impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.scratch
-    }
-
-    /// The cost for a texture of this size. A texel counts as four bytes, whatever its format.
-    pub fn cost(&self, size: [u32; 2]) -> Cost {
-        let size = self.tiles.clamp(size);
-        let tiles = self.tiles.count(size);
-        Cost {
-            dispatches: 1 + u32::from(tiles > 0),
-            data_bytes: 4 * texels(size) + size_of::<R>() as u64,
-            status_bytes: 2 * tiles * self.reduction.tile_bytes(),
-        }
-    }
-
-    /// As [`TextureReduce::record`], for a custom operator with parameters.
-    pub fn record_with(
-        &self,
-        rec: &mut Recorder,
-        texture: Texture<T>,
-        output: Slice<R>,
-        params: &P,
-        scratch: Bytes,
-    ) -> Result<()> {
-        let Texture { view: image, origin, size, .. } = texture;
-        let (tiles, target) = (self.tiles.check(size)?, check_output(output)?);
-        let scratch = self.scratch.check("reduction", scratch)?;
-        check_disjoint(&[
-            Operand::Written("output", target),
-            Operand::Written("scratch", scratch),
-        ])?;
-        let (params, partials) = (params_of(params)?, self.partials.of(scratch));
+        let (plan, Texture { view: image, origin, size, .. }) = (&*self.plan, texture);
+        let mut call = plan.workspace.call(scratch)?;
+        let (tiles, target) = (plan.tiles.check(size)?, check_output(&mut call, output)?);
+        let (params, partials) = (self.params, plan.partials.of(call.scratch));
         rec.chain(c"vkprim texture reduce", |rec| {
             if tiles > 0 {
                 let args = reduce_texels::Args { image, partials, origin, size, tiles, params };
-                rec.dispatch(&self.texels, &args, Grid::Linear(tiles))?;
+                rec.dispatch(&plan.texels, &args, Grid::Linear(tiles))?;
                 rec.compute_barrier();
             }
             let args = reduce_finish::Args {
@@ -170,9 +145,49 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
                 texture_tiles: tiles,
                 len: texels(size) as u32,
                 len_on_device: 0,
-                device_len: partials,
+                device_len: call.unread,
             };
-            rec.dispatch(&self.finish, &args, Grid::Linear(self.reduction.channels))
+            rec.dispatch(&plan.finish, &args, Grid::Linear(plan.reduction.channels))
         })
+    }
+}
+
+impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
+    /// The same reduction with these parameters for its custom operator, ready to record. It shares the
+    /// pipelines, and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<TextureReduce<T, R>> {
+        Ok(TextureReduce {
+            plan: self.plan.clone(),
+            params: params_of(params)?,
+            types: PhantomData,
+        })
+    }
+
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.plan.workspace.scratch
+    }
+
+    /// The cost for a texture of this size. A texel counts as four bytes, whatever its format.
+    pub fn cost(&self, size: [u32; 2]) -> Cost {
+        let size = self.plan.tiles.clamp(size);
+        let tiles = self.plan.tiles.count(size);
+        Cost {
+            dispatches: 1 + u32::from(tiles > 0),
+            data_bytes: 4 * texels(size) + size_of::<R>() as u64,
+            status_bytes: 2 * tiles * self.plan.reduction.tile_bytes(),
+        }
+    }
+
+    /// The same as [`TextureReduce::with`], then [`TextureReduce::record`].
+    pub fn record_with(
+        &self,
+        rec: &mut Recorder,
+        texture: Texture<T>,
+        output: Slice<R>,
+        params: &P,
+        scratch: Bytes,
+    ) -> Result<()> {
+        self.with(params)?.record(rec, texture, output, scratch)
     }
 }

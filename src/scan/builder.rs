@@ -4,21 +4,27 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::custom::CustomKernels;
 use super::kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
-use super::number::{Format, Kind, require_float64};
-use super::tiler::Tiler;
 use super::tuning::Tuning;
-use super::{Number, Operator, Scan, Sweep};
+use super::{Plan, Scan, Sweep};
 use crate::record::{Faults, ScratchLayout, check_loops, check_max_len};
-use crate::{Device, Kernel, Result};
+use crate::tile::{CustomKernels, Format, Kind, Tiler, Workspace, operators, require_float64};
+use crate::{Device, Kernel, Number, Operator, Result};
 
-/// As in `operator.glsl`.
+/// The spine keeps two runs of totals in registers, each of at most this many bytes and totals.
+const RUN_BYTES: u32 = 64;
+const MOST_IN_RUN: u32 = 4;
+/// A bound on the loop rounds of the spine for one chunk: those over its runs and the levels of a
+/// workgroup scan, and one for each this many invocations, whose totals that scan adds in turn.
+const CHUNK_ROUNDS: u32 = 40;
+const INVOCATIONS_PER_ROUND: u32 = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 enum Op {
-    Sum,
-    Min,
-    Max,
+    Sum = operators::SUM,
+    Min = operators::MIN,
+    Max = operators::MAX,
 }
 
 /// The description of a [`Scan`].
@@ -105,10 +111,9 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         let mut layout = ScratchLayout::new(device);
         let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, 0)?;
         let tiles = tiler.tiles(max_len.into());
-        // The spine keeps two runs in registers.
-        let run = (64 / result_bytes.max(1)).clamp(1, 4);
+        let run = (RUN_BYTES / result_bytes.max(1)).clamp(1, MOST_IN_RUN);
         let chunks = tiles.div_ceil((run * workgroup).into());
-        check_loops(device, chunks * u64::from(40 + workgroup / 16))?;
+        check_loops(device, chunks * u64::from(CHUNK_ROUNDS + workgroup / INVOCATIONS_PER_ROUND))?;
         let totals = layout.region("the tiles' totals", tiles * u64::from(result_bytes))?;
         let prefixes = layout.region("the tiles' prefixes", tiles * u64::from(result_bytes))?;
 
@@ -129,8 +134,8 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
                 kind,
                 wide,
                 operator,
-                window: look_back.window,
-                spins: look_back.spins,
+                poll: look_back.poll,
+                spin: look_back.spin,
                 withhold_every: Faults::of(device).withhold_every,
             };
             let shader = scan_sweep::shader(device, Default::default(), spec)?;
@@ -138,7 +143,7 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
             let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, entry_words)?;
             sweep = Some(Sweep { kernel: Kernel::build(device, shader)?, tiler, look_back });
         }
-        Ok(Scan {
+        let plan = Plan {
             totals_kernel: Kernel::build(device, shader!(scan_totals, exclusive: false))?,
             spine: Kernel::build(device, shader!(scan_spine, exclusive: false, run))?,
             tiles: Kernel::build(device, shader!(scan_tiles, exclusive, staged).in_place())?,
@@ -149,8 +154,8 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
             max_len,
             workgroup,
             result_bytes,
-            scratch: layout.finish(),
-            types: PhantomData,
-        })
+            workspace: Workspace::new("scan", layout)?,
+        };
+        Ok(Scan { plan: plan.into(), params: Default::default(), types: PhantomData })
     }
 }

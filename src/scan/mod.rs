@@ -1,28 +1,28 @@
-//! Prefix scans, and the tiling that reduce, select and bincount share with them.
+//! Prefix scans.
 
 mod builder;
-pub(crate) mod custom;
-pub(crate) mod number;
-pub(crate) mod tiler;
-pub(crate) mod tuning;
+#[cfg(feature = "standalone")]
+mod slices;
+mod tuning;
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/scan.rs"));
 }
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 pub use builder::ScanBuilder;
 use bytemuck::Pod;
-pub use custom::Operator;
-use custom::{Params, params_of};
 use kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
-pub use number::Number;
-use tiler::Tiler;
-use tuning::LookBack;
 
-use crate::record::{Length, Operand, Region, check_disjoint, with_len};
+use crate::device::{Class, is_among};
+use crate::record::{Length, Region, with_len};
+use crate::tile::{Call, LookBack, Params, Tiler, Workspace, params_of};
 use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
+
+pub(crate) const CLASSES: &[Class] =
+    &[Class { name: "scan", revision: 1, has: |rest| is_among(rest, &[&["32", "64", "custom"]]) }];
 
 /// A prefix scan of elements `T` to results `R`, with a custom operator's parameters `P`.
 ///
@@ -40,6 +40,14 @@ use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scan<T, R = T, P = ()> {
+    plan: Arc<Plan>,
+    params: Params,
+    types: PhantomData<fn(T, P) -> R>,
+}
+
+/// A scan without its types.
+#[derive(Debug)]
+struct Plan {
     totals_kernel: Kernel<scan_totals::Args>,
     spine: Kernel<scan_spine::Args>,
     tiles: Kernel<scan_tiles::Args>,
@@ -50,8 +58,7 @@ pub struct Scan<T, R = T, P = ()> {
     max_len: u32,
     workgroup: u32,
     result_bytes: u32,
-    scratch: Scratch,
-    types: PhantomData<fn(T, P) -> R>,
+    workspace: Workspace,
 }
 
 /// The path that takes one pass.
@@ -69,7 +76,6 @@ struct Run {
     target: Bytes,
     params: Params,
     length: Length,
-    scratch: Bytes,
 }
 
 impl<T: Pod, R: Pod> Scan<T, R> {
@@ -82,7 +88,16 @@ impl<T: Pod, R: Pod> Scan<T, R> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.record_with(rec, input, output, &(), len, scratch)
+        let (plan, mut call) = (&*self.plan, self.plan.workspace.call(scratch)?);
+        let length =
+            call.length(len, plan.max_len, &[("input", input.len()), ("output", output.len())])?;
+        let source = call.reads("input", input, length.capacity)?;
+        let target = call.writes("output", output, length.capacity)?;
+        let run = Run { source, target, params: self.params, length };
+        rec.chain(c"vkprim scan", |rec| match &plan.sweep {
+            Some(sweep) if length.capacity > plan.tiler.tile => sweep.record(rec, &call, run),
+            _ => plan.reduce_then_scan(rec, &call, run),
+        })
     }
 }
 
@@ -95,12 +110,16 @@ impl<T: Pod> Scan<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.record_in_place_with(rec, data, &(), len, scratch)
+        let mut call = self.plan.workspace.call(scratch)?;
+        let length = call.length(len, self.plan.max_len, &[("data", data.len())])?;
+        let data = call.writes("data", data, length.capacity)?;
+        let run = Run { source: data, target: data, params: self.params, length };
+        rec.chain(c"vkprim scan", |rec| self.plan.reduce_then_scan(rec, &call, run))
     }
 }
 
 impl<T: Pod, P: Pod> Scan<T, T, P> {
-    /// As [`Scan::record_in_place`], for a custom operator with parameters.
+    /// The same as [`Scan::with`], then [`Scan::record_in_place`].
     pub fn record_in_place_with(
         &self,
         rec: &mut Recorder,
@@ -109,29 +128,26 @@ impl<T: Pod, P: Pod> Scan<T, T, P> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let length = len.check(self.max_len, &[("data", data.len())])?;
-        let scratch = self.scratch.check("scan", scratch)?;
-        let data = data.truncate(length.capacity.into()).bytes();
-        check_disjoint(&[
-            Operand::Written("data", data),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the length", length.on_device.unwrap_or_default()),
-        ])?;
-        let run = Run { source: data, target: data, params: params_of(params)?, length, scratch };
-        rec.chain(c"vkprim scan", |rec| self.reduce_then_scan(rec, run))
+        self.with(params)?.record_in_place(rec, data, len, scratch)
     }
 }
 
 impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
+    /// The same scan with these parameters for its custom operator, ready to record. It shares the
+    /// pipelines, and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<Scan<T, R>> {
+        Ok(Scan { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+    }
+
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.scratch
+        self.plan.workspace.scratch
     }
 
     /// The cost of [`Scan::record`] for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
-        let len = len.min(self.max_len.into());
-        match &self.sweep {
+        let len = len.min(self.plan.max_len.into());
+        match &self.plan.sweep {
             Some(Sweep { tiler, look_back, .. }) if tiler.tiles(len) > 1 => Cost {
                 dispatches: 2,
                 data_bytes: 2 * len * size_of::<T>() as u64,
@@ -143,18 +159,20 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
 
     /// The same for [`Scan::record_in_place`].
     pub fn cost_in_place(&self, len: u64) -> Cost {
-        let len = len.min(self.max_len.into());
-        let totals = self.tiler.tiles(len) - 1;
-        let read = len + totals * u64::from(self.tiler.tile);
+        let len = len.min(self.plan.max_len.into());
+        let totals = self.plan.tiler.tiles(len) - 1;
+        let read = len + totals * u64::from(self.plan.tiler.tile);
         Cost {
             dispatches: if totals > 0 { 3 } else { (len > 0).into() },
             data_bytes: read * size_of::<T>() as u64 + len * size_of::<R>() as u64,
             // A total is written and read; a prefix is written, and read by each invocation.
-            status_bytes: totals * u64::from(self.result_bytes) * u64::from(3 + self.workgroup),
+            status_bytes: totals
+                * u64::from(self.plan.result_bytes)
+                * u64::from(3 + self.plan.workgroup),
         }
     }
 
-    /// As [`Scan::record`], for a custom operator with parameters.
+    /// The same as [`Scan::with`], then [`Scan::record`].
     pub fn record_with(
         &self,
         rec: &mut Recorder,
@@ -164,31 +182,18 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let length =
-            len.check(self.max_len, &[("input", input.len()), ("output", output.len())])?;
-        let scratch = self.scratch.check("scan", scratch)?;
-        let source = input.truncate(length.capacity.into()).bytes();
-        let target = output.truncate(length.capacity.into()).bytes();
-        check_disjoint(&[
-            Operand::Read("input", source),
-            Operand::Written("output", target),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the length", length.on_device.unwrap_or_default()),
-        ])?;
-        let run = Run { source, target, params: params_of(params)?, length, scratch };
-        rec.chain(c"vkprim scan", |rec| match &self.sweep {
-            Some(sweep) if length.capacity > self.tiler.tile => sweep.record(rec, run),
-            _ => self.reduce_then_scan(rec, run),
-        })
+        self.with(params)?.record(rec, input, output, len, scratch)
     }
+}
 
-    fn reduce_then_scan(&self, rec: &mut Recorder, run: Run) -> Result<()> {
-        let Run { source, target, params, length, scratch } = run;
-        let (totals, prefixes) = (self.totals.of(scratch), self.prefixes.of(scratch));
-        let given = self.tiler.given(length, scratch);
+impl Plan {
+    fn reduce_then_scan(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
+        let Run { source, target, params, length } = run;
+        let (totals, prefixes) = (self.totals.of(call.scratch), self.prefixes.of(call.scratch));
+        let given = call.given(length);
         let mut per_tile = Grid::Linear(length.capacity.min(1));
         if length.capacity > self.tiler.tile {
-            per_tile = self.tiler.begin(rec, length, scratch)?;
+            per_tile = self.tiler.begin(rec, call, length)?;
             let args = with_len!(given, scan_totals { source, totals, params, target_at: 0 });
             rec.dispatch(&self.totals_kernel, args, per_tile)?;
             rec.compute_barrier();
@@ -205,10 +210,10 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
 }
 
 impl Sweep {
-    fn record(&self, rec: &mut Recorder, run: Run) -> Result<()> {
-        let Run { source, target, params, length, scratch } = run;
-        let per_tile = self.tiler.begin(rec, length, scratch)?;
-        let (given, status) = (self.tiler.given(length, scratch), self.tiler.status(scratch));
+    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
+        let Run { source, target, params, length } = run;
+        let per_tile = self.tiler.begin(rec, call, length)?;
+        let (given, status) = (call.given(length), self.tiler.status(call.scratch));
         let args = with_len!(given, scan_sweep { source, target, status, params });
         rec.dispatch(&self.kernel, args, per_tile)
     }

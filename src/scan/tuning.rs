@@ -1,32 +1,8 @@
-//! The shape of a tile, and look-back's parameters.
+//! A scan's tuning.
 
 use crate::device::Parameters;
+use crate::tile::LookBack;
 use crate::{Device, Limits, Result};
-
-/// The constants of `look_back.glsl`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LookBack {
-    pub window: u32,
-    pub spins: u32,
-}
-
-impl LookBack {
-    pub fn new(parameters: &Parameters, workgroup: u32) -> Result<Self> {
-        // Each lane of a subgroup may spin in turn, and all of it counts against the budget.
-        let most_spins = parameters.limits.loop_budget.map_or(1 << 16, |budget| budget / 64);
-        Ok(Self {
-            window: parameters.get("window", 32, 1, workgroup)?,
-            spins: parameters.get("spins", 1000, 0, most_spins)?,
-        })
-    }
-
-    /// The least status traffic: clearing, taking a tile, publishing twice, and one window's polls.
-    pub fn status_bytes(self, tiles: u64, entry_words: u32) -> u64 {
-        let ramp = tiles.min(self.window.into());
-        let polls = ramp * (ramp - 1) / 2 + (tiles - ramp) * u64::from(self.window);
-        4 * (tiles + (3 * tiles + 1 + polls) * u64::from(entry_words))
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -40,7 +16,7 @@ pub(super) struct Tuning {
 impl Tuning {
     pub fn new(device: &Device, class: &str, len: u64, result_bytes: u32) -> Result<Self> {
         device.tuned(class, len, |entry| {
-            let known = ["workgroup", "rows", "window", "spins", "sweep"];
+            let known = [&["workgroup", "rows", "sweep"][..], &LookBack::PARAMETERS].concat();
             let parameters = Parameters::new(device, entry, &known)?;
             let workgroup = parameters.workgroup(256, shared_bytes(result_bytes))?;
             Ok(Self {

@@ -7,11 +7,8 @@ use bytemuck::Pod;
 use super::element::Element;
 use super::kernels::select;
 use crate::device::{Parameters, ensure};
-use crate::record::{
-    Faults, Length, Operand, ScratchLayout, check_disjoint, check_loops, check_max_len, with_len,
-};
-use crate::scan::tiler::Tiler;
-use crate::scan::tuning::LookBack;
+use crate::record::{Faults, Length, ScratchLayout, check_loops, check_max_len, with_len};
+use crate::tile::{Call, LookBack, Tiler, Workspace};
 use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// Of a tile's entry in look-back.
@@ -48,7 +45,7 @@ pub struct Select<T> {
     also_wanted: bool,
     element: Element,
     max_len: u32,
-    scratch: Scratch,
+    workspace: Workspace,
     value: PhantomData<fn(T)>,
 }
 
@@ -88,9 +85,10 @@ impl Select<Indices> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let length = len.check(self.max_len, &[("flags", flags.len())])?;
+        let mut call = self.workspace.call(scratch)?;
+        let length = call.length(len, self.max_len, &[("flags", flags.len())])?;
         let target = output.truncate(length.capacity.into()).bytes();
-        self.run(rec, [Bytes::default(), target], flags, count, length, scratch)
+        self.run(rec, [Bytes::default(), target], flags, count, length, call)
     }
 }
 
@@ -130,7 +128,7 @@ impl<T> SelectBuilder<T> {
         // As LISTS of the kernel: a word of shared memory for each flag.
         let lists = element.bytes != 4;
         let (workgroup, mut rows, look_back) = device.tuned("select", max_len.into(), |entry| {
-            let known = ["workgroup", "rows", "window", "spins"];
+            let known = [&["workgroup", "rows"][..], &LookBack::PARAMETERS].concat();
             let parameters = Parameters::new(device, entry, &known)?;
             let workgroup = parameters.workgroup(256, SHARED_BYTES + 4 * u32::from(lists))?;
             let look_back = LookBack::new(&parameters, workgroup)?;
@@ -149,8 +147,8 @@ impl<T> SelectBuilder<T> {
             size: element.size(),
             indices: self.indices,
             also_wanted: self.also_wanted,
-            window: look_back.window,
-            spins: look_back.spins,
+            poll: look_back.poll,
+            spin: look_back.spin,
             withhold_every: Faults::of(device).withhold_every,
             ..Default::default()
         };
@@ -165,7 +163,7 @@ impl<T> SelectBuilder<T> {
             also_wanted: self.also_wanted,
             element,
             max_len,
-            scratch: layout.finish(),
+            workspace: Workspace::new("select", layout)?,
             value: PhantomData,
         })
     }
@@ -189,17 +187,18 @@ impl<T: Pod> Select<T> {
         scratch: Bytes,
     ) -> Result<()> {
         let held = [("input", input.len() / self.width), ("flags", flags.len())];
-        let length = len.check(self.max_len, &held)?;
+        let mut call = self.workspace.call(scratch)?;
+        let length = call.length(len, self.max_len, &held)?;
         let used = u64::from(length.capacity) * self.width;
         let elements = [input, output].map(|slice| slice.truncate(used).bytes());
-        self.run(rec, elements, flags, count, length, scratch)
+        self.run(rec, elements, flags, count, length, call)
     }
 }
 
 impl<T> Select<T> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.scratch
+        self.workspace.scratch
     }
 
     /// The cost for `len` flags, of which `kept` are set and have room.
@@ -225,7 +224,7 @@ impl<T> Select<T> {
         flags: Slice<u32>,
         count: Slice<u32>,
         length: Length,
-        scratch: Bytes,
+        mut call: Call,
     ) -> Result<()> {
         ensure!(!count.is_empty(), InvalidArgument, "count is empty but must hold one element");
         ensure!(
@@ -242,30 +241,18 @@ impl<T> Select<T> {
              with also_wanted to keep what fits and learn how many there were",
             length.capacity
         );
-        let target = target.truncate(u64::from(room) * u64::from(self.element.bytes));
-        let scratch = self.scratch.check("select", scratch)?;
-        let (flags, count) = (
-            flags.truncate(length.capacity.into()).bytes(),
-            count.truncate(self.count_words()).bytes(),
-        );
-        check_disjoint(&[
-            Operand::Read("input", source),
-            Operand::Read("flags", flags),
-            Operand::Written("output", target),
-            Operand::Written("count", count),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the length", length.on_device.unwrap_or_default()),
-        ])?;
         // The kernel runs on an empty input too, to write the count.
-        let [source, flags] = [source, flags]
-            .map(|slice| if slice.is_empty() { self.tiler.unused(scratch) } else { slice });
-        let target = if target.is_empty() { self.tiler.spare(scratch) } else { target };
+        let source = call.reads("input", source, source.len())?;
+        let flags = call.reads("flags", flags, length.capacity)?;
+        let target =
+            call.writes("output", target, u64::from(room) * u64::from(self.element.bytes))?;
+        let count = call.writes("count", count, self.count_words())?;
         let [(source, source_lead), (target, target_lead)] =
             [source, target].map(|slice| self.element.bind(slice));
         let source_len = length.capacity;
-        let (given, status) = (self.tiler.given(length, scratch), self.tiler.status(scratch));
+        let (given, status) = (call.given(length), self.tiler.status(call.scratch));
         rec.chain(c"vkprim select", |rec| {
-            let per_tile = self.tiler.begin(rec, length, scratch)?;
+            let per_tile = self.tiler.begin(rec, &call, length)?;
             let args = with_len!(
                 given,
                 select {

@@ -6,12 +6,15 @@ use bytemuck::Pod;
 
 use super::element::Element;
 use super::kernels::gather;
-use crate::record::{Operand, ScratchLayout, check_disjoint, check_loops, check_max_len, with_len};
-use crate::scan::tiler::Tiler;
+use crate::record::{ScratchLayout, check_loops, check_max_len, with_len};
+use crate::tile::{Tiler, Workspace};
 use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 /// The words that a workgroup moves, unless one element has more.
 const TILE_WORDS: u32 = 1024;
+
+/// A round of the copy has two loops of four within it.
+const MOST_ROUNDS_PER_WORD: u32 = 6;
 
 /// Copies the elements that a list of indices names, such as a grade.
 ///
@@ -36,7 +39,7 @@ pub struct Gather<T> {
     width: u64,
     element: Element,
     max_len: u32,
-    scratch: Scratch,
+    workspace: Workspace,
     value: PhantomData<fn(T)>,
 }
 
@@ -74,7 +77,7 @@ impl<T: Pod> GatherBuilder<T> {
         let element = Element::new::<T>(device, "gather", self.width)?;
         let max_len = check_max_len(device, "gather", self.max_len, element.bytes.into())?;
         let workgroup = device.limits().max_invocations.min(256);
-        check_loops(device, (6 * (element.words() / workgroup)).into())?;
+        check_loops(device, (MOST_ROUNDS_PER_WORD * (element.words() / workgroup)).into())?;
         let tile = (TILE_WORDS / element.words()).max(1);
         let spec = gather::Spec { workgroup, size: element.size(), tile };
         let shader =
@@ -86,7 +89,7 @@ impl<T: Pod> GatherBuilder<T> {
             width: self.width,
             element,
             max_len,
-            scratch: layout.finish(),
+            workspace: Workspace::new("gather", layout)?,
             value: PhantomData,
         })
     }
@@ -95,7 +98,7 @@ impl<T: Pod> GatherBuilder<T> {
 impl<T: Pod> Gather<T> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.scratch
+        self.workspace.scratch
     }
 
     /// The cost for a host length. A device length can add one dispatch.
@@ -117,28 +120,21 @@ impl<T: Pod> Gather<T> {
         scratch: Bytes,
     ) -> Result<()> {
         let held = [("order", order.len()), ("output", output.len() / self.width)];
-        let length = len.check(self.max_len, &held)?;
-        let scratch = self.scratch.check("gather", scratch)?;
-        let order = order.truncate(length.capacity.into()).bytes();
-        let target = output.truncate(u64::from(length.capacity) * self.width).bytes();
-        check_disjoint(&[
-            Operand::Read("input", input.bytes()),
-            Operand::Read("order", order),
-            Operand::Written("output", target),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the length", length.on_device.unwrap_or_default()),
-        ])?;
+        let mut call = self.workspace.call(scratch)?;
+        let length = call.length(len, self.max_len, &held)?;
+        let source = call.reads("input", input, input.len())?;
+        let order = call.reads("order", order, length.capacity)?;
+        let target = call.writes("output", output, u64::from(length.capacity) * self.width)?;
         if length.capacity == 0 {
             return Ok(());
         }
         // An input with more elements than this cannot be bound, and the dispatch says so.
         let source_len = u32::try_from(input.len() / self.width).unwrap_or(u32::MAX);
-        let source = if source_len == 0 { self.tiler.unused(scratch) } else { input.bytes() };
         let [(source, source_lead), (target, target_lead)] =
             [source, target].map(|slice| self.element.bind(slice));
-        let given = self.tiler.given(length, scratch);
+        let given = call.given(length);
         rec.chain(c"vkprim gather", |rec| {
-            let per_tile = self.tiler.begin(rec, length, scratch)?;
+            let per_tile = self.tiler.begin(rec, &call, length)?;
             let args = with_len!(
                 given,
                 gather { source, order, target, source_len, source_lead, target_lead }

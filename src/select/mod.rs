@@ -4,6 +4,8 @@ mod compact;
 mod element;
 mod gather;
 mod indirect;
+#[cfg(feature = "standalone")]
+mod slices;
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/select.rs"));
@@ -12,3 +14,7 @@ mod kernels {
 pub use compact::{Indices, Select, SelectBuilder};
 pub use gather::{Gather, GatherBuilder};
 pub use indirect::{Indirect, IndirectBuilder};
+
+use crate::device::Class;
+
+pub(crate) const CLASSES: &[Class] = &[Class { name: "select", revision: 1, has: str::is_empty }];

@@ -11,7 +11,8 @@ use super::plan::Plan;
 use super::problem::{Payload, Request, Shape};
 use super::run::Slices;
 use crate::{
-    Algorithm, Bytes, Cost, Device, Key, Len, Operator, Recorder, Result, Scratch, Segments, Slice,
+    Algorithm, Bytes, Cost, Device, Extent, Key, Operator, Recorder, Result, Scratch, Segments,
+    Slice,
 };
 
 /// The permutation that sorts keys `K` (argsort), with ties in index order. The keys stay.
@@ -27,7 +28,7 @@ use crate::{
 /// assert_eq!(gpu.read(order.slice())?, [2, 3, 0, 1]);
 /// # Ok::<(), vkprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Grade<K> {
     plan: Plan,
     key: PhantomData<fn(K)>,
@@ -97,7 +98,7 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
-    /// Grades up to `count` [`Segments`] at a time, each on its own, by `record_segments`. It replaces
+    /// Grades up to `count` [`Segments`] at a time, each on its own. It replaces
     /// an earlier [`row_len`](Self::row_len).
     pub fn max_segments(mut self, count: u64) -> Self {
         self.request.shape = Shape::Segments { most: count };
@@ -135,7 +136,9 @@ impl<K: Pod> Grade<K> {
         self.plan.cost(len)
     }
 
-    /// Records a grade of the first `len` keys into `order`. Barriers before and after are the
+    /// Records a grade of the first [`Len`](crate::Len) keys, or of each of some [`Segments`], into `order`.
+    /// Indices count from their row's or segment's start, unless the grade is
+    /// [absolute](GradeBuilder::absolute). Barriers before and after are the
     /// caller's: compute shaders read the keys and a device length, and read and write `order`
     /// and scratch.
     pub fn record(
@@ -143,14 +146,13 @@ impl<K: Pod> Grade<K> {
         rec: &mut Recorder,
         keys: Slice<K>,
         order: Slice<u32>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, Slices::of_grade(keys.bytes(), order.bytes()), len.into(), scratch)
+        self.plan.record(rec, Slices::of_grade(keys.bytes(), order.bytes()), extent.into(), scratch)
     }
 
-    /// As [`Grade::record`] for each of `segments`. Indices count from their segment's start, as
-    /// they do from a row's, unless the grade is [absolute](GradeBuilder::absolute).
+    /// The same as [`Grade::record`].
     pub fn record_segments(
         &self,
         rec: &mut Recorder,
@@ -159,11 +161,6 @@ impl<K: Pod> Grade<K> {
         segments: Segments,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(
-            rec,
-            Slices::of_grade(keys.bytes(), order.bytes()),
-            segments.into(),
-            scratch,
-        )
+        self.record(rec, keys, order, segments, scratch)
     }
 }

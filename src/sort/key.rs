@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use crate::Result;
 use crate::device::ensure;
-use crate::scan::custom::CustomKernels;
+use crate::tile::CustomKernels;
 
 /// A type that sorts on the GPU: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`. None needs a device
 /// feature. Floats order as by `total_cmp`.

@@ -2,11 +2,10 @@
 
 use super::problem::Problem;
 use super::run::Run;
-use crate::{Cost, Recorder, Result, Scratch};
+use crate::{Cost, Recorder, Result};
 
 /// One way to sort, built for one problem.
 pub(super) trait Method: std::fmt::Debug + Send + Sync {
-    fn scratch(&self) -> Scratch;
     /// For at least one key, and at most `max_len`.
     fn cost(&self, problem: &Problem, len: u32) -> Cost;
     /// The run has at least one key, and one segment.

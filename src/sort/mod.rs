@@ -16,15 +16,17 @@ macro_rules! order_args {
 mod builder;
 mod comparison;
 mod grade;
-pub(crate) mod key;
+mod key;
 mod method;
 mod operation;
 mod pairs;
-pub(crate) mod plan;
+mod plan;
 mod prepare;
-pub(crate) mod problem;
+mod problem;
 mod radix;
-pub(crate) mod run;
+mod run;
+#[cfg(feature = "standalone")]
+pub(crate) mod slices;
 
 pub use builder::SortBuilder;
 pub use grade::{Grade, GradeBuilder};
@@ -32,6 +34,23 @@ pub use key::Key;
 pub use operation::{NoValues, Sort};
 pub use pairs::Pairs;
 pub use problem::Algorithm;
+
+use crate::device::{Class, Subclasses, is_among};
+
+pub(crate) const CLASSES: &[Class] = &[
+    Class { name: "sort", revision: 1, has: |rest| is_among(rest, SUBCLASSES) },
+    Class { name: "segmented", revision: 1, has: |rest| is_among(rest, SUBCLASSES) },
+    Class { name: "quicksort", revision: 1, has: is_quicksort },
+];
+const SUBCLASSES: Subclasses = &[&["k32", "k64"], &["keys", "v32", "v32.grade", "v64"]];
+
+/// A sort's subclasses, but a custom ordering's key may have any number of words.
+fn is_quicksort(rest: &str) -> bool {
+    let Some(sized) = rest.strip_prefix(".k") else { return rest.is_empty() };
+    let (bits, payload) = sized.split_at(sized.find('.').unwrap_or(sized.len()));
+    let is_words = |n: u32| n > 0 && n.is_multiple_of(32) && n.to_string() == bits;
+    bits.parse().is_ok_and(is_words) && is_among(payload, &SUBCLASSES[1..])
+}
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/sort.rs"));

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::plan::Plan;
 use super::run::Slices;
-use crate::{Bytes, Cost, Extent, Len, Pairs, Recorder, Result, Scratch, Segments, Slice};
+use crate::{Bytes, Cost, Extent, Pairs, Recorder, Result, Scratch, Segments, Slice};
 
 /// The value type of a sort of keys alone.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ pub enum NoValues {}
 /// assert_eq!(gpu.read(ids.slice())?, [11, 10, 12, 13]);
 /// # Ok::<(), vkprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sort<K, V = NoValues> {
     pub(super) plan: Plan,
     pub(super) types: PhantomData<fn(K, V)>,
@@ -48,7 +48,7 @@ impl<K, V> Sort<K, V> {
     }
 
     /// Records a sort that was built [out of place](crate::SortBuilder::out_of_place). `extent` is a
-    /// [`Len`] or [`Segments`]; the elements of `to` outside it stay as they are. Barriers before and
+    /// [`Len`](crate::Len) or [`Segments`]; the elements of `to` outside it stay as they are. Barriers before and
     /// after are the caller's: compute shaders only read `from`, and read and write `to` and scratch.
     ///
     /// ```
@@ -78,19 +78,19 @@ impl<K, V> Sort<K, V> {
 }
 
 impl<K: Pod> Sort<K> {
-    /// Records a sort of the first `len` keys. Barriers before and after are the caller's: compute
+    /// Records a sort of the first [`Len`](crate::Len) keys, or of each of some [`Segments`]. Barriers before and after are the caller's: compute
     /// shaders read and write the keys and scratch, and read a device length.
     pub fn record(
         &self,
         rec: &mut Recorder,
         keys: Slice<K>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, Slices::in_place(keys.bytes(), None), len.into(), scratch)
+        self.plan.record(rec, Slices::in_place(keys.bytes(), None), extent.into(), scratch)
     }
 
-    /// As [`Sort::record`] for each of `segments`.
+    /// The same as [`Sort::record`].
     pub fn record_segments(
         &self,
         rec: &mut Recorder,
@@ -98,7 +98,7 @@ impl<K: Pod> Sort<K> {
         segments: Segments,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, Slices::in_place(keys.bytes(), None), segments.into(), scratch)
+        self.record(rec, keys, segments, scratch)
     }
 }
 
@@ -109,18 +109,18 @@ impl<K: Pod, V: Pod> Sort<K, V> {
         rec: &mut Recorder,
         keys: Slice<K>,
         values: Slice<V>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
         self.plan.record(
             rec,
             Slices::in_place(keys.bytes(), Some(values.bytes())),
-            len.into(),
+            extent.into(),
             scratch,
         )
     }
 
-    /// As [`Sort::record_pairs`] for each of `segments`.
+    /// The same as [`Sort::record_pairs`].
     pub fn record_pair_segments(
         &self,
         rec: &mut Recorder,
@@ -129,11 +129,6 @@ impl<K: Pod, V: Pod> Sort<K, V> {
         segments: Segments,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(
-            rec,
-            Slices::in_place(keys.bytes(), Some(values.bytes())),
-            segments.into(),
-            scratch,
-        )
+        self.record_pairs(rec, keys, values, segments, scratch)
     }
 }

@@ -1,17 +1,22 @@
 //! A built sort or grade without its types: checks the arguments, and hands over to an algorithm.
 
+use std::sync::Arc;
+
 use super::comparison::{Enumeration, Quicksort};
 use super::method::Method;
 use super::problem::{Placement, Problem, Request, Shape};
 use super::radix;
 use super::run::{Run, Slices};
 use crate::device::ensure;
+use crate::record::ScratchLayout;
+use crate::tile::Workspace;
 use crate::{Algorithm, Bytes, Cost, Device, Extent, ProfileEntry, Recorder, Result, Scratch};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Plan {
     problem: Problem,
-    method: Box<dyn Method>,
+    method: Arc<dyn Method>,
+    workspace: Workspace,
 }
 
 impl Plan {
@@ -29,20 +34,22 @@ impl Plan {
             InvalidArgument,
             "a custom ordering sorts only by quicksort, not by {algorithm:?}"
         );
+        let mut layout = ScratchLayout::new(device);
         let method: Box<dyn Method> = match algorithm {
-            Algorithm::Quicksort => Box::new(Quicksort::new(device, &problem)?),
+            Algorithm::Quicksort => Box::new(Quicksort::new(device, &mut layout, &problem)?),
             Algorithm::Enumeration => {
                 let why = "enumeration sort has no rows or segments; use radix sort or quicksort";
                 ensure!(problem.shape == Shape::Whole, InvalidArgument, "{why}");
-                Box::new(Enumeration::new(device, &problem)?)
+                Box::new(Enumeration::new(device, &mut layout, &problem)?)
             }
-            Algorithm::Auto | Algorithm::Radix => radix::build(device, &problem)?,
+            Algorithm::Auto | Algorithm::Radix => radix::build(device, &mut layout, &problem)?,
         };
-        Ok(Self { problem, method })
+        let workspace = Workspace::new(if problem.is_grade() { "grade" } else { "sort" }, layout)?;
+        Ok(Self { problem, method: method.into(), workspace })
     }
 
     pub fn scratch(&self) -> Scratch {
-        self.method.scratch()
+        self.workspace.scratch
     }
 
     pub fn cost(&self, len: u64) -> Cost {
@@ -59,12 +66,8 @@ impl Plan {
         extent: Extent,
         scratch: Bytes,
     ) -> Result<()> {
-        let (name, label) = if self.problem.is_grade() {
-            ("grade", c"vkprim grade")
-        } else {
-            ("sort", c"vkprim sort")
-        };
-        let run = Run::check(&self.problem, slices, extent, self.scratch().check(name, scratch)?)?;
+        let label = if self.problem.is_grade() { c"vkprim grade" } else { c"vkprim sort" };
+        let run = Run::check(&self.problem, slices, extent, self.workspace.call(scratch)?)?;
         if !self.has_work(run.capacity.min(run.length.capacity)) {
             return Ok(());
         }

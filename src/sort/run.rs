@@ -2,7 +2,8 @@
 
 use super::problem::{Placement, Problem, Shape};
 use crate::device::ensure;
-use crate::record::{Length, Operand, check_disjoint};
+use crate::record::{GivenLen, Length};
+use crate::tile::Call;
 use crate::{Bytes, Error, Extent, Result};
 
 /// Keys and their values, as the caller gives them.
@@ -19,7 +20,7 @@ pub(crate) enum Slices {
     Apart { from: Given, to: Given },
 }
 
-/// Keys and their values. Those that a sort does not have are empty.
+/// Keys and their values. For those that a sort does not have, something stands in.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Data {
     pub keys: Bytes,
@@ -35,8 +36,11 @@ pub(crate) struct Run {
     pub capacity: u32,
     /// Of keys, or of segments where there are offsets.
     pub length: Length,
-    pub offsets: Option<Bytes>,
+    pub given: GivenLen,
+    pub offsets: Bytes,
     pub scratch: Bytes,
+    /// Stands in for a binding that would be read.
+    pub unread: Bytes,
 }
 
 impl Slices {
@@ -64,7 +68,7 @@ impl Run {
         problem: &Problem,
         slices: Slices,
         extent: Extent,
-        scratch: Bytes,
+        mut call: Call,
     ) -> Result<Self> {
         let columns = columns(problem, slices)?;
         let lens = columns.map(|Column { name, slice, element_bytes, .. }| {
@@ -75,13 +79,13 @@ impl Run {
         });
         let (length, capacity, offsets) = match (extent, problem.shape) {
             (Extent::Segments(segments), Shape::Segments { most }) => {
-                let (length, offsets) = segments.check(most as u32, u64::MAX)?;
+                let (length, offsets) = call.segments(segments, most as u32, u64::MAX)?;
                 let held = lens.iter().fold(problem.max_len.into(), |least, len| len.1.min(least));
-                (length, held as u32, Some(offsets))
+                (length, held as u32, offsets)
             }
             (Extent::First(len), Shape::Whole | Shape::Rows { .. }) => {
-                let length = len.check(problem.max_len, &lens)?;
-                (length, length.capacity, None)
+                let length = call.length(len, problem.max_len, &lens)?;
+                (length, length.capacity, call.unread)
             }
             _ => {
                 let why = "an operation takes `Segments` if, and only if, it was built with \
@@ -90,24 +94,21 @@ impl Run {
             }
         };
         let [keys, values, sorted_keys, sorted_values] = columns.map(|column| {
-            let bytes = u64::from(capacity) * column.element_bytes;
-            (column.name, column.slice.unwrap_or_default().truncate(bytes))
+            (
+                column.name,
+                column.slice.unwrap_or_default(),
+                u64::from(capacity) * column.element_bytes,
+            )
         });
-        let in_place = problem.placement == Placement::InPlace;
-        let read =
-            |(name, slice)| Operand::Read(name, if in_place { Bytes::default() } else { slice });
-        check_disjoint(&[
-            read(keys),
-            read(values),
-            Operand::Written(sorted_keys.0, sorted_keys.1),
-            Operand::Written(sorted_values.0, sorted_values.1),
-            Operand::Written("scratch", scratch),
-            Operand::Read("the device length", length.on_device.unwrap_or_default()),
-            Operand::Read("offsets", offsets.unwrap_or_default()),
-        ])?;
-        let from = Data { keys: keys.1, values: values.1 };
-        let to = Data { keys: sorted_keys.1, values: sorted_values.1 };
-        Ok(Self { from, to, capacity, length, offsets, scratch })
+        let mut read = |(name, slice, bytes)| call.reads(name, slice, bytes);
+        let from = match problem.placement {
+            Placement::InPlace => None,
+            _ => Some(Data { keys: read(keys)?, values: read(values)? }),
+        };
+        let mut write = |(name, slice, bytes)| call.writes(name, slice, bytes);
+        let to = Data { keys: write(sorted_keys)?, values: write(sorted_values)? };
+        let (given, Call { scratch, unread, .. }) = (call.given(length), call);
+        Ok(Self { from: from.unwrap_or(to), to, capacity, length, given, offsets, scratch, unread })
     }
 }
 

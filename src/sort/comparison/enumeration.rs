@@ -4,12 +4,13 @@
 use super::Items;
 use crate::device::ensure;
 use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
+use crate::sort::kernels::constants::state::STATE_WORDS;
 use crate::sort::kernels::{square_grids, square_lines, square_ranks};
 use crate::sort::method::Method;
-use crate::sort::prepare::{STATE_WORDS, grid_at};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result, Scratch};
+use crate::tile::Grids;
+use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
 
 /// The ranks then take 2^31 steps. More would risk the watchdog of a small GPU.
 const MAX_LEN: u32 = 1 << 20;
@@ -21,21 +22,18 @@ pub(in crate::sort) struct Enumeration {
     lines: Kernel<square_lines::Args>,
     ranks: Kernel<square_ranks::Args>,
     state: Region,
-    grids: Region,
-    max_workgroups: u32,
-    scratch: Scratch,
+    grids: Grids,
 }
 
 impl Enumeration {
-    pub fn new(device: &Device, problem: &Problem) -> Result<Self> {
+    pub fn new(device: &Device, layout: &mut ScratchLayout, problem: &Problem) -> Result<Self> {
         let (len, key_words) = (problem.max_len, problem.order.key_words);
         ensure!(
             len <= MAX_LEN,
             LimitExceeded,
             "enumeration sort holds at most {MAX_LEN} keys, not {len}; use radix sort"
         );
-        let mut layout = ScratchLayout::new(device);
-        let items = Items::new(device, problem, side(len), &mut layout)?;
+        let items = Items::new(device, problem, side(len), layout)?;
         check_workgroups(
             device.limits(),
             side(len).max(len.div_ceil(items.tuning.workgroup)).into(),
@@ -57,19 +55,13 @@ impl Enumeration {
             lines: Kernel::build(device, lines.in_place())?,
             ranks: Kernel::build(device, ranks.in_place())?,
             state: layout.region("the sort's state", 4 * STATE_WORDS)?,
-            grids: layout.region("the sort's grids", 3 * 16)?,
-            max_workgroups: device.limits().max_workgroups,
-            scratch: layout.finish(),
+            grids: Grids::new(device, layout, 3)?,
             items,
         })
     }
 }
 
 impl Method for Enumeration {
-    fn scratch(&self) -> Scratch {
-        self.scratch
-    }
-
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
         let [ends, line] = self.items.bytes_moved(problem, side(len));
         // A walk takes between one and two sides of steps, and on average about four thirds.
@@ -82,24 +74,20 @@ impl Method for Enumeration {
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
-        let [state, grids, unused] =
-            [self.state, self.grids, self.items.regions[3]].map(|r| r.of(run.scratch));
-        let (workgroup, max_workgroups) = (self.items.tuning.workgroup, self.max_workgroups);
-        let args = with_len!(
-            run.length.given(unused),
-            square_grids { sort_len: state, grids, workgroup, max_workgroups }
-        );
+        let (state, workgroup) = (self.state.of(run.scratch), self.items.tuning.workgroup);
+        let (grids, max_workgroups) = self.grids.args(run.scratch);
+        let args = with_len!(run.given, square_grids { state, grids, workgroup, max_workgroups });
         rec.dispatch(&self.prepare, args, Grid::Linear(1))?;
         rec.indirect_barrier();
         for by_columns in [0, 1] {
             let args = &item_args!(square_lines, self.items, problem, run, state, by_columns);
-            rec.dispatch(&self.lines, args, grid_at(grids, by_columns as usize)?)?;
+            rec.dispatch(&self.lines, args, self.grids.at(run.scratch, by_columns as usize)?)?;
             rec.compute_barrier();
         }
         rec.dispatch(
             &self.ranks,
             &item_args!(square_ranks, self.items, problem, run, state, 0),
-            grid_at(grids, 2)?,
+            self.grids.at(run.scratch, 2)?,
         )
     }
 }

@@ -3,16 +3,16 @@
 /// The `Args` of `$kernel`, which includes `items.glsl`.
 macro_rules! item_args {
     ($kernel:ident, $items:expr, $problem:expr, $run:expr, $state:expr, $by_columns:expr) => {{
-        let [first_side, second_side, spare_values, unused] =
+        let [first_side, second_side, spare_values] =
             $items.regions.map(|r| r.of($run.scratch));
         let gives_values = super::gives_values($problem);
         let (spare, given) =
             if gives_values { ($state, $run.from.values) } else { (spare_values, $state) };
         *order_args!($kernel, $problem.order, {
             source_keys: $run.from.keys,
-            target_keys: if $problem.writes_keys() { $run.to.keys } else { unused },
-            values: if $problem.value_words == 0 { unused } else { $run.to.values },
-            offsets: $run.offsets.unwrap_or(unused),
+            target_keys: $run.to.keys,
+            values: $run.to.values,
+            offsets: $run.offsets,
             capacity: $run.capacity,
             row_len: $problem.row_len(),
             by_columns: $by_columns,
@@ -56,8 +56,8 @@ use crate::{Device, Result};
 #[derive(Debug)]
 struct Items {
     tuning: Tuning,
-    /// The two sides, the spare values, and a stand-in for bindings that a run does not use.
-    regions: [Region; 4],
+    /// The two sides, and the spare values.
+    regions: [Region; 3],
 }
 
 impl Items {
@@ -83,7 +83,6 @@ impl Items {
                 "the values",
                 room(problem.placement == Placement::InPlace, problem.value_bytes()),
             )?,
-            layout.region("", problem.key_bytes())?,
         ];
         Ok(Self { tuning, regions })
     }

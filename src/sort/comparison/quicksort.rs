@@ -2,27 +2,25 @@
 
 use super::Items;
 use crate::record::{ScratchLayout, check_workgroups};
-use crate::scan::custom::CustomKernels;
 use crate::sort::kernels::quicksort;
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
-use crate::{Cost, Device, Kernel, Recorder, Result, Scratch};
+use crate::tile::CustomKernels;
+use crate::{Cost, Device, Kernel, Recorder, Result};
 
 #[derive(Debug)]
 pub(in crate::sort) struct Quicksort {
     items: Items,
     prepare: Prepare,
     kernel: Kernel<quicksort::Args>,
-    scratch: Scratch,
 }
 
 impl Quicksort {
-    pub fn new(device: &Device, problem: &Problem) -> Result<Self> {
+    pub fn new(device: &Device, layout: &mut ScratchLayout, problem: &Problem) -> Result<Self> {
         check_workgroups(device.limits(), problem.max_segments().into())?;
-        let mut layout = ScratchLayout::new(device);
-        let items = Items::new(device, problem, problem.longest(), &mut layout)?;
+        let items = Items::new(device, problem, problem.longest(), layout)?;
         let custom = problem.order.custom;
         // A custom kernel takes only its constants from the built-in one.
         let variant =
@@ -33,18 +31,13 @@ impl Quicksort {
                 device,
                 CustomKernels::replace(custom, device, shader)?.in_place(),
             )?,
-            prepare: Prepare::new(device, &mut layout, 0)?,
-            scratch: layout.finish(),
+            prepare: Prepare::new(device, layout, 0)?,
             items,
         })
     }
 }
 
 impl Method for Quicksort {
-    fn scratch(&self) -> Scratch {
-        self.scratch
-    }
-
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
         let [ends, sorting] = self.items.bytes_moved(problem, problem.longest().min(len));
         Cost { dispatches: 2, data_bytes: u64::from(len) * (ends + sorting), status_bytes: 0 }
@@ -52,7 +45,7 @@ impl Method for Quicksort {
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let work = Work { per_workgroup: problem.row_len().max(1), ..Work::default() };
-        let [per_segment, _] = self.prepare.record(rec, run.length, work, run.scratch)?;
+        let [per_segment, _] = self.prepare.record(rec, &run, work)?;
         let state = self.prepare.state.of(run.scratch);
         rec.dispatch(
             &self.kernel,

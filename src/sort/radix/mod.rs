@@ -39,20 +39,25 @@ use tuning::{Strategy, Tuning};
 
 use super::method::Method;
 use super::problem::{Problem, Shape};
+use crate::record::ScratchLayout;
 use crate::{Device, Result};
 
-pub(super) fn build(device: &Device, problem: &Problem) -> Result<Box<dyn Method>> {
+pub(super) fn build(
+    device: &Device,
+    layout: &mut ScratchLayout,
+    problem: &Problem,
+) -> Result<Box<dyn Method>> {
     let tune = |entry: Option<&_>| Tuning::new(device, problem, entry);
     let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
     let mut short = match (problem.shape, tuning.strategy) {
         (Shape::Whole, Strategy::OneWorkgroup) => {
             vec![ShortClass::one_workgroup(device, problem, problem.max_len, tuning)?]
         }
-        (Shape::Whole, _) => return Ok(Box::new(Tiled::new(device, problem, tuning)?)),
+        (Shape::Whole, _) => return Ok(Box::new(Tiled::new(device, layout, problem, tuning)?)),
         _ => classes::build(device, problem, tuning)?,
     };
     Ok(match short.pop_if(|_| !matches!(problem.shape, Shape::Segments { .. })) {
-        Some(class) => Box::new(ShortRows::new(device, problem, class)?),
-        None => Box::new(Segmented::new(device, problem, tuning, short)?),
+        Some(class) => Box::new(ShortRows::new(device, layout, problem, class)?),
+        None => Box::new(Segmented::new(device, layout, problem, tuning, short)?),
     })
 }

@@ -55,15 +55,16 @@ impl OneSweep {
         tiles: Tiles,
         histogram_grid: Grid,
     ) -> Result<()> {
-        let Tiles { state: sort_len, words: status, table: tile_table, grid } = tiles;
+        let Tiles { state, words: status, table: tile_table, grid } = tiles;
         let Trips { count: trips, packed: packed_trips, .. } = route.trips;
         let (source_keys, leading) = (run.from.keys, run.from.keys.truncate(problem.key_bytes()));
-        let args = order_args!(histogram, problem.order, { source_keys, leading, sort_len, status, tile_table });
+        let args = order_args!(histogram, problem.order, { source_keys, leading, state, status, tile_table });
         rec.dispatch(&self.histogram, args, histogram_grid)?;
         for trip in 0..trips {
             rec.compute_barrier();
             let step = route.step(trip, problem, run);
-            let args = move_args!(sweep, step, { sort_len, status, tile_table, trip, trips, packed_trips });
+            let args =
+                move_args!(sweep, step, { state, status, tile_table, trip, trips, packed_trips });
             rec.dispatch(self.sweep.of(&step), args, grid)?;
         }
         Ok(())

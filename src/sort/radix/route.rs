@@ -3,19 +3,13 @@
 use super::trips::Trips;
 use super::{Strategy, Tuning};
 use crate::record::{Region, ScratchLayout};
+use crate::sort::kernels::constants::data::{ABSOLUTE, DROP_KEYS, MAKE_INDICES, PACKED, UNPACK};
 use crate::sort::kernels::copy;
 use crate::sort::key::Order;
 use crate::sort::key::sealed::Kind;
 use crate::sort::problem::{Problem, Shape};
 use crate::sort::run::{Data, Run};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
-
-/// The flags of `data.glsl`.
-const MAKE_INDICES: u32 = 1;
-const DROP_KEYS: u32 = 2;
-const ABSOLUTE: u32 = 4;
-const PACKED: u32 = 8;
-const UNPACK: u32 = 16;
 
 /// What one dispatch reads and writes, and how it compares.
 #[derive(Clone)]
@@ -29,14 +23,8 @@ pub(super) struct Move {
 
 impl Move {
     /// From the caller's input straight to the caller's result.
-    pub fn direct(problem: &Problem, run: &Run, unused: Bytes) -> Self {
-        let Run { mut from, mut to, .. } = *run;
-        if problem.makes_indices {
-            from.values = unused;
-        }
-        if !problem.writes_keys() {
-            to.keys = unused;
-        }
+    pub fn direct(problem: &Problem, run: &Run) -> Self {
+        let Run { from, to, .. } = *run;
         let flags = first_flags(problem) | last_flags(problem);
         Self { from, to, flags, index_bits: 0, order: problem.order.clone() }
     }
@@ -173,7 +161,7 @@ impl Route {
             rec.compute_barrier();
         }
         let step = self.step(self.trips.passes, problem, run);
-        let args = move_args!(copy, step, { sort_len: tiles.state, tile_table: tiles.table });
+        let args = move_args!(copy, step, { state: tiles.state, tile_table: tiles.table });
         rec.dispatch(kernel, args, tiles.grid)
     }
 

@@ -6,12 +6,14 @@ use super::one_sweep::OneSweep;
 use super::route::{Route, Tiles};
 use super::{Move, Tuning, cost};
 use crate::record::{GivenLen, Region, ScratchLayout, check_workgroups};
+use crate::sort::kernels::constants::state::STATE_CLASS_COUNTS_AT;
 use crate::sort::kernels::{class_grids, classify, tile_table};
 use crate::sort::method::Method;
-use crate::sort::prepare::{CLASS_COUNTS_AT, Prepare, SMALL_WORKGROUP, Work, grid_at};
+use crate::sort::prepare::{Prepare, SMALL_WORKGROUP, Work};
 use crate::sort::problem::{Placement, Problem};
 use crate::sort::run::Run;
-use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch};
+use crate::tile::Grids;
+use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result};
 
 /// The class of long segments, and after it the grid of their tiles.
 const LONG: usize = SHORT_CLASSES;
@@ -29,10 +31,8 @@ pub(super) struct Segmented {
     /// Where each class's list starts among the entries, and where the last ends.
     list_starts: [u32; LONG + 2],
     lists: Region,
-    grids: Region,
+    grids: Grids,
     tuning: Tuning,
-    max_workgroups: u32,
-    scratch: Scratch,
 }
 
 #[derive(Debug)]
@@ -48,6 +48,7 @@ struct Long {
 impl Segmented {
     pub fn new(
         device: &Device,
+        layout: &mut ScratchLayout,
         problem: &Problem,
         tuning: Tuning,
         short: Vec<ShortClass>,
@@ -61,7 +62,6 @@ impl Segmented {
                 (ends[1] - ends[0]).div_ceil(class.segments_per_workgroup()).into(),
             )?;
         }
-        let mut layout = ScratchLayout::new(device);
         let digit_offsets = u64::from(long_segments) * u64::from(tuning.digit_offsets(problem));
         let classify = classify::shader(
             device,
@@ -72,18 +72,16 @@ impl Segmented {
             class_grids::shader(device, class_grids::Variant {}, class_grids::Spec {})?;
         Ok(Self {
             long: (long_segments > 0)
-                .then(|| Long::new(device, problem, tuning, long_segments, &mut layout))
+                .then(|| Long::new(device, problem, tuning, long_segments, layout))
                 .transpose()?,
-            prepare: Prepare::new(device, &mut layout, digit_offsets)?,
+            prepare: Prepare::new(device, layout, digit_offsets)?,
             classify: Kernel::build(device, classify)?,
             class_grids: Kernel::build(device, class_grids)?,
             lists: layout.region(
                 "the lists of segments",
                 size_of::<Entry>() as u64 * u64::from(list_starts[LONG + 1]),
             )?,
-            grids: layout.region("the classes' grids", 16 * (LONG_TILES as u64 + 1))?,
-            max_workgroups: device.limits().max_workgroups,
-            scratch: layout.finish(),
+            grids: Grids::new(device, layout, LONG_TILES as u64 + 1)?,
             short,
             list_starts,
             tuning,
@@ -93,16 +91,11 @@ impl Segmented {
     /// Lists the segments by class, and writes each class's grid.
     fn record_lists(&self, rec: &mut Recorder, problem: &Problem, run: &Run) -> Result<()> {
         let per_workgroup = problem.row_len().max(1).saturating_mul(SMALL_WORKGROUP);
-        let [grid, _] = self.prepare.record(
-            rec,
-            run.length,
-            Work { per_workgroup, ..Work::default() },
-            run.scratch,
-        )?;
-        let sort_len = self.prepare.state.of(run.scratch);
+        let [grid, _] = self.prepare.record(rec, run, Work { per_workgroup, ..Work::default() })?;
+        let state = self.prepare.state.of(run.scratch);
         let args = classify::Args {
-            offsets: run.offsets.unwrap_or(self.prepare.unused.of(run.scratch)),
-            sort_len,
+            offsets: run.offsets,
+            state,
             lists: self.lists.of(run.scratch),
             row_len: problem.row_len(),
             capacity: run.capacity,
@@ -115,13 +108,14 @@ impl Segmented {
         };
         rec.dispatch(&self.classify, &args, grid)?;
         rec.compute_barrier();
+        let (grids, max_workgroups) = self.grids.args(run.scratch);
         let args = class_grids::Args {
-            sort_len,
-            grids: self.grids.of(run.scratch),
+            state,
+            grids,
             per_workgroup: std::array::from_fn(|class| {
                 self.short.get(class).map_or(1, ShortClass::segments_per_workgroup)
             }),
-            max_workgroups: self.max_workgroups,
+            max_workgroups,
         };
         rec.dispatch(&self.class_grids, &args, Grid::Linear(1))?;
         rec.indirect_barrier();
@@ -137,10 +131,6 @@ impl Segmented {
 }
 
 impl Method for Segmented {
-    fn scratch(&self) -> Scratch {
-        self.scratch
-    }
-
     /// Exact for rows. For offsets, as if all keys were in one segment.
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
         let row = problem.longest().min(len);
@@ -168,22 +158,18 @@ impl Method for Segmented {
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         self.record_lists(rec, problem, &run)?;
-        let (state, grids) = (self.prepare.state.of(run.scratch), self.grids.of(run.scratch));
-        let step = Move::direct(problem, &run, self.prepare.unused.of(run.scratch));
+        let (state, grid_at) =
+            (self.prepare.state.of(run.scratch), |index| self.grids.at(run.scratch, index));
+        let step = Move::direct(problem, &run);
         for (index, class) in self.short.iter().enumerate() {
             let Some(list) = self.list(index, run.scratch)? else { continue };
             if index > 0 {
                 rec.compute_barrier();
             }
-            let count = state.cast::<u32>().slice(CLASS_COUNTS_AT + index as u64..)?.truncate(1);
+            let count =
+                state.cast::<u32>().slice(STATE_CLASS_COUNTS_AT + index as u64..)?.truncate(1);
             let count = GivenLen { device_len: count.bytes(), len_on_device: 1, len: u32::MAX };
-            class.record(
-                rec,
-                problem,
-                &step,
-                ShortSegments { list, count },
-                grid_at(grids, index)?,
-            )?;
+            class.record(rec, problem, &step, ShortSegments { list, count }, grid_at(index)?)?;
         }
         let Some((long, list)) = self.long.as_ref().zip(self.list(LONG, run.scratch)?) else {
             return Ok(());
@@ -193,17 +179,11 @@ impl Method for Segmented {
         }
         let (table, words) = (long.table.of(run.scratch), long.status.of(run.scratch));
         let (tile, offsets) = (self.tuning.tile(), self.tuning.digit_offsets(problem));
-        let args = tile_table::Args {
-            list,
-            sort_len: state,
-            tile_table: table,
-            kind: LONG as u32,
-            tile,
-            offsets,
-        };
-        rec.dispatch(&long.tile_table, &args, grid_at(grids, LONG)?)?;
+        let args =
+            tile_table::Args { list, state, tile_table: table, kind: LONG as u32, tile, offsets };
+        rec.dispatch(&long.tile_table, &args, grid_at(LONG)?)?;
         rec.compute_barrier();
-        let tiles = Tiles { state, words, table, grid: grid_at(grids, LONG_TILES)? };
+        let tiles = Tiles { state, words, table, grid: grid_at(LONG_TILES)? };
         if let Some(passes) = &long.passes {
             passes.record(rec, (problem, &run, &long.route), tiles, tiles.grid)?;
         }

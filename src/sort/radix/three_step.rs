@@ -4,8 +4,8 @@ use super::Tuning;
 use super::route::{ByForm, Form, Route, Tiles};
 use super::trips::Trips;
 use crate::record::{Faults, Region, ScratchLayout};
+use crate::sort::kernels::constants::state::STATE_COUNTS_LEN_AT;
 use crate::sort::kernels::{count, distribute};
-use crate::sort::prepare::COUNTS_LEN_AT;
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
 use crate::{Device, Grid, Kernel, Len, Recorder, Result, Scan};
@@ -58,10 +58,10 @@ impl ThreeStep {
         (problem, run, route): (&Problem, &Run, &Route),
         tiles: Tiles,
     ) -> Result<()> {
-        let Tiles { state: sort_len, words: counts, grid, .. } = tiles;
+        let Tiles { state, words: counts, grid, .. } = tiles;
         let counts_len = match grid {
             Grid::Linear(tiles) => Len::Host(self.tuning.tile_words(tiles.into())),
-            _ => Len::Device(sort_len.cast().slice(COUNTS_LEN_AT..)?),
+            _ => Len::Device(state.cast().slice(STATE_COUNTS_LEN_AT..)?),
         };
         for trip in 0..route.trips.passes {
             if trip > 0 {
@@ -77,14 +77,14 @@ impl ThreeStep {
             }
             let (count, distribute) = self.kernels.of(&step);
             let source_keys = step.from.keys;
-            let args = order_args!(count, step.order, { source_keys, sort_len, counts, pass });
+            let args = order_args!(count, step.order, { source_keys, state, counts, pass });
             rec.dispatch(count, args, grid)?;
             rec.compute_barrier();
             let scratch = self.scratch.of(run.scratch);
             self.accumulate.record_in_place(rec, counts.cast(), counts_len, scratch)?;
             rec.compute_barrier();
             let packs = route.trips.packed_after(trip + 1).into();
-            let args = move_args!(distribute, step, { sort_len, offsets: counts, pass, packs });
+            let args = move_args!(distribute, step, { state, offsets: counts, pass, packs });
             rec.dispatch(distribute, args, grid)?;
         }
         Ok(())

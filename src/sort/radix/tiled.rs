@@ -9,7 +9,7 @@ use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
-use crate::{Cost, Device, Recorder, Result, Scratch};
+use crate::{Cost, Device, Recorder, Result};
 
 /// Keeps a histogram workgroup's loops far below any driver's cap.
 const MAX_TILES_PER_HISTOGRAM: u32 = 32;
@@ -21,7 +21,6 @@ pub(super) struct Tiled {
     route: Route,
     tile_words: Region,
     tuning: Tuning,
-    scratch: Scratch,
 }
 
 #[derive(Debug)]
@@ -33,17 +32,21 @@ enum Passes {
 }
 
 impl Tiled {
-    pub fn new(device: &Device, problem: &Problem, mut tuning: Tuning) -> Result<Self> {
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: &Problem,
+        mut tuning: Tuning,
+    ) -> Result<Self> {
         let tiles = problem.max_len.div_ceil(tuning.tile());
         check_workgroups(device.limits(), tiles.into())?;
         tuning.histogram_workgroups =
             tuning.histogram_workgroups.max(tiles.div_ceil(MAX_TILES_PER_HISTOGRAM));
-        let mut layout = ScratchLayout::new(device);
-        let route = Route::new(device, problem, tuning, &mut layout)?;
+        let route = Route::new(device, problem, tuning, layout)?;
         let trips = route.trips;
         Ok(Self {
             tile_words: layout.region("the tiles' counts", 4 * tuning.tile_words(tiles.into()))?,
-            prepare: Prepare::new(device, &mut layout, tuning.digit_offsets(problem).into())?,
+            prepare: Prepare::new(device, layout, tuning.digit_offsets(problem).into())?,
             passes: match tuning.strategy {
                 _ if trips.passes == 0 => Passes::None,
                 Strategy::OneSweep => {
@@ -53,10 +56,9 @@ impl Tiled {
                     device,
                     problem,
                     (tuning, trips),
-                    &mut layout,
+                    layout,
                 )?)),
             },
-            scratch: layout.finish(),
             route,
             tuning,
         })
@@ -64,10 +66,6 @@ impl Tiled {
 }
 
 impl Method for Tiled {
-    fn scratch(&self) -> Scratch {
-        self.scratch
-    }
-
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
         let (tiles, trips) = (len.div_ceil(self.tuning.tile()), self.route.trips);
         let passes = match &self.passes {
@@ -95,10 +93,11 @@ impl Method for Tiled {
                 0
             },
         };
-        let [grid, histogram_grid] = self.prepare.record(rec, run.length, work, run.scratch)?;
-        let [state, words, table] =
-            [self.prepare.state, self.tile_words, self.prepare.unused].map(|r| r.of(run.scratch));
-        let (sort, tiles) = ((problem, &run, &self.route), Tiles { state, words, table, grid });
+        let [grid, histogram_grid] = self.prepare.record(rec, &run, work)?;
+        let [state, words] =
+            [self.prepare.state, self.tile_words].map(|region| region.of(run.scratch));
+        let (sort, tiles) =
+            ((problem, &run, &self.route), Tiles { state, words, table: run.unread, grid });
         match &self.passes {
             Passes::None => {}
             Passes::OneSweep(passes) => passes.record(rec, sort, tiles, histogram_grid)?,

@@ -15,7 +15,7 @@ impl Gpu {
     /// ```
     pub fn scan<T: Pod, R: Pod>(&self, scan: ScanBuilder<T, R>, input: &[T]) -> Result<Vec<R>> {
         let len = input.len() as u64;
-        let scan = scan.max_len(len).build(&self.device)?;
+        let scan = scan.max_len(len).build(self.device())?;
         let (input, output) = (self.upload(input)?, self.buffer(len)?);
         let scratch = self.scratch(scan.scratch())?;
         self.run(|rec| {

@@ -1,10 +1,9 @@
 // Readies a dispatch of one workgroup per tile. One workgroup.
-// Reads: the length. Writes: grid, for at least one tile in each row; status, cleared.
+// Reads: the length. Writes: one grid, for at least one tile in each row; status, cleared.
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 
-layout(binding = 0) writeonly buffer Grid { uint grid[]; };
 layout(binding = 1) writeonly buffer Status { uint status[]; };
 layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
@@ -13,12 +12,13 @@ layout(push_constant) uniform Push {
     uint status_words;
 } push;
 #include "vkprim/given_len.glsl"
+#include "grids.glsl"
 
 void main() {
     uint tiles = max(ceil_div(given_len(), push.tile), 1u);
     uint thread = gl_LocalInvocationIndex;
-    if (thread < 3u) {
-        grid[thread] = fold_grid(tiles * push.rows, push.max_workgroups)[thread];
+    if (thread == 0u) {
+        write_grid(0u, tiles * push.rows);
     }
     for (uint word = thread; word < (tiles + 1u) * push.status_words; word += WORKGROUP) {
         status[word] = 0u;

@@ -1,8 +1,11 @@
-// The built-in operators of a scan.
+// The built-in operators of a prefix: what lanes.glsl and look_back.glsl take.
 #include "vkprim/number.glsl"
 
 const uint SUM = 0u, MIN = 1u, MAX = 2u;
 layout(constant_id = 12) const uint OPERATOR = 0;
+
+// The one case that subgroups have an instruction for, and that can be undone by subtracting.
+const bool WORD_SUM = OPERATOR == SUM && KIND != FLOAT && !WIDE;
 
 // A sum, or the key of a minimum or maximum.
 #define Result uvec2

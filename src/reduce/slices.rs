@@ -1,11 +1,9 @@
 //! Reductions of slices and textures.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
 use crate::device::ensure;
-use crate::{
-    Gpu, Len, ReduceBuilder, Result, Segments, Slice, Texel, Texture, TextureReduceBuilder,
-};
+use crate::{Gpu, Len, ReduceBuilder, Result, Segments, Texel, Texture, TextureReduceBuilder};
 
 impl Gpu {
     /// The reduction of `input`.
@@ -18,7 +16,7 @@ impl Gpu {
     /// ```
     pub fn reduce<T: Pod, R: Pod>(&self, reduce: ReduceBuilder<T, R>, input: &[T]) -> Result<R> {
         let len = input.len() as u64;
-        let reduce = reduce.max_len(len).build(&self.device)?;
+        let reduce = reduce.max_len(len).build(self.device())?;
         let (input, output) = (self.upload(input)?, self.buffer(1)?);
         let scratch = self.scratch(reduce.scratch())?;
         self.run(|rec| {
@@ -44,12 +42,12 @@ impl Gpu {
             );
             least = offset;
         }
-        let reduce = reduce.max_len(len).max_segments(count).build(&self.device)?;
+        let reduce = reduce.max_len(len).max_segments(count).build(self.device())?;
         let (input, offsets) = (self.upload(input)?, self.upload(offsets)?);
         let (output, scratch) = (self.buffer(count)?, self.scratch(reduce.scratch())?);
         self.run(|rec| {
             let segments = Segments::new(offsets.slice());
-            reduce.record_segments(rec, input.slice(), output.slice(), segments, scratch.slice())
+            reduce.record(rec, input.slice(), output.slice(), segments, scratch.slice())
         })?;
         self.read(output.slice())
     }
@@ -60,14 +58,9 @@ impl Gpu {
         reduce: TextureReduceBuilder<T, R>,
         texture: Texture<T>,
     ) -> Result<R> {
-        let reduce = reduce.max_size(texture.size()).build(&self.device)?;
+        let reduce = reduce.max_size(texture.size()).build(self.device())?;
         let (output, scratch) = (self.buffer(1)?, self.scratch(reduce.scratch())?);
         self.run(|rec| reduce.record(rec, texture, output.slice(), scratch.slice()))?;
         self.read_first(output.slice())
-    }
-
-    /// For a slice of one element.
-    pub(super) fn read_first<T: Pod>(&self, slice: Slice<T>) -> Result<T> {
-        Ok(self.read(slice)?.pop().unwrap_or_else(Zeroable::zeroed))
     }
 }

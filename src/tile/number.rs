@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use super::kernels::constants::number;
 use crate::device::ensure;
 use crate::{Device, Features, Result};
 
@@ -16,12 +17,12 @@ pub(crate) mod sealed {
     }
 }
 
-/// As in `number.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Kind {
-    Unsigned,
-    Signed,
-    Float,
+    Unsigned = number::UNSIGNED,
+    Signed = number::SIGNED,
+    Float = number::FLOAT,
 }
 
 /// A number type, as kernels are told of it.

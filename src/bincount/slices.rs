@@ -34,7 +34,7 @@ impl Gpu {
         values: &[V],
     ) -> Result<Binned<u32>> {
         let len = row_len(values.len(), bincount.options.rows)?;
-        let bincount = bincount.max_len(len).build(&self.device)?;
+        let bincount = bincount.max_len(len).build(self.device())?;
         let (values, scratch) = (self.upload(values)?, self.scratch(bincount.scratch())?);
         let (bins, ignored) = self.zeroed_bins(bincount.bins())?;
         self.run(|rec| {
@@ -63,7 +63,7 @@ impl Gpu {
         let (count, given) = (values.len(), weights.len());
         ensure!(count == given, InvalidArgument, "there are {count} values but {given} weights");
         let len = row_len(count, bincount.options.rows)?;
-        let bincount = bincount.max_len(len).build(&self.device)?;
+        let bincount = bincount.max_len(len).build(self.device())?;
         let (values, weights) = (self.upload(values)?, self.upload(weights)?);
         let scratch = self.scratch(bincount.scratch())?;
         let (bins, ignored) = self.zeroed_bins(bincount.bins())?;
@@ -81,7 +81,7 @@ impl Gpu {
         histogram: TextureHistogramBuilder<T>,
         texture: Texture<T>,
     ) -> Result<Binned<u32>> {
-        let histogram = histogram.max_size(texture.size()).build(&self.device)?;
+        let histogram = histogram.max_size(texture.size()).build(self.device())?;
         let scratch = self.scratch(histogram.scratch())?;
         let (bins, ignored) = self.zeroed_bins(histogram.bins())?;
         self.run(|rec| {

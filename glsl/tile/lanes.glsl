@@ -1,11 +1,9 @@
-// The built-in operators across a subgroup.
+// An associative operator across a subgroup. As operator.glsl does, the includer defines Result (a
+// uvec2, of which WIDE says whether y counts), NUMBER_WORDS, identity, combine and WORD_SUM.
 #ifndef LANES_GLSL
 #define LANES_GLSL
 
 #include "vkprim/subgroup.glsl"
-
-// The one case that subgroups have an instruction for, and that can be undone by subtracting.
-const bool WORD_SUM = OPERATOR == SUM && KIND != FLOAT && !WIDE;
 
 Result shuffle(Result value, uint lane) {
     value.x = vkp_shuffle(value.x, lane);
@@ -15,19 +13,21 @@ Result shuffle(Result value, uint lane) {
     return value;
 }
 
-Result subgroup_inclusive(Result value) {
+// Over this lane and those below. With `reversed`, lower lanes come later in the operator's order.
+Result subgroup_inclusive(Result value, bool reversed) {
     if (WORD_SUM) {
         return Result(vkp_subgroup_inclusive_add(value.x), 0u);
     }
     for (uint step = 1u; step < vkp_lanes; step *= 2u) {
         Result below = shuffle(value, max(vkp_lane, step) - step);
-        value = vkp_lane >= step ? combine(below, value) : value;
+        Result both = combine(reversed ? value : below, reversed ? below : value);
+        value = vkp_lane >= step ? both : value;
     }
     return value;
 }
 
 Result subgroup_exclusive(Result value, out Result total) {
-    Result inclusive = subgroup_inclusive(value);
+    Result inclusive = subgroup_inclusive(value, false);
     total = shuffle(inclusive, vkp_lanes - 1u);
     if (WORD_SUM) {
         return inclusive - value;

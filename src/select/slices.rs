@@ -15,7 +15,7 @@ impl Gpu {
     pub fn select<T: Pod>(&self, input: &[T], flags: &[u32]) -> Result<Vec<T>> {
         let (len, given) = (input.len() as u64, flags.len() as u64);
         ensure!(len == given, InvalidArgument, "there are {len} elements but {given} flags");
-        let select = Select::values::<T>().max_len(len).build(&self.device)?;
+        let select = Select::values::<T>().max_len(len).build(self.device())?;
         let (input, flags) = (self.upload(input)?, self.upload(flags)?);
         let (output, count) = (self.buffer(len)?, self.buffer(1)?);
         let scratch = self.scratch(select.scratch())?;
@@ -38,7 +38,7 @@ impl Gpu {
             return Err(Error::InvalidArgument(why));
         }
         let len = order.len() as u64;
-        let gather = Gather::values::<T>().max_len(len).build(&self.device)?;
+        let gather = Gather::values::<T>().max_len(len).build(self.device())?;
         let (input, order) = (self.upload(input)?, self.upload(order)?);
         let (output, scratch) = (self.buffer(len)?, self.scratch(gather.scratch())?);
         self.run(|rec| {

@@ -1,14 +1,14 @@
 // The result over all earlier tiles, by decoupled look-back (Merrill and Garland 2016) with
-// decoupled fallback (Smith, Levien and Owens 2025). The operator must commute.
+// decoupled fallback (Smith, Levien and Owens 2025). The operator need not commute.
 //
 // Needs `Result tile_total(uint tile)`, which works out a whole tile's total from input that this
 // dispatch never writes.
 #include "lanes.glsl"
 
 // The predecessors that are polled at once.
-layout(constant_id = 20) const uint WINDOW = 32;
+layout(constant_id = 20) const uint POLL = 32;
 // The polls that an invocation repeats for its tile before the workgroup stops waiting.
-layout(constant_id = 21) const uint SPINS = 1024;
+layout(constant_id = 21) const uint SPIN = 1024;
 // For tests: tiles whose index is a multiple of this publish nothing.
 layout(constant_id = 22) const uint WITHHOLD_EVERY = 0;
 
@@ -58,13 +58,14 @@ uint poll(uint tile, out Result value) {
 uint take_window(inout uint left, inout Result before, inout uint spins) {
     Result value = identity();
     uint state = NOT_POLLED;
-    if (vkp_thread < min(WINDOW, left)) {
+    if (vkp_thread < min(POLL, left)) {
         do {
             state = poll(left - 1u - vkp_thread, value);
-        } while (state == MISSING && spins++ < SPINS);
+        } while (state == MISSING && spins++ < SPIN);
     }
     bool reached = vkp_count_lanes(vkp_ballot(state != TOTAL) & vkp_lanes_below(vkp_lane)) == 0u;
-    Result sum = subgroup_inclusive(value);
+    // The first lane has the latest tile.
+    Result sum = subgroup_inclusive(value, true);
     if (reached && (state != TOTAL || vkp_lane == vkp_lanes - 1u)) {
         uint tiles = vkp_lane + uint(state == TOTAL || state == PREFIX);
         window_parts[vkp_subgroup] = uvec3(sum, tiles << 2 | state);
@@ -73,7 +74,7 @@ uint take_window(inout uint left, inout Result before, inout uint spins) {
     state = TOTAL;
     for (uint subgroup = 0u; subgroup < vkp_subgroups && state == TOTAL; ++subgroup) {
         uvec3 part = window_parts[subgroup];
-        before = combine(before, part.xy);
+        before = combine(part.xy, before);
         left -= part.z >> 2;
         state = part.z & 3u;
     }
@@ -94,7 +95,7 @@ Result look_back(uint tile, Result total) {
         // The next window overwrites this one's parts.
         barrier();
         if (state == MISSING) {
-            before = combine(before, tile_total(--left));
+            before = combine(tile_total(--left), before);
         }
     }
     publish(tile, PREFIX, combine(before, total));

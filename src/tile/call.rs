@@ -1,0 +1,112 @@
+//! The checks on one record call: its scratch, its length, and that its slices do not overlap.
+
+use bytemuck::Pod;
+
+use crate::record::{GivenLen, Length, Operand, Region, ScratchLayout, check_disjoint};
+use crate::{Bytes, Len, Result, Scratch, Segments, Slice};
+
+/// Room for an element of any type that a binding is declared with.
+const STAND_IN_BYTES: u64 = 256;
+/// An operation has no more slices than a kernel has bindings, and its scratch.
+const MAX_OPERANDS: usize = crate::device::MAX_BINDINGS + 1;
+
+/// An operation's scratch. Vulkan cannot bind an empty range, so it ends with two that are never
+/// touched: stand-ins for a binding that would be read, and for one that would be written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Workspace {
+    operation: &'static str,
+    pub scratch: Scratch,
+    stand_ins: [Region; 2],
+}
+
+impl Workspace {
+    /// `operation` is its name in errors.
+    pub fn new(operation: &'static str, mut layout: ScratchLayout) -> Result<Self> {
+        let mut stand_in = || layout.region("a stand-in", STAND_IN_BYTES);
+        let stand_ins = [stand_in()?, stand_in()?];
+        Ok(Self { operation, stand_ins, scratch: layout.finish() })
+    }
+
+    /// Starts on a record call, with the caller's scratch.
+    pub fn call(&self, scratch: Bytes) -> Result<Call> {
+        let scratch = self.scratch.check(self.operation, scratch)?;
+        let [unread, unwritten] = self.stand_ins.map(|region| region.of(scratch));
+        let operands = [Operand::Written("scratch", scratch); MAX_OPERANDS];
+        Ok(Call { scratch, unread, unwritten, operands, count: 1 })
+    }
+}
+
+/// Every slice reaches its binding through here, so none can miss a check.
+pub(crate) struct Call {
+    pub scratch: Bytes,
+    /// The stand-ins.
+    pub unread: Bytes,
+    pub unwritten: Bytes,
+    operands: [Operand; MAX_OPERANDS],
+    count: usize,
+}
+
+impl Call {
+    /// `held` has the name and the length of each slice that must hold this many elements.
+    pub fn length(&mut self, len: Len, max_len: u32, held: &[(&str, u64)]) -> Result<Length> {
+        let length = len.check(max_len, held)?;
+        self.reads_length(length)?;
+        Ok(length)
+    }
+
+    /// The number of segments and their offsets, for an operation that was built for `most` and whose
+    /// output has room for `outputs`.
+    pub fn segments(
+        &mut self,
+        segments: Segments,
+        most: u32,
+        outputs: u64,
+    ) -> Result<(Length, Bytes)> {
+        let (length, offsets) = segments.check(most, outputs)?;
+        self.reads_length(length)?;
+        Ok((length, self.reads("offsets", offsets, u64::MAX)?))
+    }
+
+    /// For a length that was checked in an operation's own way.
+    pub fn reads_length(&mut self, length: Length) -> Result<()> {
+        self.add(Operand::Read("the device length", length.on_device.unwrap_or_default()))
+    }
+
+    /// What to bind for the first `len` elements of `slice`: those, or a stand-in if there are none.
+    pub fn reads<T: Pod>(
+        &mut self,
+        name: &'static str,
+        slice: Slice<T>,
+        len: impl Into<u64>,
+    ) -> Result<Bytes> {
+        let used = slice.truncate(len.into()).bytes();
+        self.add(Operand::Read(name, used))?;
+        Ok(if used.is_empty() { self.unread } else { used })
+    }
+
+    /// The same for a slice that is written, and may be read too.
+    pub fn writes<T: Pod>(
+        &mut self,
+        name: &'static str,
+        slice: Slice<T>,
+        len: impl Into<u64>,
+    ) -> Result<Bytes> {
+        let used = slice.truncate(len.into()).bytes();
+        self.add(Operand::Written(name, used))?;
+        Ok(if used.is_empty() { self.unwritten } else { used })
+    }
+
+    /// The arguments of `given_len.glsl`.
+    pub fn given(&self, length: Length) -> GivenLen {
+        length.given(self.unread)
+    }
+
+    fn add(&mut self, operand: Operand) -> Result<()> {
+        self.operands[..self.count]
+            .iter()
+            .try_for_each(|&earlier| check_disjoint(&[earlier, operand]))?;
+        self.operands[self.count] = operand;
+        self.count += 1;
+        Ok(())
+    }
+}

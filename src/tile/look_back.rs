@@ -1,0 +1,34 @@
+//! The tuning and the traffic of look-back.
+
+use crate::Result;
+use crate::device::Parameters;
+
+/// The constants of `look_back.glsl`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LookBack {
+    /// The predecessors that are read at once.
+    pub poll: u32,
+    /// The fruitless polls before a tile stops waiting.
+    pub spin: u32,
+}
+
+impl LookBack {
+    /// The names that it reads. The last two are older names of the first two.
+    pub const PARAMETERS: [&str; 4] = ["poll", "spin", "window", "spins"];
+
+    pub fn new(parameters: &Parameters, workgroup: u32) -> Result<Self> {
+        // Each lane of a subgroup may spin in turn, and all of it counts against the budget.
+        let most_spins = parameters.limits.loop_budget.map_or(1 << 16, |budget| budget / 64);
+        Ok(Self {
+            poll: parameters.get(parameters.name_in_use("poll", "window")?, 32, 1, workgroup)?,
+            spin: parameters.get(parameters.name_in_use("spin", "spins")?, 1000, 0, most_spins)?,
+        })
+    }
+
+    /// The least status traffic: clearing, taking a tile, publishing twice, and one window's polls.
+    pub fn status_bytes(self, tiles: u64, entry_words: u32) -> u64 {
+        let ramp = tiles.min(self.poll.into());
+        let polls = ramp * (ramp - 1) / 2 + (tiles - ramp) * u64::from(self.poll);
+        4 * (tiles + (3 * tiles + 1 + polls) * u64::from(entry_words))
+    }
+}

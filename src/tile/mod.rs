@@ -1,0 +1,27 @@
+//! What operations are built from: the checks on a call, grids of tiles, look-back, number types and
+//! users' operators. It stands on the recorder, and no operation reaches into another for these.
+
+mod call;
+mod custom;
+mod grids;
+mod look_back;
+mod number;
+mod texture;
+mod tiler;
+
+mod kernels {
+    include!(concat!(env!("OUT_DIR"), "/tile.rs"));
+}
+
+pub(crate) use call::{Call, Workspace};
+pub use custom::Operator;
+pub(crate) use custom::{CustomKernels, Params, params_of};
+pub(crate) use grids::Grids;
+pub(crate) use kernels::constants::operator as operators;
+pub(crate) use look_back::LookBack;
+pub use number::Number;
+pub(crate) use number::sealed::Sealed;
+pub(crate) use number::{Format, Kind, require_float64};
+pub use texture::{Texel, Texture};
+pub(crate) use texture::{TextureTiles, texels};
+pub(crate) use tiler::Tiler;
