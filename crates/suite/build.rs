@@ -18,6 +18,7 @@ fn main() -> Result<(), Error> {
         .kernel(Kernel::new("add", "glsl/add.comp"))
         .kernel(Kernel::new("number_invocations", "glsl/number_invocations.comp"))
         .kernel(Kernel::new("planted_race", "glsl/planted_race.comp").subgroups())
+        .kernel(Kernel::new("affine_prefix", "glsl/affine_prefix.comp").subgroups())
         .kernel(Kernel::new("prefix", "glsl/prefix.comp").subgroups())
         .write("kernels.rs")
 }

@@ -25,7 +25,7 @@ pub(crate) struct Length {
 }
 
 /// The arguments of `given_len.glsl`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct GivenLen {
     pub device_len: Bytes,
     pub len: u32,

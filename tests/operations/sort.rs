@@ -1,18 +1,6 @@
-//! Sort and grade on every driver and setup. Four lanes under the smallest limits mean up to 65 keys
-//! per invocation, which lavapipe takes minutes to compile, so SwiftShader runs those.
+//! Grades against another program's.
 
 use vkprim::Gpu;
-
-vkprim_suite::driver_tests! { "^sort/":
-    eight_lanes_in_full = Lavapipe(8), Native, Full;
-    four_lanes = Lavapipe(4), Native, Brief;
-    sixteen_lanes = Lavapipe(16), Native, Brief;
-    fewer_lanes_than_stated = Lavapipe(32), Smallest, Brief;
-    emulated_32_tuned_as_a_large_gpu = Lavapipe(8), Large, Brief;
-    emulated_64 = Lavapipe(8), Emulated(64), Brief;
-    emulated_128 = Lavapipe(8), Emulated(128), Brief;
-    swiftshader_four_lanes_smallest_limits = SwiftShader, Smallest, Brief;
-}
 
 #[test]
 fn grades_equal_those_of_bqn() {

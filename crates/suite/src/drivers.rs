@@ -11,7 +11,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use vkprim::Gpu;
 
-use crate::{Depth, Rig, Setup};
+use crate::{Case, Depth, Rig, Setup};
 
 const IN_CHILD: &str = "VKPRIM_TEST_CHILD";
 const CHILD_DONE: &str = "the test ran to its end";
@@ -28,29 +28,64 @@ pub enum Driver {
     Amd(&'static str),
 }
 
-/// Defines one test per line, which runs the cases whose names have `filter` in them (`^` is
-/// the start):
+/// Defines one test per line, which runs a [`Selection`] of the cases:
 ///
 /// ```text
-/// driver_tests! { "sort/": sixteen_lanes = Lavapipe(16), Native, Brief; }
+/// driver_tests! { sixteen_lanes = Lavapipe(16), Native, Brief, only(&["sort/"]); }
 /// ```
 #[macro_export]
 macro_rules! driver_tests {
-    ($filter:literal: $($name:ident = $driver:expr, $setup:expr, $depth:ident;)*) => {$(
+    ($($(#[$meta:meta])* $name:ident = $driver:expr, $setup:expr, $depth:ident, $cases:expr;)*) => {$(
         #[test]
+        $(#[$meta])*
         fn $name() {
             #[allow(unused_imports)]
-            use $crate::{Setup::*, drivers::Driver::*};
+            use $crate::{Setup::*, drivers::{Driver::*, but, only}};
             let test = concat!(module_path!(), "::", stringify!($name));
-            $crate::drivers::run(test, $filter, $driver, $setup, $crate::Depth::$depth).unwrap();
+            $crate::drivers::run(test, &$cases, $driver, $setup, $crate::Depth::$depth).unwrap();
         }
     )*};
 }
 
+/// Cases, by how their names start.
+#[derive(Debug)]
+pub struct Selection {
+    starts: Vec<&'static str>,
+    leaves_them_out: bool,
+    least_depth: Depth,
+}
+
+pub fn only(starts: &[&'static str]) -> Selection {
+    Selection { starts: starts.into(), leaves_them_out: false, least_depth: Depth::Brief }
+}
+
+/// All but those of these lists.
+pub fn but(lists: &[&[&'static str]]) -> Selection {
+    Selection { leaves_them_out: true, ..only(&lists.concat()) }
+}
+
+impl Selection {
+    /// Without the cases that run at a lesser depth too.
+    pub fn at_full_depth_only(self) -> Self {
+        Self { least_depth: Depth::Full, ..self }
+    }
+
+    fn has(&self, case: &Case) -> bool {
+        let is_named = self.starts.iter().any(|start| case.name.starts_with(start));
+        is_named != self.leaves_them_out && case.depth >= self.least_depth
+    }
+}
+
 /// The body of the test with the path `test`. `VKPRIM_TEST_CASE` narrows the cases further.
-pub fn run(test: &str, filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result<()> {
+pub fn run(
+    test: &str,
+    cases: &Selection,
+    driver: Driver,
+    setup: Setup,
+    depth: Depth,
+) -> Result<()> {
     let select = |child: &mut Command| driver.select(child).map(drop);
-    let Some(log) = in_child(test, select, || run_cases(filter, driver, setup, depth))? else {
+    let Some(log) = in_child(test, select, || run_cases(cases, driver, setup, depth))? else {
         return Ok(());
     };
     eprint!("{log}");
@@ -72,7 +107,7 @@ pub fn in_child(
     }
     let name = test.split_once("::").map_or(test, |(_, name)| name);
     let mut child = Command::new(env::current_exe()?);
-    prepare(child.args([name, "--exact", "--nocapture"]).env(IN_CHILD, "1"))?;
+    prepare(child.args([name, "--exact", "--include-ignored", "--nocapture"]).env(IN_CHILD, "1"))?;
     let output = child.output()?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
     ensure!(output.status.success(), "{log}the test's process ended with {}", output.status);
@@ -114,25 +149,35 @@ fn manifest(stem: &str) -> Result<PathBuf> {
     })
 }
 
-fn run_cases(filter: &str, driver: Driver, setup: Setup, depth: Depth) -> Result<()> {
+fn run_cases(selection: &Selection, driver: Driver, setup: Setup, depth: Depth) -> Result<()> {
     let rig = Rig { gpu: setup.open(Gpu::builder().validation(true))?, depth };
     if let (Driver::Lavapipe(lanes @ 4..), Setup::Native | Setup::Smallest) = (driver, setup) {
         let stated = rig.device().limits().max_lanes;
         ensure!(stated == lanes, "lavapipe was asked for {lanes} lanes and states {stated}");
     }
-    let only = env::var("VKPRIM_TEST_CASE").unwrap_or_default();
     let mut cases = crate::cases();
-    cases.retain(|case| {
-        format!("^{}", case.name).contains(filter)
-            && case.name.contains(&only)
-            && case.depth <= depth
-    });
-    ensure!(!cases.is_empty(), "no case matches `{filter}` and `{only}` at depth {depth:?}");
-    for case in &cases {
+    cases.retain(|case| selection.has(case) && case.depth <= depth);
+    ensure!(!cases.is_empty(), "no case is in {selection:?} at depth {depth:?}");
+    let wanted = env::var("VKPRIM_TEST_CASE").unwrap_or_default();
+    ensure!(
+        crate::cases().iter().any(|case| case.name.contains(&wanted)),
+        "no case has `{wanted}` in its name"
+    );
+    let mut failures = Vec::new();
+    for Case { name, check, .. } in cases.iter().filter(|case| case.name.contains(&wanted)) {
         let start = Instant::now();
-        let repeat = || format!("vkprim selftest {} --setup {}", case.name, setup.name());
-        (case.check)(&rig).with_context(|| format!("on {driver:?}, repeat with: {}", repeat()))?;
-        eprintln!("{:7.2} s  {}", start.elapsed().as_secs_f64(), case.name);
+        if let Err(error) = check(&rig) {
+            let setup = setup.name();
+            failures
+                .push(format!("{error:#}\n  repeat with: vkprim selftest {name} --setup {setup}"));
+        }
+        eprintln!("{:7.2} s  {name}", start.elapsed().as_secs_f64());
     }
+    ensure!(
+        failures.is_empty(),
+        "{} failed on {driver:?}:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
     Ok(())
 }

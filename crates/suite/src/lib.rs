@@ -20,6 +20,11 @@ pub mod scan;
 pub mod select;
 mod setup;
 pub mod sort;
+mod tile;
+
+use bench::{Benchmark, Search};
+use hardware::catalog::Entry;
+use vkprim::Device;
 
 pub use case::{Case, Depth, expect_error, same};
 pub use rig::{Guarded, Rig};
@@ -35,41 +40,43 @@ pub mod operators {
     include!(concat!(env!("OUT_DIR"), "/operators.rs"));
 }
 
+/// All that the suite has for one operation. Its module gives this as `OPERATION`.
+pub struct Operation {
+    pub cases: fn() -> Vec<Case>,
+    pub benchmarks: fn(&Device) -> Vec<Benchmark>,
+    pub searches: fn(&Device) -> Vec<Search>,
+    /// What `vkprim kernels` and the checks for hardware build.
+    pub catalog: fn() -> Vec<Entry>,
+}
+
+const OPERATIONS: &[Operation] = &[
+    sort::OPERATION,
+    scan::OPERATION,
+    reduce::OPERATION,
+    select::OPERATION,
+    bincount::OPERATION,
+    fft::OPERATION,
+];
+
+fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T> {
+    OPERATIONS.iter().flat_map(part)
+}
+
 /// Every case.
 pub fn cases() -> Vec<Case> {
-    let mut all = Vec::new();
-    all.extend(record::cases());
-    all.extend(sort::cases());
-    all.extend(scan::cases());
-    all.extend(reduce::cases());
-    all.extend(select::cases());
-    all.extend(bincount::cases());
-    all.extend(fft::cases());
-    all
+    let layers = record::cases().into_iter().chain(tile::cases());
+    layers.chain(of_each(|operation| (operation.cases)())).collect()
 }
 
 /// Every benchmark, at the sizes that suit the device.
-pub fn benchmarks(device: &vkprim::Device) -> Vec<bench::Benchmark> {
-    let mut all = Vec::new();
-    all.extend(bench::bandwidth::benchmarks(device));
-    all.extend(sort::benchmarks(device));
-    all.extend(scan::benchmarks(device));
-    all.extend(reduce::benchmarks(device));
-    all.extend(select::benchmarks(device));
-    all.extend(bincount::benchmarks(device));
-    all.extend(fft::benchmarks(device));
+pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
+    let mut all = bench::bandwidth::benchmarks(device);
+    all.extend(of_each(|operation| (operation.benchmarks)(device)));
     all.extend(bench::custom::benchmarks(device));
     all
 }
 
 /// Every search of `vkprim tune`.
-pub fn searches(device: &vkprim::Device) -> Vec<bench::Search> {
-    let mut all = Vec::new();
-    all.extend(sort::searches(device));
-    all.extend(scan::searches(device));
-    all.extend(reduce::searches(device));
-    all.extend(select::searches(device));
-    all.extend(bincount::searches(device));
-    all.extend(fft::searches(device));
-    all
+pub fn searches(device: &Device) -> Vec<Search> {
+    of_each(|operation| (operation.searches)(device)).collect()
 }

@@ -1,6 +1,8 @@
 //! The ways in which one device stands in for others.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use vkprim::{Features, Gpu, GpuBuilder, Profile, ProfileEntry, testing};
@@ -72,10 +74,16 @@ impl Setup {
             races::check_detector(&gpu)?;
         }
         let limits = *gpu.device().limits();
+        // Most kernels are built again and again, and parsing one takes far longer than finding its pipeline.
+        let (passed, hasher) = (Mutex::new(HashSet::new()), RandomState::new());
         let fits = move |kernel: &testing::KernelView| {
-            probe::check_limits(kernel, &limits)
-                .and(probe::check_push_indices(kernel))
-                .map(|()| None)
+            let passed = || passed.lock().unwrap_or_else(PoisonError::into_inner);
+            let key = hasher.hash_one((kernel.spirv, kernel.constants));
+            if !passed().contains(&key) {
+                probe::check_limits(kernel, &limits).and(probe::check_push_indices(kernel))?;
+                passed().insert(key);
+            }
+            Ok(None)
         };
         Ok(testing::with_hooks(&gpu, |hooks| hooks.inspector = Some(Arc::new(fits))))
     }

@@ -82,7 +82,7 @@ fn render(gpu: &Gpu, scene: &Rgba32FImage) -> Result<Frame> {
     gpu.run(|rec| {
         let (texture, exposure) = (image.texture(), exposure.slice().bytes());
         let params = luminance::Params { black: LOWEST_STOP.exp2() };
-        meter.record_with(rec, texture, statistics.slice(), &params, scratch[0].slice())?;
+        meter.with(&params)?.record(rec, texture, statistics.slice(), scratch[0].slice())?;
         histogram.record(rec, texture, counts.slice(), None, scratch[1].slice())?;
         rec.compute_barrier();
         let (counts, lowest_stop, stops_per_bin) =

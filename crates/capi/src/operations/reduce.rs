@@ -225,13 +225,9 @@ fn buffer<E: Pod, R: Pod>(
         let (input, output) = (args.input.get()?, args.output.get()?);
         let (len, scratch) = (args.len.get()?, args.scratch.get()?);
         match args.offsets.optional()? {
-            Some(offsets) => reduce.record_segments(
-                rec,
-                input,
-                output,
-                Segments::new(offsets).count(len),
-                scratch,
-            ),
+            Some(offsets) => {
+                reduce.record(rec, input, output, Segments::new(offsets).count(len), scratch)
+            }
             None => reduce.record(rec, input, output, len, scratch),
         }
     }))

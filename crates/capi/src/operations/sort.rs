@@ -269,10 +269,7 @@ fn keys<K: Key>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperat
         args.check_in_place()?;
         require(!args.values.is_given(), MOVES_NO_VALUES)?;
         let (keys, scratch) = (args.keys.get()?, args.scratch.get()?);
-        match segments(args.offsets, args.len)? {
-            Some(segments) => sort.record_segments(rec, keys, segments, scratch),
-            None => sort.record(rec, keys, args.len.get()?, scratch),
-        }
+        sort.record(rec, keys, extent(args.offsets, args.len)?, scratch)
     }))
 }
 
@@ -283,10 +280,7 @@ fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<
         args.check_in_place()?;
         require(args.values.is_given(), "this sort was built with value_size, and needs values")?;
         let (keys, values, scratch) = (args.keys.get()?, args.values.get()?, args.scratch.get()?);
-        match segments(args.offsets, args.len)? {
-            Some(segments) => sort.record_pair_segments(rec, keys, values, segments, scratch),
-            None => sort.record_pairs(rec, keys, values, args.len.get()?, scratch),
-        }
+        sort.record_pairs(rec, keys, values, extent(args.offsets, args.len)?, scratch)
     }))
 }
 
@@ -301,8 +295,7 @@ fn apart<K: Key, V: 'static>(
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
         let from = gather(args.keys, args.values)?;
         let to = gather(args.sorted_keys, args.sorted_values)?;
-        let extent = segments(args.offsets, args.len)?.map_or(args.len.get()?.into(), Extent::from);
-        sort.record_into(rec, from, to, extent, args.scratch.get()?)
+        sort.record_into(rec, from, to, extent(args.offsets, args.len)?, args.scratch.get()?)
     }))
 }
 
@@ -337,16 +330,15 @@ fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperati
     let operation = VkprimOperation::with_scratch("a grade", grade.scratch());
     Ok(operation.records(move |rec, args: &VkprimGradeArgs| {
         let (keys, order, scratch) = (args.keys.get()?, args.order.get()?, args.scratch.get()?);
-        match segments(args.offsets, args.len)? {
-            Some(segments) => grade.record_segments(rec, keys, order, segments, scratch),
-            None => grade.record(rec, keys, order, args.len.get()?, scratch),
-        }
+        grade.record(rec, keys, order, extent(args.offsets, args.len)?, scratch)
     }))
 }
 
-fn segments(offsets: VkprimSlice, count: VkprimLength) -> Result<Option<Segments>> {
+fn extent(offsets: VkprimSlice, count: VkprimLength) -> Result<Extent> {
     let count = count.get()?;
-    Ok(offsets.optional()?.map(|offsets| Segments::new(offsets).count(count)))
+    Ok(offsets
+        .optional()?
+        .map_or(count.into(), |offsets| Segments::new(offsets).count(count).into()))
 }
 
 fn algorithm(algorithm: VkprimAlgorithm) -> Result<Algorithm> {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bench_histograms;
+mod catalog;
 mod costs;
 mod counts;
 mod histograms;
@@ -10,10 +11,16 @@ mod sums;
 mod trial;
 pub mod twin;
 
-pub use bench::{benchmarks, searches};
 use vkprim::ProfileEntry;
 
 use crate::{Case, Depth, Rig};
+
+pub const OPERATION: crate::Operation = crate::Operation {
+    cases,
+    benchmarks: bench::benchmarks,
+    searches: bench::searches,
+    catalog: catalog::catalog,
+};
 
 pub fn cases() -> Vec<Case> {
     let all =

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bench_convolution;
+mod catalog;
 mod contract;
 mod convolution;
 mod known;
@@ -11,9 +12,16 @@ mod support;
 mod transforms;
 pub mod twin;
 
-pub use bench::{PLAN, benchmarks, searches};
+pub use bench::PLAN;
 
 use crate::Case;
+
+pub const OPERATION: crate::Operation = crate::Operation {
+    cases,
+    benchmarks: bench::benchmarks,
+    searches: bench::searches,
+    catalog: catalog::catalog,
+};
 
 pub fn cases() -> Vec<Case> {
     let groups = [transforms::cases(), known::cases(), convolution::cases(), contract::cases()];

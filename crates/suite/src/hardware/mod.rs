@@ -1,7 +1,7 @@
 //! What can be known about hardware GPUs without one: whether the default tuning fits their limits,
 //! and what a maker's shader compiler makes of the kernels.
 
-mod catalog;
+pub mod catalog;
 pub mod compiled;
 pub mod families;
 

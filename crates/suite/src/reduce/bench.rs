@@ -116,7 +116,7 @@ impl<T: Pod + Send + Sync, R: Pod + Debug + Send + Sync> Workload for OfBuffer<T
             record: Box::new(move |rec| match offsets {
                 Some(offsets) => {
                     let segments = Len::Host(output.len());
-                    reduce.record_segments(
+                    reduce.record(
                         rec,
                         input,
                         output,

@@ -2,14 +2,21 @@
 
 mod bench;
 mod buffers;
+mod catalog;
 mod segments;
 mod textures;
 pub mod twin;
 
-pub use bench::{benchmarks, searches};
 use vkprim::ProfileEntry;
 
 use crate::{Case, Rig};
+
+pub const OPERATION: crate::Operation = crate::Operation {
+    cases,
+    benchmarks: bench::benchmarks,
+    searches: bench::searches,
+    catalog: catalog::catalog,
+};
 
 /// The 32-bit numbers in a tile of [`small`].
 const TILE: usize = 128 * 5 * 4;

@@ -32,7 +32,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
         Search::new(ProfileEntry::new(class), benchmark)
             .over("workgroup", &[128, 256, 512])
             .over("rows", &[4, 6, 8, 12])
-            .over("window", &[32, 64, 128])
+            .over("poll", &[32, 64, 128])
     };
     vec![
         search("scan.32", benchmark::<u32>("u32", log2, false)),

@@ -125,6 +125,7 @@ fn every_type_and_operator(rig: &Rig) -> Result<()> {
 
 fn withheld_tiles_are_recomputed(rig: &Rig) -> Result<()> {
     let withholding = |withhold_every, window| {
+        // By the names that the first release had for `poll` and `spin`.
         let rig = rig.tuned(entry().set("window", window).set("spins", 4))?;
         anyhow::Ok(rig.faulty(Faults { withhold_every, ..Faults::default() }))
     };

@@ -2,17 +2,24 @@
 
 pub mod bench;
 mod cases;
+mod catalog;
 pub mod custom;
 pub mod numbers;
 
 use anyhow::{Result, ensure};
-pub use bench::{benchmarks, searches};
 use numbers::Twin;
 use vkprim::testing::{self, Step};
 use vkprim::{Cost, Recorder, Scan, ScanBuilder};
 
 use crate::probe::{self, Probe, Traffic};
 use crate::{Case, barriers, same};
+
+pub const OPERATION: crate::Operation = crate::Operation {
+    cases,
+    benchmarks: bench::benchmarks,
+    searches: bench::searches,
+    catalog: catalog::catalog,
+};
 
 pub fn cases() -> Vec<Case> {
     cases::cases().into_iter().chain(custom::cases()).collect()

@@ -26,7 +26,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
         Search::new(ProfileEntry::new("select"), benchmark)
             .over("workgroup", &[128, 256, 512])
             .over("rows", &[8, 16, 24])
-            .over("window", &[32, 128]),
+            .over("poll", &[32, 128]),
     ]
 }
 

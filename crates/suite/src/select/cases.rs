@@ -88,7 +88,7 @@ fn elements_of_any_size(rig: &Rig) -> Result<()> {
 
 /// With elements of three bytes, so that every setup also runs the copy through shared memory.
 fn withheld_tiles_are_recounted(rig: &Rig) -> Result<()> {
-    let rig = rig.tuned(entry().set("spins", 4))?.limited(|limits| limits.max_workgroups = 3)?;
+    let rig = rig.tuned(entry().set("spin", 4))?.limited(|limits| limits.max_workgroups = 3)?;
     let rig = rig.faulty(Faults { withhold_every: 2, ..Faults::default() });
     check::<u8>(&rig, 3, &[1, 19 * TILE + 1])
 }

@@ -2,9 +2,14 @@
 
 mod bench;
 mod cases;
+mod catalog;
 
-pub use bench::{benchmarks, searches};
-pub use cases::cases;
+pub const OPERATION: crate::Operation = crate::Operation {
+    cases: cases::cases,
+    benchmarks: bench::benchmarks,
+    searches: bench::searches,
+    catalog: catalog::catalog,
+};
 
 pub fn twin<T: Copy>(input: &[T], flags: &[u32]) -> Vec<T> {
     input.iter().zip(flags).filter(|pair| *pair.1 != 0).map(|pair| *pair.0).collect()

@@ -1,6 +1,7 @@
 //! The twin, cases and benchmarks of sort and grade.
 
 mod bench;
+mod catalog;
 mod comparison;
 mod contracts;
 mod costs;
@@ -18,9 +19,14 @@ mod trial;
 pub mod twin;
 mod workload;
 
-pub use bench::{benchmarks, searches};
-
 use crate::Case;
+
+pub const OPERATION: crate::Operation = crate::Operation {
+    cases,
+    benchmarks: bench::benchmarks,
+    searches: bench::searches,
+    catalog: catalog::catalog,
+};
 
 pub fn cases() -> Vec<Case> {
     let radix = [properties::cases(), field::cases(), contracts::cases(), costs::cases()];

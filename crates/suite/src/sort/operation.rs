@@ -130,26 +130,21 @@ impl<K: Pod> Operation<K> {
             return Self::apart(device, sort, mode, options);
         }
         Ok(match mode {
-            Mode::Keys => Self::of_sort(
-                sort.build(device)?,
-                |sort, rec, slices, extent, scratch| match extent {
-                    Extent::First(len) => sort.record(rec, slices.keys, len, scratch),
-                    _ => sort.record_segments(rec, slices.keys, segments(extent)?, scratch),
-                },
-            ),
+            Mode::Keys => {
+                Self::of_sort(sort.build(device)?, |sort, rec, slices, extent, scratch| {
+                    sort.record(rec, slices.keys, extent, scratch)
+                })
+            }
             Mode::Pairs32 => Self::pairs(sort.values::<u32>().build(device)?),
             Mode::Pairs64 => Self::pairs(sort.values::<u64>().build(device)?),
             Mode::Grade => {
                 let grade = if options.absolute { grade.absolute() } else { grade };
                 let grade = Arc::new(described!(grade, options, max_len).build(device)?);
                 let (scratch, same) = (grade.scratch(), grade.clone());
-                let record = move |rec: &mut Recorder,
-                                   Slices { keys, values, .. },
-                                   extent,
-                                   scratch| match extent {
-                    Extent::First(len) => grade.record(rec, keys, values, len, scratch),
-                    _ => grade.record_segments(rec, keys, values, segments(extent)?, scratch),
-                };
+                let record =
+                    move |rec: &mut Recorder, Slices { keys, values, .. }, extent, scratch| {
+                        grade.record(rec, keys, values, extent, scratch)
+                    };
                 Self {
                     scratch,
                     cost: Box::new(move |len| same.cost(len)),
@@ -160,15 +155,9 @@ impl<K: Pod> Operation<K> {
     }
 
     fn pairs<V: Pod>(sort: Sort<K, V>) -> Self {
-        Self::of_sort(
-            sort,
-            |sort, rec, Slices { keys, values, .. }, extent, scratch| match extent {
-                Extent::First(len) => sort.record_pairs(rec, keys, values.cast(), len, scratch),
-                _ => {
-                    sort.record_pair_segments(rec, keys, values.cast(), segments(extent)?, scratch)
-                }
-            },
-        )
+        Self::of_sort(sort, |sort, rec, Slices { keys, values, .. }, extent, scratch| {
+            sort.record_pairs(rec, keys, values.cast(), extent, scratch)
+        })
     }
 
     fn apart(device: &Device, sort: SortBuilder<K>, mode: Mode, options: &Options) -> Result<Self> {
@@ -225,12 +214,5 @@ impl<K: Pod> Operation<K> {
             record(&sort, rec, slices, extent, scratch)
         };
         Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) }
-    }
-}
-
-fn segments(extent: Extent) -> vkprim::Result<vkprim::Segments> {
-    match extent {
-        Extent::Segments(segments) => Ok(segments),
-        other => Err(vkprim::Error::InvalidArgument(format!("the suite cannot record {other:?}"))),
     }
 }

@@ -39,7 +39,8 @@ pub fn cases() -> Vec<Case> {
         case("wild_offsets_stay_in_bounds", Normal, wild_offsets),
         case("cost_of_rows_is_what_the_kernels_count", Normal, counted),
         case("huge_or_tiny_ones_move_at_most_twice_a_plain_sort", Normal, extremes_move_little),
-        case("rows_need_no_list", Brief, rows_need_no_list),
+        case("rows_need_no_list", Brief, |rig| rows_need_no_list(rig, 1 << 14)),
+        case("a_grade_of_2_to_the_25_rows", Full, |rig| rows_need_no_list(rig, 1 << 25)),
         case("the_later_of_rows_and_segments_holds", Brief, later_shape),
         case("few_huge_and_millions_of_tiny", Full, extremes),
     ]
@@ -327,8 +328,7 @@ fn counted(rig: &Rig) -> Result<()> {
 }
 
 /// A list of these rows would not fit a binding that their keys fill.
-fn rows_need_no_list(rig: &Rig) -> Result<()> {
-    let len = if rig.depth == Full { 1 << 25 } else { 1 << 14 };
+fn rows_need_no_list(rig: &Rig, len: usize) -> Result<()> {
     let rig = rig.limited(|limits| limits.max_binding_bytes = 4 * len as u64)?;
     let order = rig.gpu.sorting().row_len(1).grade(&vec![7u32; len])?;
     same("order", &order, &vec![0; len])

@@ -23,7 +23,8 @@ fn with_strategy(rig: &Rig, strategy: &str) -> Result<Rig> {
     rig.tuned(shipped.unwrap_or_else(|| ProfileEntry::new("sort")).set("strategy", strategy))
 }
 
-/// The case `name` once for each of `strategies`, with that strategy forced.
+/// The case `name` once for each of `strategies`, with that strategy forced. Three-step is no default, so
+/// it is never brief.
 pub fn forced(
     name: &str,
     depth: Depth,
@@ -32,6 +33,7 @@ pub fn forced(
 ) -> Vec<Case> {
     let case = |&strategy| {
         let check = move |rig: &Rig| check(&with_strategy(rig, strategy)?, strategy);
+        let depth = if strategy == "three-step" { depth.max(Depth::Normal) } else { depth };
         Case::new(format!("sort/{strategy}/{name}"), depth, check)
     };
     strategies.iter().map(case).collect()

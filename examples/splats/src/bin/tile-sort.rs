@@ -57,7 +57,7 @@ fn main() -> Result<()> {
         job.copy(depths.slice(), listed_depths.slice())?;
         job.copy(indices.slice(), listed_indices.slice())?;
         let tiles = Segments::new(offsets.slice());
-        sort.record_pair_segments(job, depths.slice(), indices.slice(), tiles, sort_scratch.slice())
+        sort.record_pairs(job, depths.slice(), indices.slice(), tiles, sort_scratch.slice())
     })?;
 
     let read = |depths: &Buffer<f32>, indices: &Buffer<u32>| -> Result<Vec<_>> {

@@ -1,0 +1,54 @@
+//! The forms that are built with no inputs, to see what compilers make of them.
+
+use vkprim::fft::{Convolution, Fft, FftBuilder};
+
+use crate::hardware::catalog::{Entry, Needs, entry};
+
+pub fn catalog() -> Vec<Entry> {
+    fn of<I: 'static, O: 'static>(
+        name: &str,
+        describe: fn(&[u64]) -> FftBuilder<I, O>,
+        shape: &'static [u64],
+    ) -> Entry {
+        entry(format!("fft/{name}/{shape:?}"), move |device, len| {
+            let batch = (len / shape.iter().product::<u64>()).max(1);
+            let built = describe(shape).max_batch(batch).build(device)?;
+            Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
+        })
+    }
+    const SHAPES: [&[u64]; 18] = [
+        &[64],
+        &[256],
+        &[1000],
+        &[1024],
+        &[1080],
+        &[1920],
+        &[4096],
+        &[8192],
+        &[1 << 16],
+        &[1 << 20],
+        &[1080, 1920],
+        &[64, 64, 64],
+        &[17],
+        &[127],
+        &[1009],
+        &[4093],
+        &[65_537],
+        &[1_000_003],
+    ];
+    let mut all = Vec::from(SHAPES.map(|shape| of("complex", Fft::complex::<f32>, shape)));
+    all.extend([
+        of("real", Fft::real_to_complex::<f32>, &[1080, 1920]),
+        of("real-inverse", Fft::complex_to_real::<f32>, &[1080, 1920]),
+        of("f64", Fft::complex::<f64>, &[1024]),
+        of("f64", Fft::complex::<f64>, &[1 << 16]),
+        of("f64", Fft::complex::<f64>, &[1009]),
+        entry("fft/convolution", |device, len| {
+            let batch = (len >> 19).max(1);
+            let built =
+                Convolution::real::<f32>(&[512, 1024], &[65, 65]).max_batch(batch).build(device)?;
+            Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
+        }),
+    ]);
+    all
+}

@@ -1,0 +1,24 @@
+//! The forms that are built with no inputs, to see what compilers make of them.
+
+use vkprim::{Gather, Indirect, Select};
+
+use crate::hardware::catalog::{Entry, Needs, entry, entry_of};
+
+pub fn catalog() -> Vec<Entry> {
+    vec![
+        entry("select/u32", |device, len| {
+            let built = Select::values::<u32>().max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+        }),
+        entry_of!("gather/16-bytes", Gather::values::<[u32; 4]>()),
+        entry("select/u8", |device, len| {
+            let built = Select::values::<u8>().max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+        }),
+        entry_of!("gather/u8", Gather::values::<u8>()),
+        entry("indirect/dispatch", |device, len| {
+            let built = Indirect::dispatch(64).max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(), scratch_bytes: 0 })
+        }),
+    ]
+}
