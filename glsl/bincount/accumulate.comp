@@ -20,9 +20,10 @@ layout(push_constant) uniform Push {
     uint bins;
     uint device_len_at, len, len_on_device;
     uint values_at, weights_at, sums_at, ignored_at;
-    uint rows, row_stride, groups, least_each, most_each;
+    uint rows, row_len, row_stride, groups, least_each, most_each;
 } push;
 #include "vkprim/given_len.glsl"
+#include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
 #include "source.glsl"
@@ -36,9 +37,8 @@ layout(push_constant) uniform Push {
 #include "histogram.glsl"
 
 void main() {
-    uint len = given_len();
-    Share share = own_share(ceil_div(len, TILE));
-    if (share.row < push.rows) {
-        accumulate(share.row, share.row * push.bins, share.first_tile, share.end_tile, len);
+    Share share = own_share(given_len(), TILE);
+    if (share.row < push.rows && share.first_tile < share.end_tile) {
+        accumulate(share.row, share.row * push.bins, share.first_tile, share.end_tile, share.len);
     }
 }

@@ -6,9 +6,10 @@
 
 layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
-    uint rows, tile, short_run, span, stretches, max_workgroups;
+    uint rows, row_len, tile, short_run, span, stretches, max_workgroups;
 } push;
 #include "vkprim/given_len.glsl"
+#include "rows.glsl"
 #include "../tile/grids.glsl"
 
 // As Stretches::workgroups in stretches.rs.
@@ -22,7 +23,7 @@ void main() {
     if (index > push.stretches) {
         return;
     }
-    uint len = given_len();
+    uint len = longest_row(given_len());
     // Pairs runs on an empty input too, to write the total.
     uint tiles = max(ceil_div(len, push.tile) * push.rows, 1u);
     write_grid(index, index == 0u ? tiles : workgroups_of(index - 1u, len));

@@ -19,13 +19,14 @@ layout(push_constant) uniform Push {
     uint bins;
     uint device_len_at, len, len_on_device;
     uint values_at, weights_at, ignored_at;
-    uint rows, row_stride;
+    uint rows, row_len, row_stride;
 } push;
 #include "vkprim/given_len.glsl"
+#include "rows.glsl"
 #include "bins.glsl"
 #include "source.glsl"
 
-void store_quad(uint row, uint index, uint first_item, uint len) {
+void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
     uvec4 four_keys;
     uvec4 words[2];
     UNROLLED_FOR(i, 4u) {
@@ -39,7 +40,7 @@ void store_quad(uint row, uint index, uint first_item, uint len) {
         four_keys[i] = row * push.bins + bin;
         set_number(words[i / NUMBERS_PER_QUAD], i % NUMBERS_PER_QUAD, weight);
     }
-    uint place = row * len + index;
+    uint place = row * longest + index;
     if (place % 4u == 0u && index + 4u <= len) {
         keys_in_quads[place / 4u] = four_keys;
         UNROLLED_FOR(part, NUMBER_WORDS) {
@@ -59,11 +60,11 @@ void store_quad(uint row, uint index, uint first_item, uint len) {
 }
 
 void main() {
-    uint len = given_len();
-    uint tiles = ceil_div(len, TILE);
+    uint given = given_len();
+    uint tiles = ceil_div(longest_row(given), TILE);
     bool leads = gl_LocalInvocationIndex == 0u;
     if (leads && workgroup_index() == 0u) {
-        total = len * push.rows;
+        total = len_of_all_rows(given);
     }
     if (workgroup_index() >= tiles * push.rows) {
         return;
@@ -73,9 +74,10 @@ void main() {
     }
     barrier();
     uint row = workgroup_index() / tiles, tile = workgroup_index() % tiles;
+    uint len = len_of_row(row, given);
     load_tile(row, tile, len);
     UNROLLED_FOR(quad, QUADS) {
-        store_quad(row, index_of(tile, 4u * quad), 4u * quad, len);
+        store_quad(row, index_of(tile, 4u * quad), 4u * quad, len, longest_row(given));
     }
     if (count_ignored() != 0u) {
         atomicAdd(workgroup_ignored, count_ignored());

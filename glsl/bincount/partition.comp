@@ -21,9 +21,10 @@ layout(push_constant) uniform Push {
     uint bins;
     uint device_len_at, len, len_on_device;
     uint values_at, weights_at;
-    uint rows, row_stride, groups, least_each, most_each;
+    uint rows, row_len, row_stride, groups, least_each, most_each;
 } push;
 #include "vkprim/given_len.glsl"
+#include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
 #include "source.glsl"
@@ -60,7 +61,7 @@ void set_cursors(Share share) {
     uint first_start = share.row * (BUCKETS + 1u);
     UNROLLED_FOR(which, OWNED) {
         uint bucket = owned_bucket(which);
-        cursors[which] = share.row * push.len + start;
+        cursors[which] = share.row * longest_row(push.len) + start;
         if (bucket < BUCKETS) {
             cursors[which] += reserved[workgroup_index() * BUCKETS + bucket];
             if (share.first_tile == 0u) {
@@ -131,15 +132,14 @@ void store_runs() {
         barrier();
         UNROLLED_FOR(item, ITEMS) {
             if (targets[item] != ABSENT) {
-                parted_weights[word * push.rows * push.len + targets[item]] = staging[staged_place(item)];
+                parted_weights[word * push.rows * longest_row(push.len) + targets[item]] = staging[staged_place(item)];
             }
         }
     }
 }
 
 void main() {
-    uint len = given_len();
-    Share share = own_share(ceil_div(len, TILE));
+    Share share = own_share(given_len(), TILE);
     if (share.row >= push.rows) {
         return;
     }
@@ -147,7 +147,7 @@ void main() {
     // Its barrier also ends the clearing.
     set_cursors(share);
     for (uint tile = share.first_tile; tile < share.end_tile; ++tile) {
-        load_tile(share.row, tile, len);
+        load_tile(share.row, tile, share.len);
         count_by_bucket();
         barrier();
         place_runs();

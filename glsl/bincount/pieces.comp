@@ -25,9 +25,10 @@ layout(push_constant) uniform Push {
     uint bins;
     uint device_len_at, len, len_on_device;
     uint sums_at;
-    uint rows, groups, least_each, most_each;
+    uint rows, row_len, groups, least_each, most_each;
 } push;
 #include "vkprim/given_len.glsl"
+#include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
 
@@ -48,12 +49,12 @@ uint piece_start;
 void load_tile(uint row, uint tile, uint end) {
     UNROLLED_FOR(item, ITEMS) {
         uint index = tile * TILE + item * WORKGROUP + gl_LocalInvocationIndex;
-        uint at = row * push.len + clamp(index, piece_start, end - 1u);
+        uint at = row * longest_row(push.len) + clamp(index, piece_start, end - 1u);
         uint slot = parted_bins[at] % SLOTS;
         item_bins[item] = index >= piece_start && index < end ? slot : ABSENT;
         item_weights[item] = uvec2(0u);
         UNROLLED_FOR(word, NUMBER_WORDS) {
-            item_weights[item][word] = parted_weights[word * push.rows * push.len + at];
+            item_weights[item][word] = parted_weights[word * push.rows * longest_row(push.len) + at];
         }
     }
 }
@@ -73,7 +74,7 @@ uint bucket_at(uint row, uint place) {
 }
 
 void main() {
-    uint tiles = ceil_div(given_len(), TILE);
+    uint tiles = ceil_div(longest_row(given_len()), TILE);
     uint each = tiles_each(tiles);
     uint cuts = BUCKETS + ceil_div(tiles, each);
     uint row = workgroup_index() / cuts;

@@ -16,9 +16,10 @@ layout(push_constant) uniform Push {
     uint bins;
     uint device_len_at, len, len_on_device;
     uint values_at, weights_at, ignored_at;
-    uint rows, row_stride, groups, least_each, most_each;
+    uint rows, row_len, row_stride, groups, least_each, most_each;
 } push;
 #include "vkprim/given_len.glsl"
+#include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
 #include "source.glsl"
@@ -33,8 +34,7 @@ void reserve(uint row) {
 }
 
 void main() {
-    uint len = given_len();
-    Share share = own_share(ceil_div(len, TILE));
+    Share share = own_share(given_len(), TILE);
     if (share.row >= push.rows) {
         return;
     }
@@ -45,7 +45,7 @@ void main() {
     barrier();
     uint ignored_here = 0u;
     for (uint tile = share.first_tile; tile < share.end_tile; ++tile) {
-        load_tile(share.row, tile, len);
+        load_tile(share.row, tile, share.len);
         count_by_bucket();
         ignored_here += count_ignored();
     }

@@ -15,7 +15,7 @@ uint index_of(uint tile, uint item) {
 
 void load_tile(uint row, uint tile, uint len) {
     uint values_at = push.values_at + row * push.row_stride;
-    uint weights_at = push.weights_at + row * push.row_stride * NUMBER_WORDS;
+    uint weights_at = push.weights_at + row * push.row_stride * STORED_WORDS;
     if (tile < len / TILE && values_at % 4u == 0u && (WEIGHTED == 0 || weights_at % 4u == 0u)) {
         UNROLLED_FOR(quad, QUADS) {
             uint index = index_of(tile, 4u * quad);
@@ -24,9 +24,9 @@ void load_tile(uint row, uint tile, uint len) {
                 item_bins[4u * quad + i] = bin_of(four[i]);
             }
 #if WEIGHTED
-            UNROLLED_FOR(part, NUMBER_WORDS) {
-                uvec4 words = weight_quads[(weights_at + index * NUMBER_WORDS) / 4u + part];
-                UNROLLED_FOR(i, NUMBERS_PER_QUAD) {
+            UNROLLED_FOR(part, STORED_WORDS) {
+                uvec4 words = weight_quads[(weights_at + index * STORED_WORDS) / 4u + part];
+                UNROLLED_FOR(i, STORED_PER_QUAD) {
                     item_weights[4u * quad + 2u * part + i] = number_in(words, i);
                 }
             }
@@ -41,8 +41,8 @@ void load_tile(uint row, uint tile, uint len) {
         if (index < len) {
             item_bins[item] = bin_of(values[values_at + index]);
 #if WEIGHTED
-            UNROLLED_FOR(word, NUMBER_WORDS) {
-                item_weights[item][word] = weights[weights_at + index * NUMBER_WORDS + word];
+            UNROLLED_FOR(word, STORED_WORDS) {
+                item_weights[item][word] = weights[weights_at + index * STORED_WORDS + word];
             }
 #endif
         }

@@ -62,7 +62,7 @@ layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
 
 void fold_element(uint index) {
     UNROLLED_FOR(channel, CHANNELS) {
-        uint word = push.source_at + index * STRIDE + FIELD + channel * NUMBER_WORDS;
+        uint word = push.source_at + index * STRIDE + FIELD + channel * STORED_WORDS;
         uvec2 number = uvec2(source[word], 0u);
         if (WIDE) {
             number.y = source[word + 1u];
@@ -72,7 +72,7 @@ void fold_element(uint index) {
 }
 
 void fold_quad(uvec4 quad, uint index) {
-    UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
+    UNROLLED_FOR(place, STORED_PER_QUAD) {
         Result next = load(number_in(quad, place), index + place / CHANNELS);
         sums[place % CHANNELS] = combine(sums[place % CHANNELS], next);
     }

@@ -14,7 +14,7 @@ layout(constant_id = 2) const bool EXCLUSIVE = false;
 #ifdef VKP_CUSTOM
 const uint TILE = WORKGROUP * ROWS;
 #else
-const uint TILE = WORKGROUP * ROWS * NUMBERS_PER_QUAD;
+const uint TILE = WORKGROUP * ROWS * STORED_PER_QUAD;
 #endif
 
 layout(push_constant) uniform Push {

@@ -41,7 +41,7 @@ uvec4 load_quad(uint word, uint end) {
 
 Result quad_total(uvec4 quad) {
     Result sum = load(number_in(quad, 0u));
-    UNROLLED_FOR(place, NUMBERS_PER_QUAD - 1u) {
+    UNROLLED_FOR(place, STORED_PER_QUAD - 1u) {
         sum = combine(sum, load(number_in(quad, place + 1u)));
     }
     return sum;

@@ -25,7 +25,7 @@ void load_tile(uint tile, uint len) {
         }
     } else {
         UNROLLED_FOR(row, ROWS) {
-            quads[row] = load_quad(4u * quad_of(tile, row), len * NUMBER_WORDS);
+            quads[row] = load_quad(4u * quad_of(tile, row), len * STORED_WORDS);
         }
     }
 }
@@ -36,7 +36,7 @@ Result scan_tile() {
     UNROLLED_FOR(row, ROWS) {
         Result row_total;
         Result sum = combine(carry, subgroup_exclusive(quad_total(quads[row]), row_total));
-        UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
+        UNROLLED_FOR(place, STORED_PER_QUAD) {
             Result next = combine(sum, load(number_in(quads[row], place)));
             set_number(quads[row], place, EXCLUSIVE ? sum : next);
             sum = next;
@@ -51,7 +51,7 @@ Result scan_tile() {
 void store_tile(uint tile, uint len, Result before_tile) {
     Result before = combine(before_tile, before_stretch);
     UNROLLED_FOR(row, ROWS) {
-        UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
+        UNROLLED_FOR(place, STORED_PER_QUAD) {
             set_number(quads[row], place, finish(combine(before, number_in(quads[row], place))));
         }
     }
@@ -63,7 +63,7 @@ void store_tile(uint tile, uint len, Result before_tile) {
         UNROLLED_FOR(row, ROWS) {
             UNROLLED_FOR(i, 4u) {
                 uint word = 4u * quad_of(tile, row) + i;
-                if (word < len * NUMBER_WORDS) {
+                if (word < len * STORED_WORDS) {
                     target[push.target_at + word] = quads[row][i];
                 }
             }

@@ -45,6 +45,7 @@ pub(crate) struct Options {
     pub(super) bins: Bins,
     pub(super) accumulate: bool,
     pub rows: u64,
+    pub row_len: Option<u64>,
     weights: Option<Format>,
     summation: Summation,
     max_len: Option<u64>,
@@ -66,8 +67,15 @@ impl Bincount<()> {
 impl<V> BincountBuilder<V> {
     fn new(bins: Bins) -> Self {
         let summation = Summation::default();
-        let options =
-            Options { bins, accumulate: false, rows: 1, weights: None, summation, max_len: None };
+        let options = Options {
+            bins,
+            accumulate: false,
+            rows: 1,
+            row_len: None,
+            weights: None,
+            summation,
+            max_len: None,
+        };
         Self { options, types: PhantomData }
     }
 
@@ -111,10 +119,17 @@ impl<V, W> BincountBuilder<V, W> {
         self
     }
 
-    /// Splits the input into this many equal rows, each with its own bins in the output. Lengths
-    /// then count the elements of one row.
+    /// Gives each run of `len` values bins of its own; the last run may be shorter. The output has the
+    /// bins of every row that `max_len` allows.
+    pub fn row_len(mut self, len: u64) -> Self {
+        (self.options.rows, self.options.row_len) = (1, Some(len));
+        self
+    }
+
+    /// The older form of [`row_len`](Self::row_len), which it replaces: splits the input into this many
+    /// equal rows. Lengths, and `max_len`, then count the values of one row.
     pub fn rows(mut self, rows: u64) -> Self {
-        self.options.rows = rows;
+        (self.options.rows, self.options.row_len) = (rows, None);
         self
     }
 
@@ -124,7 +139,7 @@ impl<V, W> BincountBuilder<V, W> {
         self
     }
 
-    /// The most values in a row that it will be recorded for. Required.
+    /// The most values that it will be recorded for. Required.
     pub fn max_len(mut self, len: u64) -> Self {
         self.options.max_len = Some(len);
         self
@@ -160,25 +175,31 @@ impl<V, W> BincountBuilder<V, W> {
 
 impl Options {
     fn check(self, device: &Device) -> Result<Problem> {
-        let Self { bins, rows, accumulate, .. } = self;
+        let Self { bins, accumulate, .. } = self;
+        ensure!(self.row_len != Some(0), InvalidArgument, "a row must hold at least one value");
+        let capacity = self.max_len.unwrap_or(0);
+        let row_len = self.row_len.map(|len| len.min(capacity).max(1));
+        let rows = row_len.map_or(self.rows, |len| capacity.div_ceil(len).max(1));
         let range = bins.check()?;
         ensure!(rows > 0, InvalidArgument, "there must be at least one row");
         let format = self.weights.unwrap_or(Format { kind: Kind::Unsigned, wide: false });
-        let (all_bins, bytes) = (bins.count.saturating_mul(rows), format.bytes().into());
+        let (all_bins, bytes) = (bins.count.saturating_mul(rows), format.sum_bytes().into());
         check_binding(device, &format!("{all_bins} bins"), all_bins.saturating_mul(bytes))?;
         if format.is_float() {
             check_workgroups(device.limits(), all_bins.div_ceil(PER_BIN_WORKGROUP.into()))?;
         }
-        let elements = self.max_len.map(|len| len.saturating_mul(rows));
+        let elements = self.max_len.map(|len| row_len.unwrap_or(len).saturating_mul(rows));
         Ok(Problem {
             max_len: check_max_len(device, "bincount", elements, bytes)? / rows as u32,
             bins: bins.count as u32,
             rows: rows as u32,
+            row_len: row_len.unwrap_or(0) as u32,
+            capacity: capacity as u32,
             range,
             values: bins.values(),
             kind: format.kind as u32,
             wide: format.wide,
-            weighted: self.weights.is_some(),
+            weight_bytes: self.weights.map_or(0, |format| format.stored_bytes().into()),
             accumulate,
         })
     }

@@ -103,14 +103,14 @@ impl InputOrder {
         })
     }
 
-    pub fn cost(&self, len: u32) -> Cost {
-        let elements = u64::from(len) * u64::from(self.problem.rows);
+    pub fn cost(&self, len: u32, elements: u64) -> Cost {
         let (bins, sum) = (u64::from(self.problem.all_bins()), self.problem.sum_bytes());
         let sort = with_sort!(&self.sort, sort => sort.cost(elements));
         // Packing reads and writes each pair, and adding reads each weight. Finding the runs reads
         // each quad of keys and the key before it.
         let quads = elements.div_ceil(4);
-        let own = elements * (8 + 3 * sum) + (20 * quads).saturating_sub(4);
+        let own =
+            elements * (8 + self.problem.weight_bytes + 2 * sum) + (20 * quads).saturating_sub(4);
         // Each tile may add to the ignored values. Each bin's run is cleared and read, and its two
         // ends are written if it has any.
         let (rows, stretches) = (self.problem.rows, self.stretches.count(len));
@@ -128,7 +128,7 @@ impl InputOrder {
 
     pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
         let Run { values, weights, output: target, ignored, row_stride, length, scratch, .. } = run;
-        let Problem { range, bins, rows, .. } = self.problem;
+        let Problem { range, bins, rows, row_len, .. } = self.problem;
         let [keys, terms, total, runs] =
             [self.keys, self.terms, self.total, self.runs].map(|region| region.of(scratch));
 
@@ -151,6 +151,7 @@ impl InputOrder {
                 range,
                 bins,
                 rows,
+                row_len,
                 row_stride
             }
         );
@@ -190,7 +191,7 @@ impl InputOrder {
         if run.length.on_device.is_none() {
             return Ok(());
         }
-        let (rows, tile) = (self.problem.rows, TILE);
+        let (Problem { rows, row_len, .. }, tile) = (self.problem, TILE);
         let Stretches { short_run, span, .. } = self.stretches;
         let (grids, max_workgroups) = self.grids.args(run.scratch);
         let args = with_len!(
@@ -198,6 +199,7 @@ impl InputOrder {
             bincount_ordered_grids {
                 grids,
                 rows,
+                row_len,
                 tile,
                 short_run,
                 span,
@@ -219,7 +221,7 @@ impl InputOrder {
     /// Tells whether it recorded anything.
     fn sort_by_bin(&self, rec: &mut Recorder, run: Run, buffers: [Bytes; 3]) -> Result<bool> {
         let [keys, terms, total] = buffers;
-        let most = u64::from(run.length.capacity) * u64::from(self.problem.rows);
+        let most = u64::from(run.elements);
         let len = run.length.on_device.map_or(Len::Host(most), |_| Len::Device(total.cast()));
         let (keys, scratch) = (keys.cast().truncate(most), self.sort_scratch.of(run.scratch));
         with_sort!(&self.sort, sort => {

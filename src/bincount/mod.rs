@@ -96,11 +96,16 @@ struct Problem {
     max_len: u32,
     bins: u32,
     rows: u32,
+    /// As `rows.glsl` takes it: 0 where the caller gave the number of rows.
+    row_len: u32,
+    /// The most that the caller's length can be.
+    capacity: u32,
     range: [f32; 3],
     values: u32,
     kind: u32,
     wide: bool,
-    weighted: bool,
+    /// As the caller stores one; 0 without weights.
+    weight_bytes: u64,
     accumulate: bool,
 }
 
@@ -113,7 +118,10 @@ struct Run {
     ignored: Bytes,
     clears_ignored: bool,
     row_stride: u32,
+    /// Of the longest row.
     length: Length,
+    /// The most values of all rows.
+    elements: u32,
     given: GivenLen,
     scratch: Bytes,
 }
@@ -166,17 +174,18 @@ impl<V: Pod, W> Bincount<V, W> {
     /// status, at four bytes for an atomic. It depends on the values, and is the most possible;
     /// values that crowd into a few bins take only a few atomics per tile.
     pub fn cost(&self, len: u64) -> Cost {
-        let Problem { rows, max_len, weighted, accumulate, .. } = self.problem;
-        let (len, sum_bytes) = (len.min(max_len.into()) as u32, self.problem.sum_bytes());
+        let Problem { capacity, weight_bytes, accumulate, .. } = self.problem;
+        let (len, elements) = self.problem.lens(len.min(capacity.into()) as u32);
+        let (elements, sum_bytes) = (u64::from(elements), self.problem.sum_bytes());
         let clears = u32::from(!accumulate);
         let cleared = u64::from(clears) * self.bins() * sum_bytes;
         let mut cost = match &*self.method {
             _ if len == 0 => Cost { dispatches: clears, data_bytes: 0, status_bytes: cleared },
-            Method::OrderFree(method) => method.cost(len),
-            Method::InputOrder(method) => method.cost(len),
+            Method::OrderFree(method) => method.cost(len, elements),
+            Method::InputOrder(method) => method.cost(len, elements),
             Method::Atomic(pass) => Cost {
                 dispatches: clears + 1,
-                data_bytes: u64::from(len * rows) * (4 + u64::from(weighted) * sum_bytes),
+                data_bytes: elements * (4 + weight_bytes),
                 status_bytes: cleared + pass.most_atomic_bytes(len),
             },
         };
@@ -194,7 +203,9 @@ impl<V: Pod, W> Bincount<V, W> {
         len: Len,
         scratch: Bytes,
     ) -> Result<Run> {
-        let (rows, held) = (u64::from(self.problem.rows), values.len());
+        // Rows of a given length are cut from one run of values.
+        let Problem { rows, row_len, capacity, .. } = self.problem;
+        let (rows, held) = (if row_len == 0 { rows.into() } else { 1 }, values.len());
         let weights_held = weights.map_or(held, |weights| weights.len());
         ensure!(
             rows == 1 || (held.is_multiple_of(rows) && held == weights_held),
@@ -203,16 +214,14 @@ impl<V: Pod, W> Bincount<V, W> {
         );
         let (row, name) = (held / rows, if rows == 1 { "values" } else { "a row of values" });
         let mut call = self.workspace.call(scratch)?;
-        let length = call.length(
-            len,
-            self.problem.max_len,
-            &[(name, row), ("weights", weights_held / rows)],
-        )?;
+        let length =
+            call.length(len, capacity, &[(name, row), ("weights", weights_held / rows)])?;
         let used = (rows - 1) * row + u64::from(length.capacity);
         let values = call.reads("values", values, used)?;
         let weights = call.reads("weights", weights.unwrap_or_default(), used)?;
         let output = check_output(&mut call, output, self.problem.all_bins())?;
         let wanted = check_ignored(&mut call, ignored)?;
+        let (longest, elements) = self.problem.lens(length.capacity);
         Ok(Run {
             values,
             weights,
@@ -220,8 +229,9 @@ impl<V: Pod, W> Bincount<V, W> {
             ignored: wanted.unwrap_or(self.unwanted_count.of(call.scratch)),
             clears_ignored: wanted.is_some() && !self.problem.accumulate,
             // Rows too far apart for this cannot be bound, and the dispatch says so.
-            row_stride: row as u32,
-            length,
+            row_stride: if row_len == 0 { row as u32 } else { row_len },
+            length: Length { capacity: longest, ..length },
+            elements,
             given: call.given(length),
             scratch: call.scratch,
         })
@@ -253,11 +263,16 @@ impl<V: Pod, W> Bincount<V, W> {
 }
 
 impl Problem {
+    /// For the caller's `len`: the length of the longest row, and of all rows together.
+    fn lens(&self, len: u32) -> (u32, u32) {
+        if self.row_len == 0 { (len, len * self.rows) } else { (len.min(self.row_len), len) }
+    }
+
     fn all_bins(&self) -> u32 {
         self.bins * self.rows
     }
 
-    /// Of a weight, and of a bin of the output.
+    /// Of a weight in scratch, and of a bin of the output.
     fn sum_bytes(&self) -> u64 {
         if self.wide { 8 } else { 4 }
     }

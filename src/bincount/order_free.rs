@@ -56,13 +56,13 @@ impl OrderFree {
         })
     }
 
-    pub fn cost(&self, len: u32) -> Cost {
+    pub fn cost(&self, len: u32, elements: u64) -> Cost {
         let (bins, sum) = (u64::from(self.problem.all_bins()), self.problem.sum_bytes());
         let mut cost = match &self.passes {
-            Passes::Partitioned(partition) => partition.cost(len),
+            Passes::Partitioned(partition) => partition.cost(len, elements),
             Passes::Straight { find_exponents, add } => Cost {
                 dispatches: 2,
-                data_bytes: 2 * u64::from(len * self.problem.rows) * (4 + sum),
+                data_bytes: 2 * elements * (4 + self.problem.weight_bytes),
                 // An exponent is read for each place of a tile.
                 status_bytes: 4 * add.places(len)
                     + find_exponents.most_atomic_bytes(len)

@@ -156,9 +156,9 @@ impl Partition {
     }
 
     /// Of its own dispatches, for the worst values.
-    pub fn cost(&self, len: u32) -> Cost {
+    pub fn cost(&self, len: u32, elements: u64) -> Cost {
         let Tuning { workgroup, bucket_bins, buckets, .. } = self.tuning;
-        let (elements, item) = (u64::from(len * self.problem.rows), 4 + self.problem.sum_bytes());
+        let item = 4 + self.problem.sum_bytes();
         let [movers, pieces] =
             [&self.moving_grid, &self.pieces_grid].map(|grid| u64::from(grid.workgroups(len)));
         // A mover adds to each total and reads it, writes and reads a reservation, and may write a start.
@@ -171,7 +171,8 @@ impl Partition {
         let searches = 2 * pieces * u64::from(workgroup * (buckets.ilog2() + 4));
         Cost {
             dispatches: 5,
-            data_bytes: elements * (4 + 4 * item),
+            // The values are read twice and the weights once; then items are written, and read twice.
+            data_bytes: elements * (2 * 4 + self.problem.weight_bytes + 3 * item),
             status_bytes: 4 * (moving + atomics + searches + elements + padding)
                 + 2 * item * padding,
         }
@@ -198,7 +199,7 @@ impl Partition {
 
     fn record_moves(&self, rec: &mut Recorder, run: Run, grid: Grid) -> Result<()> {
         let Run { values, weights, ignored, row_stride, .. } = run;
-        let Problem { range, bins, rows, .. } = self.problem;
+        let Problem { range, bins, rows, row_len, .. } = self.problem;
         let Sharing { groups, least_each, most_each } = self.tuning.moving;
         let [totals, reserved, starts, parted_bins, parted_weights] =
             [self.totals, self.reserved, self.starts, self.parted_bins, self.parted_weights]
@@ -206,7 +207,7 @@ impl Partition {
         macro_rules! moving_args {
             ($kernel:ident { $($own:ident),* }) => {
                 with_len!(run.given, $kernel {
-                    values, weights, totals, reserved, range, bins, rows, row_stride, groups,
+                    values, weights, totals, reserved, range, bins, rows, row_len, row_stride, groups,
                     least_each, most_each, $($own),*
                 })
             };
@@ -225,7 +226,7 @@ impl Partition {
         Totals { sums, high_sums, exponents }: Totals,
         grid: Grid,
     ) -> Result<()> {
-        let Problem { range, bins, rows, .. } = self.problem;
+        let Problem { range, bins, rows, row_len, .. } = self.problem;
         let Sharing { groups, least_each, most_each } = self.tuning.pieces;
         let [starts, parted_bins, parted_weights] =
             [self.starts, self.parted_bins, self.parted_weights]
@@ -242,6 +243,7 @@ impl Partition {
                 range,
                 bins,
                 rows,
+                row_len,
                 groups,
                 least_each,
                 most_each

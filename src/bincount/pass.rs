@@ -163,7 +163,7 @@ impl Pass {
         let Run { values, weights, ignored, row_stride, .. } = run;
         let Totals { sums, high_sums, exponents } = totals;
         let Sharing { groups, least_each, most_each } = self.shape.sharing;
-        let Problem { range, bins, rows, .. } = self.problem;
+        let Problem { range, bins, rows, row_len, .. } = self.problem;
         let args = with_len!(
             run.given,
             bincount_accumulate {
@@ -176,6 +176,7 @@ impl Pass {
                 range,
                 bins,
                 rows,
+                row_len,
                 row_stride,
                 groups,
                 least_each,

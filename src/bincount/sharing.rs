@@ -73,12 +73,14 @@ impl SharingGrid {
             return Ok(Grid::Linear(self.workgroups(run.length.capacity)));
         }
         let Self { sharing: Sharing { groups, least_each, most_each }, tile, extra, .. } = *self;
-        let (rows, (grids, max_workgroups)) = (self.problem.rows, self.grid.args(run.scratch));
+        let Problem { rows, row_len, .. } = self.problem;
+        let (grids, max_workgroups) = self.grid.args(run.scratch);
         let args = with_len!(
             run.given,
             bincount_pass_grid {
                 grids,
                 rows,
+                row_len,
                 groups,
                 least_each,
                 most_each,

@@ -96,8 +96,12 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<TextureHistogram<T, P>> {
-        let Options { bins, accumulate, rows, .. } = self.options;
-        ensure!(rows == 1, InvalidArgument, "a texture has one histogram, not {rows} rows of them");
+        let Options { bins, accumulate, rows, row_len, .. } = self.options;
+        ensure!(
+            rows == 1 && row_len.is_none(),
+            InvalidArgument,
+            "a texture has one histogram, not rows of them"
+        );
         let range = bins.check()?;
         check_binding(device, &format!("{} bins", bins.count), bins.count.saturating_mul(4))?;
         let shape = Shape::new(device, Step::Count, false, bins.count as u32)?;

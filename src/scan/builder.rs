@@ -11,6 +11,9 @@ use crate::record::{Faults, ScratchLayout, check_loops, check_max_len};
 use crate::tile::{CustomKernels, Format, Kind, Tiler, Workspace, operators, require_float64};
 use crate::{Device, Kernel, Number, Operator, Result};
 
+/// A built-in operator's result is two words, whatever its type. A row is one load of four.
+const RESULT_BYTES: u32 = 8;
+const QUAD_BYTES: u32 = 16;
 /// The spine keeps two runs of totals in registers, each of at most this many bytes and totals.
 const RUN_BYTES: u32 = 64;
 const MOST_IN_RUN: u32 = 4;
@@ -99,8 +102,10 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         let exact = !float_sum && custom.is_none();
         let (class, result_bytes, per_row) = match custom {
             Some(_) => ("scan.custom", size_of::<R>() as u32, 1),
-            None if format.wide => ("scan.64", 8, 2),
-            None => ("scan.32", 8, 4),
+            None => {
+                let class = if format.wide { "scan.64" } else { "scan.32" };
+                (class, RESULT_BYTES, QUAD_BYTES / format.stored_bytes())
+            }
         };
         let size_class = if exact { max_len.into() } else { u64::MAX };
         let tuning = Tuning::new(device, class, size_class, result_bytes)?;
@@ -139,7 +144,7 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
                 withhold_every: Faults::of(device).withhold_every,
             };
             let shader = scan_sweep::shader(device, Default::default(), spec)?;
-            let entry_words = format.bytes() / 2;
+            let entry_words = format.sum_bytes() / 2;
             let tiler = Tiler::new(device, &mut layout, max_len, tile, 1, entry_words)?;
             sweep = Some(Sweep { kernel: Kernel::build(device, shader)?, tiler, look_back });
         }

@@ -34,8 +34,14 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn bytes(self) -> u32 {
+    /// As kernels compute with it, and as it lies in scratch and in sums.
+    pub fn sum_bytes(self) -> u32 {
         if self.wide { 8 } else { 4 }
+    }
+
+    /// As the caller stores it. Every type so far is stored as it is summed.
+    pub fn stored_bytes(self) -> u32 {
+        self.sum_bytes()
     }
 
     pub fn is_float(self) -> bool {

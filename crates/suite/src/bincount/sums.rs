@@ -5,9 +5,9 @@ use vkprim::Summation::{InputOrder, OrderFree};
 use vkprim::{Bincount, Len, ProfileEntry};
 
 use super::trial::{Trial, mixed_values, spread_weights, wild_weights};
-use super::twin::exact_sum;
+use super::twin::{self, exact_sum};
 use super::{with_small_sort, with_small_tiles};
-use crate::scan::numbers::Twin;
+use crate::scan::numbers::{AnyLen, Twin};
 use crate::{Case, Depth, Rig, same};
 
 pub fn cases() -> Vec<Case> {
@@ -30,6 +30,7 @@ pub fn cases() -> Vec<Case> {
             shuffles::<f64>(&with_small_tiles(rig)?)
         }),
         case("float_sums_have_rows_and_accumulate", Normal, rows_and_accumulation),
+        case("rows_of_a_length_cut_up_the_values", Normal, rows_of_a_length),
         case("float_sums_take_any_number_of_bins", Full, any_number_of_bins),
     ]
 }
@@ -123,6 +124,49 @@ fn rows_and_accumulation(rig: &Rig) -> Result<()> {
         Trial::new(300).summation(summation).sums::<f32>(rig, &[], &[], &[0, 1])?;
     }
     Ok(())
+}
+
+fn rows_of_a_length(rig: &Rig) -> Result<()> {
+    const ROW: usize = 9001;
+    let partitioned = ProfileEntry::new("bincount.partition").set("enabled", 1);
+    let rig = &rig.tuned(partitioned)?;
+    for (bins, summation) in [(300, InputOrder), (300, OrderFree), (20_001, OrderFree)] {
+        let (values, weights) = (mixed_values(LEN, bins), spread_weights::<f32>(LEN, 0, 30));
+        let by_row = Bincount::values::<u32>(bins as u64).row_len(ROW as u64).weights::<f32>();
+        let by_row = by_row.summation(summation).max_len(LEN as u64).build(rig.device())?;
+        let (input, scratch) =
+            ((rig.guarded(&values, 1)?, rig.guarded(&weights, 1)?), rig.scratch(by_row.scratch())?);
+        let (sums, ignored) = (rig.guarded(&vec![7.0f32; 4 * bins], 1)?, rig.guarded(&[7], 1)?);
+        for (len, on_device) in
+            [LEN, 0, 5, ROW, 2 * ROW + 1].into_iter().flat_map(|len| [(len, true), (len, false)])
+        {
+            let given = AnyLen::new(rig, len, on_device)?;
+            rig.run(|rec| {
+                let (values, weights) = (input.0.slice, input.1.slice);
+                by_row.record_weighted(
+                    rec,
+                    values,
+                    weights,
+                    sums.slice,
+                    Some(ignored.slice),
+                    given.len,
+                    scratch.slice,
+                )
+            })?;
+            let mut expected = vec![0.0; 4 * bins];
+            let rows = expected
+                .chunks_mut(bins)
+                .zip(values[..len].chunks(ROW).zip(weights[..len].chunks(ROW)));
+            let skipped = rows
+                .map(|(sums, (values, weights))| twin::add(sums, values, weights, summation))
+                .sum();
+            same(&format!("{summation:?} sums of {len} in {bins} bins"), &sums.read()?, &expected)?;
+            same("ignored", &ignored.read()?, &[skipped])?;
+        }
+        scratch.read()?;
+    }
+    let counted = rig.gpu.bincount(Bincount::values(2).row_len(2), &[1u32, 1, 0, 1, 0])?;
+    same("counts", &counted.bins, &[0, 2, 1, 1, 1, 0])
 }
 
 fn any_number_of_bins(rig: &Rig) -> Result<()> {
