@@ -2,7 +2,7 @@
 
 use vkprim_build::{Defines, Kernel};
 
-pub const CONSTANTS: &[&str] = &[];
+pub const CONSTANTS: &[&str] = &["glsl/fft/shape.glsl"];
 
 pub fn all() -> Vec<Kernel> {
     vec![

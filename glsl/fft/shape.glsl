@@ -54,12 +54,12 @@ layout(constant_id = 27) const uint HIGH_PERIOD = 1;
 layout(constant_id = 28) const uint HIGH_COUNT = 1;
 
 // How a side's points lie in memory; `Format` in `src/fft/plan/pass.rs` describes each.
-const uint FORMAT_COMPLEX = 0;
-const uint FORMAT_REAL = 1;
-const uint FORMAT_PAIRS = 2;
-const uint FORMAT_TANGLED = 3;
-const uint FORMAT_MIRRORED = 4;
-const uint FORMAT_DOUBLED = 5;
+const uint FORMAT_COMPLEX = 0u;
+const uint FORMAT_REAL = 1u;
+const uint FORMAT_PAIRS = 2u;
+const uint FORMAT_TANGLED = 3u;
+const uint FORMAT_MIRRORED = 4u;
+const uint FORMAT_DOUBLED = 5u;
 
 // The source reads as zero from position SOURCE_END on.
 layout(constant_id = 29) const uint SOURCE_FORMAT = 0;

@@ -3,9 +3,9 @@
 use std::marker::PhantomData;
 
 use super::layout::{Array, extents};
-use super::plan::{Domain, Place, Transform};
+use super::plan::{Domain, Place, Target, Transform};
 use super::program::{Arrays, Program};
-use super::{Complex, Fft, Layout, Uninitialized, tuning};
+use super::{Complex, Fft, Layout, Uninitialized};
 use crate::device::ensure;
 use crate::{Device, Result};
 
@@ -109,7 +109,7 @@ impl<I, O> FftBuilder<I, O> {
     pub fn build(&self, device: &Device) -> Result<Uninitialized<Fft<I, O>>> {
         let (transform, arrays) = self.check(device.limits().max_binding_bytes)?;
         let longest = transform.axes.iter().map(|&axis| transform.shape[axis]).max().unwrap_or(1);
-        let plan = transform.plan(&tuning::target(device, self.real_bytes, longest)?)?;
+        let plan = transform.plan(&Target::of(device, self.real_bytes, longest)?)?;
         Uninitialized::new(Program::new(device, plan, arrays)?, Fft::new)
     }
 

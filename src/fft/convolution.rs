@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 
 use super::layout::{Array, extents};
-use super::plan::{Convolve, Place};
+use super::plan::{Convolve, Place, Target};
 use super::program::{Arrays, Program};
 use super::ready::Ready;
-use super::{Complex, Layout, Plan, Real, Uninitialized, tuning};
+use super::{Complex, Layout, Plan, Real, Uninitialized};
 use crate::device::ensure;
 use crate::{Bytes, Cost, Device, Len, Recorder, Result, Scratch, Slice};
 
@@ -85,8 +85,7 @@ impl<E> ConvolutionBuilder<E> {
         let (convolve, arrays) = self.check(device.limits().max_binding_bytes)?;
         let longest =
             (0..3).map(|axis| convolve.shape[axis] + convolve.kernel_shape[axis] - 1).max();
-        let plan =
-            convolve.plan(&tuning::target(device, self.real_bytes, longest.unwrap_or(1))?)?;
+        let plan = convolve.plan(&Target::of(device, self.real_bytes, longest.unwrap_or(1))?)?;
         Uninitialized::new(Program::new(device, plan, arrays)?, Convolution::new)
     }
 
@@ -173,7 +172,7 @@ impl<E> ConvolutionBuilder<E> {
 /// assert!(output.iter().zip([1.0, 2.0, 1.0, 0.0]).all(|(got, want)| (got - want).abs() < 1e-6));
 /// # Ok::<(), vkprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Convolution<E = ()> {
     ready: Ready,
     elements: PhantomData<fn(E) -> E>,
@@ -198,7 +197,7 @@ impl<E> Convolution<E> {
 
     /// The working memory that each call in flight needs.
     pub fn scratch(&self) -> Scratch {
-        self.ready.program.scratch
+        self.ready.program.workspace.scratch
     }
 
     /// The memory that one kernel's spectrum needs. Its contents suit only this convolution.

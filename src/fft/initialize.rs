@@ -57,7 +57,7 @@ impl<Operation> Uninitialized<Operation> {
 
     /// The working memory that each call of the operation in flight needs.
     pub fn scratch(&self) -> Scratch {
-        self.program.scratch
+        self.program.workspace.scratch
     }
 
     /// The passes.

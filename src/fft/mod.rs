@@ -12,8 +12,9 @@ mod pipeline;
 mod plan;
 mod program;
 mod ready;
+#[cfg(feature = "standalone")]
+mod slices;
 mod transform;
-mod tuning;
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/fft.rs"));
@@ -24,8 +25,6 @@ pub use convolution::{Convolution, ConvolutionBuilder, Mode};
 pub use initialize::Uninitialized;
 pub use layout::Layout;
 pub use plan::Plan;
-#[cfg(feature = "standalone")]
-pub(crate) use program::Arrays;
 pub use transform::Fft;
 
 use crate::device::{Class, is_among};

@@ -6,6 +6,7 @@ use super::pipeline::{self, Operands};
 use super::plan::{Filter, Pass, Place, Plan};
 use crate::device::ensure;
 use crate::record::{Length, Region, ScratchLayout, check_workgroups};
+use crate::tile::{Grids, Workspace};
 use crate::{Bytes, Device, Features, Grid, Kernel, Recorder, Result, Scratch};
 
 /// The passes whose grids one dispatch of `prepare.comp` writes.
@@ -28,7 +29,7 @@ pub(super) struct Program {
     pub device: Device,
     pub plan: Plan,
     pub arrays: Arrays,
-    pub scratch: Scratch,
+    pub workspace: Workspace,
     pub tables: Scratch,
     pub spectrum: Scratch,
     pub roots: Region,
@@ -36,7 +37,7 @@ pub(super) struct Program {
     work: Region,
     split: Region,
     far: Region,
-    grids: Region,
+    grids: Grids,
     pub passes: Vec<Kernel<fft_pass::Args>>,
     pub preparation: Vec<Kernel<fft_pass::Args>>,
     prepare: Kernel<fft_prepare::Args>,
@@ -96,10 +97,13 @@ impl Program {
             work: scratch.region("scratch", bytes(plan.work_len))?,
             split: scratch.region("scratch", bytes(plan.split_len))?,
             far: scratch.region("scratch", bytes(plan.far_len))?,
-            grids: scratch.region("the grids", 12 * plan.passes.len() as u64)?,
+            grids: Grids::new(device, &mut scratch, plan.passes.len() as u64)?,
             roots,
             filters: plan.filters.iter().map(filter).collect::<Result<_>>()?,
-            scratch: scratch.finish(),
+            workspace: Workspace::new(
+                if arrays.kernel.is_some() { "convolution" } else { "transform" },
+                scratch,
+            )?,
             tables: storage_only(tables.finish()),
             spectrum: storage_only(spectrum.finish()),
             passes: pipeline::kernels(device, &plan.passes, plan.real_bytes)?,
@@ -135,7 +139,7 @@ impl Program {
             };
             let lines = pass.item_lines() * u64::from(batch.capacity);
             let grid = match batch.on_device {
-                Some(_) => Grid::Indirect(self.grids.of(memory.scratch).cast().slice(3 * index..)?),
+                Some(_) => self.grids.at(memory.scratch, index)?,
                 None => Grid::Linear(lines.div_ceil(pass.tile.lines) as u32),
             };
             if index > 0 {
@@ -153,26 +157,28 @@ impl Program {
         capacity: u32,
         scratch: Bytes,
     ) -> Result<()> {
-        let mut grids = self.grids.of(scratch).cast::<[u32; 3]>();
-        for passes in self.plan.passes.chunks(PREPARED_AT_ONCE) {
+        let (grids, max_workgroups) = self.grids.args(scratch);
+        for (first_pass, passes) in
+            (0..).step_by(PREPARED_AT_ONCE).zip(self.plan.passes.chunks(PREPARED_AT_ONCE))
+        {
+            if first_pass > 0 {
+                // They write different words, but of one binding.
+                rec.compute_barrier();
+            }
             let each = |value: fn(&Pass) -> u64| {
                 std::array::from_fn(|index| passes.get(index).map_or(1, value) as u32)
             };
             let args = fft_prepare::Args {
                 count,
-                grids: grids.truncate(passes.len() as u64).bytes(),
+                grids,
+                first_pass,
                 capacity,
                 passes: passes.len() as u32,
-                max_workgroups: self.device.limits().max_workgroups,
+                max_workgroups,
                 item_lines: each(Pass::item_lines),
                 tile_lines: each(|pass| pass.tile.lines),
             };
             rec.dispatch(&self.prepare, &args, Grid::Linear(1))?;
-            grids = grids.slice(passes.len() as u64..)?;
-            if !grids.is_empty() {
-                // The bindings start at an aligned offset, so two of them may share some words.
-                rec.compute_barrier();
-            }
         }
         rec.indirect_barrier();
         Ok(())

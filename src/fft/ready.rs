@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::layout::Array;
 use super::program::{Arrays, Memory, ONE_ITEM, Program, check_storage};
 use crate::device::ensure;
-use crate::record::{Length, Operand, check_disjoint};
+use crate::record::Length;
 use crate::{Bytes, Len, Recorder, Result};
 
 /// A program whose tables are filled.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Ready {
     pub program: Arc<Program>,
     pub tables: Bytes,
@@ -29,33 +29,21 @@ impl Ready {
         let arrays = &program.arrays;
         let batch = arrays.check_batch(batch, input, output)?;
         let spectrum = spectrum.map(|given| check_storage("spectrum", program.spectrum, given));
-        let memory = Memory {
-            input: arrays.input.used_part(input, batch.capacity)?,
-            output: arrays.output.used_part(output, batch.capacity)?,
-            spectrum: spectrum.transpose()?.unwrap_or_default(),
-            scratch: program.scratch.check("transform", scratch)?,
-            tables: self.tables,
-        };
-        let operands = |input: Operand, output: Operand| {
-            check_disjoint(&[
-                input,
-                output,
-                Operand::Written("scratch", memory.scratch),
-                Operand::Read("spectrum", memory.spectrum),
-                Operand::Read("tables", memory.tables),
-                Operand::Read("the device length", batch.on_device.unwrap_or_default()),
-            ])
-        };
+        let input = arrays.input.used_part(input, batch.capacity)?;
+        let output = arrays.output.used_part(output, batch.capacity)?;
+        let (spectrum, tables) = (spectrum.transpose()?.unwrap_or_default(), self.tables);
+        let mut call = program.workspace.call(scratch)?;
         if arrays.in_place {
-            let data =
-                if memory.input.len() > memory.output.len() { memory.input } else { memory.output };
-            operands(Operand::Written("data", data), Operand::Read("", Bytes::default()))?;
+            let data = if input.len() > output.len() { input } else { output };
+            call.writes("data", data, data.len())?;
         } else {
-            operands(
-                Operand::Read("input", memory.input),
-                Operand::Written("output", memory.output),
-            )?;
+            call.reads("input", input, input.len())?;
+            call.writes("output", output, output.len())?;
         }
+        call.reads("spectrum", spectrum, spectrum.len())?;
+        call.reads("tables", tables, tables.len())?;
+        call.reads_length(batch)?;
+        let memory = Memory { input, output, spectrum, tables, scratch: call.scratch };
         if batch.capacity == 0 {
             return Ok(());
         }
@@ -79,19 +67,16 @@ impl Ready {
     ) -> Result<()> {
         let program = &*self.program;
         let kernel = program.arrays.kernel.map(|array| array.used_part(kernel, 1));
+        let kernel = kernel.transpose()?.unwrap_or_default();
+        let spectrum = check_storage("spectrum", program.spectrum, spectrum)?;
+        let mut call = program.workspace.call(scratch)?;
         let memory = Memory {
-            input: kernel.transpose()?.unwrap_or_default(),
-            spectrum: check_storage("spectrum", program.spectrum, spectrum)?,
-            scratch: program.scratch.check("convolution", scratch)?,
-            tables: self.tables,
+            input: call.reads("kernel", kernel, kernel.len())?,
+            spectrum: call.writes("spectrum", spectrum, spectrum.len())?,
+            tables: call.reads("tables", self.tables, self.tables.len())?,
+            scratch: call.scratch,
             ..Memory::default()
         };
-        check_disjoint(&[
-            Operand::Read("kernel", memory.input),
-            Operand::Written("spectrum", memory.spectrum),
-            Operand::Written("scratch", memory.scratch),
-            Operand::Read("tables", memory.tables),
-        ])?;
         rec.chain(c"vkprim kernel spectrum", |rec| {
             program.record_passes(
                 rec,

@@ -32,7 +32,7 @@ use crate::{Bytes, Cost, Len, Recorder, Result, Scratch, Slice};
 /// assert_eq!(real_parts, [4.0, 0.0, 0.0, 0.0, 0.0, 4.0]);
 /// # Ok::<(), vkprim::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fft<I = (), O = ()> {
     ready: Ready,
     elements: PhantomData<fn(I) -> O>,
@@ -65,7 +65,7 @@ impl<I, O> Fft<I, O> {
 
     /// The working memory that each call in flight needs.
     pub fn scratch(&self) -> Scratch {
-        self.ready.program.scratch
+        self.ready.program.workspace.scratch
     }
 
     /// The passes.

@@ -4,7 +4,6 @@ mod adapter;
 mod buffer;
 mod commands;
 mod context;
-mod fft;
 mod image;
 mod instance;
 mod job;

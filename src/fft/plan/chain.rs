@@ -3,6 +3,30 @@
 //! A long axis is a matrix. Column passes descend from the first factor, each transforming in
 //! place and applying the twiddles for the next; then one pass transforms the rows, whose results
 //! lie in digit-reversed order; and column passes ascend by the same steps backwards.
+//!
+//! # A worked plan
+//!
+//! Bluestein pads 65,537 points to 131,072, with the factors 64 and 2,048 and the route `RoundTrip`.
+//! Position `p` is row `p / 2048`, column `p % 2048` of the matrix.
+//!
+//! | link | lines | from | to |
+//! |---|---|---|---|
+//! | descent | 2,048 columns of 64, whose points are 2,048 apart | the input, times the chirp | scratch, times the twiddles |
+//! | rows | 64 rows of 2,048: there, times the filter, and back | scratch | scratch |
+//! | ascent | the same columns | scratch, times the twiddles | the output, times the chirp |
+//!
+//! # Words
+//!
+//! - A **link** is a pass's lines and its two sides, before it has a tile and tables.
+//! - A **seam** cuts the scratch between the passes in two bindings, where one cannot hold it. Above,
+//!   rows 0 to 31 would be *near* and the rest *far*, and the row pass would run once on each part.
+//! - **Tangled**: a real signal of even length runs at half its length, with each two samples as one
+//!   complex point. That result mixes the spectra of the even and the odd samples. The side that has the
+//!   true half spectrum untangles it, from each point and its mirror image.
+//! - **Halved**: a long real signal's first column pass gives rows that mirror each other, so only the
+//!   lower half of them go on.
+//! - **Doubled**: on the way back to a real signal, each of those rows stands for its missing mirror image
+//!   too. Only the real part is wanted, so it just counts twice.
 
 use super::pass::{Digit, Format, Pass, Side, TableOffsets, other_axes};
 use super::tables::Table;
@@ -137,6 +161,7 @@ impl Chain<'_> {
 
 impl Planner<'_> {
     pub(super) fn chain(&mut self, chain: &Chain<'_>) -> Result<Vec<Pass>> {
+        // STEP 1: find where the data lie between the passes. A single pass needs no such place.
         let levels = chain.factors.len() - 1;
         let between = match chain.route {
             Route::Scrambled => chain.target.view,
@@ -151,6 +176,7 @@ impl Planner<'_> {
         };
         let between = Side { seam: chain.seam(), ..Side::new(between, chain.kept()) };
 
+        // STEP 2: descend through all factors but the last. Only the first one's pass crosses a seam.
         let columns = |level, link| if level == 0 { vec![link] } else { chain.parts(link, 1) };
         let mut links = Vec::new();
         if !matches!(chain.route, Route::Gather) {
@@ -158,16 +184,21 @@ impl Planner<'_> {
                 (0..levels).flat_map(|level| columns(level, chain.descent(level, between))),
             );
         }
+        // STEP 3: transform the rows.
         links.extend(chain.parts(chain.rows(between), 0));
+        // STEP 4: ascend through the same factors, backwards.
         if matches!(chain.route, Route::Gather | Route::RoundTrip(_)) {
             links.extend(
                 (0..levels).rev().flat_map(|level| columns(level, chain.ascent(level, between))),
             );
         }
+        // STEP 5: give each link its tile and its tables.
         links.iter().map(|link| self.pass(chain, link)).collect()
     }
 
     fn pass(&mut self, chain: &Chain<'_>, link: &Link) -> Result<Pass> {
+        // STEP 1: a line's number has four digits: the two other axes, and the link's low and high one.
+        // Find how far apart in memory the lines are that differ by one in each.
         let axis = chain.axis;
         let [a, b] = other_axes(axis);
         let counts = [chain.extents[a], chain.extents[b], link.counts[0], link.counts[1]];
@@ -177,7 +208,8 @@ impl Planner<'_> {
         };
         let (source_gaps, target_gaps) = (gaps(&link.source), gaps(&link.target));
 
-        // The lines of a tile should be neighbours in memory, so the closest digit runs fastest.
+        // STEP 2: order the digits. The lines of a tile should be neighbours in memory, so the closest
+        // digit runs fastest.
         let mut order = [0, 1, 2, 3];
         order.sort_by_key(|&digit| source_gaps[digit].min(target_gaps[digit]));
         let [low, high] = link.covered.unwrap_or(link.counts);
@@ -192,6 +224,7 @@ impl Planner<'_> {
         let batch_first =
             [link.source, link.target].iter().any(|side| side.view.batch_first(whole));
 
+        // STEP 3: on each side, lanes run across the lines if those are closer than a line's points.
         let edge = |side: &Side, gaps: [u64; 4]| {
             let gap =
                 fastest.filter(|_| !batch_first).map_or(side.view.distance, |digit| gaps[digit]);
@@ -209,6 +242,7 @@ impl Planner<'_> {
                 twiddled: side.twiddled,
             }
         };
+        // STEP 4: fit a tile to that, and place its twiddles.
         let needs = TileNeeds {
             len: link.len,
             source: edge(&link.source, source_gaps),

@@ -15,6 +15,7 @@ mod target;
 mod tests;
 mod tile;
 mod transform;
+mod tuning;
 mod view;
 
 pub(super) use convolution::Convolve;

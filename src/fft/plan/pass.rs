@@ -2,22 +2,24 @@
 
 use super::tile::{Stage, Tile};
 use super::view::{Place, View};
+use crate::fft::kernels::constants::shape;
 
-/// How the points on one side of a pass lie in memory. The values are the kernel's.
+/// How the points on one side of a pass lie in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub(crate) enum Format {
-    Complex = 0,
+    Complex = shape::FORMAT_COMPLEX,
     /// One real number for each point: no imaginary part is loaded, or stored.
-    Real = 1,
+    Real = shape::FORMAT_REAL,
     /// Two successive real numbers for each point, which halves the length of the transform.
-    Pairs = 2,
+    Pairs = shape::FORMAT_PAIRS,
     /// A half spectrum whose signal is transformed as `Pairs`.
-    Tangled = 3,
+    Tangled = shape::FORMAT_TANGLED,
     /// A half spectrum that stands for the whole, whose upper half mirrors the lower.
-    Mirrored = 4,
+    Mirrored = shape::FORMAT_MIRRORED,
     /// The lower half of a symmetric source. Only the real part of the result is wanted, so the
     /// upper half counts as zero and the lower one twice.
-    Doubled = 5,
+    Doubled = shape::FORMAT_DOUBLED,
 }
 
 impl Format {

@@ -1,6 +1,7 @@
 //! What the planner knows of a device.
 
-use crate::fft::tuning::FftTuning;
+use super::tuning::FftTuning;
+use crate::{Device, Result};
 
 /// A device's limits and tuning, and the precision that a plan is made for.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,19 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// A profile's `up_to` bounds the longest transformed axis.
+    pub fn of(device: &Device, real_bytes: u64, longest_axis: u64) -> Result<Self> {
+        let class = if real_bytes == 8 { "fft.f64" } else { "fft.f32" };
+        let limits = device.limits();
+        Ok(Self {
+            shared_bytes: limits.shared_bytes.into(),
+            max_invocations: limits.max_invocations.into(),
+            binding_bytes: limits.max_binding_bytes,
+            real_bytes,
+            tuning: device.tuned(class, longest_axis, FftTuning::from_entry)?,
+        })
+    }
+
     pub fn complex_bytes(&self) -> u64 {
         2 * self.real_bytes
     }

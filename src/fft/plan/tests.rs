@@ -2,8 +2,8 @@
 
 use super::radix::{is_smooth, smooth_numbers};
 use super::tile::MOST_IN_REGISTERS;
+use super::tuning::FftTuning;
 use super::{Place, Plan, Target};
-use crate::fft::tuning::FftTuning;
 use crate::fft::{Convolution, Fft, FftBuilder, Layout, Mode};
 
 const LARGE: Target = Target {

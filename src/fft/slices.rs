@@ -2,8 +2,9 @@
 
 use bytemuck::Pod;
 
+use super::program::Arrays;
 use crate::device::ensure;
-use crate::fft::{Arrays, Complex, ConvolutionBuilder, Fft, FftBuilder, Real, Uninitialized};
+use crate::fft::{Complex, ConvolutionBuilder, Fft, FftBuilder, Real, Uninitialized};
 use crate::{Buffer, Error, Gpu, Job, Len, Result, Slice};
 
 impl Gpu {

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::plan::Target;
-use crate::{Device, ProfileEntry, Result};
+use crate::{ProfileEntry, Result};
 
 /// Preferences, from which the planner shapes each pass. `docs/fft.md` describes them. Any values
 /// within their ranges give a valid plan on any device, since its limits come first.
@@ -35,7 +34,7 @@ impl FftTuning {
         twiddle_step: 4,
     };
 
-    fn from_entry(entry: Option<&ProfileEntry>) -> Result<Self> {
+    pub(super) fn from_entry(entry: Option<&ProfileEntry>) -> Result<Self> {
         let mut tuning = Self::DEFAULT;
         let Some(entry) = entry else { return Ok(tuning) };
         let parameters: [(&str, &mut u32, RangeInclusive<u32>); 10] = [
@@ -59,17 +58,4 @@ impl FftTuning {
         }
         Ok(tuning)
     }
-}
-
-/// What to plan for on `device`. A profile's `up_to` bounds the longest transformed axis.
-pub(super) fn target(device: &Device, real_bytes: u64, longest_axis: u64) -> Result<Target> {
-    let class = if real_bytes == 8 { "fft.f64" } else { "fft.f32" };
-    let limits = device.limits();
-    Ok(Target {
-        shared_bytes: limits.shared_bytes.into(),
-        max_invocations: limits.max_invocations.into(),
-        binding_bytes: limits.max_binding_bytes,
-        real_bytes,
-        tuning: device.tuned(class, longest_axis, FftTuning::from_entry)?,
-    })
 }
