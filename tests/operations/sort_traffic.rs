@@ -32,6 +32,7 @@ fn moves_as_expected(test: &str, shared_kib: u32, is_nvidia: bool) {
     };
     let count = || {
         let gpu = testing::with_limits(&Setup::Emulated(32).open(Gpu::builder())?, |limits| {
+            limits.max_invocations = 1024;
             limits.shared_bytes = shared_kib << 10;
             limits.ordered_atomics = is_nvidia;
             limits.wide_workgroups = if is_nvidia { H200_WIDE_WORKGROUPS } else { 0 };
