@@ -59,9 +59,12 @@ uint take_window(inout uint left, inout Result before, inout uint spins) {
     Result value = identity();
     uint state = NOT_POLLED;
     if (vkp_thread < min(POLL, left)) {
-        do {
+        // Not a do-while: SwiftShader loses what a lane computed in the last round of one, if
+        // another lane goes on. It keeps what a loop carries from round to round.
+        state = poll(left - 1u - vkp_thread, value);
+        while (state == MISSING && spins++ < SPIN) {
             state = poll(left - 1u - vkp_thread, value);
-        } while (state == MISSING && spins++ < SPIN);
+        }
     }
     bool reached = vkp_count_lanes(vkp_ballot(state != TOTAL) & vkp_lanes_below(vkp_lane)) == 0u;
     // The first lane has the latest tile.
