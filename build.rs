@@ -1,5 +1,5 @@
-//! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants, and the GLSL
-//! files whose constants its Rust side needs.
+//! Compiles `glsl/`. Each file of `kernels/` lists one operation's kernels and variants, and the
+//! GLSL files whose constants its Rust side needs.
 
 mod kernels {
     pub mod bincount;

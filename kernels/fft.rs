@@ -18,8 +18,8 @@ pub fn all() -> Vec<Kernel> {
     ]
 }
 
-/// A few variants can do any pass. The others are smaller, so that drivers compile the common passes
-/// sooner. `variant` in `src/fft/pipeline.rs` chooses among them.
+/// A few variants can do any pass. The others are smaller, so that drivers compile the common
+/// passes sooner. `variant` in `src/fft/pipeline.rs` chooses among them.
 fn is_used(defines: &Defines) -> bool {
     let is_set = |flag| defines.get(flag) == 1;
     match (defines.get("STAGES"), defines.get("GENERALITY")) {

@@ -1,5 +1,6 @@
-// The second step of a partition: moves a workgroup's bins and weights to the places that it reserved,
-// in no particular order. Each tile is put in order in shared memory, so that it leaves in runs.
+// The second step of a partition: moves a workgroup's bins and weights to the places that it
+// reserved, in no particular order. Each tile is put in order in shared memory, so that it leaves
+// in runs.
 // Reads: values, weights, totals and reserved (from reserve). Writes: parted bins and weights, starts.
 #version 450
 #include "vkprim/grid.glsl"
@@ -47,8 +48,8 @@ uint owned_bucket(uint which) {
     return vkp_thread * OWNED + which;
 }
 
-// Every workgroup scans the totals for itself, which saves a dispatch. A row's first writes the result.
-// Holds one barrier.
+// Every workgroup scans the totals for itself, which saves a dispatch. A row's first writes the
+// result. Holds one barrier.
 void set_cursors(Share share) {
     uint counts[OWNED];
     uint owned_items = 0u;
@@ -97,6 +98,12 @@ void place_runs() {
     }
 }
 
+// In a hot bucket, neighbouring lanes' places are ITEMS apart and would share banks. This permutes
+// each run of 32 places, so a row of lanes still reads all banks.
+uint spread(uint place) {
+    return place ^ (place >> 5u & 31u);
+}
+
 uint staged_place(uint item) {
     return item * WORKGROUP + gl_LocalInvocationIndex;
 }
@@ -106,7 +113,7 @@ void store_runs() {
     UNROLLED_FOR(item, ITEMS) {
         if (item_bins[item] < IGNORED) {
             item_places[item] += bucket_counts[bucket_of(item_bins[item])];
-            staging[item_places[item]] = item_bins[item];
+            staging[spread(item_places[item])] = item_bins[item];
         } else {
             item_places[item] = ABSENT;
         }
@@ -117,7 +124,7 @@ void store_runs() {
     UNROLLED_FOR(item, ITEMS) {
         targets[item] = ABSENT;
         if (staged_place(item) < kept) {
-            uint bin = staging[staged_place(item)];
+            uint bin = staging[spread(staged_place(item))];
             targets[item] = run_offsets[bucket_of(bin)] + staged_place(item);
             parted_bins[targets[item]] = bin;
         }
@@ -126,13 +133,14 @@ void store_runs() {
         barrier();
         UNROLLED_FOR(item, ITEMS) {
             if (item_places[item] != ABSENT) {
-                staging[item_places[item]] = item_weights[item][word];
+                staging[spread(item_places[item])] = item_weights[item][word];
             }
         }
         barrier();
         UNROLLED_FOR(item, ITEMS) {
             if (targets[item] != ABSENT) {
-                parted_weights[word * push.rows * longest_row(push.len) + targets[item]] = staging[staged_place(item)];
+                uint at = word * push.rows * longest_row(push.len) + targets[item];
+                parted_weights[at] = staging[spread(staged_place(item))];
             }
         }
     }

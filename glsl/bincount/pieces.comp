@@ -1,5 +1,5 @@
-// One pass of an order-free sum over partitioned weights. A workgroup takes a piece of one bucket, so
-// its private histogram holds every bin that it meets. STEP is as in accumulate.comp: 2 or 3.
+// One pass of an order-free sum over partitioned weights. A workgroup takes a piece of one bucket,
+// so its private histogram holds every bin that it meets. STEP is as in accumulate.comp: 2 or 3.
 //
 // A row is cut at the start of each bucket, and at each multiple of a fixed length, so that no
 // distribution leaves one workgroup with too much. Each cut has a workgroup for the piece after it.

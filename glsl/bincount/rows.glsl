@@ -1,5 +1,5 @@
-// The lengths of the rows. With a `push.row_len`, the given length counts all values, and rows of that
-// many cut it up. Without one, it is the length of every row.
+// The lengths of the rows. With a `push.row_len`, the given length counts all values, and rows of
+// that many cut it up. Without one, it is the length of every row.
 
 uint longest_row(uint len) {
     return push.row_len == 0u ? len : min(len, push.row_len);

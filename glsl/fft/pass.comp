@@ -28,7 +28,8 @@ layout(push_constant) uniform Push {
     uint chirps_at;
     uint count_at;
     uint far_at;
-    // The batch has `items` items, or as many as `count` says if that is fewer and `counted` is set.
+    // The batch has `items` items, or as many as `count` says if that is fewer and `counted` is
+    // set.
     uint items;
     uint counted;
     // Whether a side's pairs of reals can be moved as complex numbers.

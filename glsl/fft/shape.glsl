@@ -3,10 +3,10 @@
 // A pass transforms lines of LENGTH points. Point i of a line has a position along the transformed
 // axis, i * STEP plus the line's own offset; the position times the axis's stride is an address.
 
-// A driver's time grows faster than the module does, dead code included. So the build makes variants
-// that leave out what a pass does not use: stages beyond STAGES, and all above its GENERALITY.
-// At 0 that is complex numbers and the radices 2 to 16 that are powers of two; 1 adds the other
-// radices, and 2 the other formats and the delivery.
+// A driver's time grows faster than the module does, dead code included. So the build makes
+// variants that leave out what a pass does not use: stages beyond STAGES, and all above its
+// GENERALITY. At 0 that is complex numbers and the radices 2 to 16 that are powers of two; 1 adds
+// the other radices, and 2 the other formats and the delivery.
 #define ANY_RADIX (GENERALITY >= 1)
 #define ANY_FORMAT (GENERALITY >= 2)
 

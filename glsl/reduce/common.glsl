@@ -27,8 +27,9 @@ void clear_sums() {
     }
 }
 
-// Drops the first channel's sum and appends `last`. Drivers do not unroll a loop that holds another,
-// and an index that varies would move the sums from registers to memory, so such loops use this.
+// Drops the first channel's sum and appends `last`. Drivers do not unroll a loop that holds
+// another, and an index that varies would move the sums from registers to memory, so such loops use
+// this.
 void rotate_sums(Result last) {
     UNROLLED_FOR(channel, CHANNELS) {
         sums[channel] = channel + 1u < CHANNELS ? sums[(channel + 1u) % CHANNELS] : last;

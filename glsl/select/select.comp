@@ -13,7 +13,8 @@ layout(constant_id = 1) const uint ROWS = 8;
 layout(constant_id = 2) const uint SIZE = 1;
 // Whether each kept element's index is written in its place.
 layout(constant_id = 3) const bool INDICES = false;
-// Whether the count is followed by the number of set flags, which may be more than the target holds.
+// Whether the count is followed by the number of set flags, which may be more than the target
+// holds.
 layout(constant_id = 4) const bool ALSO_WANTED = false;
 const uint TILE = WORKGROUP * ROWS;
 // Only single words coalesce when each invocation moves its own elements. All others are listed

@@ -1,5 +1,6 @@
-// Counts the digits of all passes in one read, for one sweep, and finds how the keys of a whole input
-// differ. A workgroup takes several tiles, or just one where they may belong to different segments.
+// Counts the digits of all passes in one read, for one sweep, and finds how the keys of a whole
+// input differ. A workgroup takes several tiles, or just one where they may belong to different
+// segments.
 // Reads: keys, and the leading one apart. Adds to: digit offsets, differences. Clears: status.
 #version 450
 #include "digit.glsl"

@@ -1,4 +1,5 @@
-// What the comparison sorts move: a key with its first index. Values follow by that index at the end.
+// What the comparison sorts move: a key with its first index. Values follow by that index at the
+// end.
 
 #include "vkprim/workgroup.glsl"
 #include "vkprim/grid.glsl"
@@ -23,7 +24,8 @@ layout(binding = 2) buffer Values { uint values[]; };
 layout(binding = 4) coherent buffer FirstSide { VkpItem first_side[]; };
 layout(binding = 5) coherent buffer SecondSide { VkpItem second_side[]; };
 // A kernel has only eight bindings, so these two change roles. Mostly the values wait in `spare`,
-// and `given` is the state. With `gives_values`, `given` is the source's values and `spare` the state.
+// and `given` is the state. With `gives_values`, `given` is the source's values and `spare` the
+// state.
 layout(binding = 3) coherent buffer Spare { uint spare[]; };
 layout(binding = 6) readonly buffer Given { uint given[]; };
 layout(binding = 7) readonly buffer Offsets { uint offsets[]; };

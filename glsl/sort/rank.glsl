@@ -30,7 +30,8 @@ uint element_of(uint row) {
     return (vkp_subgroup * KEYS * vkp_lanes + vkp_lane) + row * vkp_lanes;
 }
 
-// Whether `keys[row]` is no padding. One bound serves all rows, so none needs a register for its own.
+// Whether `keys[row]` is no padding. One bound serves all rows, so none needs a register for its
+// own.
 bool is_real(uint row) {
     return int(row * vkp_lanes) < int(real_keys - element_of(0u));
 }

@@ -5,7 +5,8 @@ uint segment_count() {
     return push.row_len == 0u ? sort_len : ceil_div(sort_len, push.row_len);
 }
 
-// Its first element and its end, which is less where offsets decrease. Both are within the capacity.
+// Its first element and its end, which is less where offsets decrease. Both are within the
+// capacity.
 uvec2 segment_bounds(uint segment) {
     if (push.row_len != 0u) {
         uint first = segment * push.row_len;

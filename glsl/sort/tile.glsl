@@ -13,7 +13,8 @@ Key load_key(uint index) {
     return encode_key(source_keys[push.source_keys_at + index], push.encoding);
 }
 
-// The index of a row's element in a source where the tile starts at `first`. Padding repeats the last.
+// The index of a row's element in a source where the tile starts at `first`. Padding repeats the
+// last.
 uint index_in(uint first, uint row, bool is_full) {
     uint index = first + element_of(0u) + row * vkp_lanes;
     return is_full ? index : min(index, first + real_keys - 1u);

@@ -27,8 +27,8 @@ pub enum Summation {
     /// Each bin equals the plain CPU loop, bit for bit.
     #[default]
     InputOrder,
-    /// Each bin has the same bits for any permutation of the input. It needs no sort, and is closer to
-    /// the exact sum.
+    /// Each bin has the same bits for any permutation of the input. It needs no sort, and is closer
+    /// to the exact sum.
     OrderFree,
 }
 
@@ -87,7 +87,8 @@ impl<V> BincountBuilder<V> {
 }
 
 impl<W> BincountBuilder<f32, W> {
-    /// Puts values outside the range, infinities too, in the first or last bin. NaN is still ignored.
+    /// Puts values outside the range, infinities too, in the first or last bin. NaN is still
+    /// ignored.
     pub fn clamp(mut self) -> Self {
         self.options.bins.clamp = true;
         self
@@ -119,15 +120,15 @@ impl<V, W> BincountBuilder<V, W> {
         self
     }
 
-    /// Gives each run of `len` values bins of its own; the last run may be shorter. The output has the
-    /// bins of every row that `max_len` allows.
+    /// Gives each run of `len` values bins of its own; the last run may be shorter. The output has
+    /// the bins of every row that `max_len` allows.
     pub fn row_len(mut self, len: u64) -> Self {
         (self.options.rows, self.options.row_len) = (1, Some(len));
         self
     }
 
-    /// The older form of [`row_len`](Self::row_len), which it replaces: splits the input into this many
-    /// equal rows. Lengths, and `max_len`, then count the values of one row.
+    /// The older form of [`row_len`](Self::row_len), which it replaces: splits the input into this
+    /// many equal rows. Lengths, and `max_len`, then count the values of one row.
     pub fn rows(mut self, rows: u64) -> Self {
         (self.options.rows, self.options.row_len) = (rows, None);
         self

@@ -1,6 +1,6 @@
-//! Order-free sums of more bins than shared memory holds. Sent straight to global memory, each weight
-//! would take several atomics. So the weights are first partitioned by the top bits of their bins, into
-//! buckets that a private histogram holds.
+//! Order-free sums of more bins than shared memory holds. Sent straight to global memory, each
+//! weight would take several atomics. So the weights are first partitioned by the top bits of their
+//! bins, into buckets that a private histogram holds.
 
 use super::clear::Clear;
 use super::kernels::{bincount_partition, bincount_pieces, bincount_reserve};
@@ -13,9 +13,11 @@ use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
 
 /// More would leave a tile too few items for each of its runs.
 const MAX_BUCKETS: u32 = 1024;
-/// A larger histogram leaves room for too few workgroups. It is the default unless there are too many bins.
+/// A larger histogram leaves room for too few workgroups. It is the default unless there are too
+/// many bins.
 const BUCKET_BINS: u32 = 2048;
-/// Below this many weights, or two for each bin, the atomics that it saves would not pay for its trips.
+/// Below this many weights, or two for each bin, the atomics that it saves would not pay for its
+/// trips.
 const LEAST_WEIGHTS: u64 = 1 << 17;
 /// A workgroup takes at least this many items for each word that it sends to global atomics.
 const ITEMS_PER_FLUSHED: u32 = 8;
@@ -161,17 +163,20 @@ impl Partition {
         let item = 4 + self.problem.sum_bytes();
         let [movers, pieces] =
             [&self.moving_grid, &self.pieces_grid].map(|grid| u64::from(grid.workgroups(len)));
-        // A mover adds to each total and reads it, writes and reads a reservation, and may write a start.
+        // A mover adds to each total and reads it, writes and reads a reservation, and may write a
+        // start.
         let moving = movers * (5 * u64::from(buckets) + 2) + u64::from(buckets * self.problem.rows);
         // An exponent is loaded before it is raised.
         let atomics =
             (pieces * u64::from(bucket_bins)).min(elements) * u64::from(2 + self.problem.limbs());
-        // A piece reads whole tiles, with an exponent for each place. Each invocation searches the starts.
+        // A piece reads whole tiles, with an exponent for each place. Each invocation searches the
+        // starts.
         let padding = 2 * pieces * u64::from(self.tuning.tile(PIECE_QUADS));
         let searches = 2 * pieces * u64::from(workgroup * (buckets.ilog2() + 4));
         Cost {
             dispatches: 5,
-            // The values are read twice and the weights once; then items are written, and read twice.
+            // The values are read twice and the weights once; then items are written, and read
+            // twice.
             data_bytes: elements * (2 * 4 + self.problem.weight_bytes + 3 * item),
             status_bytes: 4 * (moving + atomics + searches + elements + padding)
                 + 2 * item * padding,

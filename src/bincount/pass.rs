@@ -49,7 +49,8 @@ impl Shape {
             let known = ["workgroup", "rows", "groups", "merge", "private_bins"];
             let parameters = Parameters::new(device, entry, &known)?;
             let direct = bins <= parameters.get("private_bins", fit, 0, fit)?;
-            // A large histogram leaves room for few workgroups, so each must bring more invocations.
+            // A large histogram leaves room for few workgroups, so each must bring more
+            // invocations.
             let large = direct && 4 * limbs * bins > 16 << 10;
             let workgroup = parameters.workgroup(if large { 512 } else { 256 }, 0)?;
             let quads = parameters.get("rows", if step == Step::Count { 4 } else { 2 }, 1, 8)?;

@@ -207,8 +207,8 @@ fn lane_range(
     }
 }
 
-/// No query gives a multiprocessor's shared memory. Turing's, of 32 warps, has 64 KiB: too little for
-/// two of the sort's wide tiles. Later ones have more warps, and 100 KiB or more.
+/// No query gives a multiprocessor's shared memory. Turing's, of 32 warps, has 64 KiB: too little
+/// for two of the sort's wide tiles. Later ones have more warps, and 100 KiB or more.
 fn wide_workgroups(multiprocessors: &vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV) -> u32 {
     const TURING_WARPS: u32 = 32;
     let holds_two = multiprocessors.shader_warps_per_sm > TURING_WARPS;

@@ -97,7 +97,8 @@ impl Gpu {
         })?;
         let view = RawImageView::from_raw(memory.view.as_raw());
         let memory: Share = Arc::new(memory);
-        // SAFETY: the view is as `ImageMemory::new` and `fill` left it, and the lease keeps it alive.
+        // SAFETY: the view is as `ImageMemory::new` and `fill` left it, and the lease keeps it
+        // alive.
         let texture = unsafe {
             let mut view = ImageView::from_raw(view, LAYOUT.as_raw());
             view.lease = Some(self.device.core.leases.grant(&memory));

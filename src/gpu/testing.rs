@@ -32,7 +32,8 @@ pub fn with_hooks(gpu: &Gpu, change: impl FnOnce(&mut Hooks)) -> Gpu {
     gpu
 }
 
-/// The same device, as if `profile` shipped for it: entries that are illegal give way to the default.
+/// The same device, as if `profile` shipped for it: entries that are illegal give way to the
+/// default.
 pub fn with_shipped(gpu: &Gpu, profile: Profile) -> Gpu {
     let mut gpu = gpu.clone();
     gpu.device.measured = Arc::new(profile);

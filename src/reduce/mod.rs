@@ -76,8 +76,9 @@ struct Plan {
 
 impl<T: Pod, R: Pod> Reduce<T, R> {
     /// Writes the result for the first `len` elements of `input` to the first element of `output`.
-    /// `extent` is that [`Len`], or else [`Segments`](crate::Segments): then each one's result goes to
-    /// `output` in turn, and indices count from the start of `input`, whose length is the capacity.
+    /// `extent` is that [`Len`], or else [`Segments`](crate::Segments): then each one's result goes
+    /// to `output` in turn, and indices count from the start of `input`, whose length is the
+    /// capacity.
     pub fn record(
         &self,
         rec: &mut Recorder,
@@ -95,8 +96,8 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
 }
 
 impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
-    /// The same reduction with these parameters for its custom operator, ready to record. It shares the
-    /// pipelines, and allocates nothing.
+    /// The same reduction with these parameters for its custom operator, ready to record. It shares
+    /// the pipelines, and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Reduce<T, R>> {
         Ok(Reduce { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
     }

@@ -153,8 +153,8 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
 }
 
 impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
-    /// The same reduction with these parameters for its custom operator, ready to record. It shares the
-    /// pipelines, and allocates nothing.
+    /// The same reduction with these parameters for its custom operator, ready to record. It shares
+    /// the pipelines, and allocates nothing.
     pub fn with(&self, params: &P) -> Result<TextureReduce<T, R>> {
         Ok(TextureReduce {
             plan: self.plan.clone(),

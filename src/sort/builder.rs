@@ -53,7 +53,8 @@ impl<K: Pod> SortBuilder<K> {
 }
 
 impl<K: Pod> SortBuilder<K, u32> {
-    /// Counts [`indices`](SortBuilder::indices) from the start of the keys, not of their row or segment.
+    /// Counts [`indices`](SortBuilder::indices) from the start of the keys, not of their row or
+    /// segment.
     pub fn absolute(mut self) -> Self {
         self.request.absolute = true;
         self
@@ -61,8 +62,8 @@ impl<K: Pod> SortBuilder<K, u32> {
 }
 
 impl<K: Pod, V> SortBuilder<K, V> {
-    /// Leaves the input as it is, and writes the result to other slices by [`Sort::record_into`]. An
-    /// odd number of passes then needs no copy after it.
+    /// Leaves the input as it is, and writes the result to other slices by [`Sort::record_into`].
+    /// An odd number of passes then needs no copy after it.
     pub fn out_of_place(mut self) -> Self {
         if self.request.placement == Placement::InPlace {
             self.request.placement = Placement::Apart;
@@ -83,9 +84,9 @@ impl<K: Pod, V> SortBuilder<K, V> {
     }
 
     /// Compares keys as if they were clamped to `range`, so that a narrow one takes fewer passes:
-    /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is nearer in
-    /// the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts in a key's
-    /// distance from the range's start. A reversed range is an error in `build`.
+    /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is
+    /// nearer in the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts
+    /// in a key's distance from the range's start. A reversed range is an error in `build`.
     pub fn key_range(mut self, range: RangeInclusive<K>) -> Self
     where
         K: Key,

@@ -67,9 +67,9 @@ impl<K: Pod> GradeBuilder<K> {
     }
 
     /// Compares keys as if they were clamped to `range`, so that a narrow one takes fewer passes:
-    /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is nearer in
-    /// the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts in a key's
-    /// distance from the range's start. A reversed range is an error in `build`.
+    /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is
+    /// nearer in the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts
+    /// in a key's distance from the range's start. A reversed range is an error in `build`.
     pub fn key_range(mut self, range: RangeInclusive<K>) -> Self
     where
         K: Key,
@@ -130,17 +130,16 @@ impl<K: Pod> Grade<K> {
         self.plan.scratch()
     }
 
-    /// The cost of grading `len` keys: the most that any keys take by radix sort. It is an estimate for
-    /// segments by offsets, and for the algorithms that compare.
+    /// The cost of grading `len` keys: the most that any keys take by radix sort. It is an estimate
+    /// for segments by offsets, and for the algorithms that compare.
     pub fn cost(&self, len: u64) -> Cost {
         self.plan.cost(len)
     }
 
-    /// Records a grade of the first [`Len`](crate::Len) keys, or of each of some [`Segments`], into `order`.
-    /// Indices count from their row's or segment's start, unless the grade is
-    /// [absolute](GradeBuilder::absolute). Barriers before and after are the
-    /// caller's: compute shaders read the keys and a device length, and read and write `order`
-    /// and scratch.
+    /// Records a grade of the first [`Len`](crate::Len) keys, or of each of some [`Segments`], into
+    /// `order`. Indices count from their row's or segment's start, unless the grade is
+    /// [absolute](GradeBuilder::absolute). Barriers before and after are the caller's: compute
+    /// shaders read the keys and a device length, and read and write `order` and scratch.
     pub fn record(
         &self,
         rec: &mut Recorder,

@@ -131,8 +131,8 @@ impl Order {
         [least[0], least[1], greatest[0], greatest[1]]
     }
 
-    /// As `order.glsl` takes it. `!key - -low` is `!(key - low)`, so a descending order compares the
-    /// complement of just the bits that an ascending one compares.
+    /// As `order.glsl` takes it. `!key - -low` is `!(key - low)`, so a descending order compares
+    /// the complement of just the bits that an ascending one compares.
     pub fn range_origin(&self) -> [u32; 2] {
         let low = self.range.map_or(0, |range| range.low);
         words(if self.descending { low.wrapping_neg() } else { low })

@@ -12,7 +12,8 @@ use crate::{Bytes, Cost, Extent, Pairs, Recorder, Result, Scratch, Segments, Sli
 #[derive(Clone, Copy, Debug)]
 pub enum NoValues {}
 
-/// A stable sort of keys `K` alone or with values `V`, in place or [out of place](Sort::record_into).
+/// A stable sort of keys `K` alone or with values `V`, in place or [out of
+/// place](Sort::record_into).
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Sort};
@@ -41,15 +42,16 @@ impl<K, V> Sort<K, V> {
         self.plan.scratch()
     }
 
-    /// The cost of sorting `len` keys: the most that any keys take by radix sort. It is an estimate for
-    /// segments by offsets, and for the algorithms that compare.
+    /// The cost of sorting `len` keys: the most that any keys take by radix sort. It is an estimate
+    /// for segments by offsets, and for the algorithms that compare.
     pub fn cost(&self, len: u64) -> Cost {
         self.plan.cost(len)
     }
 
-    /// Records a sort that was built [out of place](crate::SortBuilder::out_of_place). `extent` is a
-    /// [`Len`](crate::Len) or [`Segments`]; the elements of `to` outside it stay as they are. Barriers before and
-    /// after are the caller's: compute shaders only read `from`, and read and write `to` and scratch.
+    /// Records a sort that was built [out of place](crate::SortBuilder::out_of_place). `extent` is
+    /// a [`Len`](crate::Len) or [`Segments`]; the elements of `to` outside it stay as they are.
+    /// Barriers before and after are the caller's: compute shaders only read `from`, and read and
+    /// write `to` and scratch.
     ///
     /// ```
     /// use vkprim::{Gpu, Len, Pairs, Sort};
@@ -78,8 +80,9 @@ impl<K, V> Sort<K, V> {
 }
 
 impl<K: Pod> Sort<K> {
-    /// Records a sort of the first [`Len`](crate::Len) keys, or of each of some [`Segments`]. Barriers before and after are the caller's: compute
-    /// shaders read and write the keys and scratch, and read a device length.
+    /// Records a sort of the first [`Len`](crate::Len) keys, or of each of some [`Segments`].
+    /// Barriers before and after are the caller's: compute shaders read and write the keys and
+    /// scratch, and read a device length.
     pub fn record(
         &self,
         rec: &mut Recorder,

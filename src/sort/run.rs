@@ -112,7 +112,8 @@ impl Run {
     }
 }
 
-/// The keys and values that are read, then those that are written, if just the right ones are given.
+/// The keys and values that are read, then those that are written, if just the right ones are
+/// given.
 fn columns(problem: &Problem, slices: Slices) -> Result<[Column; 4]> {
     let in_place = problem.placement == Placement::InPlace;
     ensure!(

@@ -54,8 +54,8 @@ impl Call {
         Ok(length)
     }
 
-    /// The number of segments and their offsets, for an operation that was built for `most` and whose
-    /// output has room for `outputs`.
+    /// The number of segments and their offsets, for an operation that was built for `most` and
+    /// whose output has room for `outputs`.
     pub fn segments(
         &mut self,
         segments: Segments,
@@ -72,7 +72,8 @@ impl Call {
         self.add(Operand::Read("the device length", length.on_device.unwrap_or_default()))
     }
 
-    /// What to bind for the first `len` elements of `slice`: those, or a stand-in if there are none.
+    /// What to bind for the first `len` elements of `slice`: those, or a stand-in if there are
+    /// none.
     pub fn reads<T: Pod>(
         &mut self,
         name: &'static str,

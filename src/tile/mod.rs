@@ -1,5 +1,6 @@
-//! What operations are built from: the checks on a call, grids of tiles, look-back, number types and
-//! users' operators. It stands on the recorder, and no operation reaches into another for these.
+//! What operations are built from: the checks on a call, grids of tiles, look-back, number types
+//! and users' operators. It stands on the recorder, and no operation reaches into another for
+//! these.
 
 mod call;
 mod custom;

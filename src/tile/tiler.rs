@@ -5,7 +5,8 @@ use super::{Call, Grids};
 use crate::record::{Length, Region, ScratchLayout, check_loops, check_workgroups, with_len};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
-/// The invocations of the one workgroup that prepares: many where it has look-back's status to clear.
+/// The invocations of the one workgroup that prepares: many where it has look-back's status to
+/// clear.
 const CLEARING: u32 = 512;
 const NOT_CLEARING: u32 = 32;
 

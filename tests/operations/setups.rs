@@ -1,6 +1,7 @@
 //! The suite's cases on every driver and setup. Those of a new operation run here unasked.
 //!
-//! One setup runs every type and strategy. The others run the brief cases, which keep to the defaults.
+//! One setup runs every type and strategy. The others run the brief cases, which keep to the
+//! defaults.
 
 /// Their kernels use no subgroup operations, so other widths tell nothing new.
 const WITHOUT_SUBGROUPS: [&str; 3] = ["reduce/", "fft/", "bincount/"];

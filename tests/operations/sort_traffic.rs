@@ -10,8 +10,8 @@ use vkprim_suite::sort::traffic;
 use vkprim_suite::{Depth, Rig, Setup};
 
 /// In the order of `traffic::count`: the work, the words per element that the kernels count and
-/// that `cost()` states for any keys, the dispatches, and CUB's words. CUB reads the keys once for its
-/// histogram, then moves keys and values once for each 8 bits; a grade is a pair sort to it.
+/// that `cost()` states for any keys, the dispatches, and CUB's words. CUB reads the keys once for
+/// its histogram, then moves keys and values once for each 8 bits; a grade is a pair sort to it.
 const EXPECTED: [(&str, u32, u32, u32, u32); 9] = [
     ("grade of f32 depths in a range", 9, 9, 5, 17),
     ("the same as pairs, out of place", 13, 13, 5, 17),

@@ -133,7 +133,8 @@ impl Type {
                     "#[repr(C)]\n#[derive(Clone, Copy, Debug, PartialEq)]\n\
                      pub struct r#{name} {{\n{fields}{tail}}}\n\
                      const _: () = assert!(::core::mem::size_of::<r#{name}>() == {size});\n\
-                     // SAFETY: the fields are plain numbers, and their sizes add up to the struct's.\n\
+                     // SAFETY: the fields are plain numbers, and their sizes add up to the
+                     // struct's.\n\
                      unsafe impl ::vkprim::bytemuck::Zeroable for r#{name} {{}}\n\
                      unsafe impl ::vkprim::bytemuck::Pod for r#{name} {{}}\n\
                      impl ::core::default::Default for r#{name} {{ fn default() -> Self {{ \

@@ -1,5 +1,5 @@
-// The tile layer's look-back with an operator that does not commute: each tile has a map x -> a x + b,
-// and gets the composition of all before it.
+// The tile layer's look-back with an operator that does not commute: each tile has a map x -> a x +
+// b, and gets the composition of all before it.
 // Reads: maps, status (zeros). Writes: prefixes, status.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require

@@ -74,7 +74,8 @@ impl Setup {
             races::check_detector(&gpu)?;
         }
         let limits = *gpu.device().limits();
-        // Most kernels are built again and again, and parsing one takes far longer than finding its pipeline.
+        // Most kernels are built again and again, and parsing one takes far longer than finding its
+        // pipeline.
         let (passed, hasher) = (Mutex::new(HashSet::new()), RandomState::new());
         let fits = move |kernel: &testing::KernelView| {
             let passed = || passed.lock().unwrap_or_else(PoisonError::into_inner);

@@ -14,9 +14,9 @@ pub fn cases() -> Vec<Case> {
 const TOTAL: u32 = 1 << 16;
 const ENTRY_WORDS: usize = 4;
 
-/// A software driver ends each tile before it starts the next, so no tile would look further back than
-/// one. Here the last tile runs alone, after earlier ones that have published only their totals, or
-/// nothing.
+/// A software driver ends each tile before it starts the next, so no tile would look further back
+/// than one. Here the last tile runs alone, after earlier ones that have published only their
+/// totals, or nothing.
 fn keeps_order(rig: &Rig) -> Result<()> {
     let (device, mut rng) = (rig.device(), fastrand::Rng::with_seed(4));
     let workgroup = 2 * device.limits().max_lanes.clamp(16, 64);

@@ -6,8 +6,8 @@
 //!
 //! # A worked plan
 //!
-//! Bluestein pads 65,537 points to 131,072, with the factors 64 and 2,048 and the route `RoundTrip`.
-//! Position `p` is row `p / 2048`, column `p % 2048` of the matrix.
+//! Bluestein pads 65,537 points to 131,072, with the factors 64 and 2,048 and the route
+//! `RoundTrip`. Position `p` is row `p / 2048`, column `p % 2048` of the matrix.
 //!
 //! | link | lines | from | to |
 //! |---|---|---|---|

@@ -84,7 +84,8 @@ pub(super) struct TileNeeds {
 impl Tile {
     pub(super) fn new(needs: &TileNeeds, target: &Target) -> Option<Self> {
         let (mut radices, lines, invocations) = cheapest_shape(needs, target)?;
-        // A short round trip meets memory in its first radix, whose runs are longest if it is least.
+        // A short round trip meets memory in its first radix, whose runs are longest if it is
+        // least.
         let short = needs.len * needs.source.element_bytes < FULL_RUN_BYTES * radices.first()?;
         if needs.target.twiddled || (needs.round_trip && short && !needs.source.across) {
             radices.reverse();

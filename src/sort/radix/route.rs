@@ -80,7 +80,8 @@ impl<T> ByForm<T> {
 #[derive(Debug)]
 pub(super) struct Route {
     pub trips: Trips,
-    /// Keys alternate between the first and the result; where they are no result, between these two.
+    /// Keys alternate between the first and the result; where they are no result, between these
+    /// two.
     keys: [Region; 2],
     /// Values and packed words alternate between this and the result.
     values: Region,

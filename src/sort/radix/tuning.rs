@@ -176,7 +176,8 @@ impl Tuning {
                 histogram_workgroups,
             }
         };
-        // Wide workgroups pay only where the input gives one to every place that the device has for them.
+        // Wide workgroups pay only where the input gives one to every place that the device has for
+        // them.
         let wide_tiles = problem.max_len / shaped(WIDE_WORKGROUP).tile().max(1);
         let fills = one_word
             && strategy == Strategy::OneSweep

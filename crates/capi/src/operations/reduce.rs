@@ -61,7 +61,8 @@ pub struct VkprimReduceArgs {
     pub input: VkprimSlice,
     /// Takes the result, or one for each segment.
     pub output: VkprimSlice,
-    /// Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
+    /// Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i +
+    /// 1]`.
     pub offsets: VkprimSlice,
     /// The number of elements or, with offsets, of segments.
     pub len: VkprimLength,

@@ -44,7 +44,8 @@ pub union VkprimKey {
 
 impl VkprimKey {
     fn get<K: Key>(&self) -> K {
-        // SAFETY: the members are the key types, all start at its first byte, and the caller set this one.
+        // SAFETY: the members are the key types, all start at its first byte, and the caller set
+        // this one.
         unsafe { std::ptr::from_ref(self).cast::<K>().read() }
     }
 }
@@ -80,14 +81,16 @@ pub struct VkprimSortInfo {
     pub key_low: VkprimKey,
     /// With has_key_range: the greatest key that is told apart from those above it.
     pub key_high: VkprimKey,
-    /// Compares keys as if they were clamped to key_low and key_high, so that a narrow range takes fewer
-    /// passes. No key is changed. The compared bits are then those of a key's distance from key_low.
+    /// Compares keys as if they were clamped to key_low and key_high, so that a narrow range takes
+    /// fewer passes. No key is changed. The compared bits are then those of a key's distance from
+    /// key_low.
     pub has_key_range: VkBool32,
     /// Makes a sort leave its input as it is, and write to sorted_keys and sorted_values.
     pub out_of_place: VkBool32,
     /// With out_of_place: writes only the values.
     pub without_keys: VkBool32,
-    /// With out_of_place and a value_size of 4: each key's value is its index, and no values are read.
+    /// With out_of_place and a value_size of 4: each key's value is its index, and no values are
+    /// read.
     pub indices: VkBool32,
 }
 

@@ -26,7 +26,8 @@ pub struct GradeArgs {
     /// Compare only these bits of the key's order-preserving unsigned encoding
     #[arg(long, value_name = "LO..HI", value_parser = parse_bits)]
     bits: Option<Range<u32>>,
-    /// Compare keys as if clamped to this range, both ends included; a narrow one takes fewer passes
+    /// Compare keys as if clamped to this range, both ends included; a narrow one takes fewer
+    /// passes
     #[arg(long, value_name = "LO..HI", allow_hyphen_values = true)]
     range: Option<KeyRange>,
     /// Integers, one more than there are segments: sort each range between two on its own

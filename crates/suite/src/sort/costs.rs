@@ -60,7 +60,8 @@ fn counted(rig: &Rig, strategy: &str) -> Result<()> {
                 && recounts % (len * size_of::<K>() / 6).max(1) as u64 == 0,
             "{what}"
         );
-        // Besides the stated status, each invocation reads the length, and in a histogram the first key.
+        // Besides the stated status, each invocation reads the length, and in a histogram the first
+        // key.
         let lengths = 4 * u64::from(cost.dispatches + 2) * 6 * u64::from(workgroup.max(256));
         ensure!(
             (cost.status_bytes..=cost.status_bytes + polls + lengths).contains(&status),
@@ -104,7 +105,8 @@ fn each_barrier(rig: &Rig, strategy: &str) -> Result<()> {
             most,
         )?;
         let loaded = trial.load(&vec![0; most], 0)?;
-        // With a device length, accumulate's own first barrier would stand in for the one before it.
+        // With a device length, accumulate's own first barrier would stand in for the one before
+        // it.
         let lens = [Len::Host(most as u64), Len::Device(count.slice)];
         for len in lens.into_iter().take(if strategy == "three-step" { 1 } else { 2 }) {
             barriers::check_each_is_needed(testing::trace(&trial.record(&loaded, len)?))?;

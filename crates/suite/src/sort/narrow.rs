@@ -25,7 +25,8 @@ pub fn cases() -> Vec<Case> {
     .collect()
 }
 
-/// For this capacity a grade of 32-bit keys packs only its last trip; for a short one, two or three.
+/// For this capacity a grade of 32-bit keys packs only its last trip; for a short one, two or
+/// three.
 const LARGE: usize = 1 << 20;
 
 /// Two full tiles and a short one, and a trial with room for at least those.
@@ -40,7 +41,8 @@ fn trial<K: Key + TwinKey>(
     Ok((len, Trial::new(rig, mode, options, len.max(least))?))
 }
 
-/// The lowest encoding and the span: round zero, a power of two and the type's ends, and beside them.
+/// The lowest encoding and the span: round zero, a power of two and the type's ends, and beside
+/// them.
 fn spans<K: TwinKey>() -> Vec<(u64, u64)> {
     let middle = 1u64 << (K::BITS - 1);
     let round = |centre: u64, reach: u64| (centre.wrapping_sub(reach), 2 * reach - 1);

@@ -190,8 +190,8 @@ fn extremes_move_little(rig: &Rig) -> Result<()> {
         let offsets = offsets(0, vec![len as u32; LEN / len]);
         let trial = trial::<u32>(&probe.rig, Mode::Pairs32, Options::default(), &offsets, LEN)?;
         trial.check_segments(&keys, &offsets)?;
-        // How often a tile polls, and counts a slow one's keys, is up to the scheduler. So the polls are
-        // left out, and a sweep's own keys are counted twice as it stores them.
+        // How often a tile polls, and counts a slow one's keys, is up to the scheduler. So the
+        // polls are left out, and a sweep's own keys are counted twice as it stores them.
         let traffic = probe.take()?;
         let in_sweep = |t: &probe::Traffic, bindings: &[&str]| {
             t.kernel == "sweep" && bindings.contains(&t.binding)

@@ -1,4 +1,5 @@
-//! The words that the default tuning moves per element, counted from the kernels' own loads and stores.
+//! The words that the default tuning moves per element, counted from the kernels' own loads and
+//! stores.
 
 use anyhow::Result;
 use vkprim::Key;
@@ -22,9 +23,9 @@ pub struct Moved {
     pub tile: usize,
 }
 
-/// Builds each sort for its capacity, which decides its tuning and packing, and runs and checks it on
-/// a few whole tiles. A tile that waits for another in vain reads that one's keys too, so exact figures
-/// need a driver that runs one workgroup at a time.
+/// Builds each sort for its capacity, which decides its tuning and packing, and runs and checks it
+/// on a few whole tiles. A tile that waits for another in vain reads that one's keys too, so exact
+/// figures need a driver that runs one workgroup at a time.
 pub fn count(rig: &Rig) -> Result<[Moved; 9]> {
     let probe = &Probe::new(rig)?;
     let depth = |placement| Options { placement, ..Order::default().within(0.1f32, 1000.0).into() };

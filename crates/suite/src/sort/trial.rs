@@ -23,8 +23,8 @@ fn with_strategy(rig: &Rig, strategy: &str) -> Result<Rig> {
     rig.tuned(shipped.unwrap_or_else(|| ProfileEntry::new("sort")).set("strategy", strategy))
 }
 
-/// The case `name` once for each of `strategies`, with that strategy forced. Three-step is no default, so
-/// it is never brief.
+/// The case `name` once for each of `strategies`, with that strategy forced. Three-step is no
+/// default, so it is never brief.
 pub fn forced(
     name: &str,
     depth: Depth,
