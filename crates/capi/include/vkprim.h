@@ -388,7 +388,8 @@ typedef struct VkprimReduceArgs {
   struct VkprimSlice input;
   // Takes the result, or one for each segment.
   struct VkprimSlice output;
-  // Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
+  // Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i +
+  // 1]`.
   struct VkprimSlice offsets;
   // The number of elements or, with offsets, of segments.
   struct VkprimLength len;
@@ -532,14 +533,16 @@ typedef struct VkprimSortInfo {
   union VkprimKey key_low;
   // With has_key_range: the greatest key that is told apart from those above it.
   union VkprimKey key_high;
-  // Compares keys as if they were clamped to key_low and key_high, so that a narrow range takes fewer
-  // passes. No key is changed. The compared bits are then those of a key's distance from key_low.
+  // Compares keys as if they were clamped to key_low and key_high, so that a narrow range takes
+  // fewer passes. No key is changed. The compared bits are then those of a key's distance from
+  // key_low.
   VkBool32 has_key_range;
   // Makes a sort leave its input as it is, and write to sorted_keys and sorted_values.
   VkBool32 out_of_place;
   // With out_of_place: writes only the values.
   VkBool32 without_keys;
-  // With out_of_place and a value_size of 4: each key's value is its index, and no values are read.
+  // With out_of_place and a value_size of 4: each key's value is its index, and no values are
+  // read.
   VkBool32 indices;
 } VkprimSortInfo;
 
