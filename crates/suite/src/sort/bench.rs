@@ -150,8 +150,9 @@ pub fn searches(device: &Device) -> Vec<Search> {
         all.push(search("sort.k32.v32", Some(log2), depth_pairs(log2)));
     }
     for log2 in [18, 20, 23].into_iter().filter(|&log2| log2 == 18 || log2 <= top) {
-        let grade = search("sort.k32.v32.grade", Some(log2), depth_grade(log2.min(top)));
-        all.push(grade.over("digit_bits", &[8, 9]));
+        let entry = ProfileEntry::new("sort.k32.v32.grade").up_to(1 << log2);
+        let digits = Search::new(entry, depth_grade(log2.min(top))).over("digit_bits", &[8, 9]);
+        all.push(over_radix_parameters(digits, Some(log2)));
     }
     if device.limits().loop_budget.is_none() {
         let benchmark = segmented(Algorithm::Quicksort, 16384, wide_top.min(22));

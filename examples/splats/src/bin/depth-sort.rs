@@ -18,7 +18,7 @@ fn main() -> Result<()> {
     let (gpu, len) = (Gpu::new()?, scene.len() as u64);
     let device = gpu.device();
 
-    // The range saves a pass, and a draw needs only the indices.
+    // The range saves a pass where wide digits fit, and a draw needs only the indices.
     let range = Camera::depth_range(&scene);
     let sort = Sort::keys::<f32>().values::<u32>().descending().key_range(range.clone());
     let sort = sort.without_keys().max_len(len).build(device)?;
