@@ -5,6 +5,7 @@ mod kernels {
     pub mod bincount;
     pub mod constants;
     pub mod fft;
+    pub mod fill;
     pub mod reduce;
     pub mod scan;
     pub mod select;
@@ -27,7 +28,7 @@ fn main() -> anyhow::Result<()> {
             $(compile(stringify!($name), kernels::$name::all(), kernels::$name::CONSTANTS)?;)*
         };
     }
-    compile!(tile, bincount, fft, reduce, scan, select, sort);
+    compile!(tile, fill, bincount, fft, reduce, scan, select, sort);
     Ok(())
 }
 

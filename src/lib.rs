@@ -8,6 +8,7 @@ extern crate self as vkprim;
 mod bincount;
 mod device;
 pub mod fft;
+mod fill;
 mod record;
 mod reduce;
 mod scan;
@@ -39,6 +40,9 @@ pub use device::{
     RawBuffer, RawCommandBuffer, RawDevice, RawImageView, RawInstance, RawPhysicalDevice,
     RawPipelineCache, Requirement, Result, requirements,
 };
+pub use fill::{Fill, FillBuilder};
+#[doc(hidden)]
+pub use record::Module;
 pub use record::{
     Access, ArgWriter, Args, Binding, Bytes, Cost, Extent, Grid, ImageView, Kernel, Len, Recorder,
     Recording, Scratch, Segments, Shader, Slice,
@@ -57,6 +61,6 @@ pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Pairs, Sort, SortB
 #[doc(hidden)]
 pub use gpu::testing;
 #[cfg(feature = "standalone")]
-pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Image, Job, Span, TexelFormat};
+pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Handles, Image, Job, Span, TexelFormat};
 #[cfg(feature = "standalone")]
 pub use {bincount::slices::Binned, sort::slices::HostKey, sort::slices::Sorting};

@@ -4,9 +4,11 @@ mod host;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::collections::HashSet;
+use std::sync::Barrier;
 
 use host::{App, Intercept};
-use vkprim::{Access, Device, Error, Features, Grade, Len, Recorder, Recording, Sort};
+use vkprim::{Access, Device, Error, Features, Grade, Len, Recorder, Recording, Select, Sort};
 use vkprim_suite::sort::keys::Pattern;
 use vkprim_suite::sort::twin::Order;
 
@@ -93,6 +95,58 @@ fn frames_allocate_compile_and_leak_nothing_once_warm() {
     assert!(warm.1.alive > 0);
     drop((recording, sort, device));
     assert_eq!(Intercept::objects().alive, 0);
+}
+
+#[test]
+fn a_scene_that_doubles_ten_times_creates_no_pipeline_twice() {
+    let app = App::new(false);
+    let device = unsafe { Device::adopt(app.host()) }.unwrap();
+    let build = |splats: u64| {
+        let sort = Sort::keys::<f32>().values::<u32>().descending().max_len(splats);
+        let grade = Grade::keys::<f32>().key_range(0.1..=1000.0).max_len(splats);
+        let cull = Select::indices().max_len(splats);
+        (sort.build(&device).unwrap(), grade.build(&device).unwrap(), cull.build(&device).unwrap())
+    };
+    let mut scene = build(4096);
+    let first = Intercept::pipelines().len();
+    assert!(first >= 5, "only {first} pipelines were seen");
+    for doublings in 1..=10 {
+        scene = build(4096 << doublings);
+    }
+    let all = Intercept::pipelines();
+    assert_eq!(HashSet::<&u64>::from_iter(&all).len(), all.len());
+    println!("{first} pipelines at first, {} in all", all.len());
+
+    drop(scene);
+    assert_eq!(Intercept::objects().alive, 0);
+}
+
+#[test]
+fn threads_that_build_at_once_share_the_pipelines() {
+    let app = App::new(false);
+    let device = unsafe { Device::adopt(app.host()) }.unwrap();
+    let (loader, start) = (Intercept::loader(), Barrier::new(4));
+    let build = || {
+        Intercept::set_loader(loader);
+        start.wait();
+        let _sort = pairs(&device).unwrap();
+        start.wait();
+        Intercept::pipelines().len()
+    };
+    let made: usize = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(build)).map(|thread| thread.join().unwrap()).iter().sum()
+    });
+    assert_eq!(made, 3);
+}
+
+#[test]
+fn a_sort_for_millions_needs_only_the_scratch_of_its_length() {
+    let gpu = vkprim::Gpu::new().unwrap();
+    let sort = Sort::keys::<f32>().values::<u32>().max_len(1 << 24).build(gpu.device()).unwrap();
+    let (few, all) = (sort.scratch_for(LEN as u64).size, sort.scratch().size);
+    println!("{few} bytes for {LEN} pairs, {all} for all");
+    assert!(few < 12 * LEN as u64 && all > 8 << 24);
+    assert_eq!(sort.scratch_for(u64::MAX), sort.scratch());
 }
 
 #[test]

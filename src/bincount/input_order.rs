@@ -7,7 +7,7 @@ use super::kernels::{
 use super::stretches::Stretches;
 use super::{PER_BIN_WORKGROUP, Problem, Run};
 use crate::device::Parameters;
-use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
+use crate::record::{Growing, Region, ScratchLayout, check_workgroups, with_len};
 use crate::tile::Grids;
 use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Len, Recorder, Result, Sort};
 
@@ -29,15 +29,15 @@ pub(super) struct InputOrder {
     stretches: Stretches,
     /// For a device length: that of the tiles, then that of each stretch.
     grids: Grids,
-    keys: Region,
-    terms: Region,
+    keys: Growing,
+    terms: Growing,
     total: Region,
     runs: Region,
-    sort_scratch: Region,
+    sort_scratch: Growing,
     problem: Problem,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum PairSort {
     Narrow(Sort<u32, u32>),
     Wide(Sort<u32, u64>),
@@ -79,12 +79,17 @@ impl InputOrder {
                 Kernel::build(device, $name::shader(device, variant, spec)?)?
             }};
         }
+        let (capacity, inner) = (problem.capacity, sort.clone());
+        let elements = move |len: u64| u64::from(problem.lens(len as u32).1);
+        let key_bytes = move |len| 4 * elements(len).next_multiple_of(4);
+        let term_bytes = move |len| problem.sum_bytes() * elements(len);
+        let sorting = move |len| with_sort!(&inner, sort => sort.scratch_for(elements(len)));
         Ok(Self {
-            keys: layout.region("the sorted bins", 4 * most.next_multiple_of(4))?,
-            terms: layout.region("the sorted weights", problem.sum_bytes() * most)?,
+            keys: layout.growing("the sorted bins", capacity, key_bytes)?,
+            terms: layout.growing("the sorted weights", capacity, term_bytes)?,
             total: layout.region("the length", 4)?,
             runs: layout.region("the bins' runs", 8 * u64::from(bins))?,
-            sort_scratch: layout.nested(with_sort!(&sort, sort => sort.scratch())),
+            sort_scratch: layout.nested_growing(capacity, sorting)?,
             grids: Grids::new(device, layout, (1 + stretches.count(max_len)).into())?,
             find_grids: kernel!(bincount_ordered_grids {}, { workgroup: WORKGROUP }),
             pairs: kernel!(bincount_pairs {}, {
@@ -129,8 +134,8 @@ impl InputOrder {
     pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
         let Run { values, weights, output: target, ignored, row_stride, length, scratch, .. } = run;
         let Problem { range, bins, rows, row_len, .. } = self.problem;
-        let [keys, terms, total, runs] =
-            [self.keys, self.terms, self.total, self.runs].map(|region| region.of(scratch));
+        let [keys, terms] = [self.keys, self.terms].map(|region| region.of(run.room));
+        let [total, runs] = [self.total, self.runs].map(|region| region.of(scratch));
 
         clear.record(rec, runs)?;
         let (stretches, span) = (self.stretches.count(length.capacity), self.stretches.span);
@@ -223,7 +228,7 @@ impl InputOrder {
         let [keys, terms, total] = buffers;
         let most = u64::from(run.elements);
         let len = run.length.on_device.map_or(Len::Host(most), |_| Len::Device(total.cast()));
-        let (keys, scratch) = (keys.cast().truncate(most), self.sort_scratch.of(run.scratch));
+        let (keys, scratch) = (keys.cast().truncate(most), self.sort_scratch.of(run.room));
         with_sort!(&self.sort, sort => {
             sort.record_pairs(rec, keys, terms.cast(), len, scratch)?;
             Ok(sort.cost(most).dispatches > 0)

@@ -29,7 +29,7 @@ use pass::{Pass, Totals};
 pub use texture::{TexelMap, TextureHistogram, TextureHistogramBuilder};
 
 use crate::device::{Class, Subclasses, ensure, is_among};
-use crate::record::{GivenLen, Length, Region};
+use crate::record::{GivenLen, Length, Region, Room};
 use crate::tile::{Call, Workspace};
 use crate::{Bytes, Cost, Len, Number, Recorder, Result, Scratch, Slice};
 
@@ -124,6 +124,7 @@ struct Run {
     elements: u32,
     given: GivenLen,
     scratch: Bytes,
+    room: Room,
 }
 
 impl<V: Pod> Bincount<V> {
@@ -163,6 +164,11 @@ impl<V: Pod, W> Bincount<V, W> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
         self.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.workspace.scratch_for(len)
     }
 
     /// The elements of the output: the bins of all rows.
@@ -213,9 +219,8 @@ impl<V: Pod, W> Bincount<V, W> {
             "{held} values and {weights_held} weights do not each make {rows} rows of one length"
         );
         let (row, name) = (held / rows, if rows == 1 { "values" } else { "a row of values" });
-        let mut call = self.workspace.call(scratch)?;
-        let length =
-            call.length(len, capacity, &[(name, row), ("weights", weights_held / rows)])?;
+        let held = [(name, row), ("weights", weights_held / rows)];
+        let (mut call, length) = self.workspace.call_with_length(scratch, len, capacity, &held)?;
         let used = (rows - 1) * row + u64::from(length.capacity);
         let values = call.reads("values", values, used)?;
         let weights = call.reads("weights", weights.unwrap_or_default(), used)?;
@@ -234,6 +239,7 @@ impl<V: Pod, W> Bincount<V, W> {
             elements,
             given: call.given(length),
             scratch: call.scratch,
+            room: call.room,
         })
     }
 

@@ -8,7 +8,7 @@ use super::pass::{Step, Totals};
 use super::sharing::{Sharing, SharingGrid};
 use super::{Problem, Run};
 use crate::device::Parameters;
-use crate::record::{Region, ScratchLayout, check_loops, check_workgroups, with_len};
+use crate::record::{Growing, Region, ScratchLayout, check_loops, check_workgroups, with_len};
 use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
 
 /// More would leave a tile too few items for each of its runs.
@@ -93,10 +93,10 @@ pub(super) struct Partition {
     moving_grid: SharingGrid,
     pieces_grid: SharingGrid,
     totals: Region,
-    reserved: Region,
+    reserved: Growing,
     starts: Region,
-    parted_bins: Region,
-    parted_weights: Region,
+    parted_bins: Growing,
+    parted_weights: Growing,
     tuning: Tuning,
     problem: Problem,
 }
@@ -138,7 +138,12 @@ impl Partition {
             let variant = bincount_pieces::Variant { step: step as u32 };
             Kernel::build(device, bincount_pieces::shader(device, variant, spec)?)
         };
-        let elements = u64::from(max_len * rows);
+        // Every row has the room of the longest.
+        let (capacity, longest) = (problem.capacity, move |len: u64| problem.lens(len as u32).0);
+        let items = move |bytes: u64| move |len| bytes * u64::from(longest(len) * rows);
+        let reservations = move |len| {
+            4 * moving.most_workgroups(longest(len).div_ceil(tile), rows) * u64::from(buckets)
+        };
         Ok(Self {
             reserve: Kernel::build(device, reserve)?,
             partition: Kernel::build(device, partition)?,
@@ -147,11 +152,14 @@ impl Partition {
             moving_grid: SharingGrid::new(device, layout, problem, moving, tile, 0)?,
             pieces_grid: SharingGrid::new(device, layout, problem, pieces, piece_tile, buckets)?,
             totals: layout.region("the buckets' totals", 4 * all_buckets)?,
-            reserved: layout.region("the reservations", 4 * movers * u64::from(buckets))?,
+            reserved: layout.growing("the reservations", capacity, reservations)?,
             starts: layout.region("the buckets' starts", 4 * (all_buckets + u64::from(rows)))?,
-            parted_bins: layout.region("the partitioned bins", 4 * elements)?,
-            parted_weights: layout
-                .region("the partitioned weights", problem.sum_bytes() * elements)?,
+            parted_bins: layout.growing("the partitioned bins", capacity, items(4))?,
+            parted_weights: layout.growing(
+                "the partitioned weights",
+                capacity,
+                items(problem.sum_bytes()),
+            )?,
             tuning,
             problem,
         })
@@ -206,9 +214,10 @@ impl Partition {
         let Run { values, weights, ignored, row_stride, .. } = run;
         let Problem { range, bins, rows, row_len, .. } = self.problem;
         let Sharing { groups, least_each, most_each } = self.tuning.moving;
-        let [totals, reserved, starts, parted_bins, parted_weights] =
-            [self.totals, self.reserved, self.starts, self.parted_bins, self.parted_weights]
-                .map(|region| region.of(run.scratch));
+        let [totals, starts] = [self.totals, self.starts].map(|region| region.of(run.scratch));
+        let [reserved, parted_bins, parted_weights] =
+            [self.reserved, self.parted_bins, self.parted_weights]
+                .map(|region| region.of(run.room));
         macro_rules! moving_args {
             ($kernel:ident { $($own:ident),* }) => {
                 with_len!(run.given, $kernel {
@@ -233,9 +242,9 @@ impl Partition {
     ) -> Result<()> {
         let Problem { range, bins, rows, row_len, .. } = self.problem;
         let Sharing { groups, least_each, most_each } = self.tuning.pieces;
-        let [starts, parted_bins, parted_weights] =
-            [self.starts, self.parted_bins, self.parted_weights]
-                .map(|region| region.of(run.scratch));
+        let starts = self.starts.of(run.scratch);
+        let [parted_bins, parted_weights] =
+            [self.parted_bins, self.parted_weights].map(|region| region.of(run.room));
         let args = with_len!(
             run.given,
             bincount_pieces {

@@ -26,6 +26,13 @@ macro_rules! handles {
                 Self(handle)
             }
         }
+
+        #[cfg(feature = "ash-0_38")]
+        impl From<$name> for vk::$vk {
+            fn from(handle: $name) -> Self {
+                handle.0
+            }
+        }
     )*};
 }
 

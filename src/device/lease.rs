@@ -5,6 +5,7 @@
 
 use std::any::Any;
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use super::lock;
@@ -16,16 +17,20 @@ pub(crate) type Share = Arc<dyn Any + Send + Sync>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Lease(std::num::NonZeroU64);
 
+impl Lease {
+    pub fn new() -> Self {
+        static GRANTED: AtomicU64 = AtomicU64::new(0);
+        Self(std::num::NonZeroU64::MIN.saturating_add(GRANTED.fetch_add(1, Ordering::Relaxed)))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Leases(Mutex<HashMap<Lease, Weak<dyn Any + Send + Sync>>>);
 
 impl Leases {
     #[cfg(feature = "standalone")]
     pub fn grant(&self, resource: &Share) -> Lease {
-        use std::sync::atomic::{AtomicU64, Ordering};
-        static GRANTED: AtomicU64 = AtomicU64::new(0);
-        let number = GRANTED.fetch_add(1, Ordering::Relaxed);
-        let lease = Lease(std::num::NonZeroU64::MIN.saturating_add(number));
+        let lease = Lease::new();
         let mut live = lock(&self.0);
         if live.len() == live.capacity() {
             live.retain(|_, resource| resource.strong_count() > 0);

@@ -45,8 +45,8 @@ pub struct Device {
     pub(crate) measured: Arc<Profile>,
     /// The layer above keeps built pipelines here when the device is vkprim's own.
     pub(crate) kept: Option<Share>,
-    /// And here, on any device, the few that operations share.
-    pub(crate) shared: Arc<OnceLock<Share>>,
+    /// And here, on any device, it finds those that are alive.
+    pub(crate) pipelines: Arc<OnceLock<Share>>,
     #[cfg(feature = "testing")]
     pub(crate) hooks: Option<Share>,
 }
@@ -77,7 +77,8 @@ impl Device {
 
     /// # Safety
     /// As for [`Device::adopt`]; `owner` may be what keeps the handles alive.
-    pub(crate) unsafe fn adopt_with_owner(host: Host, owner: Option<Share>) -> Result<Self> {
+    #[doc(hidden)]
+    pub unsafe fn adopt_with_owner(host: Host, owner: Option<Share>) -> Result<Self> {
         use vk::Handle;
         let (major, minor) = host.api_version;
         ensure!(
@@ -132,7 +133,7 @@ impl Device {
             limits: survey.limits,
             profile: Arc::default(),
             kept: None,
-            shared: Arc::default(),
+            pipelines: Arc::default(),
             #[cfg(feature = "testing")]
             hooks: None,
         };

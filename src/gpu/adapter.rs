@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::instance::{Instance, NO_DRIVER};
+use super::required::Required;
 use crate::device::{Extensions, ensure, failed, survey};
 use crate::{DeviceInfo, Error, Features, Result};
 
@@ -82,10 +83,18 @@ pub(super) fn choose(mut adapters: Vec<Adapter>, wanted: Option<&str>) -> Result
 }
 
 impl Adapter {
-    /// Creates a device with one queue and those of `wanted` that the hardware has.
-    pub fn open(&self, instance: &Instance, wanted: Extras) -> Result<(ash::Device, Extras)> {
+    /// Creates a device with one queue, with all that is `required`, and with those of `wanted`
+    /// that the hardware has.
+    pub fn open(
+        &self,
+        instance: &Instance,
+        wanted: Extras,
+        required: &[String],
+    ) -> Result<(ash::Device, Extras)> {
         // SAFETY: here and below, `physical` came from this instance.
         let offered = unsafe { Extensions::of(&instance.vk, self.physical) }?;
+        let (physical, name) = ((&instance.vk, self.physical), &*self.info.name);
+        let mut required = unsafe { Required::new(physical, (name, &offered), required) }?;
         let mut sizes = vk::PhysicalDeviceSubgroupSizeControlFeatures::default();
         let mut query = vk::PhysicalDeviceFeatures2::default();
         if offered.has(ash::ext::subgroup_size_control::NAME) {
@@ -111,10 +120,11 @@ impl Adapter {
         let portability = Some(ash::khr::portability_subset::NAME).filter(|name| offered.has(name));
         let extensions =
             needed.filter_map(|r| r.device_extension).chain(portability).chain(statistics);
+        let extensions = extensions.chain(required.extensions.iter().copied());
         let extensions: Vec<_> = extensions.map(|name| name.as_ptr()).collect();
-        let core = vk::PhysicalDeviceFeatures::default()
-            .shader_int64(on.contains(Features::INT64))
-            .shader_float64(on.contains(Features::FLOAT64));
+        let mut core = required.core;
+        core.shader_int64 |= u32::from(on.contains(Features::INT64));
+        core.shader_float64 |= u32::from(on.contains(Features::FLOAT64));
         let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(self.queue_family);
         let queues = [queue.queue_priorities(&[1.0])];
         let mut info = vk::DeviceCreateInfo::default()
@@ -130,7 +140,8 @@ impl Adapter {
         if statistics.is_some() {
             info = info.push_next(&mut executables);
         }
-        let device = unsafe { instance.vk.create_device(self.physical, &info, None) };
+        let device =
+            unsafe { instance.vk.create_device(self.physical, &required.chained(info), None) };
         let enabled = Extras { features: on, statistics: statistics.is_some() };
         Ok((device.map_err(failed("vkCreateDevice"))?, enabled))
     }

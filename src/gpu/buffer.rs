@@ -119,6 +119,7 @@ impl Memory {
         use vk::BufferUsageFlags as Usage;
         context.check_size(bytes)?;
         let usage = Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_BUFFER
             | Usage::INDIRECT_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;

@@ -24,8 +24,13 @@ pub(super) struct Context {
 pub(super) struct OwnedDevice(ash::Device);
 
 impl Context {
-    pub fn new(instance: Instance, adapter: Adapter, wanted: Extras) -> Result<(Self, Extras)> {
-        let (device, enabled) = adapter.open(&instance, wanted)?;
+    pub fn new(
+        instance: Instance,
+        adapter: Adapter,
+        wanted: Extras,
+        required: &[String],
+    ) -> Result<(Self, Extras)> {
+        let (device, enabled) = adapter.open(&instance, wanted, required)?;
         let vk = OwnedDevice(device);
         let allocator = Allocator::new(&gpu_allocator::vulkan::AllocatorCreateDesc {
             instance: instance.vk.clone(),

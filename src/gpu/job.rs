@@ -10,7 +10,7 @@ use super::timer::Timer;
 use crate::device::ensure;
 use crate::record::command::Command;
 use crate::record::{Operand, check_disjoint};
-use crate::{Access, Error, Recorder, Result, Slice};
+use crate::{Access, Error, RawCommandBuffer, Recorder, Result, Slice};
 
 /// What [`Gpu::record`](crate::Gpu::record) records with: a [`Recorder`], copies and timestamps.
 pub struct Job<'a> {
@@ -49,6 +49,13 @@ impl Watch {
 }
 
 impl Job<'_> {
+    /// The command buffer, for Vulkan commands of your own between the job's. It is being recorded
+    /// until the job ends. Barriers round those commands are yours, and so is keeping alive what
+    /// only they name.
+    pub fn command_buffer(&mut self) -> RawCommandBuffer {
+        RawCommandBuffer(self.commands)
+    }
+
     /// Copies `from` to `to`, which must be as long. It is ordered with all that is recorded
     /// before and after it.
     pub fn copy<T: Pod>(&mut self, from: Slice<T>, to: Slice<T>) -> Result<()> {
@@ -103,7 +110,8 @@ impl Job<'_> {
     pub(super) fn full_barrier(&mut self) {
         let writes = Access::COMPUTE_WRITE | Access::TRANSFER_WRITE;
         let reads = Access::COMPUTE_READ | Access::TRANSFER_READ | Access::INDIRECT_READ;
-        self.recorder.barrier(writes | reads, writes | reads);
+        let all = writes | reads | Access::COMPUTE_UNIFORM_READ;
+        self.recorder.barrier(all, all);
     }
 
     fn stamp(&mut self) -> Result<u32> {

@@ -4,9 +4,11 @@ mod adapter;
 mod buffer;
 mod commands;
 mod context;
+mod handles;
 mod image;
 mod instance;
 mod job;
+mod required;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod timer;
@@ -18,12 +20,13 @@ use std::sync::Arc;
 pub use buffer::Buffer;
 pub use commands::Commands;
 use context::Context;
+pub use handles::Handles;
 pub use image::{Image, TexelFormat};
 use instance::Instance;
 pub use job::Job;
 pub use timer::Span;
 
-use crate::record::kernel::KeptPipelines;
+use crate::record::pipelines::KeptPipelines;
 use crate::{Device, DeviceInfo, Features, Host, Profile, Result};
 
 /// A Vulkan device for programs that have none. Clones are cheap and share everything.
@@ -44,6 +47,7 @@ pub struct GpuBuilder {
     device: Option<String>,
     profile: Profile,
     features: Option<Features>,
+    required: Vec<String>,
     validation: bool,
     statistics: bool,
 }
@@ -95,6 +99,15 @@ impl GpuBuilder {
         self
     }
 
+    /// Also enables a feature that your own kernels need, with its extension. `feature` is its name
+    /// in Vulkan, such as `shaderFloat16`, `storageBuffer16BitAccess`, `shaderBufferInt64Atomics`
+    /// or `scalarBlockLayout`. [`build`](Self::build) fails if the device lacks it; for a name that
+    /// it does not know, its error lists those that it does.
+    pub fn require(mut self, feature: &str) -> Self {
+        self.required.push(feature.to_owned());
+        self
+    }
+
     /// Runs under the validation layer with synchronization checks. Its messages become
     /// [`Error::Validation`](crate::Error::Validation) from the next recording or submission.
     pub fn validation(mut self, on: bool) -> Self {
@@ -111,7 +124,7 @@ impl GpuBuilder {
         let adapter =
             adapter::choose(adapter::list(&instance)?, name.as_deref().filter(|n| !n.is_empty()))?;
         let wanted = adapter::Extras { features: wanted, statistics: self.statistics };
-        let (context, enabled) = Context::new(instance, adapter, wanted)?;
+        let (context, enabled) = Context::new(instance, adapter, wanted, &self.required)?;
         let context = Arc::new(context);
         let host = Host::from_handles(
             context.instance.entry.static_fn().get_instance_proc_addr,

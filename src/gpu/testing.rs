@@ -40,10 +40,10 @@ pub fn with_shipped(gpu: &Gpu, profile: Profile) -> Gpu {
     gpu
 }
 
-/// The same device, which keeps only the pipelines that a host's does.
+/// The same device, which knows no pipeline yet and keeps only those that a host's does.
 pub fn without_kept_pipelines(gpu: &Gpu) -> Gpu {
     let mut gpu = gpu.clone();
-    gpu.device.kept = None;
+    (gpu.device.kept, gpu.device.pipelines) = (None, Arc::default());
     gpu
 }
 

@@ -34,11 +34,13 @@ flags! {
         FRAGMENT_SHADER_WRITE = 11,
         /// Writes to colour attachments.
         COLOR_ATTACHMENT_WRITE = 12,
+        /// Reads of uniform buffers by compute shaders. vkprim's own have none.
+        COMPUTE_UNIFORM_READ = 13,
     }
 }
 
 const SHADER_READ: Vk = Vk::from_raw(Vk::SHADER_READ.as_raw() | Vk::UNIFORM_READ.as_raw());
-const MEANINGS: [(Access, Stage, Vk); 13] = [
+const MEANINGS: [(Access, Stage, Vk); 14] = [
     (Access::COMPUTE_READ, Stage::COMPUTE_SHADER, Vk::SHADER_READ),
     (Access::COMPUTE_WRITE, Stage::COMPUTE_SHADER, Vk::SHADER_WRITE),
     (Access::INDIRECT_READ, Stage::DRAW_INDIRECT, Vk::INDIRECT_COMMAND_READ),
@@ -52,13 +54,15 @@ const MEANINGS: [(Access, Stage, Vk); 13] = [
     (Access::FRAGMENT_SHADER_READ, Stage::FRAGMENT_SHADER, SHADER_READ),
     (Access::FRAGMENT_SHADER_WRITE, Stage::FRAGMENT_SHADER, Vk::SHADER_WRITE),
     (Access::COLOR_ATTACHMENT_WRITE, Stage::COLOR_ATTACHMENT_OUTPUT, Vk::COLOR_ATTACHMENT_WRITE),
+    (Access::COMPUTE_UNIFORM_READ, Stage::COMPUTE_SHADER, Vk::UNIFORM_READ),
 ];
 
 impl Access {
     pub(crate) const ALL_KINDS: Self = Self(!0);
-    /// Those up to `HOST_WRITE`.
+    /// Those up to `HOST_WRITE`, and one more.
     #[cfg(feature = "standalone")]
-    pub(crate) const WITHOUT_GRAPHICS: Self = Self(2 * Self::HOST_WRITE.0 - 1);
+    pub(crate) const WITHOUT_GRAPHICS: Self =
+        Self((2 * Self::HOST_WRITE.0 - 1) | Self::COMPUTE_UNIFORM_READ.0);
 
     pub(crate) fn to_vulkan(self) -> (Stage, Vk) {
         let named = MEANINGS.iter().filter(|meaning| self.contains(meaning.0));

@@ -1,15 +1,14 @@
 //! Compute pipelines.
 
-use std::collections::HashMap;
 use std::ffi::CString;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use ash::vk;
 
-use super::bind;
 use super::shader::Code;
-use crate::device::{Core, Share, failed, lock};
+use super::{bind, pipelines};
+use crate::device::{Core, failed};
 use crate::{Device, Result, Shader};
 
 /// The specialization constants of `subgroup.glsl`.
@@ -22,24 +21,8 @@ pub struct Kernel<A> {
     args: PhantomData<fn(A)>,
 }
 
-/// Pipelines that outlive the operations which they were built for.
-#[derive(Default)]
-pub(crate) struct KeptPipelines(Mutex<HashMap<Code, Arc<Pipeline>>>);
-
-impl KeptPipelines {
-    fn get_or_compile(&self, device: &Device, code: Code) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = lock(&self.0).get(&code) {
-            return Ok(pipeline.clone());
-        }
-        // Without the lock, so that other threads can compile meanwhile.
-        let pipeline = Arc::new(Pipeline::new(device, code)?);
-        lock(&self.0).insert(pipeline.code.clone(), pipeline.clone());
-        Ok(pipeline)
-    }
-}
-
 impl<A> Kernel<A> {
-    /// Compiles `shader` for `device`.
+    /// Compiles `shader` for `device`, unless a pipeline with the same code and constants is alive.
     ///
     /// # Safety
     /// The SPIR-V is valid for the device and its enabled features, has the interface that
@@ -51,35 +34,36 @@ impl<A> Kernel<A> {
 
     /// For the library's own shaders.
     pub(crate) fn build(device: &Device, shader: Shader<A>) -> Result<Self> {
-        Self::build_in(device, shader, device.kept.as_ref())
+        Self::build_in(device, shader, false)
     }
 
     /// For a shader that many operations use alike. It is compiled once, and kept until the last
     /// clone of `device` is dropped, so it must have only a few forms.
     pub(crate) fn shared(device: &Device, shader: Shader<A>) -> Result<Self> {
-        let shared = device.shared.get_or_init(|| Arc::new(KeptPipelines::default()));
-        Self::build_in(device, shader, Some(shared))
+        Self::build_in(device, shader, true)
     }
 
-    fn build_in(device: &Device, shader: Shader<A>, kept: Option<&Share>) -> Result<Self> {
-        let limits = device.limits();
-        let shader = shader.constant(MIN_LANES_ID, limits.min_lanes);
-        let mut code = shader.constant(MAX_LANES_ID, limits.max_lanes).code;
-        code.full_subgroups &= !limits.emulated_subgroups;
-        code.check()?;
-        #[cfg(feature = "testing")]
-        super::hooks::inspect(device, &mut code)?;
-        #[cfg(feature = "testing")]
-        let start = std::time::Instant::now();
-
-        let pipeline = match kept.and_then(|kept| kept.downcast_ref::<KeptPipelines>()) {
-            Some(kept) => kept.get_or_compile(device, code)?,
-            None => Arc::new(Pipeline::new(device, code)?),
-        };
-        #[cfg(feature = "testing")]
-        super::hooks::observe(device, &pipeline, start.elapsed())?;
-        Ok(Self { pipeline, args: PhantomData })
+    fn build_in(device: &Device, shader: Shader<A>, keep: bool) -> Result<Self> {
+        Ok(Self { pipeline: pipeline_for(device, shader.code, keep)?, args: PhantomData })
     }
+}
+
+/// Apart from [`Kernel`], so that it is compiled once and not for each type of arguments.
+fn pipeline_for(device: &Device, mut code: Code, keep: bool) -> Result<Arc<Pipeline>> {
+    let limits = device.limits();
+    code.set_constant(MIN_LANES_ID, limits.min_lanes);
+    code.set_constant(MAX_LANES_ID, limits.max_lanes);
+    code.full_subgroups &= !limits.emulated_subgroups;
+    code.check()?;
+    #[cfg(feature = "testing")]
+    super::hooks::inspect(device, &mut code)?;
+    #[cfg(feature = "testing")]
+    let start = std::time::Instant::now();
+
+    let pipeline = pipelines::find_or_compile(device, code, keep)?;
+    #[cfg(feature = "testing")]
+    super::hooks::observe(device, &pipeline, start.elapsed())?;
+    Ok(pipeline)
 }
 
 impl<A> Clone for Kernel<A> {
@@ -103,7 +87,7 @@ pub(crate) struct Pipeline {
 }
 
 impl Pipeline {
-    fn new(device: &Device, code: Code) -> Result<Self> {
+    pub(super) fn new(device: &Device, code: Code) -> Result<Self> {
         let core = &device.core;
         #[cfg(feature = "testing")]
         let flags = super::hooks::pipeline_flags(device);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ash::vk::{self, Handle};
 
 use super::command::{Command, Dispatch, Workgroups};
+use super::confined::Confined;
 use super::grid::{check_workgroups, linear};
 use crate::device::{Lease, ensure};
 use crate::{
@@ -29,6 +30,7 @@ pub struct Recorder<'a> {
     /// What barriers may name. Other accesses cannot happen on the queue, and are left out.
     pub(crate) possible: Access,
     pub(crate) observer: Option<Observer<'a>>,
+    pub(super) confined: Option<Confined>,
 }
 
 impl<'a> Recorder<'a> {
@@ -54,6 +56,7 @@ impl<'a> Recorder<'a> {
             in_chain: false,
             possible: Access::ALL_KINDS,
             observer: None,
+            confined: None,
         }
     }
 
@@ -130,9 +133,12 @@ impl<'a> Recorder<'a> {
 
     /// Holds a share in the resource that `lease` names, if any.
     pub(crate) fn keep(&mut self, name: &str, lease: Option<Lease>) -> Result<()> {
-        if let Some(lease) = lease {
+        if let Some(lease) = lease.filter(|&lease| !self.confined.is_some_and(|own| own.has(lease)))
+        {
             let share = self.device.core.leases.share(lease).ok_or_else(|| {
-                Error::InvalidArgument(format!("{name} was dropped, or belongs to another Gpu"))
+                Error::InvalidArgument(format!(
+                    "{name} was dropped, or belongs to another Gpu or another wgpu command buffer"
+                ))
             })?;
             self.recording.shares.push(share);
         }
@@ -161,6 +167,11 @@ impl<'a> Recorder<'a> {
                     slice.len() >= 3 && slice.offset.is_multiple_of(4) && !slice.buffer.is_null(),
                     InvalidArgument,
                     "an indirect grid needs three aligned words but was given {slice:?}"
+                );
+                ensure!(
+                    self.confined.is_none_or(|own| slice.lease != Some(own.storage_only)),
+                    InvalidArgument,
+                    "scratch and indirect grids need a buffer with INDIRECT usage"
                 );
                 self.keep("the indirect grid", slice.lease)?;
                 Ok(Workgroups::Indirect(slice.truncate(3)))

@@ -1,5 +1,7 @@
 //! Sizing and carving an operation's working memory.
 
+use std::sync::Arc;
+
 use ash::vk;
 
 use crate::device::ensure;
@@ -7,8 +9,16 @@ use crate::{Bytes, Device, Result};
 
 /// Regions start on a cache line of any GPU, if the scratch itself does.
 const REGION_ALIGNMENT: u64 = 256;
+/// An empty range cannot be bound.
+const LEAST_BYTES: u64 = 16;
+/// The most [`Growing`] regions of one operation.
+const MAX_GROWING: usize = 12;
 
 /// The working memory that an operation needs. It may hold garbage.
+///
+/// An operation's `scratch()` serves every call. Its `scratch_for(len)` serves those whose host
+/// length is at most `len`, and those with a device length or with segments whose slices hold no
+/// more than `len` elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scratch {
@@ -57,38 +67,137 @@ impl Region {
     }
 }
 
+/// A region whose size follows the length of each call.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Growing(usize);
+
+impl Growing {
+    pub fn of(self, room: Room) -> Bytes {
+        let [before, end] = [room.ends[self.0], room.ends[self.0 + 1]];
+        let offset = before.next_multiple_of(REGION_ALIGNMENT);
+        Region { offset, size: end - offset }.of(room.scratch)
+    }
+}
+
+/// One call's scratch, carved for its length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    pub scratch: Bytes,
+    /// Of the fixed regions, and then of each growing one.
+    ends: [u64; MAX_GROWING + 1],
+}
+
+/// The bytes of a growing region for a length.
+type Size = Box<dyn Fn(u64) -> u64 + Send + Sync>;
+
 /// Lays regions out one after the other, so that one function both sizes and carves scratch.
 pub(crate) struct ScratchLayout<'a> {
     device: &'a Device,
     end: u64,
+    growing: Vec<Size>,
 }
 
 impl<'a> ScratchLayout<'a> {
     pub fn new(device: &'a Device) -> Self {
-        Self { device, end: 0 }
+        Self { device, end: 0, growing: Vec::new() }
     }
 
     /// A region that one binding can hold. It is never empty, since an empty range cannot be bound.
     pub fn region(&mut self, name: &str, bytes: u64) -> Result<Region> {
         check_binding(self.device, name, bytes)?;
-        Ok(self.take(bytes.max(16)))
+        Ok(self.take(bytes.max(LEAST_BYTES)))
+    }
+
+    /// The same for a region that takes `bytes(len)` in a call whose length is at most `len`. That
+    /// must never fall as `len` rises, and is asked only up to `max_len`.
+    pub fn growing(
+        &mut self,
+        name: &str,
+        max_len: u32,
+        bytes: impl Fn(u64) -> u64 + Send + Sync + 'static,
+    ) -> Result<Growing> {
+        check_binding(self.device, name, bytes(max_len.into()))?;
+        self.grow(Box::new(move |len| bytes(len.min(max_len.into()))))
     }
 
     /// The scratch of an operation that this one records.
+    #[allow(dead_code, reason = "for an inner operation whose length does not follow the call's")]
     pub fn nested(&mut self, scratch: Scratch) -> Region {
         self.take(scratch.size)
     }
 
+    /// The same where it follows the length, which is at most `max_len`.
+    pub fn nested_growing(
+        &mut self,
+        max_len: u32,
+        scratch: impl Fn(u64) -> Scratch + Send + Sync + 'static,
+    ) -> Result<Growing> {
+        self.grow(Box::new(move |len| scratch(len.min(max_len.into())).size))
+    }
+
+    /// The memory for the greatest length.
     pub fn finish(self) -> Scratch {
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::INDIRECT_BUFFER;
+        self.sizes().at(u64::MAX)
+    }
+
+    pub fn sizes(self) -> ScratchSizes {
         let alignment = self.device.limits().offset_alignment.max(16);
-        Scratch { size: self.end.max(16), alignment, usage: usage.as_raw() }
+        ScratchSizes { fixed: self.end, growing: self.growing.into(), alignment }
     }
 
     fn take(&mut self, size: u64) -> Region {
         let offset = self.end.next_multiple_of(REGION_ALIGNMENT);
         self.end = offset + size;
         Region { offset, size }
+    }
+
+    fn grow(&mut self, size: Size) -> Result<Growing> {
+        let index = self.growing.len();
+        ensure!(index < MAX_GROWING, LimitExceeded, "over {MAX_GROWING} regions of scratch grow");
+        self.growing.push(size);
+        Ok(Growing(index))
+    }
+}
+
+/// A finished layout: the fixed regions, then the growing ones.
+#[derive(Clone)]
+pub(crate) struct ScratchSizes {
+    fixed: u64,
+    growing: Arc<[Size]>,
+    alignment: u64,
+}
+
+impl ScratchSizes {
+    /// The scratch of a call whose length is at most `len`.
+    pub fn at(&self, len: u64) -> Scratch {
+        self.ending_at(self.ends(len)[self.growing.len()])
+    }
+
+    /// Checks the caller's slice for such a call, and cuts it to the part that is used.
+    pub fn carve(&self, operation: &str, given: Bytes, len: u64) -> Result<Room> {
+        let ends = self.ends(len);
+        let scratch = self.ending_at(ends[self.growing.len()]).check(operation, given)?;
+        Ok(Room { scratch, ends })
+    }
+
+    fn ends(&self, len: u64) -> [u64; MAX_GROWING + 1] {
+        let mut ends = [self.fixed; MAX_GROWING + 1];
+        for (index, bytes) in self.growing.iter().enumerate() {
+            let offset = ends[index].next_multiple_of(REGION_ALIGNMENT);
+            ends[index + 1] = offset + bytes(len).max(LEAST_BYTES);
+        }
+        ends
+    }
+
+    fn ending_at(&self, end: u64) -> Scratch {
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::INDIRECT_BUFFER;
+        Scratch { size: end.max(LEAST_BYTES), alignment: self.alignment, usage: usage.as_raw() }
+    }
+}
+
+impl std::fmt::Debug for ScratchSizes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "ScratchSizes({} to {} bytes)", self.at(0).size, self.at(u64::MAX).size)
     }
 }
 

@@ -55,6 +55,10 @@ impl<A> Shader<A> {
             full_subgroups: false,
             in_place: false,
         };
+        Self::from_code(code)
+    }
+
+    pub(crate) fn from_code(code: Code) -> Self {
         Self { code, args: PhantomData }
     }
 
@@ -72,8 +76,7 @@ impl<A> Shader<A> {
 
     /// Sets the 32-bit specialization constant `id`.
     pub fn constant(mut self, id: u32, bits: u32) -> Self {
-        self.code.constants.retain(|&(other, _)| other != id);
-        self.code.constants.push((id, bits));
+        self.code.set_constant(id, bits);
         self
     }
 
@@ -126,6 +129,11 @@ impl Hash for Code {
 }
 
 impl Code {
+    pub fn set_constant(&mut self, id: u32, bits: u32) {
+        self.constants.retain(|&(other, _)| other != id);
+        self.constants.push((id, bits));
+    }
+
     /// What the driver compiles.
     pub fn module(&self) -> Cow<'_, [u32]> {
         match self.in_place {
@@ -183,35 +191,35 @@ pub struct Binding {
 
 impl Binding {
     /// A storage buffer that is read and written.
-    pub fn buffer(index: u32, name: &'static str) -> Self {
+    pub const fn buffer(index: u32, name: &'static str) -> Self {
         let kind = vk::DescriptorType::STORAGE_BUFFER;
         Self { index, name, kind, reads: true, writes: true, start: None }
     }
 
     /// A sampled image without a sampler.
-    pub fn sampled_image(index: u32, name: &'static str) -> Self {
+    pub const fn sampled_image(index: u32, name: &'static str) -> Self {
         Self { kind: vk::DescriptorType::SAMPLED_IMAGE, ..Self::buffer(index, name).read_only() }
     }
 
     /// A storage image that is read and written.
-    pub fn storage_image(index: u32, name: &'static str) -> Self {
+    pub const fn storage_image(index: u32, name: &'static str) -> Self {
         Self { kind: vk::DescriptorType::STORAGE_IMAGE, ..Self::buffer(index, name) }
     }
 
     /// The shader never writes it.
-    pub fn read_only(self) -> Self {
+    pub const fn read_only(self) -> Self {
         Self { reads: true, writes: false, ..self }
     }
 
     /// The shader never reads it.
-    pub fn write_only(self) -> Self {
+    pub const fn write_only(self) -> Self {
         Self { reads: false, writes: true, ..self }
     }
 
     /// Lets the slice start at any multiple of `stride` bytes. The recorder binds from an aligned
     /// offset, and writes the index of the slice's first element to the `u32` at `push_offset` in
     /// the push constants. Without this a slice must have the device's offset alignment.
-    pub fn start_index(self, push_offset: u32, stride: u32) -> Self {
+    pub const fn start_index(self, push_offset: u32, stride: u32) -> Self {
         Self { start: Some((push_offset, stride)), ..self }
     }
 }

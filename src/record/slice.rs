@@ -37,6 +37,11 @@ impl<T: Pod> Slice<T> {
         Self { buffer: buffer.into().0, offset, size, ..Self::default() }
     }
 
+    /// Its buffer and its offset in bytes, as [`Slice::from_raw`] takes them.
+    pub fn as_raw(&self) -> (RawBuffer, u64) {
+        (RawBuffer(self.buffer), self.offset)
+    }
+
     /// The number of elements.
     pub fn len(&self) -> u64 {
         self.size.checked_div(Self::ELEMENT).unwrap_or(0)
@@ -160,5 +165,10 @@ impl ImageView {
     /// is right, and allows the shader's access.
     pub unsafe fn from_raw(view: impl Into<RawImageView>, layout: i32) -> Self {
         Self { view: view.into().0, layout: vk::ImageLayout::from_raw(layout), lease: None }
+    }
+
+    /// The view and its layout, as [`ImageView::from_raw`] takes them.
+    pub fn as_raw(&self) -> (RawImageView, i32) {
+        (RawImageView(self.view), self.layout.as_raw())
     }
 }

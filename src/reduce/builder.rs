@@ -139,7 +139,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         let mut layout = ScratchLayout::new(device);
         let tiler = Tiler::new(device, &mut layout, max_len, workgroup * items, 1, 0)?;
         let tiles = tiler.tiles(max_len.into());
-        let partials = layout.region("the tiles' results", tiles * reduction.tile_bytes())?;
+        let partials = tiler.per_tile(&mut layout, "the tiles' results", reduction.tile_bytes())?;
         macro_rules! kernel {
             ($name:ident, bands: $bands:expr) => {
                 build_kernel!(

@@ -24,7 +24,7 @@ use segments::Segmented;
 pub use texels::{TextureReduce, TextureReduceBuilder};
 
 use crate::device::{Class, ensure, is_among};
-use crate::record::{Region, with_len};
+use crate::record::{Growing, with_len};
 use crate::tile::{Call, Params, Tiler, Workspace, params_of};
 use crate::{Bytes, Cost, Extent, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 
@@ -69,7 +69,7 @@ struct Plan {
     reduction: Reduction,
     field_bytes: u64,
     tiler: Tiler,
-    partials: Region,
+    partials: Growing,
     max_len: u32,
     workspace: Workspace,
 }
@@ -87,10 +87,9 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        let call = self.plan.workspace.call(scratch)?;
         match extent.into() {
-            Extent::First(len) => self.record_first(rec, call, input, output, len),
-            Extent::Segments(segments) => self.record_each(rec, call, input, output, segments),
+            Extent::First(len) => self.record_first(rec, scratch, input, output, len),
+            Extent::Segments(segments) => self.record_each(rec, scratch, input, output, segments),
         }
     }
 }
@@ -105,6 +104,11 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
         self.plan.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.workspace.scratch_for(len)
     }
 
     /// The cost of [`Reduce::record`] for a host length. A device length can add one dispatch.
@@ -137,16 +141,18 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
     fn record_first(
         &self,
         rec: &mut Recorder,
-        mut call: Call,
+        scratch: Bytes,
         input: Slice<T>,
         output: Slice<R>,
         len: Len,
     ) -> Result<()> {
         let (plan, params) = (&*self.plan, self.params);
-        let length = call.length(len, plan.max_len, &[("input", input.len())])?;
+        let held = [("input", input.len())];
+        let (mut call, length) =
+            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
         let source = call.reads("input", input, length.capacity)?;
         let target = check_output(&mut call, output)?;
-        let (given, partials) = (call.given(length), plan.partials.of(call.scratch));
+        let (given, partials) = (call.given(length), plan.partials.of(call.room));
         rec.chain(c"vkprim reduce", |rec| {
             if length.capacity > 0 {
                 let per_tile = plan.tiler.begin(rec, &call, length)?;

@@ -6,7 +6,7 @@ use super::Reduce;
 use super::kernels::constants::inner_tiles::GUESSES;
 use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments};
 use crate::record::{Region, with_len};
-use crate::tile::{Call, Grids};
+use crate::tile::Grids;
 use crate::{Bytes, Cost, Error, Grid, Kernel, Len, Recorder, Result, Segments, Slice};
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
     pub(super) fn record_each(
         &self,
         rec: &mut Recorder,
-        mut call: Call,
+        scratch: Bytes,
         input: Slice<T>,
         output: Slice<R>,
         segments: Segments,
@@ -46,6 +46,7 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
             Error::InvalidArgument("this reduction was built without max_segments".into())
         })?;
         let source_len = Len::Host(input.len()).check(self.plan.max_len, &[])?.capacity;
+        let mut call = self.plan.workspace.call_up_to(scratch, source_len.into())?;
         let source = call.reads("input", input, source_len)?;
         let (length, offsets) = call.segments(segments, kernels.max_segments, output.len())?;
         let target = call.writes("output", output, length.capacity)?;
@@ -54,8 +55,7 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         }
 
         let (params, tile, most_batch) = (self.params, self.plan.tiler.tile, kernels.most_batch);
-        let [plan, partials] =
-            [kernels.plan, self.plan.partials].map(|region| region.of(call.scratch));
+        let (plan, partials) = (kernels.plan.of(call.scratch), self.plan.partials.of(call.room));
         let (grids, max_workgroups) = kernels.grids.args(call.scratch);
         let (per_tile, per_batch) =
             (kernels.grids.at(call.scratch, 0)?, kernels.grids.at(call.scratch, 1)?);

@@ -94,7 +94,8 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         let largest = size_of::<T>().max(size_of::<R>()) as u64;
         let max_len = check_max_len(device, "scan", self.max_len, largest)?;
         let float_sum = format.is_float() && op == Op::Sum;
-        let float64 = float_sum && format.wide;
+        // By the type, so that a program with no 64-bit sum does not link those variants.
+        let float64 = float_sum && size_of::<R>() == 8;
         if float64 {
             require_float64(device, "a sum of f64")?;
         }
@@ -119,8 +120,8 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         let run = (RUN_BYTES / result_bytes.max(1)).clamp(1, MOST_IN_RUN);
         let chunks = tiles.div_ceil((run * workgroup).into());
         check_loops(device, chunks * u64::from(CHUNK_ROUNDS + workgroup / INVOCATIONS_PER_ROUND))?;
-        let totals = layout.region("the tiles' totals", tiles * u64::from(result_bytes))?;
-        let prefixes = layout.region("the tiles' prefixes", tiles * u64::from(result_bytes))?;
+        let totals = tiler.per_tile(&mut layout, "the tiles' totals", result_bytes.into())?;
+        let prefixes = tiler.per_tile(&mut layout, "the tiles' prefixes", result_bytes.into())?;
 
         let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
         macro_rules! shader {

@@ -17,7 +17,7 @@ use bytemuck::Pod;
 use kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
 
 use crate::device::{Class, is_among};
-use crate::record::{Length, Region, with_len};
+use crate::record::{Growing, Length, with_len};
 use crate::tile::{Call, LookBack, Params, Tiler, Workspace, params_of};
 use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 
@@ -53,8 +53,8 @@ struct Plan {
     tiles: Kernel<scan_tiles::Args>,
     sweep: Option<Sweep>,
     tiler: Tiler,
-    totals: Region,
-    prefixes: Region,
+    totals: Growing,
+    prefixes: Growing,
     max_len: u32,
     workgroup: u32,
     result_bytes: u32,
@@ -88,9 +88,9 @@ impl<T: Pod, R: Pod> Scan<T, R> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (plan, mut call) = (&*self.plan, self.plan.workspace.call(scratch)?);
-        let length =
-            call.length(len, plan.max_len, &[("input", input.len()), ("output", output.len())])?;
+        let (plan, held) = (&*self.plan, [("input", input.len()), ("output", output.len())]);
+        let (mut call, length) =
+            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
         let source = call.reads("input", input, length.capacity)?;
         let target = call.writes("output", output, length.capacity)?;
         let run = Run { source, target, params: self.params, length };
@@ -110,8 +110,9 @@ impl<T: Pod> Scan<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let mut call = self.plan.workspace.call(scratch)?;
-        let length = call.length(len, self.plan.max_len, &[("data", data.len())])?;
+        let (plan, held) = (&*self.plan, [("data", data.len())]);
+        let (mut call, length) =
+            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
         let data = call.writes("data", data, length.capacity)?;
         let run = Run { source: data, target: data, params: self.params, length };
         rec.chain(c"vkprim scan", |rec| self.plan.reduce_then_scan(rec, &call, run))
@@ -142,6 +143,11 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
         self.plan.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.workspace.scratch_for(len)
     }
 
     /// The cost of [`Scan::record`] for a host length. A device length can add one dispatch.
@@ -189,7 +195,7 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
 impl Plan {
     fn reduce_then_scan(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
         let Run { source, target, params, length } = run;
-        let (totals, prefixes) = (self.totals.of(call.scratch), self.prefixes.of(call.scratch));
+        let (totals, prefixes) = (self.totals.of(call.room), self.prefixes.of(call.room));
         let given = call.given(length);
         let mut per_tile = Grid::Linear(length.capacity.min(1));
         if length.capacity > self.tiler.tile {
@@ -213,7 +219,7 @@ impl Sweep {
     fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
         let Run { source, target, params, length } = run;
         let per_tile = self.tiler.begin(rec, call, length)?;
-        let (given, status) = (call.given(length), self.tiler.status(call.scratch));
+        let (given, status) = (call.given(length), self.tiler.status(call));
         let args = with_len!(given, scan_sweep { source, target, status, params });
         rec.dispatch(&self.kernel, args, per_tile)
     }

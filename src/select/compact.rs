@@ -85,8 +85,8 @@ impl Select<Indices> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let mut call = self.workspace.call(scratch)?;
-        let length = call.length(len, self.max_len, &[("flags", flags.len())])?;
+        let held = [("flags", flags.len())];
+        let (call, length) = self.workspace.call_with_length(scratch, len, self.max_len, &held)?;
         let target = output.truncate(length.capacity.into()).bytes();
         self.run(rec, [Bytes::default(), target], flags, count, length, call)
     }
@@ -187,8 +187,7 @@ impl<T: Pod> Select<T> {
         scratch: Bytes,
     ) -> Result<()> {
         let held = [("input", input.len() / self.width), ("flags", flags.len())];
-        let mut call = self.workspace.call(scratch)?;
-        let length = call.length(len, self.max_len, &held)?;
+        let (call, length) = self.workspace.call_with_length(scratch, len, self.max_len, &held)?;
         let used = u64::from(length.capacity) * self.width;
         let elements = [input, output].map(|slice| slice.truncate(used).bytes());
         self.run(rec, elements, flags, count, length, call)
@@ -199,6 +198,11 @@ impl<T> Select<T> {
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
         self.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.workspace.scratch_for(len)
     }
 
     /// The cost for `len` flags, of which `kept` are set and have room.
@@ -250,7 +254,7 @@ impl<T> Select<T> {
         let [(source, source_lead), (target, target_lead)] =
             [source, target].map(|slice| self.element.bind(slice));
         let source_len = length.capacity;
-        let (given, status) = (call.given(length), self.tiler.status(call.scratch));
+        let (given, status) = (call.given(length), self.tiler.status(&call));
         rec.chain(c"vkprim select", |rec| {
             let per_tile = self.tiler.begin(rec, &call, length)?;
             let args = with_len!(

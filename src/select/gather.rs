@@ -101,6 +101,11 @@ impl<T: Pod> Gather<T> {
         self.workspace.scratch
     }
 
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.workspace.scratch_for(len)
+    }
+
     /// The cost for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
         let len = len.min(self.max_len.into());

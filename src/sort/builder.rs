@@ -7,6 +7,7 @@ use bytemuck::Pod;
 
 use super::key::sealed::Kind;
 use super::key::{KeyRange, Order, encoded};
+use super::linked::Methods;
 use super::plan::Plan;
 use super::problem::{Payload, Placement, Request, Shape};
 use crate::{Algorithm, Device, Key, NoValues, Operator, Result, Sort};
@@ -47,7 +48,7 @@ impl<K: Pod> SortBuilder<K> {
     /// Sorts [out of place](Self::out_of_place), with each key's index as its value: a
     /// [`Grade`](crate::Grade) together with its sorted keys. No values are read.
     pub fn indices(self) -> SortBuilder<K, u32> {
-        let request = Request { payload: Payload::Indices, ..self.out_of_place().request };
+        let request = Request { payload: Payload::INDICES, ..self.out_of_place().request };
         SortBuilder { request, types: PhantomData }
     }
 }
@@ -129,7 +130,9 @@ impl<K: Pod, V> SortBuilder<K, V> {
     }
 
     /// Compiles the pipelines.
+    #[inline(always)]
     pub fn build(self, device: &Device) -> Result<Sort<K, V>> {
-        Ok(Sort { plan: Plan::new(device, self.request)?, types: PhantomData })
+        let methods = Methods::of::<K, V>(self.request.algorithm);
+        Ok(Sort { plan: Plan::new(device, self.request, methods)?, types: PhantomData })
     }
 }

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 
 use super::key::sealed::Kind;
 use super::key::{KeyRange, Order, encoded};
+use super::linked::Methods;
 use super::plan::Plan;
 use super::problem::{Payload, Request, Shape};
 use super::run::Slices;
@@ -45,7 +46,7 @@ pub struct GradeBuilder<K> {
 impl Grade<()> {
     /// Describes a grade up of `K` by all its bits.
     pub fn keys<K: Key>() -> GradeBuilder<K> {
-        GradeBuilder { request: Request::new(Order::of::<K>(), Payload::Indices), key: PhantomData }
+        GradeBuilder { request: Request::new(Order::of::<K>(), Payload::INDICES), key: PhantomData }
     }
 
     /// Describes a grade by a custom ordering, which `vkprim_build::Operators::ordering` compiled.
@@ -55,7 +56,7 @@ impl Grade<()> {
     /// features that the device has enabled. It need not be a consistent order.
     pub unsafe fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> GradeBuilder<K> {
         let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
-        GradeBuilder { request: Request::new(order, Payload::Indices), key: PhantomData }
+        GradeBuilder { request: Request::new(order, Payload::INDICES), key: PhantomData }
     }
 }
 
@@ -119,8 +120,10 @@ impl<K: Pod> GradeBuilder<K> {
     }
 
     /// Compiles the pipelines.
+    #[inline(always)]
     pub fn build(self, device: &Device) -> Result<Grade<K>> {
-        Ok(Grade { plan: Plan::new(device, self.request)?, key: PhantomData })
+        let methods = Methods::of::<K, u32>(self.request.algorithm);
+        Ok(Grade { plan: Plan::new(device, self.request, methods)?, key: PhantomData })
     }
 }
 
@@ -128,6 +131,11 @@ impl<K: Pod> Grade<K> {
     /// The scratch that one recorded grade needs until it has finished.
     pub fn scratch(&self) -> Scratch {
         self.plan.scratch()
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.scratch_for(len)
     }
 
     /// The cost of grading `len` keys: the most that any keys take by radix sort. It is an estimate

@@ -17,6 +17,7 @@ mod builder;
 mod comparison;
 mod grade;
 mod key;
+mod linked;
 mod method;
 mod operation;
 mod pairs;

@@ -42,6 +42,11 @@ impl<K, V> Sort<K, V> {
         self.plan.scratch()
     }
 
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.scratch_for(len)
+    }
+
     /// The cost of sorting `len` keys: the most that any keys take by radix sort. It is an estimate
     /// for segments by offsets, and for the algorithms that compare.
     pub fn cost(&self, len: u64) -> Cost {

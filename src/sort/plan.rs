@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::comparison::{Enumeration, Quicksort};
+use super::linked::Methods;
 use super::method::Method;
 use super::problem::{Placement, Problem, Request, Shape};
 use super::radix;
@@ -10,7 +10,9 @@ use super::run::{Run, Slices};
 use crate::device::ensure;
 use crate::record::ScratchLayout;
 use crate::tile::Workspace;
-use crate::{Algorithm, Bytes, Cost, Device, Extent, ProfileEntry, Recorder, Result, Scratch};
+use crate::{
+    Algorithm, Bytes, Cost, Device, Error, Extent, ProfileEntry, Recorder, Result, Scratch,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
@@ -20,7 +22,7 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn new(device: &Device, request: Request) -> Result<Self> {
+    pub fn new(device: &Device, request: Request, methods: Methods) -> Result<Self> {
         let (asked, problem) = (request.algorithm, request.check(device)?);
         let algorithm = match (asked, problem.order.custom) {
             (Algorithm::Auto, Some(_)) => Algorithm::Quicksort,
@@ -34,22 +36,29 @@ impl Plan {
             InvalidArgument,
             "a custom ordering sorts only by quicksort, not by {algorithm:?}"
         );
-        let mut layout = ScratchLayout::new(device);
-        let method: Box<dyn Method> = match algorithm {
-            Algorithm::Quicksort => Box::new(Quicksort::new(device, &mut layout, &problem)?),
+        let build = match algorithm {
+            Algorithm::Quicksort => methods.quicksort,
             Algorithm::Enumeration => {
                 let why = "enumeration sort has no rows or segments; use radix sort or quicksort";
                 ensure!(problem.shape == Shape::Whole, InvalidArgument, "{why}");
-                Box::new(Enumeration::new(device, &mut layout, &problem)?)
+                methods.enumeration
             }
-            Algorithm::Auto | Algorithm::Radix => radix::build(device, &mut layout, &problem)?,
+            Algorithm::Auto | Algorithm::Radix => methods.radix,
         };
+        let build =
+            build.ok_or_else(|| Error::Unsupported(format!("{algorithm:?} is not linked")))?;
+        let mut layout = ScratchLayout::new(device);
+        let method = build(device, &mut layout, &problem)?;
         let workspace = Workspace::new(if problem.is_grade() { "grade" } else { "sort" }, layout)?;
         Ok(Self { problem, method: method.into(), workspace })
     }
 
     pub fn scratch(&self) -> Scratch {
         self.workspace.scratch
+    }
+
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.workspace.scratch_for(len)
     }
 
     pub fn cost(&self, len: u64) -> Cost {
@@ -67,7 +76,7 @@ impl Plan {
         scratch: Bytes,
     ) -> Result<()> {
         let label = if self.problem.is_grade() { c"vkprim grade" } else { c"vkprim sort" };
-        let run = Run::check(&self.problem, slices, extent, self.workspace.call(scratch)?)?;
+        let run = Run::check(&self.problem, slices, extent, (&self.workspace, scratch))?;
         if !self.has_work(run.capacity.min(run.length.capacity)) {
             return Ok(());
         }

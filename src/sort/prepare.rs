@@ -2,8 +2,9 @@
 
 use super::kernels::constants::state::STATE_WORDS;
 use super::kernels::prepare;
+use super::problem::Problem;
 use super::run::Run;
-use crate::record::{Region, ScratchLayout, with_len};
+use crate::record::{Growing, ScratchLayout, with_len};
 use crate::tile::Grids;
 use crate::{Device, Grid, Kernel, Recorder, Result};
 
@@ -12,7 +13,7 @@ pub(super) const SMALL_WORKGROUP: u32 = 128;
 
 #[derive(Debug)]
 pub(super) struct Prepare {
-    pub state: Region,
+    pub state: Growing,
     grids: Grids,
     kernel: Kernel<prepare::Args>,
 }
@@ -31,10 +32,17 @@ pub(super) struct Work {
 }
 
 impl Prepare {
-    pub fn new(device: &Device, layout: &mut ScratchLayout, digit_offsets: u64) -> Result<Self> {
+    /// `digit_offsets` gives their number for a number of keys.
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: &Problem,
+        digit_offsets: impl Fn(u64) -> u64 + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let state_bytes = move |len| 4 * (STATE_WORDS + digit_offsets(len));
         let spec = prepare::Spec { workgroup: SMALL_WORKGROUP };
         Ok(Self {
-            state: layout.region("the sort's digit offsets", 4 * (STATE_WORDS + digit_offsets))?,
+            state: layout.growing("the sort's digit offsets", problem.max_len, state_bytes)?,
             grids: Grids::new(device, layout, 2)?,
             kernel: Kernel::build(device, prepare::shader(device, prepare::Variant {}, spec)?)?,
         })
@@ -44,7 +52,7 @@ impl Prepare {
     pub fn record(&self, rec: &mut Recorder, run: &Run, work: Work) -> Result<[Grid; 2]> {
         let (grids, max_workgroups) = self.grids.args(run.scratch);
         let Work { per_workgroup: tile, histogram_workgroups, radix, offsets } = work;
-        let state = self.state.of(run.scratch);
+        let state = self.state.of(run.room);
         let args = with_len!(
             run.given,
             prepare { state, grids, tile, radix, offsets, histogram_workgroups, max_workgroups }

@@ -1,8 +1,9 @@
 //! What is to be sorted, without its types.
 
 use super::key::{KeyRange, Order, check_bits};
+use super::linked::{PACKED, PassKernels};
 use crate::device::ensure;
-use crate::record::check_binding;
+use crate::record::{Growing, ScratchLayout, check_binding};
 use crate::{Device, Error, Result};
 
 /// A status word of one sweep has 30 bits for a count.
@@ -24,14 +25,20 @@ pub enum Algorithm {
 }
 
 /// What moves with the keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Payload {
     None,
     Values {
         bytes: usize,
     },
     /// Each key's first place.
-    Indices,
+    Indices {
+        packed: &'static PassKernels,
+    },
+}
+
+impl Payload {
+    pub const INDICES: Self = Self::Indices { packed: &PACKED };
 }
 
 /// Where the result goes.
@@ -74,6 +81,8 @@ pub(crate) struct Problem {
     pub shape: Shape,
     pub value_words: u32,
     pub makes_indices: bool,
+    /// The kernels for packed words, if it makes indices.
+    pub packed: Option<&'static PassKernels>,
     pub placement: Placement,
     pub absolute: bool,
     pub max_len: u32,
@@ -86,7 +95,7 @@ impl Request {
             range: Ok(None),
             payload,
             placement: match payload {
-                Payload::Indices => Placement::WithoutKeys,
+                Payload::Indices { .. } => Placement::WithoutKeys,
                 _ => Placement::InPlace,
             },
             shape: Shape::Whole,
@@ -112,7 +121,7 @@ impl Request {
         );
         let value_words = match payload {
             Payload::None => 0,
-            Payload::Indices | Payload::Values { bytes: 4 } => 1,
+            Payload::Indices { .. } | Payload::Values { bytes: 4 } => 1,
             Payload::Values { bytes: 8 } => 2,
             Payload::Values { bytes } => {
                 return Err(Error::InvalidArgument(format!(
@@ -121,7 +130,7 @@ impl Request {
             }
         };
         ensure!(
-            payload != Payload::None || placement != Placement::WithoutKeys,
+            value_words > 0 || placement != Placement::WithoutKeys,
             InvalidArgument,
             "a sort without keys needs values or indices, or it would write nothing"
         );
@@ -145,9 +154,11 @@ impl Request {
             let bytes = most.saturating_add(1).saturating_mul(4);
             check_binding(device, &format!("the offsets of {most} segments"), bytes)?;
         }
+        let packed = if let Payload::Indices { packed } = payload { Some(packed) } else { None };
         Ok(Problem {
             order: order.within(range),
-            makes_indices: payload == Payload::Indices,
+            makes_indices: packed.is_some(),
+            packed,
             max_len: max_len as u32,
             shape,
             value_words,
@@ -183,6 +194,17 @@ impl Problem {
     /// Of one element of the caller's result.
     pub fn result_bytes(&self) -> u64 {
         u64::from(self.writes_keys()) * self.key_bytes() + self.value_bytes()
+    }
+
+    /// A region with `bytes` for each key if it is `needed`, and otherwise a stand-in.
+    pub fn per_key(
+        &self,
+        layout: &mut ScratchLayout,
+        name: &str,
+        needed: bool,
+        bytes: u64,
+    ) -> Result<Growing> {
+        layout.growing(name, self.max_len, move |len| u64::from(needed) * len * bytes)
     }
 
     /// The most keys in one segment.

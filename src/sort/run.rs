@@ -2,8 +2,8 @@
 
 use super::problem::{Placement, Problem, Shape};
 use crate::device::ensure;
-use crate::record::{GivenLen, Length};
-use crate::tile::Call;
+use crate::record::{GivenLen, Length, Room};
+use crate::tile::{Call, Workspace};
 use crate::{Bytes, Error, Extent, Result};
 
 /// Keys and their values, as the caller gives them.
@@ -39,6 +39,8 @@ pub(crate) struct Run {
     pub given: GivenLen,
     pub offsets: Bytes,
     pub scratch: Bytes,
+    /// The same, carved for the capacity.
+    pub room: Room,
     /// Stands in for a binding that would be read.
     pub unread: Bytes,
 }
@@ -68,7 +70,7 @@ impl Run {
         problem: &Problem,
         slices: Slices,
         extent: Extent,
-        mut call: Call,
+        (workspace, scratch): (&Workspace, Bytes),
     ) -> Result<Self> {
         let columns = columns(problem, slices)?;
         let lens = columns.map(|Column { name, slice, element_bytes, .. }| {
@@ -77,15 +79,18 @@ impl Run {
                 slice.and_then(|slice| slice.len().checked_div(element_bytes)).unwrap_or(u64::MAX),
             )
         });
-        let (length, capacity, offsets) = match (extent, problem.shape) {
+        let (mut call, length, capacity, offsets) = match (extent, problem.shape) {
             (Extent::Segments(segments), Shape::Segments { most }) => {
-                let (length, offsets) = call.segments(segments, most as u32, u64::MAX)?;
                 let held = lens.iter().fold(problem.max_len.into(), |least, len| len.1.min(least));
-                (length, held as u32, offsets)
+                let mut call = workspace.call_up_to(scratch, held)?;
+                let (length, offsets) = call.segments(segments, most as u32, u64::MAX)?;
+                (call, length, held as u32, offsets)
             }
             (Extent::First(len), Shape::Whole | Shape::Rows { .. }) => {
-                let length = call.length(len, problem.max_len, &lens)?;
-                (length, length.capacity, call.unread)
+                let (call, length) =
+                    workspace.call_with_length(scratch, len, problem.max_len, &lens)?;
+                let offsets = call.unread;
+                (call, length, length.capacity, offsets)
             }
             _ => {
                 let why = "an operation takes `Segments` if, and only if, it was built with \
@@ -107,8 +112,18 @@ impl Run {
         };
         let mut write = |(name, slice, bytes)| call.writes(name, slice, bytes);
         let to = Data { keys: write(sorted_keys)?, values: write(sorted_values)? };
-        let (given, Call { scratch, unread, .. }) = (call.given(length), call);
-        Ok(Self { from: from.unwrap_or(to), to, capacity, length, given, offsets, scratch, unread })
+        let (given, Call { scratch, room, unread, .. }) = (call.given(length), call);
+        Ok(Self {
+            from: from.unwrap_or(to),
+            to,
+            capacity,
+            length,
+            given,
+            offsets,
+            scratch,
+            room,
+            unread,
+        })
     }
 }
 

@@ -7,10 +7,11 @@ use bytemuck::Pod;
 
 use crate::device::ensure;
 use crate::sort::key::{KeyRange, Order, check_bits, encoded};
+use crate::sort::linked::Methods;
 use crate::sort::plan::Plan;
 use crate::sort::problem::{Payload, Request, Shape};
 use crate::sort::run::Slices;
-use crate::{Algorithm, Buffer, Bytes, Error, Extent, Gpu, Key, Len, Result, Segments};
+use crate::{Algorithm, Buffer, Bytes, Error, Extent, Gpu, Key, Len, NoValues, Result, Segments};
 
 /// A type that [`Gpu`] sorts: a [`Key`], or `u8`, `i8`, `u16` or `i16`.
 pub trait HostKey: Pod + sealed::HostKey {}
@@ -156,7 +157,7 @@ impl<'a, R> Sorting<'a, R> {
     where
         R: sealed::Bounds<K>,
     {
-        let plan = self.plan(keys, Payload::None)?;
+        let plan = self.plan::<K, NoValues>(keys, Payload::None)?;
         let sorted = self.run(&plan, keys, |keys| Slices::in_place(keys, None))?;
         Ok(K::narrow(self.gpu.read(sorted.slice())?))
     }
@@ -168,7 +169,7 @@ impl<'a, R> Sorting<'a, R> {
     {
         let (count, given) = (keys.len(), values.len());
         ensure!(count == given, InvalidArgument, "there are {count} keys but {given} values");
-        let plan = self.plan(keys, Payload::Values { bytes: size_of::<V>() })?;
+        let plan = self.plan::<K, V>(keys, Payload::Values { bytes: size_of::<V>() })?;
         let values = self.gpu.upload(values)?;
         let sorted =
             self.run(&plan, keys, |keys| Slices::in_place(keys, Some(values.slice().bytes())))?;
@@ -180,7 +181,7 @@ impl<'a, R> Sorting<'a, R> {
     where
         R: sealed::Bounds<K>,
     {
-        let plan = self.plan(keys, Payload::Indices)?;
+        let plan = self.plan::<K, u32>(keys, Payload::INDICES)?;
         let order = match self.shape {
             Shape::Segments { .. } => self.gpu.upload(&vec![0; keys.len()])?,
             _ => self.gpu.buffer::<u32>(keys.len() as u64)?,
@@ -189,7 +190,7 @@ impl<'a, R> Sorting<'a, R> {
         self.gpu.read(order.slice())
     }
 
-    fn plan<K: HostKey>(&self, keys: &[K], payload: Payload) -> Result<Plan> {
+    fn plan<K: HostKey, V>(&self, keys: &[K], payload: Payload) -> Result<Plan> {
         let width = 8 * size_of::<K>() as u32;
         let bits = self.bits.clone().unwrap_or(0..width);
         check_bits(&bits, width)?;
@@ -205,7 +206,7 @@ impl<'a, R> Sorting<'a, R> {
             range: self.range.clone(),
             ..Request::new(order, payload)
         };
-        Plan::new(self.gpu.device(), request)
+        Plan::new(self.gpu.device(), request, Methods::of::<K::Wide, V>(algorithm))
     }
 
     /// Gives the keys' buffer.

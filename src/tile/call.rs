@@ -2,7 +2,9 @@
 
 use bytemuck::Pod;
 
-use crate::record::{GivenLen, Length, Operand, Region, ScratchLayout, check_disjoint};
+use crate::record::{
+    GivenLen, Length, Operand, Region, Room, ScratchLayout, ScratchSizes, check_disjoint,
+};
 use crate::{Bytes, Len, Result, Scratch, Segments, Slice};
 
 /// Room for an element of any type that a binding is declared with.
@@ -10,12 +12,14 @@ const STAND_IN_BYTES: u64 = 256;
 /// An operation has no more slices than a kernel has bindings, and its scratch.
 const MAX_OPERANDS: usize = crate::device::MAX_BINDINGS + 1;
 
-/// An operation's scratch. Vulkan cannot bind an empty range, so it ends with two that are never
+/// An operation's scratch. Vulkan cannot bind an empty range, so it has two that are never
 /// touched: stand-ins for a binding that would be read, and for one that would be written.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Workspace {
     operation: &'static str,
+    /// For the greatest length.
     pub scratch: Scratch,
+    sizes: ScratchSizes,
     stand_ins: [Region; 2],
 }
 
@@ -24,21 +28,48 @@ impl Workspace {
     pub fn new(operation: &'static str, mut layout: ScratchLayout) -> Result<Self> {
         let mut stand_in = || layout.region("a stand-in", STAND_IN_BYTES);
         let stand_ins = [stand_in()?, stand_in()?];
-        Ok(Self { operation, stand_ins, scratch: layout.finish() })
+        let sizes = layout.sizes();
+        Ok(Self { operation, stand_ins, scratch: sizes.at(u64::MAX), sizes })
     }
 
-    /// Starts on a record call, with the caller's scratch.
+    /// What a call needs whose host length, or capacity for a device length, is at most `len`.
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.sizes.at(len)
+    }
+
+    /// Starts on a record call, with the caller's scratch, which must suit the greatest length.
     pub fn call(&self, scratch: Bytes) -> Result<Call> {
-        let scratch = self.scratch.check(self.operation, scratch)?;
+        self.call_up_to(scratch, u64::MAX)
+    }
+
+    /// As [`Self::call`], then [`Call::length`], where the scratch need only suit that length.
+    pub fn call_with_length(
+        &self,
+        scratch: Bytes,
+        len: Len,
+        max_len: u32,
+        held: &[(&str, u64)],
+    ) -> Result<(Call, Length)> {
+        let length = len.check(max_len, held)?;
+        let mut call = self.call_up_to(scratch, length.capacity.into())?;
+        call.reads_length(length)?;
+        Ok((call, length))
+    }
+
+    /// As [`Self::call`], where the scratch need only suit `len` elements.
+    pub fn call_up_to(&self, scratch: Bytes, len: u64) -> Result<Call> {
+        let room @ Room { scratch, .. } = self.sizes.carve(self.operation, scratch, len)?;
         let [unread, unwritten] = self.stand_ins.map(|region| region.of(scratch));
         let operands = [Operand::Written("scratch", scratch); MAX_OPERANDS];
-        Ok(Call { scratch, unread, unwritten, operands, count: 1 })
+        Ok(Call { scratch, room, unread, unwritten, operands, count: 1 })
     }
 }
 
 /// Every slice reaches its binding through here, so none can miss a check.
 pub(crate) struct Call {
     pub scratch: Bytes,
+    /// The same, for the regions that grow.
+    pub room: Room,
     /// The stand-ins.
     pub unread: Bytes,
     pub unwritten: Bytes,

@@ -34,7 +34,7 @@ impl Operator<(), ()> {
     /// For generated code.
     #[doc(hidden)]
     pub fn erase<A>(shader: Shader<A>) -> Shader<()> {
-        retype(shader)
+        Shader::from_code(shader.code)
     }
 }
 
@@ -73,15 +73,9 @@ impl CustomKernels {
                 "operator {name} has no kernel {kernel}: it was compiled for another operation"
             ))
         })??;
-        let constants = builtin.code.constants.iter();
-        Ok(constants.fold(retype(shader), |shader, &(id, bits)| shader.constant(id, bits)))
+        let (shader, constants) = (Shader::from_code(shader.code), builtin.code.constants.iter());
+        Ok(constants.fold(shader, |shader, &(id, bits)| shader.constant(id, bits)))
     }
-}
-
-fn retype<A, B>(shader: Shader<A>) -> Shader<B> {
-    let mut retyped = Shader::new("", Vec::new());
-    retyped.code = shader.code;
-    retyped
 }
 
 pub(crate) fn params_of<P: Pod>(params: &P) -> Result<Params> {

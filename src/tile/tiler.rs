@@ -2,7 +2,7 @@
 
 use super::kernels::prepare_tiles;
 use super::{Call, Grids};
-use crate::record::{Length, Region, ScratchLayout, check_loops, check_workgroups, with_len};
+use crate::record::{Growing, Length, ScratchLayout, check_loops, check_workgroups, with_len};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// The invocations of the one workgroup that prepares: many where it has look-back's status to
@@ -15,10 +15,11 @@ const NOT_CLEARING: u32 = 32;
 pub(crate) struct Tiler {
     prepare: Kernel<prepare_tiles::Args>,
     pub tile: u32,
+    max_len: u32,
     rows: u32,
     grids: Grids,
     /// Look-back's entries, and the words in each.
-    status: Region,
+    status: Growing,
     status_words: u32,
 }
 
@@ -36,16 +37,18 @@ impl Tiler {
         check_workgroups(limits, tiles * u64::from(rows))?;
         let workgroup =
             limits.max_invocations.min(if status_words > 0 { CLEARING } else { NOT_CLEARING });
-        let words = (tiles + 1) * u64::from(status_words);
-        check_loops(device, words / u64::from(workgroup))?;
+        let words =
+            move |len: u64| (len.div_ceil(tile.into()).max(1) + 1) * u64::from(status_words);
+        check_loops(device, words(max_len.into()) / u64::from(workgroup))?;
         let spec = prepare_tiles::Spec { workgroup };
         let shader = prepare_tiles::shader(device, Default::default(), spec)?;
         Ok(Self {
             prepare: Kernel::build(device, shader)?,
             tile,
+            max_len,
             rows,
             grids: Grids::new(device, layout, 1)?,
-            status: layout.region("the tiles' status", 4 * words)?,
+            status: layout.growing("the tiles' status", max_len, move |len| 4 * words(len))?,
             status_words,
         })
     }
@@ -55,8 +58,14 @@ impl Tiler {
         len.div_ceil(self.tile.into()).max(1)
     }
 
-    pub fn status(&self, scratch: Bytes) -> Bytes {
-        self.status.of(scratch)
+    /// A region with `bytes` for each tile of one row.
+    pub fn per_tile(&self, layout: &mut ScratchLayout, name: &str, bytes: u64) -> Result<Growing> {
+        let tile = u64::from(self.tile);
+        layout.growing(name, self.max_len, move |len| len.div_ceil(tile).max(1) * bytes)
+    }
+
+    pub fn status(&self, call: &Call) -> Bytes {
+        self.status.of(call.room)
     }
 
     /// Records whatever the grid needs, with its barrier.
@@ -66,7 +75,7 @@ impl Tiler {
         let on_device = length.on_device.filter(|_| length.capacity > tile);
         if on_device.is_some() || status_words > 0 {
             let ((grids, max_workgroups), status) =
-                (self.grids.args(call.scratch), self.status(call.scratch));
+                (self.grids.args(call.scratch), self.status(call));
             let args = with_len!(
                 call.given(Length { on_device, ..length }),
                 prepare_tiles { grids, status, tile, rows, max_workgroups, status_words }

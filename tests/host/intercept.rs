@@ -3,9 +3,11 @@
 //! It also withholds the functions that a guest must never call, so that using one panics. The
 //! state is per thread, as tests are.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::transmute;
+use std::slice;
 
 use ash::vk;
 
@@ -31,6 +33,8 @@ thread_local! {
     static DEVICE_LOADER: Cell<Option<vk::PFN_vkGetDeviceProcAddr>> = const { Cell::new(None) };
     static OBJECTS: Cell<Objects> = const { Cell::new(Objects { made: 0, alive: 0 }) };
     static FAILURE: Cell<Option<(u32, vk::Result)>> = const { Cell::new(None) };
+    static LAST_MODULE: Cell<u64> = const { Cell::new(0) };
+    static PIPELINES: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct Intercept;
@@ -43,6 +47,20 @@ impl Intercept {
 
     pub fn objects() -> Objects {
         OBJECTS.get()
+    }
+
+    /// A hash of the code and constants of each pipeline that was created.
+    pub fn pipelines() -> Vec<u64> {
+        PIPELINES.with_borrow(Vec::clone)
+    }
+
+    /// What another thread needs, to use a device that this one adopted.
+    pub fn loader() -> Option<vk::PFN_vkGetDeviceProcAddr> {
+        DEVICE_LOADER.get()
+    }
+
+    pub fn set_loader(loader: Option<vk::PFN_vkGetDeviceProcAddr>) {
+        DEVICE_LOADER.set(loader);
     }
 
     /// Lets this many creations succeed, and makes the next one fail.
@@ -68,10 +86,32 @@ fn create(call: impl FnOnce() -> vk::Result) -> vk::Result {
     call()
 }
 
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// vkprim makes each pipeline straight after its module.
+unsafe fn note(function: &CStr, info: usize) {
+    unsafe {
+        if function == c"vkCreateShaderModule" {
+            let info = &*(info as *const vk::ShaderModuleCreateInfo);
+            LAST_MODULE.set(hash(slice::from_raw_parts(info.p_code, info.code_size / 4)));
+        } else if function == c"vkCreateComputePipelines" {
+            let info = &*(info as *const vk::ComputePipelineCreateInfo);
+            let constants = &*info.stage.p_specialization_info;
+            let bits = slice::from_raw_parts(constants.p_data.cast::<u8>(), constants.data_size);
+            PIPELINES.with_borrow_mut(|all| all.push(hash((LAST_MODULE.get(), bits))));
+        }
+    }
+}
+
 macro_rules! creator {
     ($name:literal $(, $arg:ident: $ty:ty)*) => {{
         type Function = unsafe extern "system" fn(vk::Device $(, $ty)*, usize, usize, usize) -> vk::Result;
         unsafe extern "system" fn wrapper(device: vk::Device $(, $arg: $ty)*, info: usize, allocator: usize, out: usize) -> vk::Result {
+            unsafe { note($name, info) };
             create(|| unsafe { transmute::<Void, Function>(real(device, $name).unwrap())(device $(, $arg)*, info, allocator, out) })
         }
         ($name, unsafe { transmute::<Function, Void>(wrapper) })

@@ -6,3 +6,4 @@ mod modules;
 mod setups;
 mod sort;
 mod sort_traffic;
+mod standalone;

@@ -23,7 +23,8 @@ pub(crate) fn module(kernel: &Kernel, variants: &[Variant]) -> Result<String, Er
         spec_struct(&interface.constants),
         push_struct(interface),
         args_struct(interface),
-        shader_function(kernel, variants, &interface.constants),
+        link_function(kernel, variants),
+        shader_functions(kernel, &interface.constants),
     ];
     Ok(format!(
         "#[allow(dead_code, missing_docs, unused, clippy::all, clippy::pedantic)]\n\
@@ -102,44 +103,63 @@ fn args_struct(interface: &Interface) -> String {
     )
 }
 
-fn shader_function(kernel: &Kernel, variants: &[Variant], constants: &[Constant]) -> String {
+/// A static for each variant, and `link`, which is all that names them.
+fn link_function(kernel: &Kernel, variants: &[Variant]) -> String {
+    // Variants that come out the same share one static. They are numbered in the variants' order,
+    // since a file's name changes with the folder that its source is in.
+    let (mut numbers, mut statics) = (BTreeMap::new(), String::new());
+    let arms = each(variants, |variant| {
+        let next = numbers.len();
+        let number = *numbers.entry(&variant.spirv).or_insert_with(|| {
+            statics += &module_static(next, variant);
+            next
+        });
+        let pattern = each(&variant.defines.0, |(_, value)| format!("{value}, "));
+        format!("({pattern}) => Some(&MODULE_{number}),\n")
+    });
     let selector = each(&kernel.axes, |axis| match axis.name.as_str() {
-        EMULATED => "device.limits().emulated_subgroups as u32, ".to_owned(),
+        EMULATED => "emulated as u32, ".to_owned(),
         _ => format!("variant.r#{} as u32, ", axis.field()),
     });
-    // Variants that come out the same share one copy of the words.
-    let mut modules = BTreeMap::new();
-    let arms = each(variants, |variant| {
-        let next = modules.len();
-        let module = *modules.entry(&variant.spirv).or_insert(next);
-        let pattern = each(&variant.defines.0, |(_, value)| format!("{value}, "));
-        let used = variant.interface.bindings.iter();
-        let bindings = each(used.filter(|b| variant.usage.bindings.contains(&b.index)), binding);
-        let lanes = if variant.usage.lanes { ".full_subgroups()" } else { "" };
-        let name = &kernel.name;
-        format!(
-            "({pattern}) => ::vkprim::Shader::new({name:?}, words(&SPIRV_{module})){bindings}{lanes},\n"
-        )
-    });
-    // In the variants' order, since a file's name changes with the folder that its source is in.
-    let modules: BTreeMap<_, _> = modules.into_iter().map(|(path, at)| (at, path)).collect();
-    let statics = each(modules, |(module, path)| {
-        format!("static SPIRV_{module}: &Aligned<[u8]> = &Aligned(*include_bytes!({path:?}));\n")
-    });
-    let constants = each(constants, |c| {
-        let bits = if c.rust_type == "f32" { ".to_bits()" } else { " as u32" };
-        format!(".constant({}, spec.r#{}{bits})", c.id, c.name)
-    });
+    // Inlined, so that an optimised build drops what a constant field of the variant rules out.
     format!(
         "#[repr(C, align(4))]\nstruct Aligned<T: ?Sized>(T);\n{statics}\
-         fn words(bytes: &'static Aligned<[u8]>) -> &'static [u32] {{ \
-         ::vkprim::bytemuck::cast_slice(&bytes.0) }}\n\
-         pub fn shader(device: &::vkprim::Device, variant: Variant, spec: Spec) \
-         -> ::vkprim::Result<::vkprim::Shader<Args>> {{\n\
-         let shader = match ({selector}) {{\n{arms}\
-         _ => return Err(::vkprim::Error::InvalidArgument(\
-         format!(\"kernel {} was not compiled as {{variant:?}}\"))),\n}};\n\
-         Ok(shader.push_size(::core::mem::size_of::<Push>() as u32){constants})\n}}\n",
+         #[inline(always)]\n\
+         const fn form(variant: Variant, emulated: bool) -> Option<&'static ::vkprim::Module> {{\n\
+         match ({selector}) {{\n{arms}_ => None,\n}}\n}}\n\
+         #[derive(Clone, Copy, Debug)]\n\
+         pub struct Linked(Variant, [Option<&'static ::vkprim::Module>; 2]);\n\
+         #[inline(always)]\npub const fn link(variant: Variant) -> Linked {{\n\
+         Linked(variant, [form(variant, false), form(variant, true)])\n}}\n"
+    )
+}
+
+fn module_static(number: usize, variant: &Variant) -> String {
+    let Variant { spirv, interface, usage, .. } = variant;
+    let used = interface.bindings.iter().filter(|b| usage.bindings.contains(&b.index));
+    format!(
+        "static SPIRV_{number}: &Aligned<[u8]> = &Aligned(*include_bytes!({spirv:?}));\n\
+         static MODULE_{number}: ::vkprim::Module = ::vkprim::Module {{\n\
+         spirv: &SPIRV_{number}.0, bindings: &[{}], full_subgroups: {} }};\n",
+        each(used, binding),
+        usage.lanes
+    )
+}
+
+fn shader_functions(kernel: &Kernel, constants: &[Constant]) -> String {
+    let constants = each(constants, |c| {
+        let bits = if c.rust_type == "f32" { ".to_bits()" } else { " as u32" };
+        format!("({}, spec.r#{}{bits}), ", c.id, c.name)
+    });
+    let result = "::vkprim::Result<::vkprim::Shader<Args>>";
+    format!(
+        "impl Linked {{\n\
+         pub fn shader(self, device: &::vkprim::Device, spec: Spec) -> {result} {{\n\
+         let kernel = ({:?}, ::core::mem::size_of::<Push>());\n\
+         ::vkprim::Module::shader(device, kernel, (&self.0, self.1), &[{constants}])\n}}\n}}\n\
+         #[inline(always)]\n\
+         pub fn shader(device: &::vkprim::Device, variant: Variant, spec: Spec) -> {result} {{\n\
+         link(variant).shader(device, spec)\n}}\n",
         kernel.name
     )
 }
@@ -157,5 +177,5 @@ fn binding(binding: &Binding) -> String {
         (true, true) => "",
     };
     let start = each(binding.start, |(offset, stride)| format!(".start_index({offset}, {stride})"));
-    format!(".binding(::vkprim::Binding::{kind}({index}, {name:?}){access}{start})")
+    format!("::vkprim::Binding::{kind}({index}, {name:?}){access}{start}, ")
 }

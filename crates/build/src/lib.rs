@@ -18,6 +18,7 @@
 //! | `Spec` | a field per specialization constant; `Default` has the values in the GLSL |
 //! | `Variant` | a field per [flag](Kernel::flag) and [choice](Kernel::choice) |
 //! | `shader(&device, variant, spec)` | the `vkprim::Shader` to make a `vkprim::Kernel` from |
+//! | `link(variant).shader(&device, spec)` | the same; as `const { link(..) }` it links no other variant |
 //!
 //! A buffer's field is named after its block's first member, or after the block's instance where
 //! another field would have that name too. If the field is `x`, the block is one array and the push

@@ -302,6 +302,26 @@ typedef struct VkprimFftArgs {
   struct VkprimSlice scratch;
 } VkprimFftArgs;
 
+// Describes a fill.
+typedef struct VkprimFillInfo {
+  // `sizeof(VkprimFillInfo)`.
+  size_t struct_size;
+  // In bytes: 1, 2, 4, 8, 12 or 16. Multiples of 4 must start on a word.
+  uint32_t element_size;
+} VkprimFillInfo;
+
+// One run of a fill. It needs no scratch.
+typedef struct VkprimFillArgs {
+  // `sizeof(VkprimFillArgs)`.
+  size_t struct_size;
+  // The elements to set.
+  struct VkprimSlice output;
+  // Its first bytes are those of one element.
+  uint32_t value[4];
+  // The number of elements.
+  struct VkprimLength len;
+} VkprimFillArgs;
+
 // Describes a gather: `output[i] = input[order[i]]`.
 typedef struct VkprimGatherInfo {
   // `sizeof(VkprimGatherInfo)`.
@@ -619,8 +639,8 @@ typedef struct VkprimGradeArgs {
 // VK_EXT_debug_utils on the instance: names and labels in RenderDoc and Nsight.
 #define VKPRIM_FEATURE_DEBUG_UTILS 16
 
-// Working memory, for each run in flight. It may hold garbage. Every operation but the one for
-// indirect arguments has it.
+// Working memory, for each run in flight. It may hold garbage. An operation has it if its
+// arguments have a `scratch`.
 #define VKPRIM_MEMORY_SCRATCH 0
 
 // The tables of an FFT or convolution, which all its runs share.
@@ -780,6 +800,15 @@ VkprimResult vkprim_operation_memory(const struct VkprimOperation *operation,
                                      VkprimMemoryKind kind,
                                      struct VkprimMemory *out);
 
+// The scratch for calls whose host length is at most `len`, or whose slices hold no more than
+// that. For textures, FFTs and convolutions it is that of the greatest size.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_operation_scratch_for(const struct VkprimOperation *operation,
+                                          uint64_t len,
+                                          struct VkprimMemory *out);
+
 // Destroys the operation. Recordings keep the pipelines that they still need.
 //
 // # Safety
@@ -892,6 +921,22 @@ VkprimResult vkprim_tables_record(const struct VkprimOperation *operation,
 VkprimResult vkprim_fft_record(const struct VkprimOperation *operation,
                                struct VkprimRecording *recording,
                                const struct VkprimFftArgs *args);
+
+// Compiles a fill.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_fill_create(const struct VkprimDevice *device,
+                                const struct VkprimFillInfo *info,
+                                struct VkprimOperation **out);
+
+// Records a fill.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_fill_record(const struct VkprimOperation *operation,
+                                struct VkprimRecording *recording,
+                                const struct VkprimFillArgs *args);
 
 // Compiles a gather.
 //

@@ -60,6 +60,24 @@ static void sorts_pairs_by_a_count_in_a_draw_command(void) {
     HOLDS(ids, uint64_t, 13, 10, 12, 11, 14);
 }
 
+static void fills_and_sorts_with_the_scratch_of_a_short_length(void) {
+    VkprimSlice keys = UPLOAD(uint32_t, 0, 0, 9, 4);
+    VkprimOperation *fill;
+    OK(vkprim_fill_create(device, NEW(VkprimFillInfo, .element_size = 4), &fill));
+    OK(vkprim_fill_record(fill, recording, NEW(VkprimFillArgs, .output = keys, .value = {7}, .len.host = 2)));
+    vkprim_operation_destroy(fill);
+    app_barrier(commands);
+
+    VkprimMemory needs;
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .max_len = 100000);
+    OK(vkprim_operation_scratch_for(op, 4, &needs));
+    EXPECT(needs.size < scratch.size / 20);
+    scratch.size = needs.size;
+    RECORD(sort, VkprimSortArgs, .keys = keys, .len.host = 4);
+    app_submit(commands);
+    HOLDS(keys, uint32_t, 4, 7, 7, 9);
+}
+
 static void sorts_segments_and_bit_ranges(void) {
     VkprimSlice keys = UPLOAD(int32_t, 3, -1, 2, 0, -5), digits = UPLOAD(uint32_t, 0x121, 0x13, 0x20);
     BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_I32, .max_len = 5, .max_segments = 2);
@@ -269,6 +287,7 @@ static void refuses_bad_calls_and_records_nothing(void) {
 int main(void) {
     void (*const checks[])(void) = {
         sorts_pairs_by_a_count_in_a_draw_command,
+        fills_and_sorts_with_the_scratch_of_a_short_length,
         sorts_segments_and_bit_ranges,
         sorts_a_range_out_of_place,
         grades_rows_and_gathers,

@@ -17,6 +17,7 @@ pub mod operations {
     pub mod bincount;
     pub mod convolution;
     pub mod fft;
+    pub mod fill;
     pub mod gather;
     pub mod indirect;
     pub mod reduce;

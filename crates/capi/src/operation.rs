@@ -11,19 +11,22 @@ use crate::result::{VkprimResult, guard, invalid};
 use crate::vulkan::{VkBufferUsageFlags, VkDeviceSize};
 
 type Record<A> = Box<dyn Fn(&mut Recorder, &A) -> Result<()> + Send + Sync>;
+type ScratchFor = Box<dyn Fn(u64) -> Scratch + Send + Sync>;
 
 /// The compiled pipelines of one operation. Any number of threads may record it at once.
 pub struct VkprimOperation {
     kind: &'static str,
     memories: Vec<(VkprimMemoryKind, Scratch)>,
+    /// Where the scratch follows the length.
+    scratch_for: Option<ScratchFor>,
     /// A `Record<A>` for each type of arguments `A` that it takes.
     records: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 /// What an operation needs memory for.
 pub type VkprimMemoryKind = u32;
-/// Working memory, for each run in flight. It may hold garbage. Every operation but the one for
-/// indirect arguments has it.
+/// Working memory, for each run in flight. It may hold garbage. An operation has it if its
+/// arguments have a `scratch`.
 pub const VKPRIM_MEMORY_SCRATCH: VkprimMemoryKind = 0;
 /// The tables of an FFT or convolution, which all its runs share.
 pub const VKPRIM_MEMORY_TABLES: VkprimMemoryKind = 1;
@@ -41,13 +44,35 @@ pub struct VkprimMemory {
     pub usage: VkBufferUsageFlags,
 }
 
+impl From<Scratch> for VkprimMemory {
+    fn from(Scratch { size, alignment, usage, .. }: Scratch) -> Self {
+        Self { size, alignment, usage }
+    }
+}
+
 impl VkprimOperation {
     pub(crate) fn new(kind: &'static str) -> Self {
-        Self { kind, memories: Vec::new(), records: Vec::new() }
+        Self { kind, memories: Vec::new(), scratch_for: None, records: Vec::new() }
     }
 
     pub(crate) fn with_scratch(kind: &'static str, scratch: Scratch) -> Self {
         Self::new(kind).needs(VKPRIM_MEMORY_SCRATCH, scratch)
+    }
+
+    /// For an operation whose scratch follows the length.
+    pub(crate) fn growing<T: Clone + Send + Sync + 'static>(
+        kind: &'static str,
+        operation: &T,
+        scratch_for: fn(&T, u64) -> Scratch,
+    ) -> Self {
+        let (greatest, operation) = (scratch_for(operation, u64::MAX), operation.clone());
+        let scratch_for: ScratchFor = Box::new(move |len| scratch_for(&operation, len));
+        Self { scratch_for: Some(scratch_for), ..Self::with_scratch(kind, greatest) }
+    }
+
+    fn memory(&self, kind: VkprimMemoryKind) -> Result<Scratch> {
+        let found = self.memories.iter().find(|memory| memory.0 == kind).map(|memory| memory.1);
+        found.ok_or_else(|| invalid(format!("{} has no memory of kind {kind}", self.kind)))
     }
 
     pub(crate) fn needs(mut self, kind: VkprimMemoryKind, memory: Scratch) -> Self {
@@ -110,12 +135,27 @@ pub unsafe extern "C" fn vkprim_operation_memory(
     kind: VkprimMemoryKind,
     out: *mut VkprimMemory,
 ) -> VkprimResult {
+    guard(|| unsafe { store(out, borrow("operation", operation)?.memory(kind)?.into()) })
+}
+
+/// The scratch for calls whose host length is at most `len`, or whose slices hold no more than
+/// that. For textures, FFTs and convolutions it is that of the greatest size.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_operation_scratch_for(
+    operation: *const VkprimOperation,
+    len: u64,
+    out: *mut VkprimMemory,
+) -> VkprimResult {
     guard(|| {
         let operation = unsafe { borrow("operation", operation) }?;
-        let found = operation.memories.iter().find(|memory| memory.0 == kind);
-        let &(_, Scratch { size, alignment, usage, .. }) = found
-            .ok_or_else(|| invalid(format!("{} has no memory of kind {kind}", operation.kind)))?;
-        unsafe { store(out, VkprimMemory { size, alignment, usage }) }
+        let scratch = match &operation.scratch_for {
+            Some(scratch_for) => scratch_for(len),
+            None => operation.memory(VKPRIM_MEMORY_SCRATCH)?,
+        };
+        unsafe { store(out, scratch.into()) }
     })
 }
 

@@ -9,6 +9,8 @@ pub mod bincount;
 mod case;
 pub mod drivers;
 pub mod fft;
+mod fill;
+mod growth;
 pub mod hardware;
 pub mod parallel;
 pub mod probe;
@@ -54,6 +56,7 @@ const OPERATIONS: &[Operation] = &[
     scan::OPERATION,
     reduce::OPERATION,
     select::OPERATION,
+    fill::OPERATION,
     bincount::OPERATION,
     fft::OPERATION,
 ];
@@ -64,7 +67,7 @@ fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T>
 
 /// Every case.
 pub fn cases() -> Vec<Case> {
-    let layers = record::cases().into_iter().chain(tile::cases());
+    let layers = record::cases().into_iter().chain(tile::cases()).chain(growth::cases());
     layers.chain(of_each(|operation| (operation.cases)())).collect()
 }
 

@@ -26,8 +26,13 @@ pub(in crate::sort) struct Enumeration {
 }
 
 impl Enumeration {
-    pub fn new(device: &Device, layout: &mut ScratchLayout, problem: &Problem) -> Result<Self> {
-        let (len, key_words) = (problem.max_len, problem.order.key_words);
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: &Problem,
+        (lines, ranks): (square_lines::Linked, square_ranks::Linked),
+    ) -> Result<Self> {
+        let len = problem.max_len;
         ensure!(
             len <= MAX_LEN,
             LimitExceeded,
@@ -40,16 +45,8 @@ impl Enumeration {
         )?;
         let prepare =
             square_grids::shader(device, square_grids::Variant {}, square_grids::Spec {})?;
-        let lines = square_lines::shader(
-            device,
-            square_lines::Variant { key_words },
-            item_spec!(square_lines, items, problem),
-        )?;
-        let ranks = square_ranks::shader(
-            device,
-            square_ranks::Variant { key_words },
-            item_spec!(square_ranks, items, problem),
-        )?;
+        let lines = lines.shader(device, item_spec!(square_lines, items, problem))?;
+        let ranks = ranks.shader(device, item_spec!(square_ranks, items, problem))?;
         Ok(Self {
             prepare: Kernel::build(device, prepare)?,
             lines: Kernel::build(device, lines.in_place())?,

@@ -4,7 +4,7 @@
 macro_rules! item_args {
     ($kernel:ident, $items:expr, $problem:expr, $run:expr, $state:expr, $by_columns:expr) => {{
         let [first_side, second_side, spare_values] =
-            $items.regions.map(|r| r.of($run.scratch));
+            $items.regions.map(|r| r.of($run.room));
         let gives_values = super::gives_values($problem);
         let (spare, given) =
             if gives_values { ($state, $run.from.values) } else { (spare_values, $state) };
@@ -49,7 +49,7 @@ pub(super) use quicksort::Quicksort;
 use tuning::Tuning;
 
 use super::problem::{Placement, Problem};
-use crate::record::{Region, ScratchLayout};
+use crate::record::{Growing, ScratchLayout};
 use crate::{Device, Result};
 
 /// The tuning and scratch of `items.glsl`.
@@ -57,7 +57,7 @@ use crate::{Device, Result};
 struct Items {
     tuning: Tuning,
     /// The two sides, and the spare values.
-    regions: [Region; 3],
+    regions: [Growing; 3],
 }
 
 impl Items {
@@ -71,18 +71,12 @@ impl Items {
         let tune = |entry: Option<&_>| Tuning::new(device, item_bytes(problem), entry);
         let tuning = device.tuned(&problem.class("quicksort"), longest.into(), tune)?;
         tuning.check_loops(device, longest)?;
-        let room =
-            |needed: bool, bytes: u64| if needed { u64::from(problem.max_len) * bytes } else { 0 };
+        let (items, in_place) =
+            ("the keys with their indices", problem.placement == Placement::InPlace);
         let regions = [
-            layout.region("the keys with their indices", room(true, item_bytes(problem)))?,
-            layout.region(
-                "the keys with their indices",
-                room(longest > tuning.short, item_bytes(problem)),
-            )?,
-            layout.region(
-                "the values",
-                room(problem.placement == Placement::InPlace, problem.value_bytes()),
-            )?,
+            problem.per_key(layout, items, true, item_bytes(problem))?,
+            problem.per_key(layout, items, longest > tuning.short, item_bytes(problem))?,
+            problem.per_key(layout, "the values", in_place, problem.value_bytes())?,
         ];
         Ok(Self { tuning, regions })
     }

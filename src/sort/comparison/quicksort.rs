@@ -18,20 +18,22 @@ pub(in crate::sort) struct Quicksort {
 }
 
 impl Quicksort {
-    pub fn new(device: &Device, layout: &mut ScratchLayout, problem: &Problem) -> Result<Self> {
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: &Problem,
+        kernel: quicksort::Linked,
+    ) -> Result<Self> {
         check_workgroups(device.limits(), problem.max_segments().into())?;
         let items = Items::new(device, problem, problem.longest(), layout)?;
         let custom = problem.order.custom;
-        // A custom kernel takes only its constants from the built-in one.
-        let variant =
-            quicksort::Variant { key_words: custom.map_or(problem.order.key_words, |_| 1) };
-        let shader = quicksort::shader(device, variant, item_spec!(quicksort, items, problem))?;
+        let shader = kernel.shader(device, item_spec!(quicksort, items, problem))?;
         Ok(Self {
             kernel: Kernel::build(
                 device,
                 CustomKernels::replace(custom, device, shader)?.in_place(),
             )?,
-            prepare: Prepare::new(device, layout, 0)?,
+            prepare: Prepare::new(device, layout, problem, |_| 0)?,
             items,
         })
     }
@@ -46,7 +48,7 @@ impl Method for Quicksort {
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let work = Work { per_workgroup: problem.row_len().max(1), ..Work::default() };
         let [per_segment, _] = self.prepare.record(rec, &run, work)?;
-        let state = self.prepare.state.of(run.scratch);
+        let state = self.prepare.state.of(run.room);
         rec.dispatch(
             &self.kernel,
             &item_args!(quicksort, self.items, problem, run, state, 0),

@@ -48,9 +48,9 @@ pub(super) fn build(device: &Device, problem: &Problem, tuning: Tuning) -> Resul
     if matches!(problem.shape, Shape::Rows { .. }) {
         shapes.drain(..too_short);
     }
-    let class = |(longest, tuning)| match tuning {
-        Some(tuning) => ShortClass::one_workgroup(device, problem, longest, tuning),
-        None => ShortClass::tiny(device, problem, longest),
+    let class = |(longest, shape)| match shape {
+        Some(shape) => ShortClass::one_workgroup(device, problem, longest, shape),
+        None => ShortClass::tiny(device, problem, longest, tuning.kernels.tiny),
     };
     shapes.into_iter().map(class).collect()
 }
@@ -67,7 +67,6 @@ impl ShortClass {
         tuning: Tuning,
     ) -> Result<Self> {
         let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
-        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
         let spec = single::Spec {
             workgroup,
             keys,
@@ -77,15 +76,19 @@ impl ShortClass {
             listed: is_listed(problem),
             ranged: problem.order.range.is_some(),
         };
-        let shader = single::shader(device, single::Variant { key_words, value_words }, spec)?;
+        let shader = tuning.kernels.single.shader(device, spec)?;
         Ok(Self {
             longest,
             sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?),
         })
     }
 
-    fn tiny(device: &Device, problem: &Problem, longest: u32) -> Result<Self> {
-        let (key_words, value_words) = (problem.order.key_words, problem.value_words);
+    fn tiny(
+        device: &Device,
+        problem: &Problem,
+        longest: u32,
+        kernel: tiny::Linked,
+    ) -> Result<Self> {
         let spec = tiny::Spec {
             workgroup: SMALL_WORKGROUP,
             group: longest,
@@ -93,7 +96,7 @@ impl ShortClass {
             listed: is_listed(problem),
             ranged: problem.order.range.is_some(),
         };
-        let shader = tiny::shader(device, tiny::Variant { key_words, value_words }, spec)?;
+        let shader = kernel.shader(device, spec)?;
         Ok(Self { longest, sorter: Sorter::Tiny(Kernel::build(device, shader.in_place())?) })
     }
 

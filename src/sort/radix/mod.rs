@@ -37,6 +37,7 @@ use tiled::Tiled;
 pub(super) use tuning::PARAMETERS;
 use tuning::{Strategy, Tuning};
 
+use super::linked::RadixKernels;
 use super::method::Method;
 use super::problem::{Problem, Shape};
 use crate::record::ScratchLayout;
@@ -46,8 +47,9 @@ pub(super) fn build(
     device: &Device,
     layout: &mut ScratchLayout,
     problem: &Problem,
+    kernels: &'static RadixKernels,
 ) -> Result<Box<dyn Method>> {
-    let tune = |entry: Option<&_>| Tuning::new(device, problem, entry);
+    let tune = |entry: Option<&_>| Tuning::new(device, problem, kernels, entry);
     let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
     let mut short = match (problem.shape, tuning.strategy) {
         (Shape::Whole, Strategy::OneWorkgroup) => {

@@ -21,10 +21,10 @@ impl OneSweep {
         let Tuning { workgroup, keys, digit_bits, by_atomics, poll, spin, .. } = tuning;
         let Faults { withhold_every, reverse_atomics } = Faults::of(device);
         let (segmented, passes) = (problem.shape != Shape::Whole, trips.passes);
-        let (key_words, ranged) = (problem.order.key_words, problem.order.range.is_some());
+        let ranged = problem.order.range.is_some();
         let spec = histogram::Spec { workgroup, keys, digit_bits, passes, segmented, ranged };
-        let histogram = histogram::shader(device, histogram::Variant { key_words }, spec)?;
-        let sweep = |Form { key_words, value_words, ranged }| {
+        let histogram = tuning.kernels.histogram.shader(device, spec)?;
+        let sweep = |Form { kernels, ranged }| {
             let spec = sweep::Spec {
                 workgroup,
                 keys,
@@ -37,14 +37,11 @@ impl OneSweep {
                 segmented,
                 ranged,
             };
-            Kernel::build(
-                device,
-                sweep::shader(device, sweep::Variant { key_words, value_words }, spec)?,
-            )
+            Kernel::build(device, kernels.sweep.shader(device, spec)?)
         };
         Ok(Self {
             histogram: Kernel::build(device, histogram)?,
-            sweep: ByForm::new(problem, trips, sweep)?,
+            sweep: ByForm::new(problem, (tuning, trips), sweep)?,
         })
     }
 

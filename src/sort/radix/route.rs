@@ -2,11 +2,12 @@
 
 use super::trips::Trips;
 use super::{Strategy, Tuning};
-use crate::record::{Region, ScratchLayout};
+use crate::record::{Growing, ScratchLayout};
 use crate::sort::kernels::constants::data::{ABSOLUTE, DROP_KEYS, MAKE_INDICES, PACKED, UNPACK};
 use crate::sort::kernels::copy;
 use crate::sort::key::Order;
 use crate::sort::key::sealed::Kind;
+use crate::sort::linked::PassKernels;
 use crate::sort::problem::{Problem, Shape};
 use crate::sort::run::{Data, Run};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
@@ -49,8 +50,7 @@ fn flag(flag: u32, is_set: bool) -> u32 {
 /// What a kernel has to be built for, to move the data in one form.
 #[derive(Clone, Copy)]
 pub(super) struct Form {
-    pub key_words: u32,
-    pub value_words: u32,
+    pub kernels: &'static PassKernels,
     pub ranged: bool,
 }
 
@@ -62,13 +62,16 @@ pub(super) struct ByForm<T> {
 }
 
 impl<T> ByForm<T> {
-    pub fn new(problem: &Problem, trips: Trips, build: impl Fn(Form) -> Result<T>) -> Result<Self> {
-        let Problem { ref order, value_words, .. } = *problem;
-        let plain = Form { key_words: order.key_words, value_words, ranged: order.range.is_some() };
-        let packed = Form { key_words: 1, value_words: 0, ranged: false };
+    pub fn new(
+        problem: &Problem,
+        (tuning, trips): (Tuning, Trips),
+        build: impl Fn(Form) -> Result<T>,
+    ) -> Result<Self> {
+        let plain = Form { kernels: &tuning.kernels.passes, ranged: problem.order.range.is_some() };
+        let packed = problem.packed.filter(|_| trips.packed > 0);
         Ok(Self {
             plain: build(plain)?,
-            packed: (trips.packed > 0).then(|| build(packed)).transpose()?,
+            packed: packed.map(|kernels| build(Form { kernels, ranged: false })).transpose()?,
         })
     }
 
@@ -82,9 +85,9 @@ pub(super) struct Route {
     pub trips: Trips,
     /// Keys alternate between the first and the result; where they are no result, between these
     /// two.
-    keys: [Region; 2],
+    keys: [Growing; 2],
     /// Values and packed words alternate between this and the result.
-    values: Region,
+    values: Growing,
     /// For a last trip that is no pass, and that no sweep can make.
     copy: Option<Kernel<copy::Args>>,
 }
@@ -108,26 +111,25 @@ impl Route {
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
         let trips = Trips::new(problem, tuning.digit_bits);
-        let room =
-            |needed: bool, bytes: u64| if needed { u64::from(problem.max_len) * bytes } else { 0 };
         let build_copy = || {
-            let variant = copy::Variant {
-                key_words: problem.order.key_words,
-                value_words: problem.value_words,
-            };
             let (Tuning { workgroup, keys, .. }, segmented) =
                 (tuning, problem.shape != Shape::Whole);
             let spec = copy::Spec { workgroup, keys, segmented, ..Default::default() };
-            Kernel::build(device, copy::shader(device, variant, spec)?)
+            Kernel::build(device, tuning.kernels.copy.shader(device, spec)?)
         };
         let has_sweeps = tuning.strategy == Strategy::OneSweep && trips.passes > 0;
         let needs_second = !problem.writes_keys() && trips.key_stops() > 1;
         Ok(Self {
             keys: [
-                layout.region("the keys", room(trips.key_stops() > 0, problem.key_bytes()))?,
-                layout.region("the keys", room(needs_second, problem.key_bytes()))?,
+                problem.per_key(layout, "the keys", trips.key_stops() > 0, problem.key_bytes())?,
+                problem.per_key(layout, "the keys", needs_second, problem.key_bytes())?,
             ],
-            values: layout.region("the values", room(trips.count > 1, problem.value_bytes()))?,
+            values: problem.per_key(
+                layout,
+                "the values",
+                trips.count > 1,
+                problem.value_bytes(),
+            )?,
             copy: (trips.count > trips.passes && !has_sweeps).then(build_copy).transpose()?,
             trips,
         })
@@ -172,14 +174,14 @@ impl Route {
         let at_result = (self.trips.count - done).is_multiple_of(2);
         let keys = match done {
             0 => run.from.keys,
-            _ if !problem.writes_keys() => self.keys[(done as usize - 1) % 2].of(run.scratch),
+            _ if !problem.writes_keys() => self.keys[(done as usize - 1) % 2].of(run.room),
             _ if at_result => run.to.keys,
-            _ => self.keys[0].of(run.scratch),
+            _ => self.keys[0].of(run.room),
         };
         let values = match done {
             0 if !problem.makes_indices => run.from.values,
             _ if at_result => run.to.values,
-            _ => self.values.of(run.scratch),
+            _ => self.values.of(run.room),
         };
         Data { keys, values }
     }

@@ -5,7 +5,7 @@ use super::classes::{SHORT_CLASSES, ShortClass, ShortSegments};
 use super::one_sweep::OneSweep;
 use super::route::{Route, Tiles};
 use super::{Move, Tuning, cost};
-use crate::record::{GivenLen, Region, ScratchLayout, check_workgroups};
+use crate::record::{GivenLen, Growing, Region, ScratchLayout, check_workgroups};
 use crate::sort::kernels::constants::state::STATE_CLASS_COUNTS_AT;
 use crate::sort::kernels::{class_grids, classify, tile_table};
 use crate::sort::method::Method;
@@ -41,8 +41,28 @@ struct Long {
     /// None for the empty bit range.
     passes: Option<OneSweep>,
     route: Route,
-    table: Region,
-    status: Region,
+    table: Growing,
+    status: Growing,
+}
+
+/// Bounds the number of long segments.
+#[derive(Clone, Copy)]
+struct LongSegments {
+    most: u32,
+    /// The fewest keys of each, but for a last row.
+    least_len: u32,
+}
+
+impl LongSegments {
+    fn new(problem: &Problem, short: &[ShortClass], most: u32) -> Self {
+        let past_short = short.last().map_or(1, |class| class.longest + 1);
+        Self { most, least_len: past_short.max(problem.row_len()) }
+    }
+
+    /// Segments that overlap can be more, but then no long one is looked at.
+    fn among(self, keys: u64) -> u64 {
+        keys.div_ceil(self.least_len.into()).min(self.most.into())
+    }
 }
 
 impl Segmented {
@@ -54,7 +74,7 @@ impl Segmented {
         short: Vec<ShortClass>,
     ) -> Result<Self> {
         let list_starts = list_starts(problem, &short);
-        let long_segments = list_starts[LONG + 1] - list_starts[LONG];
+        let long = LongSegments::new(problem, &short, list_starts[LONG + 1] - list_starts[LONG]);
         check_workgroups(device.limits(), problem.max_segments().div_ceil(SMALL_WORKGROUP).into())?;
         for (class, ends) in short.iter().zip(list_starts.windows(2)) {
             check_workgroups(
@@ -62,7 +82,7 @@ impl Segmented {
                 (ends[1] - ends[0]).div_ceil(class.segments_per_workgroup()).into(),
             )?;
         }
-        let digit_offsets = u64::from(long_segments) * u64::from(tuning.digit_offsets(problem));
+        let offsets_each = u64::from(tuning.digit_offsets(problem));
         let classify = classify::shader(
             device,
             classify::Variant {},
@@ -71,10 +91,12 @@ impl Segmented {
         let class_grids =
             class_grids::shader(device, class_grids::Variant {}, class_grids::Spec {})?;
         Ok(Self {
-            long: (long_segments > 0)
-                .then(|| Long::new(device, problem, tuning, long_segments, layout))
+            long: (long.most > 0)
+                .then(|| Long::new(device, problem, tuning, long, layout))
                 .transpose()?,
-            prepare: Prepare::new(device, layout, digit_offsets)?,
+            prepare: Prepare::new(device, layout, problem, move |len| {
+                long.among(len) * offsets_each
+            })?,
             classify: Kernel::build(device, classify)?,
             class_grids: Kernel::build(device, class_grids)?,
             lists: layout.region(
@@ -92,7 +114,7 @@ impl Segmented {
     fn record_lists(&self, rec: &mut Recorder, problem: &Problem, run: &Run) -> Result<()> {
         let per_workgroup = problem.row_len().max(1).saturating_mul(SMALL_WORKGROUP);
         let [grid, _] = self.prepare.record(rec, run, Work { per_workgroup, ..Work::default() })?;
-        let state = self.prepare.state.of(run.scratch);
+        let state = self.prepare.state.of(run.room);
         let args = classify::Args {
             offsets: run.offsets,
             state,
@@ -159,7 +181,7 @@ impl Method for Segmented {
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         self.record_lists(rec, problem, &run)?;
         let (state, grid_at) =
-            (self.prepare.state.of(run.scratch), |index| self.grids.at(run.scratch, index));
+            (self.prepare.state.of(run.room), |index| self.grids.at(run.scratch, index));
         let step = Move::direct(problem, &run);
         for (index, class) in self.short.iter().enumerate() {
             let Some(list) = self.list(index, run.scratch)? else { continue };
@@ -177,7 +199,7 @@ impl Method for Segmented {
         if !self.short.is_empty() {
             rec.compute_barrier();
         }
-        let (table, words) = (long.table.of(run.scratch), long.status.of(run.scratch));
+        let (table, words) = (long.table.of(run.room), long.status.of(run.room));
         let (tile, offsets) = (self.tuning.tile(), self.tuning.digit_offsets(problem));
         let args =
             tile_table::Args { list, state, tile_table: table, kind: LONG as u32, tile, offsets };
@@ -196,17 +218,19 @@ impl Long {
         device: &Device,
         problem: &Problem,
         tuning: Tuning,
-        segments: u32,
+        segments: LongSegments,
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
         // Each segment may end in a tile that is not full.
-        let tiles = u64::from(problem.max_len / tuning.tile()) + u64::from(segments);
-        check_workgroups(device.limits(), tiles)?;
+        let tiles = move |len: u64| len / u64::from(tuning.tile()) + segments.among(len);
+        let (max_len, status_bytes) =
+            (problem.max_len, move |len| 4 * tuning.tile_words(tiles(len)));
+        check_workgroups(device.limits(), tiles(max_len.into()))?;
         let spec = tile_table::Spec { workgroup: SMALL_WORKGROUP };
         let route = Route::new(device, problem, tuning, layout)?;
         Ok(Self {
-            table: layout.region("the tile table", 16 * tiles)?,
-            status: layout.region("the tiles' counts", 4 * tuning.tile_words(tiles))?,
+            table: layout.growing("the tile table", max_len, move |len| 16 * tiles(len))?,
+            status: layout.growing("the tiles' counts", max_len, status_bytes)?,
             tile_table: Kernel::build(
                 device,
                 tile_table::shader(device, tile_table::Variant {}, spec)?,

@@ -25,7 +25,8 @@ impl ShortRows {
     ) -> Result<Self> {
         let workgroups = problem.max_segments().div_ceil(class.segments_per_workgroup());
         check_workgroups(device.limits(), workgroups.into())?;
-        let prepare = (workgroups > 1).then(|| Prepare::new(device, layout, 0)).transpose()?;
+        let prepare =
+            (workgroups > 1).then(|| Prepare::new(device, layout, problem, |_| 0)).transpose()?;
         Ok(Self { class, prepare })
     }
 }

@@ -3,7 +3,7 @@
 use super::Tuning;
 use super::route::{ByForm, Form, Route, Tiles};
 use super::trips::Trips;
-use crate::record::{Faults, Region, ScratchLayout};
+use crate::record::{Faults, Growing, ScratchLayout};
 use crate::sort::kernels::constants::state::STATE_COUNTS_LEN_AT;
 use crate::sort::kernels::{count, distribute};
 use crate::sort::problem::Problem;
@@ -14,7 +14,7 @@ use crate::{Device, Grid, Kernel, Len, Recorder, Result, Scan};
 pub(super) struct ThreeStep {
     kernels: ByForm<(Kernel<count::Args>, Kernel<distribute::Args>)>,
     pub accumulate: Scan<u32>,
-    scratch: Region,
+    scratch: Growing,
     tuning: Tuning,
 }
 
@@ -27,9 +27,9 @@ impl ThreeStep {
     ) -> Result<Self> {
         let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
         let reverse_atomics = Faults::of(device).reverse_atomics;
-        let kernels = |Form { key_words, value_words, ranged }| {
+        let kernels = |Form { kernels, ranged }| {
             let spec = count::Spec { workgroup, keys, digit_bits, ranged };
-            let count = count::shader(device, count::Variant { key_words }, spec)?;
+            let count = kernels.count.shader(device, spec)?;
             let spec = distribute::Spec {
                 workgroup,
                 keys,
@@ -38,15 +38,16 @@ impl ThreeStep {
                 reverse_atomics,
                 ranged,
             };
-            let distribute =
-                distribute::shader(device, distribute::Variant { key_words, value_words }, spec)?;
+            let distribute = kernels.distribute.shader(device, spec)?;
             Ok((Kernel::build(device, count)?, Kernel::build(device, distribute)?))
         };
-        let counts = tuning.tile_words(problem.max_len.div_ceil(tuning.tile()).into());
+        let counts = tuning.words_for(problem.max_len.into());
         let accumulate = Scan::sum::<u32>().exclusive().max_len(counts).build(device)?;
+        let scan = accumulate.clone();
+        let scratch = move |len| scan.scratch_for(tuning.words_for(len));
         Ok(Self {
-            kernels: ByForm::new(problem, trips, kernels)?,
-            scratch: layout.nested(accumulate.scratch()),
+            kernels: ByForm::new(problem, (tuning, trips), kernels)?,
+            scratch: layout.nested_growing(problem.max_len, scratch)?,
             accumulate,
             tuning,
         })
@@ -80,7 +81,7 @@ impl ThreeStep {
             let args = order_args!(count, step.order, { source_keys, state, counts, pass });
             rec.dispatch(count, args, grid)?;
             rec.compute_barrier();
-            let scratch = self.scratch.of(run.scratch);
+            let scratch = self.scratch.of(run.room);
             self.accumulate.record_in_place(rec, counts.cast(), counts_len, scratch)?;
             rec.compute_barrier();
             let packs = route.trips.packed_after(trip + 1).into();

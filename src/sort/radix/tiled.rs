@@ -4,7 +4,7 @@ use super::one_sweep::OneSweep;
 use super::route::{Route, Tiles};
 use super::three_step::ThreeStep;
 use super::{Strategy, Tuning, cost};
-use crate::record::{Region, ScratchLayout, check_workgroups};
+use crate::record::{Growing, ScratchLayout, check_workgroups};
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
 use crate::sort::problem::Problem;
@@ -19,7 +19,7 @@ pub(super) struct Tiled {
     prepare: Prepare,
     passes: Passes,
     route: Route,
-    tile_words: Region,
+    tile_words: Growing,
     tuning: Tuning,
 }
 
@@ -43,10 +43,11 @@ impl Tiled {
         tuning.histogram_workgroups =
             tuning.histogram_workgroups.max(tiles.div_ceil(MAX_TILES_PER_HISTOGRAM));
         let route = Route::new(device, problem, tuning, layout)?;
-        let trips = route.trips;
+        let (trips, digit_offsets) = (route.trips, tuning.digit_offsets(problem).into());
+        let tile_bytes = move |len| 4 * tuning.words_for(len);
         Ok(Self {
-            tile_words: layout.region("the tiles' counts", 4 * tuning.tile_words(tiles.into()))?,
-            prepare: Prepare::new(device, layout, tuning.digit_offsets(problem).into())?,
+            tile_words: layout.growing("the tiles' counts", problem.max_len, tile_bytes)?,
+            prepare: Prepare::new(device, layout, problem, move |_| digit_offsets)?,
             passes: match tuning.strategy {
                 _ if trips.passes == 0 => Passes::None,
                 Strategy::OneSweep => {
@@ -95,7 +96,7 @@ impl Method for Tiled {
         };
         let [grid, histogram_grid] = self.prepare.record(rec, &run, work)?;
         let [state, words] =
-            [self.prepare.state, self.tile_words].map(|region| region.of(run.scratch));
+            [self.prepare.state, self.tile_words].map(|region| region.of(run.room));
         let (sort, tiles) =
             ((problem, &run, &self.route), Tiles { state, words, table: run.unread, grid });
         match &self.passes {

@@ -1,6 +1,7 @@
 //! The radix sort's strategy and tile shape, from the profile or the device's limits.
 
 use crate::device::Parameters;
+use crate::sort::linked::RadixKernels;
 use crate::sort::problem::{Problem, Shape};
 use crate::{Device, Error, Limits, ProfileEntry, Result};
 
@@ -49,6 +50,8 @@ pub(super) enum Strategy {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
+    /// Those that the shape is for.
+    pub kernels: &'static RadixKernels,
     pub strategy: Strategy,
     pub workgroup: u32,
     /// Per invocation.
@@ -62,9 +65,14 @@ pub(super) struct Tuning {
 
 impl Tuning {
     /// The default, with what `entry` sets in its place.
-    pub fn new(device: &Device, problem: &Problem, entry: Option<&ProfileEntry>) -> Result<Self> {
+    pub fn new(
+        device: &Device,
+        problem: &Problem,
+        kernels: &'static RadixKernels,
+        entry: Option<&ProfileEntry>,
+    ) -> Result<Self> {
         let (limits, given) = (device.limits(), Parameters::new(device, entry, &PARAMETERS)?);
-        let shape = |strategy| Self::for_strategy(problem, strategy, &given);
+        let shape = |strategy| Self::for_strategy(problem, kernels, strategy, &given);
         let is_whole = problem.shape == Shape::Whole;
         let is_shaped = given.given("keys")?.or(given.given("workgroup")?).is_some();
         let check = |tuning: Self| match tuning.check(limits, problem) {
@@ -137,11 +145,21 @@ impl Tuning {
         tiles * u64::from(self.radix())
     }
 
+    /// The same for a whole input of `len` keys.
+    pub fn words_for(&self, len: u64) -> u64 {
+        self.tile_words(len.div_ceil(self.tile().into()))
+    }
+
     pub fn tile(&self) -> u32 {
         self.workgroup.saturating_mul(self.keys)
     }
 
-    fn for_strategy(problem: &Problem, strategy: Strategy, given: &Parameters) -> Result<Self> {
+    fn for_strategy(
+        problem: &Problem,
+        kernels: &'static RadixKernels,
+        strategy: Strategy,
+        given: &Parameters,
+    ) -> Result<Self> {
         let limits = given.limits;
         let by_atomics = given.choice("ranking", &[("ballots", false), ("atomics", true)])?;
         let by_atomics = by_atomics.unwrap_or(limits.ordered_atomics);
@@ -166,6 +184,7 @@ impl Tuning {
         let shaped = |workgroup: u32| {
             let keys = given_keys.unwrap_or_else(|| keys(workgroup));
             Self {
+                kernels,
                 strategy,
                 workgroup,
                 keys,

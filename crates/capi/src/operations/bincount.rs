@@ -218,7 +218,8 @@ fn of_values<V: Number>(
         return with_type!(info.weight_type, any, W => weighted(device, builder.weights::<W>()));
     }
     let bincount = builder.build(device)?;
-    let operation = VkprimOperation::with_scratch("a bincount", bincount.scratch());
+    let operation =
+        VkprimOperation::growing("a bincount", &bincount, vkprim::Bincount::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimBincountArgs| {
         require(!args.weights.is_given(), "this bincount has no weights; set weight_type")?;
         let (values, counts) = (args.values.get()?, args.output.get()?);
@@ -232,7 +233,8 @@ fn weighted<V: Number, W: Number>(
     builder: BincountBuilder<V, W>,
 ) -> Result<VkprimOperation> {
     let bincount = builder.build(device)?;
-    let operation = VkprimOperation::with_scratch("a bincount", bincount.scratch());
+    let operation =
+        VkprimOperation::growing("a bincount", &bincount, vkprim::Bincount::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimBincountArgs| {
         require(args.weights.is_given(), "this bincount has a weight_type, and needs weights")?;
         let (values, weights, sums) = (args.values.get()?, args.weights.get()?, args.output.get()?);

@@ -221,7 +221,7 @@ fn buffer<E: Pod, R: Pod>(
         builder = builder.max_segments(info.max_segments);
     }
     let reduce = builder.max_len(info.max_len).build(device)?;
-    let operation = VkprimOperation::with_scratch("a reduction", reduce.scratch());
+    let operation = VkprimOperation::growing("a reduction", &reduce, vkprim::Reduce::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimReduceArgs| {
         let (input, output) = (args.input.get()?, args.output.get()?);
         let (len, scratch) = (args.len.get()?, args.scratch.get()?);

@@ -95,7 +95,7 @@ fn scan<T: Number>(device: &Device, info: &VkprimScanInfo) -> Result<VkprimOpera
         builder = builder.exclusive();
     }
     let scan = builder.max_len(info.max_len).build(device)?;
-    let operation = VkprimOperation::with_scratch("a scan", scan.scratch());
+    let operation = VkprimOperation::growing("a scan", &scan, vkprim::Scan::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimScanArgs| {
         let (input, len, scratch) = (args.input.get()?, args.len.get()?, args.scratch.get()?);
         match args.output.optional()? {

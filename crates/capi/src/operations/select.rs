@@ -98,7 +98,7 @@ fn build<T>(
 
 fn values(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
     let select = build(device, info, Select::values::<u8>().width(info.element_size))?;
-    let operation = VkprimOperation::with_scratch("a selection", select.scratch());
+    let operation = VkprimOperation::growing("a selection", &select, vkprim::Select::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
         let (input, flags, output) = (args.input.get()?, args.flags.get()?, args.output.get()?);
         let (count, len) = (args.count.get()?, args.len.get()?);
@@ -108,7 +108,7 @@ fn values(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
 
 fn indices(device: &Device, info: &VkprimSelectInfo) -> Result<VkprimOperation> {
     let select = build(device, info, Select::indices())?;
-    let operation = VkprimOperation::with_scratch("a selection", select.scratch());
+    let operation = VkprimOperation::growing("a selection", &select, vkprim::Select::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSelectArgs| {
         require(!args.input.is_given(), "this selects indices; for an input, set element_size")?;
         let (flags, output, count) = (args.flags.get()?, args.output.get()?, args.count.get()?);

@@ -267,7 +267,7 @@ fn sort<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperatio
 
 fn keys<K: Key>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperation> {
     let sort = builder.build(device)?;
-    let operation = VkprimOperation::with_scratch("a sort", sort.scratch());
+    let operation = VkprimOperation::growing("a sort", &sort, vkprim::Sort::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
         args.check_in_place()?;
         require(!args.values.is_given(), MOVES_NO_VALUES)?;
@@ -278,7 +278,7 @@ fn keys<K: Key>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperat
 
 fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<VkprimOperation> {
     let sort = builder.build(device)?;
-    let operation = VkprimOperation::with_scratch("a sort", sort.scratch());
+    let operation = VkprimOperation::growing("a sort", &sort, vkprim::Sort::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
         args.check_in_place()?;
         require(args.values.is_given(), "this sort was built with value_size, and needs values")?;
@@ -288,13 +288,13 @@ fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<
 }
 
 /// `gather` types the two slices of one side.
-fn apart<K: Key, V: 'static>(
+fn apart<K: Key, V: Clone + 'static>(
     device: &Device,
     builder: SortBuilder<K, V>,
     gather: fn(VkprimSlice, VkprimSlice) -> Result<Pairs<K, V>>,
 ) -> Result<VkprimOperation> {
     let sort = builder.out_of_place().build(device)?;
-    let operation = VkprimOperation::with_scratch("a sort", sort.scratch());
+    let operation = VkprimOperation::growing("a sort", &sort, vkprim::Sort::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
         let from = gather(args.keys, args.values)?;
         let to = gather(args.sorted_keys, args.sorted_values)?;
@@ -330,7 +330,7 @@ fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperati
     )?;
     let grade = configure!(Grade::keys::<K>(), info, K);
     let grade = if info.absolute != 0 { grade.absolute() } else { grade }.build(device)?;
-    let operation = VkprimOperation::with_scratch("a grade", grade.scratch());
+    let operation = VkprimOperation::growing("a grade", &grade, vkprim::Grade::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimGradeArgs| {
         let (keys, order, scratch) = (args.keys.get()?, args.order.get()?, args.scratch.get()?);
         grade.record(rec, keys, order, extent(args.offsets, args.len)?, scratch)

@@ -70,7 +70,7 @@ impl<'a> Prepared<'a> {
         let time = if on_host {
             // For a result to verify.
             timed.run(1)?;
-            Stopwatch::measure_on_host(&mut Builds(gpu, workload))?
+            Stopwatch::measure_on_host(&mut Builds::new(gpu, workload))?
         } else {
             stopwatch.measure(&mut timed)?
         };

@@ -89,15 +89,20 @@ impl Runs for Timed<'_> {
 }
 
 /// Building an operation, timed on the host, as it goes on a host's device.
-pub(super) struct Builds<'a>(pub &'a Gpu, pub &'a dyn Workload);
+pub(super) struct Builds<'a>(Gpu, &'a dyn Workload);
+
+impl<'a> Builds<'a> {
+    pub fn new(gpu: &Gpu, workload: &'a dyn Workload) -> Self {
+        Self(testing::without_kept_pipelines(gpu), workload)
+    }
+}
 
 impl Runs for Builds<'_> {
     fn run(&mut self, runs: usize) -> Result<Vec<Duration>> {
-        let Self(gpu, workload) = *self;
-        let gpu = testing::without_kept_pipelines(gpu);
+        let Self(gpu, workload) = self;
         let build = |_| {
             let start = Instant::now();
-            workload.build(&gpu).map(|_| start.elapsed())
+            workload.build(gpu).map(|_| start.elapsed())
         };
         (0..runs).map(build).collect()
     }

@@ -7,6 +7,7 @@ mod contracts;
 mod costs;
 mod custom;
 mod field;
+mod growth;
 pub mod keys;
 mod narrow;
 mod operation;
@@ -32,7 +33,7 @@ pub fn cases() -> Vec<Case> {
     let radix = [properties::cases(), field::cases(), contracts::cases(), costs::cases()];
     radix
         .into_iter()
-        .chain([ranges::cases(), narrow::cases(), out_of_place::cases()])
+        .chain([ranges::cases(), narrow::cases(), out_of_place::cases(), growth::cases()])
         .chain([segments::cases(), comparison::cases(), custom::cases()])
         .flatten()
         .collect()

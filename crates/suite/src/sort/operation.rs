@@ -86,6 +86,7 @@ type Record<K> =
 
 pub struct Operation<K> {
     pub scratch: Scratch,
+    pub scratch_for: Box<dyn Fn(u64) -> Scratch + Send + Sync>,
     pub cost: Box<dyn Fn(u64) -> Cost + Send + Sync>,
     pub record: Box<Record<K>>,
 }
@@ -140,13 +141,14 @@ impl<K: Pod> Operation<K> {
             Mode::Grade => {
                 let grade = if options.absolute { grade.absolute() } else { grade };
                 let grade = Arc::new(described!(grade, options, max_len).build(device)?);
-                let (scratch, same) = (grade.scratch(), grade.clone());
+                let (scratch, same, sized) = (grade.scratch(), grade.clone(), grade.clone());
                 let record =
                     move |rec: &mut Recorder, Slices { keys, values, .. }, extent, scratch| {
                         grade.record(rec, keys, values, extent, scratch)
                     };
                 Self {
                     scratch,
+                    scratch_for: Box::new(move |len| sized.scratch_for(len)),
                     cost: Box::new(move |len| same.cost(len)),
                     record: Box::new(record),
                 }
@@ -209,10 +211,15 @@ impl<K: Pod> Operation<K> {
         + 'static,
     ) -> Self {
         let sort = Arc::new(sort);
-        let (scratch, same) = (sort.scratch(), sort.clone());
+        let (scratch, same, sized) = (sort.scratch(), sort.clone(), sort.clone());
         let record = move |rec: &mut Recorder, slices, extent, scratch| {
             record(&sort, rec, slices, extent, scratch)
         };
-        Self { scratch, cost: Box::new(move |len| same.cost(len)), record: Box::new(record) }
+        Self {
+            scratch,
+            scratch_for: Box::new(move |len| sized.scratch_for(len)),
+            cost: Box::new(move |len| same.cost(len)),
+            record: Box::new(record),
+        }
     }
 }

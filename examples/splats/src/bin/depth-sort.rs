@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use splats::kernels::cull;
 use splats::{Camera, Splat};
-use vkprim::{Commands, Gpu, Grid, Kernel, Len, Pairs, Sort};
+use vkprim::{Commands, Fill, Gpu, Grid, Kernel, Len, Pairs, Sort};
 
 fn main() -> Result<()> {
     let scene = splats::load_from_arguments()?;
@@ -28,7 +28,7 @@ fn main() -> Result<()> {
     let (splats, scratch) = (gpu.upload(&scene)?, gpu.scratch(sort.scratch())?);
     let (depths, indices) = (gpu.buffer::<f32>(len)?, gpu.buffer::<u32>(len)?);
     let order = gpu.buffer::<u32>(len)?;
-    let (visible, zero) = (gpu.buffer::<u32>(1)?, gpu.upload(&[0u32])?);
+    let (visible, fill) = (gpu.buffer::<u32>(1)?, Fill::values().build(device)?);
 
     let cull_args = cull::Args {
         splats: splats.slice().bytes(),
@@ -40,7 +40,8 @@ fn main() -> Result<()> {
     };
     let grid = Grid::Xyz([cull_args.len.div_ceil(128), 1, 1]);
     let mut frame = gpu.record(|job| {
-        job.copy(zero.slice(), visible.slice())?;
+        fill.record(job, visible.slice(), 0, Len::Host(1))?;
+        job.compute_barrier();
         job.timed("cull", |rec| rec.dispatch(&cull, &cull_args, grid))?;
         job.compute_barrier();
         job.timed("sort", |rec| {

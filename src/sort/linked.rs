@@ -1,0 +1,104 @@
+//! What a sort's types and algorithm can reach. A program links no other kernels.
+//!
+//! The variants are chosen in constants, by the types, so that holds in any build. The algorithms
+//! are left out by the optimiser, where the builder's calls are in sight of it.
+
+use super::comparison::{Enumeration, Quicksort};
+use super::kernels::{copy, count, distribute, histogram, quicksort, single, sweep, tiny};
+use super::kernels::{square_lines, square_ranks};
+use super::method::Method;
+use super::problem::Problem;
+use super::radix;
+use crate::record::ScratchLayout;
+use crate::{Algorithm, Device, Result};
+
+type Build = fn(&Device, &mut ScratchLayout, &Problem) -> Result<Box<dyn Method>>;
+
+/// How to build each algorithm that a sort can come to use.
+#[derive(Clone, Copy)]
+pub(crate) struct Methods {
+    pub(super) radix: Option<Build>,
+    pub(super) quicksort: Option<Build>,
+    pub(super) enumeration: Option<Build>,
+}
+
+/// The radix sort's kernels for one size of key and of value.
+#[derive(Debug)]
+pub(super) struct RadixKernels {
+    pub passes: PassKernels,
+    pub histogram: histogram::Linked,
+    pub copy: copy::Linked,
+    pub single: single::Linked,
+    pub tiny: tiny::Linked,
+}
+
+/// The kernels of a pass over many tiles.
+#[derive(Debug)]
+pub(crate) struct PassKernels {
+    pub(super) sweep: sweep::Linked,
+    pub(super) count: count::Linked,
+    pub(super) distribute: distribute::Linked,
+}
+
+/// For the packed words of a grade, which move as keys. Only a sort that makes indices names it.
+pub(super) static PACKED: PassKernels = PassKernels::new(1, 0);
+
+impl Methods {
+    /// For keys `K` with values `V`, which have no size if there are none. A profile can turn
+    /// [`Algorithm::Auto`] into any algorithm.
+    #[inline(always)]
+    pub fn of<K, V>(asked: Algorithm) -> Self {
+        let if_reached = |algorithm, build: Build| {
+            (asked == algorithm || asked == Algorithm::Auto).then_some(build)
+        };
+        Self {
+            radix: if_reached(Algorithm::Radix, |device, layout, problem| {
+                let kernels = const { &RadixKernels::new(words::<K>(), words::<V>()) };
+                radix::build(device, layout, problem, kernels)
+            }),
+            quicksort: if_reached(Algorithm::Quicksort, |device, layout, problem| {
+                // A custom ordering's key can have any size, and its kernel takes only the
+                // constants from this one.
+                let kernel = const {
+                    let key_words = if words::<K>() == 2 { 2 } else { 1 };
+                    quicksort::link(quicksort::Variant { key_words })
+                };
+                Ok(Box::new(Quicksort::new(device, layout, problem, kernel)?))
+            }),
+            enumeration: if_reached(Algorithm::Enumeration, |device, layout, problem| {
+                let kernels = const {
+                    let key_words = words::<K>();
+                    let lines = square_lines::link(square_lines::Variant { key_words });
+                    (lines, square_ranks::link(square_ranks::Variant { key_words }))
+                };
+                Ok(Box::new(Enumeration::new(device, layout, problem, kernels)?))
+            }),
+        }
+    }
+}
+
+impl RadixKernels {
+    const fn new(key_words: u32, value_words: u32) -> Self {
+        Self {
+            passes: PassKernels::new(key_words, value_words),
+            histogram: histogram::link(histogram::Variant { key_words }),
+            copy: copy::link(copy::Variant { key_words, value_words }),
+            single: single::link(single::Variant { key_words, value_words }),
+            tiny: tiny::link(tiny::Variant { key_words, value_words }),
+        }
+    }
+}
+
+impl PassKernels {
+    const fn new(key_words: u32, value_words: u32) -> Self {
+        Self {
+            sweep: sweep::link(sweep::Variant { key_words, value_words }),
+            count: count::link(count::Variant { key_words }),
+            distribute: distribute::link(distribute::Variant { key_words, value_words }),
+        }
+    }
+}
+
+const fn words<T>() -> u32 {
+    (size_of::<T>() / 4) as u32
+}
