@@ -6,6 +6,7 @@ mod kernels {
     pub mod constants;
     pub mod fft;
     pub mod fill;
+    pub mod pyramid;
     pub mod reduce;
     pub mod scan;
     pub mod select;
@@ -28,7 +29,7 @@ fn main() -> anyhow::Result<()> {
             $(compile(stringify!($name), kernels::$name::all(), kernels::$name::CONSTANTS)?;)*
         };
     }
-    compile!(tile, fill, bincount, fft, reduce, scan, select, sort);
+    compile!(tile, fill, bincount, fft, pyramid, reduce, scan, select, sort);
     Ok(())
 }
 

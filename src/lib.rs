@@ -9,6 +9,7 @@ mod bincount;
 mod device;
 pub mod fft;
 mod fill;
+mod pyramid;
 mod record;
 mod reduce;
 mod scan;
@@ -25,6 +26,7 @@ pub use bytemuck;
 const CLASSES: &[&[device::Class]] = &[
     bincount::CLASSES,
     fft::CLASSES,
+    pyramid::CLASSES,
     reduce::CLASSES,
     scan::CLASSES,
     select::CLASSES,
@@ -48,12 +50,14 @@ pub use record::{
     Recording, Scratch, Segments, Shader, Slice,
 };
 
+pub use pyramid::{Pyramid, PyramidBuilder};
 pub use reduce::{Reduce, ReduceBuilder, Reducible, TextureReduce, TextureReduceBuilder};
 pub use scan::{Scan, ScanBuilder};
 pub use select::{
     Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select, SelectBuilder,
 };
 pub use tile::{Number, Operator, Texel, Texture};
+pub use tile::{StorageImage, TexelFormat};
 
 pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Pairs, Sort, SortBuilder};
 
@@ -61,6 +65,6 @@ pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Pairs, Sort, SortB
 #[doc(hidden)]
 pub use gpu::testing;
 #[cfg(feature = "standalone")]
-pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Handles, Image, Job, Span, TexelFormat};
+pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Handles, Image, Job, Span};
 #[cfg(feature = "standalone")]
 pub use {bincount::slices::Binned, sort::slices::HostKey, sort::slices::Sorting};

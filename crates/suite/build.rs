@@ -7,6 +7,7 @@ fn main() -> Result<(), Error> {
         .texture("moments", "glsl/operators/moments.glsl", Texel::Unsigned)
         .texel_map("tilt", "glsl/operators/tilt.glsl", Texel::Float)
         .texel_map("awkward", "glsl/operators/awkward.glsl", Texel::Float)
+        .pyramid("spread", "glsl/operators/spread.glsl", Texel::Unsigned)
         .ordering("layered", "glsl/operators/layered.glsl")
         .ordering("fickle", "glsl/operators/fickle.glsl")
         .write("operators.rs")?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::Result;
-use vkprim_build::{Kernel, Operators, Shaders};
+use vkprim_build::{Kernel, Operators, Shaders, Texel};
 
 /// How a block starts that shows a whole file. The file's name follows, up to a colon.
 const SHADER: &str = "```glsl\n// shaders/";
@@ -40,5 +40,7 @@ fn main() -> Result<()> {
     Shaders::new().kernel(Kernel::new("scale", out.join("scale.comp"))).write("kernels.rs")?;
     Operators::new().buffer("nearest", out.join("nearest.glsl")).write("operators.rs")?;
     Operators::new().ordering("importance", out.join("importance.glsl")).write("orderings.rs")?;
+    let depth_range = out.join("depth_range.glsl");
+    Operators::new().pyramid("depth_range", depth_range, Texel::Float).write("pyramids.rs")?;
     Ok(())
 }

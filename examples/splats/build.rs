@@ -5,6 +5,7 @@ fn main() -> Result<(), Error> {
     Shaders::new()
         .kernel(Kernel::new("cull", "shaders/cull.comp"))
         .kernel(Kernel::new("bin", "shaders/bin.comp"))
+        .kernel(Kernel::new("occlude", "shaders/occlude.comp"))
         .kernel(Kernel::new("batches", "shaders/batches.comp").subgroups())
         .write("kernels.rs")
 }

@@ -46,6 +46,8 @@ pub struct Limits {
     pub max_binding_bytes: u64,
     /// The alignment of a storage binding's offset.
     pub offset_alignment: u64,
+    /// The storage images that one kernel may bind.
+    pub max_storage_images: u32,
     /// The fewest lanes that a subgroup may have in a kernel.
     pub min_lanes: u32,
     /// The most lanes that a subgroup may have in a kernel.
@@ -132,6 +134,7 @@ pub(crate) unsafe fn survey(
         max_workgroups_x: x,
         max_binding_bytes: core.limits.max_storage_buffer_range.into(),
         offset_alignment: core.limits.min_storage_buffer_offset_alignment.max(4),
+        max_storage_images: core.limits.max_per_stage_descriptor_storage_images,
         min_lanes,
         max_lanes,
         emulated_subgroups: false,

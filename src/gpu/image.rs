@@ -1,70 +1,34 @@
-//! Sampled images.
+//! Images, and moving their texels to and from the host.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
-use super::Context;
-use crate::device::{Share, ensure, failed};
-use crate::tile::texels;
-use crate::{Gpu, ImageView, RawImageView, Result, Texel, Texture};
+use super::image_memory::{ImageMemory, Purpose};
+use crate::device::{Share, ensure};
+use crate::tile::{level_count, level_size, texels};
+use crate::{Gpu, ImageView, RawImageView, Result, StorageImage, Texel, TexelFormat, Texture};
 
-const LAYOUT: vk::ImageLayout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-
-/// The format of an [`Image`], whose texels shaders read as `T`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TexelFormat<T> {
-    format: vk::Format,
-    bytes: u64,
-    texel: PhantomData<fn() -> T>,
-}
-
-macro_rules! formats {
-    ($($texel:ty { $($name:ident = $format:ident, $bytes:literal;)* })*) => {$(
-        impl TexelFormat<$texel> {$(
-            #[doc = concat!("`VK_FORMAT_", stringify!($format), "`.")]
-            pub const $name: Self =
-                Self { format: vk::Format::$format, bytes: $bytes, texel: PhantomData };
-        )*}
-    )*};
-}
-
-formats! {
-    f32 {
-        RGBA8_UNORM = R8G8B8A8_UNORM, 4;
-        RGBA8_SRGB = R8G8B8A8_SRGB, 4;
-        RGBA16_FLOAT = R16G16B16A16_SFLOAT, 8;
-        R32_FLOAT = R32_SFLOAT, 4;
-        RGBA32_FLOAT = R32G32B32A32_SFLOAT, 16;
-        B10G11R11_UFLOAT = B10G11R11_UFLOAT_PACK32, 4;
-        D16_UNORM = D16_UNORM, 2;
-        D32_FLOAT = D32_SFLOAT, 4;
-    }
-    u32 {
-        RGBA8_UINT = R8G8B8A8_UINT, 4;
-        RGBA16_UINT = R16G16B16A16_UINT, 8;
-        R32_UINT = R32_UINT, 4;
-    }
-    i32 {
-        R32_SINT = R32_SINT, 4;
-    }
-}
-
-/// A sampled 2D image on the device. Commands that name it keep it alive.
+/// A 2D image on the device. Commands that name it keep it alive.
 #[derive(Clone)]
 pub struct Image<T> {
     texture: Texture<T>,
-    _memory: Share,
+    levels: Vec<StorageImage>,
+    memory: Share,
 }
 
 impl<T: Texel> Image<T> {
     /// All of it. Recording the texture after the image is dropped is an error.
+    ///
+    /// Operations read its first mip level. Its [view](Texture::view) has them all.
     pub fn texture(&self) -> Texture<T> {
         self.texture
+    }
+
+    /// Its mip levels, for kernels to write. There are none unless [`Gpu::storage_image`] made it.
+    pub fn levels(&self) -> &[StorageImage] {
+        &self.levels
     }
 }
 
@@ -82,135 +46,116 @@ impl Gpu {
         size: [u32; 2],
         data: &[D],
     ) -> Result<Image<T>> {
-        let (given, needed) = (size_of_val(data) as u64, texels(size).saturating_mul(format.bytes));
-        ensure!(
-            given == needed && needed > 0,
-            InvalidArgument,
-            "an image of {size:?} must have texels and takes {needed} bytes, but was given {given}"
-        );
-        let memory = ImageMemory::new(&self.context, format.format, size)?;
+        check_data(format.bytes, size, size_of_val(data))?;
+        let memory = ImageMemory::new(&self.context, format, size, Purpose::Sampled)?;
         let staged = self.upload(data)?;
         self.run(|job| {
             // SAFETY: the buffer holds every texel, and both outlive the submission.
-            unsafe { memory.fill(job.commands, staged.slice().buffer, size) };
+            unsafe { memory.fill(job.commands, staged.slice().buffer) };
             Ok(())
         })?;
-        let view = RawImageView::from_raw(memory.view.as_raw());
+        Ok(self.image_of(memory).0)
+    }
+
+    /// An image of this width and height with so many mip `levels`, which kernels can write and
+    /// sample. Its contents are unspecified, and its layout is always `GENERAL`.
+    pub fn storage_image(
+        &self,
+        format: TexelFormat<f32>,
+        size: [u32; 2],
+        levels: u32,
+    ) -> Result<Image<f32>> {
+        format.storage()?;
+        ensure!(!size.contains(&0), InvalidArgument, "an image of {size:?} must have texels");
+        ensure!(
+            (1..=level_count(size)).contains(&levels),
+            InvalidArgument,
+            "an image of {size:?} has 1 to {} mip levels, not {levels}",
+            level_count(size)
+        );
+        let memory = ImageMemory::new(&self.context, format, size, Purpose::Storage { levels })?;
+        self.run(|job| {
+            // SAFETY: the image outlives the submission.
+            unsafe { memory.begin_as_storage(job.commands) };
+            Ok(())
+        })?;
+        let (mut image, views) = self.image_of(memory);
+        // SAFETY: each view is of one level of this format, in the layout `GENERAL`.
+        let level = |(view, at)| unsafe { StorageImage::new(view, format, level_size(size, at)) };
+        image.levels = views.into_iter().zip(0..).map(level).collect();
+        Ok(image)
+    }
+
+    /// Overwrites a mip level of a storage image with `data`: tightly packed rows, the top one
+    /// first.
+    pub fn write_level<D: Pod>(&self, image: &Image<f32>, level: u32, data: &[D]) -> Result<()> {
+        let memory = self.memory_with_level(image, level)?;
+        check_data(memory.texel_bytes, level_size(memory.size, level), size_of_val(data))?;
+        let staged = self.upload(data)?;
+        self.run(|job| {
+            // SAFETY: the buffer holds every texel, and both outlive the submission.
+            unsafe { memory.copy_in(job.commands, staged.slice().buffer, level) };
+            Ok(())
+        })
+    }
+
+    /// The bytes of a mip level of a storage image as `D`s: tightly packed rows, the top one first.
+    pub fn read_level<D: Pod>(&self, image: &Image<f32>, level: u32) -> Result<Vec<D>> {
+        let memory = self.memory_with_level(image, level)?;
+        let bytes = texels(level_size(memory.size, level)) * memory.texel_bytes;
+        let element = size_of::<D>() as u64;
+        ensure!(
+            bytes.checked_rem(element) == Some(0),
+            InvalidArgument,
+            "level {level} has {bytes} bytes, which are not a whole number of elements of {element}"
+        );
+        let staged = self.buffer::<D>(bytes / element)?;
+        self.run(|job| {
+            // SAFETY: the buffer has room for every texel, and both outlive the submission.
+            unsafe { memory.copy_out(job.commands, staged.slice().buffer, level) };
+            Ok(())
+        })?;
+        self.read(staged.slice())
+    }
+
+    pub(super) fn memory_with_level<'a>(
+        &self,
+        image: &'a Image<f32>,
+        level: u32,
+    ) -> Result<&'a ImageMemory> {
+        let (memory, levels) = (image.memory.downcast_ref::<ImageMemory>(), image.levels.len());
+        ensure!(levels > 0, InvalidArgument, "the image is only sampled; use Gpu::storage_image");
+        ensure!(
+            (level as usize) < levels,
+            InvalidArgument,
+            "there is no level {level} in an image of {levels} mip levels"
+        );
+        let memory = memory.filter(|memory| Arc::ptr_eq(&memory.context, &self.context));
+        memory.ok_or_else(|| crate::Error::InvalidArgument("the image is another Gpu's".into()))
+    }
+
+    /// An image whose layout is set, and the views of its single levels.
+    fn image_of<T: Texel>(&self, memory: ImageMemory) -> (Image<T>, Vec<ImageView>) {
+        let (whole, levels) = (memory.view, memory.level_views.clone());
+        let (size, layout) = (memory.size, memory.layout);
         let memory: Share = Arc::new(memory);
-        // SAFETY: the view is as `ImageMemory::new` and `fill` left it, and the lease keeps it
-        // alive.
-        let texture = unsafe {
-            let mut view = ImageView::from_raw(view, LAYOUT.as_raw());
-            view.lease = Some(self.device.core.leases.grant(&memory));
-            Texture::new(view, size)
+        let lease = Some(self.device.core.leases.grant(&memory));
+        // SAFETY: the views are as `ImageMemory::new` made them, and the lease keeps them alive.
+        let view = |view: vk::ImageView| unsafe {
+            let raw = RawImageView::from_raw(view.as_raw());
+            ImageView { lease, ..ImageView::from_raw(raw, layout.as_raw()) }
         };
-        Ok(Image { texture, _memory: memory })
+        let texture = unsafe { Texture::new(view(whole), size) };
+        (Image { texture, levels: Vec::new(), memory }, levels.into_iter().map(view).collect())
     }
 }
 
-/// A Vulkan image with its memory and view.
-struct ImageMemory {
-    context: Arc<Context>,
-    image: vk::Image,
-    view: vk::ImageView,
-    allocation: Option<Allocation>,
-    range: vk::ImageSubresourceRange,
-}
-
-impl ImageMemory {
-    fn new(context: &Arc<Context>, format: vk::Format, [width, height]: [u32; 2]) -> Result<Self> {
-        let (name, most) =
-            (&context.adapter.info.name, context.adapter.properties.limits.max_image_dimension2_d);
-        ensure!(
-            width.max(height) <= most,
-            LimitExceeded,
-            "an image of {width} by {height} is over the limit of {most} each way on {name}"
-        );
-        let physical = context.adapter.physical;
-        // SAFETY: the physical device came from this instance.
-        let offered =
-            unsafe { context.instance.vk.get_physical_device_format_properties(physical, format) };
-        let needed = vk::FormatFeatureFlags::SAMPLED_IMAGE | vk::FormatFeatureFlags::TRANSFER_DST;
-        ensure!(
-            offered.optimal_tiling_features.contains(needed),
-            Unsupported,
-            "{name} cannot sample {format:?}"
-        );
-        let is_depth = matches!(format, vk::Format::D16_UNORM | vk::Format::D32_SFLOAT);
-        let aspect =
-            if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        let range =
-            vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
-        let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(format)
-            .extent(vk::Extent3D { width, height, depth: 1 })
-            .mip_levels(1)
-            .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
-        let vk = &context.vk;
-        // SAFETY: the format and size were checked, and the memory meets the image's requirements.
-        unsafe {
-            let image = vk.create_image(&info, None).map_err(failed("vkCreateImage"))?;
-            let view = vk::ImageView::null();
-            let mut this = Self { context: context.clone(), image, view, allocation: None, range };
-            let needs = vk.get_image_memory_requirements(image);
-            context.check_size(needs.size)?;
-            let memory =
-                this.allocation.insert(context.allocate(needs, MemoryLocation::GpuOnly, false)?);
-            let bound = vk.bind_image_memory(image, memory.memory(), memory.offset());
-            bound.map_err(failed("vkBindImageMemory"))?;
-            let info = vk::ImageViewCreateInfo::default()
-                .image(image)
-                .view_type(vk::ImageViewType::TYPE_2D)
-                .format(format)
-                .subresource_range(range);
-            this.view = vk.create_image_view(&info, None).map_err(failed("vkCreateImageView"))?;
-            Ok(this)
-        }
-    }
-
-    /// Copies the texels in, and leaves the image in [`LAYOUT`] for compute shaders.
-    ///
-    /// # Safety
-    /// `commands` is being recorded, and `source` holds every texel from its start.
-    unsafe fn fill(&self, commands: vk::CommandBuffer, source: vk::Buffer, size: [u32; 2]) {
-        use vk::{AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
-        let vk = &self.context.vk;
-        let transition = |from: (Stage, Access, Layout), to: (Stage, Access, Layout)| {
-            let barrier = vk::ImageMemoryBarrier::default()
-                .src_access_mask(from.1)
-                .dst_access_mask(to.1)
-                .old_layout(from.2)
-                .new_layout(to.2)
-                .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                .image(self.image)
-                .subresource_range(self.range);
-            let flags = vk::DependencyFlags::empty();
-            unsafe { vk.cmd_pipeline_barrier(commands, from.0, to.0, flags, &[], &[], &[barrier]) };
-        };
-        let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.range.aspect_mask);
-        let region = vk::BufferImageCopy::default()
-            .image_subresource(layers.layer_count(1))
-            .image_extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 });
-        let copying = (Stage::TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
-        transition((Stage::TOP_OF_PIPE, Access::empty(), Layout::UNDEFINED), copying);
-        unsafe { vk.cmd_copy_buffer_to_image(commands, source, self.image, copying.2, &[region]) };
-        transition(copying, (Stage::COMPUTE_SHADER, Access::SHADER_READ, LAYOUT));
-    }
-}
-
-impl Drop for ImageMemory {
-    fn drop(&mut self) {
-        // SAFETY: commands that name the image hold a share in it, or have finished.
-        unsafe {
-            self.context.vk.destroy_image_view(self.view, None);
-            self.context.vk.destroy_image(self.image, None);
-        }
-        if let Some(allocation) = self.allocation.take() {
-            self.context.free(allocation);
-        }
-    }
+fn check_data(texel_bytes: u64, size: [u32; 2], given: usize) -> Result<()> {
+    let needed = texels(size).saturating_mul(texel_bytes);
+    ensure!(
+        given as u64 == needed && needed > 0,
+        InvalidArgument,
+        "an image of {size:?} must have texels and takes {needed} bytes, but was given {given}"
+    );
+    Ok(())
 }

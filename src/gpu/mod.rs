@@ -1,11 +1,14 @@
 //! The standalone layer: a device, queue and allocator of vkprim's own, all in safe code.
 
 mod adapter;
+#[cfg(feature = "testing")]
+mod blits;
 mod buffer;
 mod commands;
 mod context;
 mod handles;
 mod image;
+mod image_memory;
 mod instance;
 mod job;
 mod required;
@@ -21,7 +24,7 @@ pub use buffer::Buffer;
 pub use commands::Commands;
 use context::Context;
 pub use handles::Handles;
-pub use image::{Image, TexelFormat};
+pub use image::Image;
 use instance::Instance;
 pub use job::Job;
 pub use timer::Span;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
+pub use super::blits::blit_levels;
 pub use super::trace::{Step, Touch};
 pub use crate::record::Faults;
 pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView, Observer};

@@ -27,9 +27,9 @@ pub enum Step {
 pub struct Touch {
     /// The binding's name.
     pub name: &'static str,
-    /// The buffer's handle.
+    /// The buffer's handle, or an image view's.
     pub buffer: u64,
-    /// The bytes of the buffer.
+    /// The bytes of the buffer. A view counts as one byte.
     pub range: Range<u64>,
     /// How they are accessed.
     pub access: Access,
@@ -50,12 +50,15 @@ impl Step {
         };
         let mut touches = Vec::new();
         for binding in &dispatch.pipeline.code.bindings {
-            if let Some(Resource::Buffer { slice, .. }) =
-                dispatch.args.resources.get(binding.index as usize)
-            {
-                let read = if binding.reads { Access::COMPUTE_READ } else { Access::NONE };
-                let write = if binding.writes { Access::COMPUTE_WRITE } else { Access::NONE };
-                touches.push(touch(binding.name, *slice, read | write));
+            let read = if binding.reads { Access::COMPUTE_READ } else { Access::NONE };
+            let write = if binding.writes { Access::COMPUTE_WRITE } else { Access::NONE };
+            let (name, access) = (binding.name, read | write);
+            match dispatch.args.resources.get(binding.index as usize) {
+                Some(Resource::Buffer { slice, .. }) => touches.push(touch(name, *slice, access)),
+                Some(Resource::Image(image)) => {
+                    touches.push(Touch { name, buffer: image.view.as_raw(), range: 0..1, access });
+                }
+                _ => {}
             }
         }
         if let Workgroups::Indirect(grid) = dispatch.workgroups {

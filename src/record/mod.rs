@@ -11,6 +11,7 @@ mod faults;
 mod grid;
 #[cfg(feature = "testing")]
 pub(crate) mod hooks;
+mod image_format;
 pub(crate) mod kernel;
 mod len;
 mod module;
@@ -31,6 +32,7 @@ pub use extent::Extent;
 pub use faults::Faults;
 pub use grid::Grid;
 pub(crate) use grid::{check_loops, check_workgroups};
+pub(crate) use image_format::ImageFormat;
 pub use kernel::Kernel;
 pub use len::Len;
 pub(crate) use len::{GivenLen, Length, check_max_len, with_len};

@@ -23,7 +23,7 @@ pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Command);
 /// compute descriptor sets and the push constants; nothing else.
 pub struct Recorder<'a> {
     device: &'a Device,
-    commands: vk::CommandBuffer,
+    pub(crate) commands: vk::CommandBuffer,
     recording: &'a mut Recording,
     /// Within a chain, commands wait in the recording until all of it is checked.
     in_chain: bool,

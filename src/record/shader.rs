@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use ash::vk;
 
-use super::MAX_PUSH_BYTES;
+use super::{ImageFormat, MAX_PUSH_BYTES};
 use crate::Result;
 use crate::device::{MAX_BINDINGS, ensure};
 
@@ -41,6 +41,7 @@ pub(crate) struct Code {
     pub constants: Vec<(u32, u32)>,
     pub full_subgroups: bool,
     pub in_place: bool,
+    pub image_format: Option<ImageFormat>,
 }
 
 impl<A> Shader<A> {
@@ -54,6 +55,7 @@ impl<A> Shader<A> {
             constants: Vec::new(),
             full_subgroups: false,
             in_place: false,
+            image_format: None,
         };
         Self::from_code(code)
     }
@@ -91,6 +93,12 @@ impl<A> Shader<A> {
     /// driver is told that they may: each is made `Aliased`, and none `readonly` or `restrict`.
     pub fn in_place(mut self) -> Self {
         self.code.in_place = true;
+        self
+    }
+
+    /// Gives its storage images this format in place of the one that they all declare.
+    pub(crate) fn image_format(mut self, format: ImageFormat) -> Self {
+        self.code.image_format = Some(format);
         self
     }
 }
@@ -136,10 +144,13 @@ impl Code {
 
     /// What the driver compiles.
     pub fn module(&self) -> Cow<'_, [u32]> {
-        match self.in_place {
+        let words = match self.in_place {
             true => with_aliased_bindings(&self.words).into(),
-            false => Cow::Borrowed(&self.words),
-        }
+            false => Cow::Borrowed(&*self.words),
+        };
+        let Some(format) = self.image_format else { return words };
+        let (header, instructions) = words.split_at(SPIRV_HEADER_WORDS);
+        [header, &format.apply(instructions)].concat().into()
     }
 
     pub fn check(&self) -> Result<()> {

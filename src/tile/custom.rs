@@ -66,8 +66,17 @@ impl CustomKernels {
         device: &Device,
         builtin: Shader<A>,
     ) -> Result<Shader<A>> {
+        Self::replace_by(custom, device, builtin.code.name, builtin)
+    }
+
+    /// The same where the operator has several forms of `builtin`, and `kernel` names one.
+    pub fn replace_by<A>(
+        custom: Option<Self>,
+        device: &Device,
+        kernel: &str,
+        builtin: Shader<A>,
+    ) -> Result<Shader<A>> {
         let Some(Self { name, lookup }) = custom else { return Ok(builtin) };
-        let kernel = builtin.code.name;
         let shader = lookup(device, kernel).ok_or_else(|| {
             Error::InvalidArgument(format!(
                 "operator {name} has no kernel {kernel}: it was compiled for another operation"

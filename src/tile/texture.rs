@@ -108,3 +108,13 @@ impl TextureTiles {
 pub(crate) fn texels(size: [u32; 2]) -> u64 {
     u64::from(size[0]) * u64::from(size[1])
 }
+
+/// The width and height of a mip level.
+pub(crate) fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
+    size.map(|side| side.checked_shr(level).unwrap_or(0).max(1))
+}
+
+/// The mip levels from this size down to 1 x 1.
+pub(crate) fn level_count(size: [u32; 2]) -> u32 {
+    size[0].max(size[1]).max(1).ilog2() + 1
+}

@@ -4,7 +4,7 @@
 //! defaults.
 
 /// Their kernels use no subgroup operations, so other widths tell nothing new.
-const WITHOUT_SUBGROUPS: [&str; 3] = ["reduce/", "fft/", "bincount/"];
+const WITHOUT_SUBGROUPS: [&str; 4] = ["reduce/", "fft/", "bincount/", "pyramid/"];
 /// Each setup compiles a pipeline for each length class of these, so they have few.
 const SEGMENTED: &str = "segmented/";
 /// Four lanes under the smallest limits mean up to 65 keys per invocation, which lavapipe takes
@@ -35,6 +35,10 @@ vkprim_suite::driver_tests! {
 
     #[ignore = "long: .ci/run runs it"]
     longest_inputs = Lavapipe(8), Native, Full, only(&RADIX).at_full_depth_only();
+    #[ignore = "long: .ci/run runs it"]
+    largest_pyramids = Lavapipe(8), Native, Full, only(&["pyramid/"]).at_full_depth_only();
+    #[ignore = "long: .ci/run runs it"]
+    largest_pyramids_smallest_limits = Lavapipe(4), Smallest, Full, only(&["pyramid/large"]);
     #[ignore = "long: .ci/run runs it"]
     emulated_64_segments = Lavapipe(8), Emulated(64), Brief, only(&[SEGMENTED]);
     #[ignore = "long: .ci/run runs it"]

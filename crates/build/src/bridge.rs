@@ -14,42 +14,58 @@ struct Function {
     result: &'static str,
     name: &'static str,
     takes: Vec<&'static str>,
+    /// If it takes the parameters last, the macro through which kernels call it without them.
+    with_params: Option<&'static str>,
+}
+
+impl Function {
+    fn new(result: &'static str, name: &'static str, takes: &[&'static str]) -> Self {
+        Self { result, name, takes: takes.into(), with_params: None }
+    }
+
+    fn with_params(self, called: &'static str) -> Self {
+        Self { with_params: Some(called), ..self }
+    }
 }
 
 pub(crate) struct Bridge {
-    /// `load` or `map` is first, if there is one.
     functions: Vec<Function>,
-    loads: bool,
 }
 
 impl Bridge {
     pub fn new(kind: Kind, has_params: bool) -> Self {
-        let function = |result, name, takes: &[_]| Function { result, name, takes: takes.into() };
+        let function = Function::new;
+        let load =
+            |result, name, takes: &[_]| function(result, name, takes).with_params("VKP_LOAD");
+        let combine = || function("Result", "combine", &["Result", "Result"]);
         let texel = |texel| match texel {
             Texel::Unsigned => "uvec4",
             Texel::Signed => "ivec4",
             Texel::Float => "vec4",
         };
-        let fold = |takes| {
-            vec![
-                function("Result", "load", takes),
-                function("Result", "identity", &[]),
-                function("Result", "combine", &["Result", "Result"]),
-            ]
+        let fold = |takes: &[_]| {
+            vec![load("Result", "load", takes), function("Result", "identity", &[]), combine()]
         };
         let mut functions = match kind {
             Kind::Buffer => fold(&["Element", "uint"]),
             Kind::Texture(of) => fold(&[texel(of), "uvec2"]),
-            Kind::Map(of) => vec![function("float", "map", &[texel(of), "uvec2"])],
+            Kind::Map(of) => vec![load("float", "map", &[texel(of), "uvec2"])],
             Kind::Ordering => vec![function("bool", "less", &["Key", "Key"])],
+            Kind::Pyramid(of) => vec![
+                load("Result", "load", &[texel(of), "uvec2"]),
+                combine(),
+                function("vec4", "finish", &["Result", "uint"]).with_params("VKP_FINISH"),
+            ],
         };
-        functions[0].takes.extend(has_params.then_some("Params"));
-        Self { functions, loads: kind != Kind::Ordering }
+        for function in functions.iter_mut().filter(|f| has_params && f.with_params.is_some()) {
+            function.takes.push("Params");
+        }
+        Self { functions }
     }
 
     /// What follows the user's file.
     pub fn definitions(&self) -> String {
-        let define = |Function { result, name, takes }: &Function| {
+        let define = |Function { result, name, takes, .. }: &Function| {
             let arguments = Vec::from_iter((0..takes.len()).map(|i| format!("vkp_argument{i}")));
             let parameters = takes.iter().zip(&arguments).map(|(ty, name)| format!("{ty} {name}"));
             let (parameters, arguments) =
@@ -62,14 +78,17 @@ impl Bridge {
     /// The text of [`FILE`]. `params` makes the `Params` from the push constants.
     pub fn declarations(&self, types: &BTreeMap<String, String>, params: Option<&str>) -> String {
         let mut glsl = type_macros(types);
-        for (index, Function { result, name, takes }) in self.functions.iter().enumerate() {
+        for Function { result, name, takes, with_params } in &self.functions {
             let ours = renamed(&format!("vkp_{name}"));
             glsl += &format!("{result} {ours}({});\n", takes.join(", "));
-            glsl += &if self.loads && index == 0 {
-                let params = params.map_or(String::new(), |params| format!(", {params}"));
-                format!("#define VKP_LOAD(vkp_x, vkp_at) {ours}(vkp_x, vkp_at{params})\n")
-            } else {
-                format!("#define {name} {ours}\n")
+            glsl += &match with_params {
+                Some(called) => {
+                    let given = 0..takes.len() - usize::from(params.is_some());
+                    let given = Vec::from_iter(given.map(|i| format!("vkp_x{i}"))).join(", ");
+                    let params = params.map_or(String::new(), |params| format!(", {params}"));
+                    format!("#define {called}({given}) {ours}({given}{params})\n")
+                }
+                None => format!("#define {name} {ours}\n"),
             };
         }
         glsl

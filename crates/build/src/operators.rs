@@ -63,6 +63,7 @@ pub(crate) enum Kind {
     Texture(Texel),
     Map(Texel),
     Ordering,
+    Pyramid(Texel),
 }
 
 impl Operators {
@@ -110,6 +111,19 @@ impl Operators {
     #[must_use]
     pub fn texel_map(self, name: &str, path: impl Into<PathBuf>, texel: Texel) -> Self {
         self.with(name, path.into(), Kind::Map(texel))
+    }
+
+    /// An operator for `Pyramid::custom`. The file defines the type `Result` and these functions.
+    /// If it defines `Params`, `load` and `finish` take that last.
+    ///
+    /// ```glsl
+    /// Result load(vec4 texel, uvec2 at);
+    /// Result combine(Result a, Result b);
+    /// vec4 finish(Result result, uint texels);
+    /// ```
+    #[must_use]
+    pub fn pyramid(self, name: &str, path: impl Into<PathBuf>, texel: Texel) -> Self {
+        self.with(name, path.into(), Kind::Pyramid(texel))
     }
 
     /// An ordering for `Sort::by` and `Grade::by`. The file defines the type `Key`, which becomes a
@@ -185,7 +199,7 @@ impl Operator {
         };
         let signature = match self.kind {
             Kind::Buffer => "Element, Result".to_owned(),
-            Kind::Texture(texel) => texture(texel) + ", Result",
+            Kind::Texture(texel) | Kind::Pyramid(texel) => texture(texel) + ", Result",
             Kind::Map(texel) => format!("{}, {PRIMITIVE}f32", texture(texel)),
             Kind::Ordering => "Key, ::core::cmp::Ordering".to_owned(),
         };
@@ -204,7 +218,7 @@ impl Operator {
     fn type_names(&self) -> &'static [&'static str] {
         match self.kind {
             Kind::Buffer => &["Element", "Result", "Params"],
-            Kind::Texture(_) => &["Result", "Params"],
+            Kind::Texture(_) | Kind::Pyramid(_) => &["Result", "Params"],
             Kind::Map(_) => &["Params"],
             Kind::Ordering => &["Key"],
         }
@@ -256,6 +270,13 @@ impl Operator {
                 vec![reading(kernel("reduce", "texels"), texel), kernel("reduce", "finish")]
             }
             Kind::Map(texel) => vec![reading(kernel("bincount", "texels"), texel)],
+            Kind::Pyramid(texel) => {
+                let form = |(name, images)| {
+                    let kernel = Kernel::new(name, glsl.join("pyramid/levels.comp"));
+                    reading(kernel.define("VKP_CUSTOM", "1").define("IMAGES", images), texel)
+                };
+                [("pyramid_few", "4"), ("pyramid_many", "6")].map(form).into()
+            }
             Kind::Ordering => {
                 let kernel = Kernel::new("quicksort", glsl.join("sort/quicksort.comp"));
                 vec![kernel.define("VKP_CUSTOM", "1").subgroups()]
@@ -269,6 +290,7 @@ impl Operator {
         let functions = match self.kind {
             Kind::Map(_) => "map",
             Kind::Ordering => "less",
+            Kind::Pyramid(_) => "load, combine and finish",
             _ => "identity, load and combine",
         };
         Error::Compile(format!(

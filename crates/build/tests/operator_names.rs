@@ -21,6 +21,7 @@ Result load(Element element, uint index, Params params) { return Result(element.
 Result load(uvec4 texel, uvec2 at, Params params) { return Result(texel.x * params.gain); }
 Result combine(Result a, Result b) { return Result(a.sum + b.sum); }
 float map(uvec4 texel, uvec2 at, Params params) { return float(texel.x * params.gain); }
+vec4 finish(Result result, uint texels, Params params) { return vec4(result.sum * params.gain); }
 bool less(Key a, Key b) { return a < b; }
 ";
 
@@ -28,7 +29,7 @@ bool less(Key a, Key b) { return a < b; }
 const TAKEN: &str = "bool break buffer case coherent const continue default defined do double \
     else false float for highp if in inout int itexture2D layout out precise readonly restrict \
     return shared struct switch texture2D true uint uniform utexture2D void volatile while \
-    writeonly int64_t uint64_t Result Element Key Params identity load combine map less";
+    writeonly int64_t uint64_t Result Element Key Params identity load combine map less finish";
 
 struct Built {
     rust: String,
@@ -55,6 +56,7 @@ fn every_kind(operators: Operators, path: &Path) -> Operators {
         .buffer("b", path)
         .texel_map("m", path, Texel::Unsigned)
         .ordering("o", path)
+        .pyramid("p", path, Texel::Unsigned)
 }
 
 fn texture(operators: Operators, path: &Path) -> Operators {
@@ -63,7 +65,7 @@ fn texture(operators: Operators, path: &Path) -> Operators {
 
 /// Every name in the kernels' sources, with the built-in functions that they call.
 fn kernel_names() -> Vec<String> {
-    let folders = ["scan", "reduce", "bincount", "sort", "include/vkprim"];
+    let folders = ["scan", "reduce", "bincount", "sort", "pyramid", "include/vkprim"];
     let files = folders.iter().flat_map(|folder| fs::read_dir(glsl().join(folder)).unwrap());
     let files: Vec<PathBuf> = files.map(|file| file.unwrap().path()).collect();
     let mut names: BTreeSet<String> = files.iter().flat_map(|file| names_in(file)).collect();

@@ -384,6 +384,48 @@ typedef struct VkprimIndirectArgs {
 // How elements combine, each channel on its own. Minima and maxima skip NaN.
 typedef uint32_t VkprimOperator;
 
+// Describes the making of a texture's mip levels. Level l has the size max(width >> l, 1), and its
+// last column and row take the texels that an odd size leaves over.
+typedef struct VkprimPyramidInfo {
+  // `sizeof(VkprimPyramidInfo)`.
+  size_t struct_size;
+  // MIN, MAX or MEAN.
+  VkprimOperator op;
+  // How the texture reads: U32, I32 or F32. Integers are converted to floats.
+  VkprimType texel_type;
+  // Of the levels: R32_SFLOAT, R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT or R8G8B8A8_UNORM. Or,
+  // where the device stores them, R8_UNORM, R16_UNORM, R16_SFLOAT, R16G16_SFLOAT, R32G32_SFLOAT
+  // or B10G11R11_UFLOAT_PACK32.
+  VkFormat format;
+  // The first of the levels takes level 0, which has the texture's size, and not level 1.
+  VkBool32 from_level_0;
+  // The largest width and height of the texture.
+  uint32_t max_size[2];
+} VkprimPyramidInfo;
+
+// One mip level for an operation to write. This struct never grows.
+typedef struct VkprimLevel {
+  // Of type 2D, with one level, one sample, STORAGE usage and the operation's format. The level
+  // is in the layout GENERAL when the commands run.
+  VkImageView view;
+  // The level's width and height.
+  uint32_t size[2];
+} VkprimLevel;
+
+// One run of a pyramid.
+typedef struct VkprimPyramidArgs {
+  // `sizeof(VkprimPyramidArgs)`.
+  size_t struct_size;
+  // The texels. They may be another level of the same image.
+  struct VkprimTexture texture;
+  // All levels in turn, or the first few.
+  const struct VkprimLevel *levels;
+  // The length of `levels`.
+  uint32_t level_count;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimPyramidArgs;
+
 // Describes the reduction of a buffer.
 typedef struct VkprimReduceInfo {
   // `sizeof(VkprimReduceInfo)`.
@@ -969,6 +1011,22 @@ VkprimResult vkprim_indirect_create(const struct VkprimDevice *device,
 VkprimResult vkprim_indirect_record(const struct VkprimOperation *operation,
                                     struct VkprimRecording *recording,
                                     const struct VkprimIndirectArgs *args);
+
+// Compiles a pyramid.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_pyramid_create(const struct VkprimDevice *device,
+                                   const struct VkprimPyramidInfo *info,
+                                   struct VkprimOperation **out);
+
+// Records a pyramid.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_pyramid_record(const struct VkprimOperation *operation,
+                                   struct VkprimRecording *recording,
+                                   const struct VkprimPyramidArgs *args);
 
 // Compiles the reduction of a buffer.
 //

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BUFFER_SIZE = 32 << 20, ALIGNMENT = 256, MAX_POOLS = 64, MAX_FAMILIES = 16 };
+enum { BUFFER_SIZE = 32 << 20, ALIGNMENT = 256, MAX_POOLS = 64, MAX_FAMILIES = 16, MAX_LEVELS = 4 };
 
 static struct {
     VkInstance instance;
@@ -17,6 +17,9 @@ static struct {
     VkDeviceSize used;
     VkImage image;
     VkImageView view;
+    VkDeviceMemory storage_memory;
+    VkImage storage;
+    VkImageView levels[MAX_LEVELS];
     VkCommandPool pools[MAX_POOLS];
     int pool_count;
     uint32_t pipelines, named_pipelines, labels;
@@ -170,6 +173,9 @@ VkprimHost app_open(void) {
 void app_close(void) {
     EXPECT(app.pipelines > 0 && app.named_pipelines == app.pipelines && app.labels > 0);
     for (int i = 0; i < app.pool_count; i++) vkDestroyCommandPool(app.device, app.pools[i], NULL);
+    for (int i = 0; i < MAX_LEVELS; i++) vkDestroyImageView(app.device, app.levels[i], NULL);
+    vkDestroyImage(app.device, app.storage, NULL);
+    vkFreeMemory(app.device, app.storage_memory, NULL);
     vkDestroyImageView(app.device, app.view, NULL);
     vkDestroyImage(app.device, app.image, NULL);
     vkFreeMemory(app.device, app.image_memory, NULL);
@@ -236,6 +242,40 @@ VkprimTexture app_texture(VkCommandBuffer commands, uint32_t width, uint32_t hei
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                          VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
     return (VkprimTexture){.view = app.view, .size = {width, height}, .layout = barrier.newLayout};
+}
+
+void app_levels(VkCommandBuffer commands, uint32_t width, uint32_t height, uint32_t count,
+                VkprimLevel *levels) {
+    EXPECT(count <= MAX_LEVELS);
+    VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                              .imageType = VK_IMAGE_TYPE_2D,
+                              .format = VK_FORMAT_R32_SFLOAT,
+                              .extent = {width, height, 1},
+                              .mipLevels = count,
+                              .arrayLayers = 1,
+                              .samples = VK_SAMPLE_COUNT_1_BIT,
+                              .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT};
+    OK(vkCreateImage(app.device, &info, NULL, &app.storage));
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(app.device, app.storage, &needs);
+    app.storage_memory = allocate(needs, 0);
+    OK(vkBindImageMemory(app.device, app.storage, app.storage_memory, 0));
+    for (uint32_t i = 0; i < count; i++) {
+        VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                      .image = app.storage,
+                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                      .format = info.format,
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, i, 1, 0, 1}};
+        OK(vkCreateImageView(app.device, &view, NULL, &app.levels[i]));
+        levels[i] = (VkprimLevel){app.levels[i], {width >> i ? width >> i : 1, height >> i ? height >> i : 1}};
+    }
+    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .dstAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .image = app.storage,
+                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, count, 0, 1}};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                         VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 VkCommandBuffer app_begin(void) {

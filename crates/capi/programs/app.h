@@ -36,6 +36,9 @@ const void *app_read(VkprimSlice slice);
 // The application's one image, cleared to `color` by `commands`.
 VkprimTexture app_texture(VkCommandBuffer commands, uint32_t width, uint32_t height,
                           VkClearColorValue color);
+// The mip levels of the application's one storage image, of R32_SFLOAT in the layout GENERAL.
+void app_levels(VkCommandBuffer commands, uint32_t width, uint32_t height, uint32_t count,
+                VkprimLevel *levels);
 
 // A begun command buffer with a pool of its own.
 VkCommandBuffer app_begin(void);

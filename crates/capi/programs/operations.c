@@ -21,6 +21,8 @@ static VkCommandBuffer commands;
 // The operation at hand, and its scratch.
 static VkprimOperation *op;
 static VkprimSlice scratch;
+// The application's one texture, once a check has made it.
+static VkprimTexture texture;
 
 // The recording keeps what it needs of the previous operation.
 #define BUILD(name, Info, ...)                                     \
@@ -212,7 +214,7 @@ static void counts_and_weighs_bins(void) {
 }
 
 static void reduces_and_counts_part_of_a_texture(void) {
-    VkprimTexture texture = app_texture(commands, 8, 4, (VkClearColorValue){{1, 2.5f, 3, 1}});
+    texture = app_texture(commands, 8, 4, (VkClearColorValue){{1, 2.5f, 3, 1}});
     texture.origin[0] = 3, texture.size[0] = 5;
     VkprimSlice sums = ROOM(float, 3), counts = ROOM(uint32_t, 4);
     BUILD(texture_reduce, VkprimTextureReduceInfo, .texel_type = VKPRIM_TYPE_F32, .channels = 3,
@@ -224,6 +226,28 @@ static void reduces_and_counts_part_of_a_texture(void) {
     app_submit(commands);
     HOLDS(sums, float, 20, 50, 60);
     HOLDS(counts, uint32_t, 0, 0, 20, 0);
+}
+
+static void makes_the_pyramid_of_that_part(void) {
+    VkprimLevel levels[2];
+    app_levels(commands, 2, 2, 2, levels);
+    BUILD(pyramid, VkprimPyramidInfo, .op = VKPRIM_OPERATOR_MEAN, .texel_type = VKPRIM_TYPE_F32,
+          .format = VK_FORMAT_R32_SFLOAT, .max_size = {8, 4});
+    REFUSED(vkprim_pyramid_record(op, recording,
+                                  NEW(VkprimPyramidArgs, .texture = texture, .levels = levels + 1,
+                                      .level_count = 1, .scratch = scratch)),
+            VKPRIM_ERROR_INVALID_ARGUMENT, "takes level 1 of a texture of [5, 4]");
+    RECORD(pyramid, VkprimPyramidArgs, .texture = texture, .levels = levels, .level_count = 2);
+    VkprimSlice sums[2] = {ROOM(float, 1), ROOM(float, 1)};
+    BUILD(texture_reduce, VkprimTextureReduceInfo, .texel_type = VKPRIM_TYPE_F32, .max_size = {2, 2});
+    for (int i = 0; i < 2; i++) {
+        VkprimTexture level = {levels[i].view, {0, 0}, {levels[i].size[0], levels[i].size[1]},
+                               VK_IMAGE_LAYOUT_GENERAL};
+        RECORD(texture_reduce, VkprimTextureReduceArgs, .texture = level, .output = sums[i]);
+    }
+    app_submit(commands);
+    NEAR(sums[0], 4);
+    NEAR(sums[1], 1);
 }
 
 static void transforms(void) {
@@ -296,6 +320,7 @@ int main(void) {
         selects_and_writes_a_draw,
         counts_and_weighs_bins,
         reduces_and_counts_part_of_a_texture,
+        makes_the_pyramid_of_that_part,
         transforms,
         convolves,
         refuses_bad_calls_and_records_nothing,

@@ -20,6 +20,7 @@ pub mod operations {
     pub mod fill;
     pub mod gather;
     pub mod indirect;
+    pub mod pyramid;
     pub mod reduce;
     pub mod scan;
     pub mod select;

@@ -9,6 +9,7 @@ pub type VkBufferUsageFlags = u32;
 pub type VkCommandBuffer = *mut c_void;
 pub type VkDevice = *mut c_void;
 pub type VkDeviceSize = u64;
+pub type VkFormat = i32;
 pub type VkImageLayout = i32;
 pub type VkImageView = u64;
 pub type VkInstance = *mut c_void;

@@ -14,6 +14,7 @@ mod growth;
 pub mod hardware;
 pub mod parallel;
 pub mod probe;
+pub mod pyramid;
 mod races;
 mod record;
 pub mod reduce;
@@ -59,6 +60,7 @@ const OPERATIONS: &[Operation] = &[
     fill::OPERATION,
     bincount::OPERATION,
     fft::OPERATION,
+    pyramid::OPERATION,
 ];
 
 fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T> {

@@ -62,6 +62,7 @@ impl Setup {
                 limits.shared_bytes = 16 << 10;
                 limits.max_binding_bytes = 128 << 20;
                 limits.offset_alignment = 256;
+                limits.max_storage_images = 4;
             })?,
             Self::Emulated(lanes) => emulating(&gpu, lanes)?,
             Self::Large => testing::with_shipped(&emulating(&gpu, 32)?, large()),

@@ -41,3 +41,13 @@ fn a_custom_order_is_the_same_in_a_users_shader_and_recorded() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert!(String::from_utf8_lossy(&output.stdout).contains("16 batches are in the CPU's order"));
 }
+
+#[test]
+fn a_depth_pyramid_culls_many_splats_and_no_visible_one() {
+    let output = run(env!("CARGO_BIN_EXE_occlusion"), &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let numbers = text.lines().last().unwrap().split(' ').filter_map(|word| word.parse().ok());
+    let [passed, on_screen, visible] = numbers.collect::<Vec<u32>>()[..] else { panic!("{text}") };
+    assert!(100 < visible && visible <= passed && passed < on_screen * 3 / 4, "{text}");
+}

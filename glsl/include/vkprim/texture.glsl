@@ -4,18 +4,7 @@
 #ifndef VKP_TEXTURE_GLSL
 #define VKP_TEXTURE_GLSL
 
-#extension GL_EXT_samplerless_texture_functions : require
-
-#if TEXEL == 0
-layout(binding = 5) uniform utexture2D image;
-#define Texel uvec4
-#elif TEXEL == 1
-layout(binding = 5) uniform itexture2D image;
-#define Texel ivec4
-#else
-layout(binding = 5) uniform texture2D image;
-#define Texel vec4
-#endif
+#include "texel.glsl"
 
 const uint TILE_HEIGHT = WORKGROUP / COLUMNS * ITEMS;
 
@@ -36,10 +25,6 @@ bool in_region(uvec2 place) {
 
 bool is_whole_tile(uvec2 corner) {
     return in_region(corner + uvec2(COLUMNS, TILE_HEIGHT) - 1u);
-}
-
-Texel fetch(uvec2 place) {
-    return texelFetch(image, ivec2(push.origin + place), 0);
 }
 
 #endif

@@ -18,6 +18,8 @@ enum Rows {
     Longest,
     /// The slowest of those whose size has a log2 from the one to the other.
     Between(u32, u32),
+    /// The slowest of them all.
+    Every,
     GeometricMean,
 }
 
@@ -43,9 +45,9 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 16] = {
+const TARGETS: [Target; 17] = {
     use Against::{Peer, Reading, Series};
-    use Rows::{Between, GeometricMean, Longest};
+    use Rows::{Between, Every, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
     const SEGMENTS: &[&str] = &[
         "segmented/pairs/of-32", "segmented/pairs/of-256",
@@ -71,6 +73,7 @@ const TARGETS: [Target; 16] = {
         target("bincount, order-free", ORDER_FREE, GeometricMean, Peer(&["PyTorch atomic"]), [0.4, 1.0]),
         target("bincount, order-free", ORDER_FREE, GeometricMean, DETERMINISTIC, [5.0, 25.0]),
         target("bincount, input order", INPUT_ORDER, GeometricMean, DETERMINISTIC, [5.0, 25.0]),
+        target("pyramid", &["pyramid/mean_rgba16f"], Every, Series("pyramid/blits_rgba16f"), [1.2, 2.0]),
         target("FFT, smooth", &["fft/smooth", "fft/grid"], GeometricMean, Peer(&["VkFFT", "cuFFT"]), [0.85, 1.05]),
         target("FFT, prime", &["fft/prime"], GeometricMean, Peer(&["cuFFT"]), [0.8, 1.5]),
     ]
@@ -186,7 +189,7 @@ impl Rows {
                 let counts = |row: &T| log2(row).is_some_and(|log2| (least..=most).contains(&log2));
                 all.into_iter().filter(counts).collect()
             }
-            Self::GeometricMean => all,
+            Self::Every | Self::GeometricMean => all,
         }
     }
 }
