@@ -91,6 +91,23 @@ fn any_axes_of_any_rank_are_transformed() {
 }
 
 #[test]
+fn each_axis_takes_its_own_length() {
+    let input = npy("<f4", "(3, 2)", bytemuck::cast_slice(&[1f32, 2.0, 3.0, 5.0, 70.0, 90.0]));
+    let spectrum = fft(&input, "--real --axes 1,0 --length 3,2").unwrap();
+    let resized = [1.0, 2.0, 0.0, 3.0, 5.0, 0.0];
+    let expected = twin::real_to_complex(&resized.map(Complex64::from), &[2, 3], &[1, 0]);
+    let got = elements::<[f32; 2]>(&spectrum, "c8", "(2, 3)");
+    let got = Vec::from_iter(got.iter().map(|&[re, im]| Complex64::new(re.into(), im.into())));
+    assert!(relative_error(&got, &expected) <= 3e-7, "{got:?}");
+
+    let back = fft(&spectrum, "--real --inverse --axes 1,0 --length 3,2").unwrap();
+    let back = elements::<f32>(&back, "f4", "(2, 3)");
+    assert!(back.iter().zip(resized).all(|(&got, want)| (f64::from(got) - want).abs() < 1e-5));
+    // One length is the last axis's.
+    elements::<[f32; 2]>(&fft(&input, "--axes 1,0 --length 2").unwrap(), "c8", "(2, 2)");
+}
+
+#[test]
 fn bad_requests_name_their_cause_and_keep_the_old_output() {
     let (point, scalar) = (npy("<c8", "(1,)", &[0; 8]), npy("<f4", "()", &[0; 4]));
     for (input, options, status, cause) in [
@@ -99,6 +116,7 @@ fn bad_requests_name_their_cause_and_keep_the_old_output() {
         (&point, "--axes 1", 1, "no axis 1"),
         (&point, "--axes 0,-1", 1, "twice"),
         (&point, "--length 4000000000", 1, "for one binding"),
+        (&point, "--length 2,2", 1, "one for each axis"),
         (&point, "--length 0", 2, "--length"),
         (&scalar, "", 1, "array of 0 axes"),
     ] {

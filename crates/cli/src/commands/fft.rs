@@ -31,10 +31,15 @@ pub struct Args {
     /// From real numbers to half a spectrum, or back with --inverse
     #[arg(long)]
     real: bool,
-    /// Cut or zero-pad the last of the axes to this length. With --real --inverse it is the
-    /// output's length, which is otherwise even
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    length: Option<u32>,
+    /// Cut or zero-pad each of the axes to its length, or only the last if one is given. With
+    /// --real --inverse they are the output's lengths, whose last is otherwise even
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        value_parser = clap::value_parser!(u32).range(1..)
+    )]
+    length: Vec<u32>,
     /// The axes to transform; negative ones count from the end
     #[arg(
         long,
@@ -74,31 +79,34 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 /// The lengths of a transform, which follow from the array's header.
 struct Shapes {
     axes: Vec<usize>,
-    /// The one of `axes` that `--length` and `--real` apply to.
-    last: usize,
     signal: Vec<usize>,
     spectrum: Vec<usize>,
 }
 
 impl Shapes {
     fn new(args: &Args, shape: &[usize]) -> Result<Self> {
-        let Args { real, inverse, length, .. } = *args;
         let axes = axes::resolve(&args.axes, shape.len())?;
-        let last = axes[axes.len() - 1];
-        let given = match real && inverse {
-            true => shape[last].saturating_sub(1).saturating_mul(2),
-            false => shape[last],
-        };
-        let len = length.map_or(given, |length| length as usize);
-        ensure!(len > 0, "axis {last} gives a transform of length 0; set --length");
+        let (last, given) = (axes[axes.len() - 1], args.length.len());
         ensure!(
-            axes.iter().all(|&axis| axis == last || shape[axis] > 0),
-            "an axis of length 0 has no transform"
+            given <= 1 || given == axes.len(),
+            "--length has {given} lengths but --axes names {}; give one for each axis",
+            axes.len()
         );
-        let (mut signal, mut spectrum) = (shape.to_vec(), shape.to_vec());
-        signal[last] = len;
-        spectrum[last] = if real { len / 2 + 1 } else { len };
-        Ok(Self { axes, last, signal, spectrum })
+        let mut signal = shape.to_vec();
+        if args.real && args.inverse {
+            signal[last] = shape[last].saturating_sub(1).saturating_mul(2);
+        }
+        for (&axis, &len) in axes.iter().rev().zip(args.length.iter().rev()) {
+            signal[axis] = len as usize;
+        }
+        if let Some(axis) = axes.iter().find(|&&axis| signal[axis] == 0) {
+            bail!("axis {axis} gives a transform of length 0; set --length");
+        }
+        let mut spectrum = signal.clone();
+        if args.real {
+            spectrum[last] = signal[last] / 2 + 1;
+        }
+        Ok(Self { axes, signal, spectrum })
     }
 
     /// The precision is chosen as NumPy 2 does.
@@ -141,12 +149,12 @@ impl Job<'_> {
                 Numbers::Complex(points) => Data::C128(points),
             })
         };
-        let Shapes { last, signal, spectrum, .. } = &self.shapes;
+        let Shapes { signal, spectrum, .. } = &self.shapes;
         let (from, to) = if self.args.inverse { (spectrum, signal) } else { (signal, spectrum) };
-        // The last axis gets its length first, so that what is cut off is never widened.
+        // The axes get their lengths first, so that what is cut off is never widened.
         macro_rules! cut {
             ($all:expr) => {
-                resized($all, &shape, *last, from[*last])?
+                resized($all, &shape, from)?
             };
             ($all:expr, $widen:expr) => {
                 Numbers::Real(convert(cut!($all), $widen)?)

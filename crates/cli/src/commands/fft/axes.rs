@@ -44,8 +44,19 @@ impl Folded {
     }
 }
 
-/// The array with `axis` cut, or padded with zeros, to `len`.
-pub fn resized<T: Pod>(
+/// The array with each axis cut, or padded with zeros, to its `wanted` length.
+pub fn resized<T: Pod>(mut elements: Vec<T>, shape: &[usize], wanted: &[usize]) -> Result<Vec<T>> {
+    let (mut shape, mut axes) = (shape.to_vec(), Vec::from_iter(0..shape.len()));
+    // The cuts come first, so that no step is larger than both the array and the result.
+    axes.sort_by_key(|&axis| wanted[axis] > shape[axis]);
+    for axis in axes {
+        elements = with_length(elements, &shape, axis, wanted[axis])?;
+        shape[axis] = wanted[axis];
+    }
+    Ok(elements)
+}
+
+fn with_length<T: Pod>(
     elements: Vec<T>,
     shape: &[usize],
     axis: usize,
