@@ -69,7 +69,7 @@ impl ArgWriter {
     }
 
     /// Collects `args`, checks them against the shader, and aligns the bindings.
-    pub(crate) fn resolve(args: &impl Args, code: &Code, limits: &Limits) -> Result<Self> {
+    pub(crate) fn resolve(args: &dyn Args, code: &Code, limits: &Limits) -> Result<Self> {
         let resources = [Resource::None; MAX_BINDINGS];
         let mut this = Self { resources, push: [0; MAX_PUSH_BYTES], push_size: 0 };
         args.write(&mut this);

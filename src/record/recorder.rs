@@ -8,6 +8,7 @@ use ash::vk::{self, Handle};
 use super::command::{Command, Dispatch, Workgroups};
 use super::confined::Confined;
 use super::grid::{check_workgroups, linear};
+use super::kernel::Pipeline;
 use crate::device::{Lease, ensure};
 use crate::{
     Access, ArgWriter, Args, Device, Error, Grid, Kernel, RawCommandBuffer, Recording, Result,
@@ -82,7 +83,16 @@ impl<'a> Recorder<'a> {
 
     /// Dispatches `kernel`. Bindings that overlap where one is written are an error.
     pub fn dispatch<A: Args>(&mut self, kernel: &Kernel<A>, args: &A, grid: Grid) -> Result<()> {
-        let pipeline = &kernel.pipeline;
+        self.dispatch_dyn(&kernel.pipeline, args, grid)
+    }
+
+    /// Apart, so that it is compiled once and not for each type of arguments.
+    fn dispatch_dyn(
+        &mut self,
+        pipeline: &Arc<Pipeline>,
+        args: &dyn Args,
+        grid: Grid,
+    ) -> Result<()> {
         ensure!(
             Arc::ptr_eq(&pipeline.core, &self.device.core)
                 && Arc::ptr_eq(&pipeline.core, &self.recording.core),

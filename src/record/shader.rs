@@ -11,7 +11,7 @@ use crate::Result;
 use crate::device::{MAX_BINDINGS, ensure};
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
-const SPIRV_HEADER_WORDS: usize = 5;
+pub(super) const SPIRV_HEADER_WORDS: usize = 5;
 // The first words of instructions: a length and an opcode.
 const DECORATE: u32 = 3 << 16 | 71;
 const DECORATE_WITH_VALUE: u32 = 4 << 16 | 71;

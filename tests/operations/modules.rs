@@ -8,7 +8,7 @@ use std::process::Command;
 use rspirv::dr::{self, Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
-/// The files that the generated code includes.
+/// The modules that the generated code includes, before they were packed.
 fn shipped() -> BTreeSet<PathBuf> {
     let mut modules = BTreeSet::new();
     for entry in fs::read_dir(env!("OUT_DIR")).unwrap() {
@@ -16,7 +16,8 @@ fn shipped() -> BTreeSet<PathBuf> {
         if path.extension().is_some_and(|extension| extension == "rs") {
             let rust = fs::read_to_string(path).unwrap();
             let named = rust.split("include_bytes!(\"").skip(1);
-            modules.extend(named.map(|rest| PathBuf::from(rest.split('"').next().unwrap())));
+            let packed = named.map(|rest| Path::new(rest.split('"').next().unwrap()));
+            modules.extend(packed.map(|path| path.with_extension("spv")));
         }
     }
     assert!(modules.len() > 100, "only {} modules were found", modules.len());
@@ -38,6 +39,15 @@ fn count_precise(module: &Module, op: Op) -> (usize, usize) {
     let precise = decorated(module, Decoration::NoContraction);
     let all = module.all_inst_iter().filter(|i| i.class.opcode == op).filter_map(|i| i.result_id);
     all.fold((0, 0), |(all, kept), id| (all + 1, kept + usize::from(precise.contains(&id))))
+}
+
+#[test]
+fn every_module_unpacks_to_what_was_compiled() {
+    for path in shipped() {
+        let packed = fs::read(path.with_extension("packed")).unwrap().leak();
+        let words = vkprim::Module { packed, bindings: &[], full_subgroups: false }.words();
+        assert!(bytemuck::cast_slice::<u32, u8>(&words) == fs::read(&path).unwrap(), "{path:?}");
+    }
 }
 
 /// It runs the `spirv-val` on the `PATH`, so a newer one applies its newer rules.

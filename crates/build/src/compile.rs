@@ -9,14 +9,14 @@ use std::{env, fs, thread};
 use shaderc::{CompileOptions, OptimizationLevel, ResolvedInclude, ShaderKind};
 
 use crate::reflect::{self, Interface, Usage};
-use crate::{Defines, Error, Kernel, isolate, repair};
+use crate::{Defines, Error, Kernel, isolate, pack, repair, words};
 
 /// Stops a file that includes itself.
 const MAX_INCLUDE_DEPTH: usize = 64;
 
 pub(crate) struct Variant {
     pub defines: Defines,
-    /// The optimised module.
+    /// The optimised module, packed. Beside it is the same as a `.spv`.
     pub spirv: PathBuf,
     pub interface: Interface,
     pub usage: Usage,
@@ -105,6 +105,8 @@ impl Compiler {
             repair::repaired(&module, &interface).map_err(named)
         })?;
         let usage = reflect::usage(&optimised).map_err(named)?;
+        let spirv = spirv.with_extension("packed");
+        cached(&spirv, || Ok(pack::packed(&words::of(&optimised))))?;
         Ok(Variant { defines: defines.clone(), spirv, interface, usage })
     }
 

@@ -123,8 +123,7 @@ fn link_function(kernel: &Kernel, variants: &[Variant]) -> String {
     });
     // Inlined, so that an optimised build drops what a constant field of the variant rules out.
     format!(
-        "#[repr(C, align(4))]\nstruct Aligned<T: ?Sized>(T);\n{statics}\
-         #[inline(always)]\n\
+        "{statics}#[inline(always)]\n\
          const fn form(variant: Variant, emulated: bool) -> Option<&'static ::vkprim::Module> {{\n\
          match ({selector}) {{\n{arms}_ => None,\n}}\n}}\n\
          #[derive(Clone, Copy, Debug)]\n\
@@ -138,9 +137,8 @@ fn module_static(number: usize, variant: &Variant) -> String {
     let Variant { spirv, interface, usage, .. } = variant;
     let used = interface.bindings.iter().filter(|b| usage.bindings.contains(&b.index));
     format!(
-        "static SPIRV_{number}: &Aligned<[u8]> = &Aligned(*include_bytes!({spirv:?}));\n\
-         static MODULE_{number}: ::vkprim::Module = ::vkprim::Module {{\n\
-         spirv: &SPIRV_{number}.0, bindings: &[{}], full_subgroups: {} }};\n",
+        "static MODULE_{number}: ::vkprim::Module = ::vkprim::Module {{\n\
+         packed: include_bytes!({spirv:?}), bindings: &[{}], full_subgroups: {} }};\n",
         each(used, binding),
         usage.lanes
     )

@@ -37,9 +37,11 @@ mod kernel;
 mod names;
 mod operator_types;
 mod operators;
+mod pack;
 mod reflect;
 mod repair;
 mod tokens;
+mod words;
 
 use std::fs;
 use std::path::{Path, PathBuf};

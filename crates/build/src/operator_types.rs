@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rspirv_reflect::Reflection;
-use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
-use rspirv_reflect::spirv::{Decoration, Op};
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, Op};
 
 use crate::isolate;
 use crate::names::rust_name;
+use crate::reflect;
 
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
@@ -52,7 +52,7 @@ enum Type {
 
 impl Types {
     pub fn reflect(spirv: &[u8]) -> Result<Self> {
-        let module = Reflection::new_from_spirv(spirv).map_err(|e| e.to_string())?.0;
+        let module = reflect::declarations(spirv)?;
         let (mut items, mut params_glsl) = (BTreeMap::new(), None);
         for name in PROBE_BINDINGS {
             let Some(ty) = probed(&module, name)? else { continue };
@@ -281,8 +281,7 @@ fn read(module: &Module, ty: &Instruction) -> Result<Type> {
 }
 
 fn definition(module: &Module, id: Option<u32>) -> Result<&Instruction> {
-    let found = Reflection::find_assignment_for(&module.types_global_values, id.unwrap_or(0));
-    found.map_err(|e| e.to_string())
+    reflect::definition(module, id.unwrap_or(0))
 }
 
 fn operand<'a>(module: &'a Module, of: &Instruction, index: usize) -> Result<&'a Instruction> {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rspirv_reflect::Reflection;
-use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
-use rspirv_reflect::spirv::{Decoration, Op, StorageClass};
+use rspirv::dr::{self, Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, Op, StorageClass};
 
 use crate::names::rust_name;
+use crate::words::{self, HEADER_WORDS};
 
 /// Specialization constants from this id up belong to vkprim's includes; the device sets them.
 const FIRST_RESERVED_ID: u32 = 2000;
@@ -60,32 +60,47 @@ pub(crate) struct Usage {
 }
 
 pub(crate) fn interface(spirv: &[u8]) -> Result<Interface> {
-    let module = Reader::new(spirv)?;
+    let module = Reader(declarations(spirv)?);
     let push = module.push_constants()?;
     Ok(Interface { bindings: module.bindings(&push)?, constants: module.constants()?, push })
 }
 
 pub(crate) fn usage(spirv: &[u8]) -> Result<Usage> {
-    let module = Reader::new(spirv)?;
-    let code = module.0.functions.iter().flat_map(|f| f.all_inst_iter());
-    let used: BTreeSet<u32> =
-        code.flat_map(|i| &i.operands).filter_map(Operand::id_ref_any).collect();
-    let globals = || module.0.types_global_values.iter().filter_map(|i| i.result_id);
-    let is_reserved = |id| module.decoration(id, Decoration::SpecId) >= Some(FIRST_RESERVED_ID);
-    let bindings = globals().filter(|id| used.contains(id));
+    let module = dr::load_bytes(spirv).map_err(|e| e.to_string())?;
+    let values = |which| {
+        module.annotations.iter().filter_map(move |annotation| match annotation.operands[..] {
+            [Operand::IdRef(id), Operand::Decoration(kind), Operand::LiteralBit32(value)] => {
+                (kind == which).then_some((id, value))
+            }
+            _ => None,
+        })
+    };
+    let bindings = BTreeMap::from_iter(values(Decoration::Binding));
+    let code = module.functions.iter().flat_map(|f| f.all_inst_iter());
+    let used = code.flat_map(|i| &i.operands).filter_map(Operand::id_ref_any);
     Ok(Usage {
-        bindings: bindings.filter_map(|id| module.decoration(id, Decoration::Binding)).collect(),
-        lanes: globals().any(is_reserved),
+        bindings: used.filter_map(|id| bindings.get(&id).copied()).collect(),
+        lanes: values(Decoration::SpecId).any(|(_, id)| id >= FIRST_RESERVED_ID),
     })
+}
+
+/// The module without its functions, which are most of it.
+pub(crate) fn declarations(spirv: &[u8]) -> Result<Module> {
+    let words = words::of(spirv);
+    let before = words::instructions(&words).take_while(|one| one[0] as u16 != Op::Function as u16);
+    let end = HEADER_WORDS + before.map(<[u32]>::len).sum::<usize>();
+    dr::load_words(&words[..end.min(words.len())]).map_err(|e| e.to_string())
+}
+
+/// The type, constant or global variable `id`.
+pub(crate) fn definition(module: &Module, id: u32) -> Result<&Instruction> {
+    let found = module.types_global_values.iter().find(|value| value.result_id == Some(id));
+    found.ok_or_else(|| format!("nothing defines the id {id}"))
 }
 
 struct Reader(Module);
 
 impl Reader {
-    fn new(spirv: &[u8]) -> Result<Self> {
-        Ok(Self(Reflection::new_from_spirv(spirv).map_err(|e| e.to_string())?.0))
-    }
-
     fn bindings(&self, push: &[Member]) -> Result<Vec<Binding>> {
         let by_member = self.named_bindings(push, &BTreeSet::new())?;
         let bindings = self.named_bindings(push, &clashes(&by_member, push))?;
@@ -257,7 +272,7 @@ impl Reader {
     }
 
     fn definition(&self, id: u32) -> Result<&Instruction> {
-        Reflection::find_assignment_for(&self.0.types_global_values, id).map_err(|e| e.to_string())
+        definition(&self.0, id)
     }
 
     /// The decoration's value, or 0 if it has none.

@@ -27,7 +27,7 @@ bool less(Key a, Key b) { return a < b; }
 
 /// Keywords, and what the file above declares. A keyword that is missing here gives a syntax error.
 const TAKEN: &str = "bool break buffer case coherent const continue default defined do double \
-    else false float for highp if in inout int itexture2D layout out precise readonly restrict \
+    else false float for highp if image2D in inout int itexture2D layout out precise readonly restrict \
     return shared struct switch texture2D true uint uniform utexture2D void volatile while \
     writeonly int64_t uint64_t Result Element Key Params identity load combine map less finish";
 
@@ -46,7 +46,8 @@ fn build(header: &str, source: &str, add: fn(Operators, &Path) -> Operators) -> 
     add(operators, &dir.path().join("mine.glsl")).write("out.rs").unwrap();
     let rust = fs::read_to_string(dir.path().join("out.rs")).unwrap();
     let paths = rust.split("include_bytes!(\"").skip(1).map(|rest| rest.split('"').next().unwrap());
-    let spirv: Vec<_> = paths.map(|path| fs::read(path).unwrap()).collect();
+    let spirv: Vec<_> =
+        paths.map(|path| fs::read(Path::new(path).with_extension("spv")).unwrap()).collect();
     assert!(!spirv.is_empty());
     Built { rust, spirv }
 }
@@ -83,7 +84,7 @@ fn kernel_names() -> Vec<String> {
 
 /// The instructions of the modules' functions. Unused declarations shift ids, so those are left out.
 fn code(built: &Built) -> Vec<Vec<String>> {
-    use rspirv_reflect::rspirv::dr::{Instruction, Operand, load_bytes};
+    use rspirv::dr::{Instruction, Operand, load_bytes};
     let of_module = |bytes: &Vec<u8>| {
         let module = load_bytes(bytes).unwrap();
         let literals = |i: &Instruction| {

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use rspirv_reflect::rspirv::dr::{self, Instruction, Module, Operand};
-use rspirv_reflect::spirv::{Decoration, LoopControl, Op, StorageClass};
+use rspirv::dr::{self, Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, LoopControl, Op, StorageClass};
 use vkprim_build::{Kernel, Operators, Shaders, Texel};
 
 /// The module that ships for `source`, once `spirv-val` has passed it.

@@ -7,13 +7,13 @@ mod shared_layout;
 use std::collections::BTreeMap;
 
 pub(crate) use precise::hide_unroll_hints;
-use rspirv_reflect::rspirv::binary::Assemble;
-use rspirv_reflect::rspirv::dr::{self, Instruction, Module, Operand};
-use rspirv_reflect::spirv::{Decoration, Op};
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, Op};
 
 use crate::reflect::Interface;
 
-/// Raise it when a step changes, so that no module comes from an older cache.
+/// Raise it when a step or the packed form changes, so that no module comes from an older cache.
 pub(crate) const REVISION: u32 = 1;
 /// The bytes of a module's header that name its compiler, which drivers choose workarounds by.
 const GENERATOR: std::ops::Range<usize> = 8..12;

@@ -5,8 +5,8 @@
 //! So in a shader that says `precise` the request travels as a hint that the optimiser ignores,
 //! and the driver does the unrolling.
 
-use rspirv_reflect::rspirv::dr::{Module, Operand};
-use rspirv_reflect::spirv::LoopControl;
+use rspirv::dr::{Module, Operand};
+use rspirv::spirv::LoopControl;
 
 use crate::tokens;
 

@@ -7,9 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use rspirv_reflect::rspirv::dr::Operand::{IdRef, LiteralBit32};
-use rspirv_reflect::rspirv::dr::{Instruction, Module, Operand};
-use rspirv_reflect::spirv::{Decoration, Op, StorageClass};
+use rspirv::dr::Operand::{IdRef, LiteralBit32};
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, Op, StorageClass};
 
 pub(super) fn remove(module: &mut Module) -> Result<(), String> {
     let Some(header) = &mut module.header else { return Ok(()) };
