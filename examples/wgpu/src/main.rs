@@ -1,10 +1,13 @@
-//! Sorts and bincounts wgpu's own buffers between two wgpu passes, and checks the result.
+//! Sorts and bincounts wgpu's own buffers between two wgpu passes, and reduces a texture.
 
-mod bridge;
+#![forbid(unsafe_code)]
+
 mod faults;
 
 use anyhow::{Result, ensure};
-use vkprim::{Bincount, Len, Recording, Sort};
+use bytemuck::Pod;
+use vkprim::{Bincount, Len, Reduce, Sort};
+use vkprim_wgpu::Guest;
 use wgpu::BufferUsages as Usage;
 
 const CAPACITY: u32 = 64 * 1000;
@@ -18,65 +21,107 @@ fn main() -> Result<()> {
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
 
     let len = check(&run(&device, &queue)?)?;
+    let colour = wgpu::Color { r: 0.5, g: 8.0, b: 2.0, a: 1.0 };
+    ensure!(
+        brightest(&device, &queue, colour)? == [0.5, 8.0, 2.0],
+        "the texture's maximum is wrong"
+    );
     // The layer reports leaks when the device is destroyed.
     drop((device, queue));
     ensure!(!faults::seen(), "the validation layer reported a fault");
-    println!("{}: sorted and counted {len} keys between wgpu's passes", adapter.get_info().name);
+    println!(
+        "{}: sorted and counted {len} keys between wgpu's passes, and reduced a texture",
+        adapter.get_info().name
+    );
     Ok(())
 }
 
 fn run(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<[u32; 2]>> {
-    // SAFETY: all that is made from `guest` is dropped when this function returns.
-    let guest = unsafe { bridge::adopt(device) }?;
-    let sort = Sort::keys::<u32>().values::<u32>().max_len(CAPACITY.into()).build(&guest)?;
-    let bincount = Bincount::values::<u32>(BINS.into()).max_len(CAPACITY.into()).build(&guest)?;
-    let mut recording = Recording::new(&guest);
-
-    let buffer = |size, usage| {
-        device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    };
-    let words = |count: u32| {
-        buffer(4 * u64::from(count), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
-    };
-    let [keys, ids, len, counts, results] = [CAPACITY, CAPACITY, 1, BINS, 2 * CAPACITY].map(words);
-    let [sort_scratch, bincount_scratch] = [sort.scratch(), bincount.scratch()]
-        .map(|needs| buffer(needs.size, Usage::STORAGE | Usage::INDIRECT));
-    let readback = buffer(results.size(), Usage::MAP_READ | Usage::COPY_DST);
+    let guest = Guest::new(device)?;
+    let sort =
+        Sort::keys::<u32>().values::<u32>().max_len(CAPACITY.into()).build(guest.device())?;
+    let bincount = Bincount::values::<u32>(BINS.into()).max_len(CAPACITY.into());
+    let bincount = bincount.build(guest.device())?;
+    let [sort_scratch, bincount_scratch] =
+        [guest.scratch(sort.scratch())?, guest.scratch(bincount.scratch())?];
+    let [keys, ids, len, counts, results] =
+        [CAPACITY, CAPACITY, 1, BINS, 2 * CAPACITY].map(|count| words(device, count));
 
     let mut before = device.create_command_encoder(&Default::default());
-    // Otherwise wgpu could take the buffer for new, and zero it after vkprim has written it.
-    before.clear_buffer(&counts, 0, None);
     pass(device, &mut before, "produce", &[(0, &keys), (1, &ids), (2, &len), (3, &counts)]);
 
-    // SAFETY: wgpu writes the buffers first, and they and the recording outlive the wait below.
-    let between = unsafe {
-        let (keys, ids, counts) =
-            (bridge::slice(&keys)?, bridge::slice(&ids)?, bridge::slice(&counts)?);
-        let scratch = [bridge::slice(&sort_scratch)?, bridge::slice(&bincount_scratch)?];
-        let len = Len::Device(bridge::slice(&len)?);
-        bridge::encode(device, &guest, &mut recording, |rec| {
-            sort.record_pairs(rec, keys, ids, len, scratch[0])?;
-            rec.compute_barrier();
-            bincount.record(rec, keys, counts, None, len, scratch[1])
-        })
-    }?;
+    let between = guest.encode(|job| {
+        let (keys, ids, counts) = (job.slice(&keys)?, job.slice(&ids)?, job.slice(&counts)?);
+        let scratch = [job.slice(&sort_scratch)?, job.slice(&bincount_scratch)?];
+        let len = Len::Device(job.slice(&len)?);
+        sort.record_pairs(job, keys, ids, len, scratch[0])?;
+        job.compute_barrier();
+        bincount.record(job, keys, counts, None, len, scratch[1])
+    })?;
 
     let mut after = device.create_command_encoder(&Default::default());
-    pass(
-        device,
-        &mut after,
-        "consume",
-        &[(0, &keys), (1, &ids), (2, &len), (3, &counts), (4, &results)],
-    );
-    after.copy_buffer_to_buffer(&results, 0, &readback, 0, None);
+    let all = [(0, &keys), (1, &ids), (2, &len), (3, &counts), (4, &results)];
+    pass(device, &mut after, "consume", &all);
 
-    queue.submit([before.finish(), between, after.finish()]);
-    readback.map_async(wgpu::MapMode::Read, .., |_| {});
+    between.submit_between(queue, [before.finish()], [after.finish()]);
+    read(device, queue, &results)
+}
+
+/// The greatest red, green and blue of a texture that a render pass has cleared to `colour`.
+fn brightest(device: &wgpu::Device, queue: &wgpu::Queue, colour: wgpu::Color) -> Result<Vec<f32>> {
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 320, height: 200, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba16Float,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    });
+    let mut draw = device.create_command_encoder(&Default::default());
+    draw.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &texture.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(colour), ..Default::default() },
+        })],
+        ..Default::default()
+    });
+
+    let guest = Guest::new(device)?;
+    let max = Reduce::max::<[f32; 3]>().texture().max_size([320, 200]).build(guest.device())?;
+    let (result, scratch) = (words(device, 3), guest.scratch(max.scratch())?);
+    let reduce = guest.encode(|job| {
+        let texels = job.texture(&texture, &Default::default())?;
+        let (result, scratch) = (job.slice(&result)?, job.slice(&scratch)?);
+        max.record(job, texels, result, scratch)
+    })?;
+    reduce.submit_between(queue, [draw.finish()], []);
+    read(device, queue, &result)
+}
+
+fn words(device: &wgpu::Device, count: u32) -> wgpu::Buffer {
+    buffer(device, 4 * u64::from(count), Usage::STORAGE | Usage::COPY_SRC)
+}
+
+fn buffer(device: &wgpu::Device, size: u64, usage: Usage) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+fn read<T: Pod>(device: &wgpu::Device, queue: &wgpu::Queue, from: &wgpu::Buffer) -> Result<Vec<T>> {
+    let readback = buffer(device, from.size(), Usage::MAP_READ | Usage::COPY_DST);
+    let mut copy = device.create_command_encoder(&Default::default());
+    copy.copy_buffer_to_buffer(from, 0, &readback, 0, None);
+    copy.map_buffer_on_submit(&readback, wgpu::MapMode::Read, .., |_| {});
+    queue.submit([copy.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely())?;
     Ok(bytemuck::pod_collect_to_vec(&readback.get_mapped_range(..)?))
 }
