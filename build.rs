@@ -8,7 +8,9 @@ mod kernels {
     pub mod fill;
     pub mod pyramid;
     pub mod reduce;
+    pub mod runs;
     pub mod scan;
+    pub mod search;
     pub mod select;
     pub mod sort;
     pub mod tile;
@@ -29,7 +31,7 @@ fn main() -> anyhow::Result<()> {
             $(compile(stringify!($name), kernels::$name::all(), kernels::$name::CONSTANTS)?;)*
         };
     }
-    compile!(tile, fill, bincount, fft, pyramid, reduce, scan, select, sort);
+    compile!(tile, fill, bincount, fft, pyramid, reduce, runs, scan, search, select, sort);
     Ok(())
 }
 

@@ -8,7 +8,7 @@ pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("bincount_{name}"), format!("glsl/bincount/{name}.comp"));
     let integer = |name| kernel(name).define("FLOAT64", "0");
-    // SwiftShader never finishes compiling these two if specialization constants choose the type.
+    // SwiftShader never finishes compiling these if specialization constants choose the type.
     let ordered = |name| {
         let all = kernel(name).choice("FLOAT_WORDS", &[1, 2]).flag("FLOAT64");
         all.only(|defines| defines.get("FLOAT64") < defines.get("FLOAT_WORDS"))
@@ -23,9 +23,10 @@ pub fn all() -> Vec<Kernel> {
         integer("pieces").choice("STEP", &[2, 3]),
         integer("round"),
         kernel("ordered_grids"),
-        integer("pairs"),
+        integer("pairs").flag("WEIGHTED"),
         kernel("runs"),
         ordered("short_runs"),
         ordered("long_runs"),
+        ordered("wide_runs"),
     ]
 }

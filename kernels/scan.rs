@@ -2,15 +2,22 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] = &[];
+pub const CONSTANTS: &[&str] = &["glsl/scan/tree_common.glsl", "glsl/scan/marks.glsl"];
 
 pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("scan_{name}"), format!("glsl/scan/{name}.comp"));
+    // Only the tree adds floats.
+    let exact = |name| kernel(name).define("FLOAT64", "0");
     vec![
-        kernel("totals").flag("FLOAT64"),
-        kernel("spine").flag("FLOAT64"),
-        kernel("tiles").flag("FLOAT64").subgroups(),
-        kernel("sweep").define("FLOAT64", "0").subgroups(),
+        exact("totals"),
+        exact("spine"),
+        exact("tiles").subgroups(),
+        exact("sweep").subgroups(),
+        kernel("tree_totals").flag("FLOAT64"),
+        kernel("tree_spine").flag("FLOAT64"),
+        kernel("tree_tiles").flag("FLOAT64"),
+        exact("tree_sweep").subgroups(),
+        kernel("marks"),
     ]
 }

@@ -12,7 +12,9 @@ mod fill;
 mod pyramid;
 mod record;
 mod reduce;
+mod runs;
 mod scan;
+mod search;
 mod select;
 mod sort;
 mod tile;
@@ -28,6 +30,7 @@ const CLASSES: &[&[device::Class]] = &[
     fft::CLASSES,
     pyramid::CLASSES,
     reduce::CLASSES,
+    runs::CLASSES,
     scan::CLASSES,
     select::CLASSES,
     sort::CLASSES,
@@ -35,7 +38,7 @@ const CLASSES: &[&[device::Class]] = &[
 
 pub use bincount::{
     BinIndex, Bincount, BincountBuilder, Counts, Summation, TexelMap, TextureHistogram,
-    TextureHistogramBuilder,
+    TextureHistogramBuilder, Weight,
 };
 pub use device::{
     Device, DeviceInfo, Error, Features, GetInstanceProcAddr, Host, Limits, Profile, ProfileEntry,
@@ -52,14 +55,22 @@ pub use record::{
 
 pub use pyramid::{Pyramid, PyramidBuilder};
 pub use reduce::{Reduce, ReduceBuilder, Reducible, TextureReduce, TextureReduceBuilder};
-pub use scan::{Scan, ScanBuilder};
-pub use select::{
-    Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select, SelectBuilder,
+pub use runs::{
+    ReduceByKey, ReduceByKeyBuilder, RunSlices, Runs, RunsBuilder, ScanByKey, ScanByKeyBuilder,
+    Unique, UniqueBuilder,
 };
-pub use tile::{Number, Operator, Texel, Texture};
-pub use tile::{StorageImage, TexelFormat};
+pub use scan::{Scan, ScanBuilder};
+pub use search::{Bounds, BoundsBuilder, Search, SearchBuilder};
+pub use select::{
+    Filter, FilterBuilder, Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select,
+    SelectBuilder,
+};
+pub use tile::{Bf16, F16, Half, Number, Operator, StorageImage, Texel, TexelFormat, Texture};
 
-pub use sort::{Algorithm, Grade, GradeBuilder, Key, NoValues, Pairs, Sort, SortBuilder};
+pub use sort::{
+    Algorithm, Grade, GradeBuilder, Key, Merge, MergeBuilder, NoValues, Pairs, Sort, SortBuilder,
+    TopK, TopKBuilder,
+};
 
 #[cfg(feature = "testing")]
 #[doc(hidden)]
@@ -67,4 +78,6 @@ pub use gpu::testing;
 #[cfg(feature = "standalone")]
 pub use gpu::{Buffer, Commands, Gpu, GpuBuilder, Handles, Image, Job, Span};
 #[cfg(feature = "standalone")]
-pub use {bincount::slices::Binned, sort::slices::HostKey, sort::slices::Sorting};
+pub use {
+    bincount::slices::Binned, runs::slices::FoundRuns, sort::slices::HostKey, sort::slices::Sorting,
+};

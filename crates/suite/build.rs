@@ -10,6 +10,7 @@ fn main() -> Result<(), Error> {
         .pyramid("spread", "glsl/operators/spread.glsl", Texel::Unsigned)
         .ordering("layered", "glsl/operators/layered.glsl")
         .ordering("fickle", "glsl/operators/fickle.glsl")
+        .predicate("inside", "glsl/operators/inside.glsl")
         .write("operators.rs")?;
     Shaders::new()
         .kernel(Kernel::new("workgroup_ops", "glsl/workgroup_ops.comp"))

@@ -37,7 +37,7 @@ layout(push_constant) uniform Push {
 #include "histogram.glsl"
 
 void main() {
-    Share share = own_share(given_len(), TILE);
+    Share share = own_share(given_terms(), TILE);
     if (share.row < push.rows && share.first_tile < share.end_tile) {
         accumulate(share.row, share.row * push.bins, share.first_tile, share.end_tile, share.len);
     }

@@ -18,10 +18,10 @@ int rank_of(uint bits) {
     return bits < 0x80000000u ? int(bits) : -int(bits & 0x7FFFFFFFu);
 }
 
-uint bin_of(uint bits) {
+uint bin_among(uint bins, uint bits) {
     if (VALUES == INTEGERS) {
         // A negative value is a large unsigned one.
-        return bits < push.bins ? bits : IGNORED;
+        return bits < bins ? bits : IGNORED;
     }
     int rank = rank_of(bits);
     int low = rank_of(floatBitsToUint(push.range.x)), high = rank_of(floatBitsToUint(push.range.y));
@@ -30,10 +30,10 @@ uint bin_of(uint bits) {
         return IGNORED;
     }
     if (rank <= low || rank >= high) {
-        return rank <= low ? 0u : push.bins - 1u;
+        return rank <= low ? 0u : bins - 1u;
     }
     precise float place = (uintBitsToFloat(bits) - push.range.x) * push.range.z;
-    return min(uint(place), push.bins - 1u);
+    return min(uint(place), bins - 1u);
 }
 
 shared uint workgroup_ignored;

@@ -12,6 +12,7 @@ layout(binding = 4) readonly buffer Total { uint total; };
 // A run is cut into equal stretches: at most `stretches`, of at least `span` terms.
 layout(push_constant) uniform Push { uint target_at, stretch, stretches, span, zero; } push;
 #include "ordered_add.glsl"
+#include "terms.glsl"
 #include "target.glsl"
 
 const uint CHUNK_QUADS = 256u;

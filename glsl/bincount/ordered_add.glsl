@@ -6,10 +6,7 @@
 #include "soft_add.glsl"
 
 layout(constant_id = 4) const bool HARDWARE = true;
-// A run up to this long is added by one invocation, and a longer one with a workgroup's help.
-layout(constant_id = 5) const uint SHORT_RUN = 1024;
 
-layout(binding = 0) readonly buffer Terms { uint terms[]; };
 layout(binding = 2) readonly buffer Runs { uvec2 runs[]; };
 
 // Zeros, and multiples of the least normal number that 2^12 additions cannot take to infinity.
@@ -43,15 +40,4 @@ uvec2 add_one(uvec2 sum, uvec2 term, bool hardware) {
         return without_negative_zero(add_numbers(sum, term));
     }
     return soft_add(sum, term);
-}
-
-// -0 from `end` on, which changes no sum.
-uvec2 load_term(uint index, uint end) {
-    uvec2 bits = from_high_word(SIGN);
-    if (index < end) {
-        UNROLLED_FOR(word, NUMBER_WORDS) {
-            bits[word] = terms[index * NUMBER_WORDS + word];
-        }
-    }
-    return bits;
 }

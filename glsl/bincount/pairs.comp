@@ -6,7 +6,8 @@
 #include "vkprim/workgroup.glsl"
 #include "fixed_point.glsl"
 
-#define WEIGHTED 1
+// Unless WEIGHTED, which serves rows of weights, the term is the value's index, or SIGN if it is
+// ignored.
 
 layout(binding = 2) writeonly buffer Keys { uint keys[]; };
 layout(binding = 2) writeonly buffer KeyQuads { uvec4 keys_in_quads[]; };
@@ -32,6 +33,9 @@ void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
     UNROLLED_FOR(i, 4u) {
         uint bin = item_bins[first_item + i];
         uvec2 weight = item_weights[first_item + i];
+        if (WEIGHTED == 0) {
+            weight = uvec2(row * push.row_stride + index + i, 0u);
+        }
         if (bin >= IGNORED) {
             // Spread out, so that they make no long run.
             bin = (index + i) % push.bins;

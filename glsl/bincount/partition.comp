@@ -147,7 +147,7 @@ void store_runs() {
 }
 
 void main() {
-    Share share = own_share(given_len(), TILE);
+    Share share = own_share(given_terms(), TILE);
     if (share.row >= push.rows) {
         return;
     }

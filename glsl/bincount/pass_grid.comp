@@ -17,7 +17,7 @@ layout(push_constant) uniform Push {
 #include "sharing.glsl"
 
 void main() {
-    uint tiles = ceil_div(longest_row(given_len()), push.tile);
+    uint tiles = ceil_div(longest_row(given_terms()), push.tile);
     uint per_row = ceil_div(tiles, tiles_each(tiles)) + min(tiles, 1u) * push.extra;
     write_grid(0u, per_row * push.rows);
 }

@@ -74,7 +74,7 @@ uint bucket_at(uint row, uint place) {
 }
 
 void main() {
-    uint tiles = ceil_div(longest_row(given_len()), TILE);
+    uint tiles = ceil_div(longest_row(given_terms()), TILE);
     uint each = tiles_each(tiles);
     uint cuts = BUCKETS + ceil_div(tiles, each);
     uint row = workgroup_index() / cuts;

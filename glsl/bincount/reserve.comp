@@ -34,7 +34,7 @@ void reserve(uint row) {
 }
 
 void main() {
-    Share share = own_share(given_len(), TILE);
+    Share share = own_share(given_terms(), TILE);
     if (share.row >= push.rows) {
         return;
     }

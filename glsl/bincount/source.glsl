@@ -1,9 +1,12 @@
 // A tile of values, and of weights if WEIGHTED, from one row of the input.
 // An invocation's items are runs of four neighbours.
 
+#include "../tile/halves.glsl"
+
 layout(binding = 0) readonly buffer Values { uint values[]; };
 layout(binding = 0) readonly buffer ValueQuads { uvec4 value_quads[]; };
 layout(binding = 1) readonly buffer Weights { uint weights[]; };
+layout(binding = 1) readonly buffer WeightTwos { uvec2 weight_twos[]; };
 layout(binding = 1) readonly buffer WeightQuads { uvec4 weight_quads[]; };
 
 uvec2 item_weights[ITEMS];
@@ -13,25 +16,40 @@ uint index_of(uint tile, uint item) {
     return tile * TILE + 4u * (item / 4u * WORKGROUP + gl_LocalInvocationIndex) + item % 4u;
 }
 
-void load_tile(uint row, uint tile, uint len) {
-    uint values_at = push.values_at + row * push.row_stride;
-    uint weights_at = push.weights_at + row * push.row_stride * STORED_WORDS;
-    if (tile < len / TILE && values_at % 4u == 0u && (WEIGHTED == 0 || weights_at % 4u == 0u)) {
-        UNROLLED_FOR(quad, QUADS) {
-            uint index = index_of(tile, 4u * quad);
-            uvec4 four = value_quads[(values_at + index) / 4u];
-            UNROLLED_FOR(i, 4u) {
-                item_bins[4u * quad + i] = bin_of(four[i]);
-            }
-#if WEIGHTED
-            UNROLLED_FOR(part, STORED_WORDS) {
-                uvec4 words = weight_quads[(weights_at + index * STORED_WORDS) / 4u + part];
-                UNROLLED_FOR(i, STORED_PER_QUAD) {
-                    item_weights[4u * quad + 2u * part + i] = number_in(words, i);
-                }
-            }
-#endif
+void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
+    UNROLLED_FOR(quad, QUADS) {
+        uint index = index_of(tile, 4u * quad);
+        uvec4 four = value_quads[(values_at + index) / 4u];
+        UNROLLED_FOR(i, 4u) {
+            item_bins[4u * quad + i] = bin_among(push.bins, four[i]);
         }
+#if WEIGHTED
+        UNROLLED_FOR(part, NUMBER_WORDS) {
+            uint at = (weights_at + index * NUMBER_WORDS) / 4u + part;
+            uvec4 words = HALVES ? weight_twos[at].xxyy : weight_quads[at];
+            UNROLLED_FOR(i, NUMBERS_PER_QUAD) {
+                item_weights[4u * quad + 2u * part + i] =
+                    HALVES ? uvec2(widened(words[i], i), 0u) : number_in(words, i);
+            }
+        }
+#endif
+    }
+}
+
+// A value without a bin counts as ignored only for its first weight.
+uint bin_of_term(uint term) {
+    uint bin = bin_among(push.bins / WIDTH, values[push.values_at + term / WIDTH]);
+    uint column = term % WIDTH;
+    return bin != IGNORED ? bin * WIDTH + column : column == 0u ? IGNORED : ABSENT;
+}
+
+void load_tile(uint row, uint tile, uint len) {
+    uint first = row * push.row_stride;
+    uint values_at = push.values_at + first;
+    uint weights_at = push.weights_at + first * NUMBER_WORDS;
+    bool aligned = values_at % 4u == 0u && (WEIGHTED == 0 || weights_at % 4u == 0u);
+    if (WIDTH == 1u && tile < len / TILE && aligned) {
+        load_aligned_tile(values_at, weights_at, tile);
         return;
     }
     UNROLLED_FOR(item, ITEMS) {
@@ -39,10 +57,11 @@ void load_tile(uint row, uint tile, uint len) {
         item_bins[item] = ABSENT;
         item_weights[item] = uvec2(0u);
         if (index < len) {
-            item_bins[item] = bin_of(values[values_at + index]);
+            item_bins[item] = bin_of_term(first + index);
 #if WEIGHTED
-            UNROLLED_FOR(word, STORED_WORDS) {
-                item_weights[item][word] = weights[weights_at + index * STORED_WORDS + word];
+            UNROLLED_FOR(word, NUMBER_WORDS) {
+                uint at = weights_at + index * NUMBER_WORDS + word;
+                item_weights[item][word] = STORED_WORD(weights, at);
             }
 #endif
         }

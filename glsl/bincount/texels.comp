@@ -29,7 +29,7 @@ layout(push_constant) uniform Push {
 #endif
 
 uint bin_at(uvec2 place) {
-    return bin_of(floatBitsToUint(VKP_LOAD(fetch(place), push.origin + place)));
+    return bin_among(push.bins, floatBitsToUint(VKP_LOAD(fetch(place), push.origin + place)));
 }
 
 void load_tile(uint row, uint tile, uint len) {

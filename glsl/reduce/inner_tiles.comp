@@ -7,19 +7,22 @@
 layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
-    uint source_at, offsets_at;
+    uint source_at, offsets_at, row_len;
     uint params[16];
 } push;
 #include "source.glsl"
 #include "store_partials.glsl"
 
-// Each probe waits for memory, so the first few interpolate. As in segments.rs.
+// Each probe waits for memory, so the first few interpolate.
 const uint GUESSES = 4u;
 
 shared bool is_inner;
 
 // Looks for an offset inside the tile, between one that is before it and one that is after it.
 bool within_one_segment(uint begin, uint end) {
+    if (push.row_len != 0u) {
+        return begin / push.row_len == (end - 1u) / push.row_len;
+    }
     uint low = 0u, high = plan.segments;
     uint before = plan.begin, after = plan.end;
     for (uint probe = 0u; high - low > 1u; ++probe) {

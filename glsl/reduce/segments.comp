@@ -9,7 +9,7 @@ layout(binding = 2) readonly buffer Partials { Result partials[]; };
 layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
-    uint source_at, target_at, offsets_at, source_len;
+    uint source_at, target_at, offsets_at, source_len, row_len;
     uint params[16];
 } push;
 #include "source.glsl"
@@ -18,6 +18,9 @@ layout(push_constant) uniform Push {
 
 // Bad offsets give a range that is still within the source.
 uvec2 range_of(uint segment) {
+    if (push.row_len != 0u) {
+        return min(uvec2(segment, segment + 1u) * push.row_len, plan.end);
+    }
     uint end = min(offsets[push.offsets_at + segment + 1u], push.source_len);
     return uvec2(min(offsets[push.offsets_at + segment], end), end);
 }
@@ -56,6 +59,12 @@ void reduce_segment(Seat seat) {
     }
     if (seat.member == 0u && seat.segment != NO_SEGMENT) {
         UNROLLED_FOR(channel, CHANNELS) {
+#ifndef VKP_CUSTOM
+            // In a row an index counts from its start.
+            if (FINDS_INDEX && totals[channel].z != ~0u) {
+                totals[channel].z -= seat.segment * push.row_len;
+            }
+#endif
             store_result(seat.segment, channel, totals[channel], range.y - range.x);
         }
     }

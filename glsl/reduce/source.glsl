@@ -2,6 +2,8 @@
 // fold_tile adds one invocation's share of the elements from begin to end to its sums. The whole
 // workgroup calls it. fold_ragged does the same for a team, and a range that starts anywhere.
 
+#include "../tile/halves.glsl"
+
 // For a custom operator: the runs of neighbouring elements that an invocation loads from a tile.
 layout(constant_id = 17) const uint BANDS = 1;
 
@@ -48,12 +50,14 @@ void fold_tile(uint begin, uint end) {
 
 #else
 
-// In words: from one element to the next, and from its start to the field that is reduced.
+// A unit is a word, or a half where the numbers are stored as halves.
+const uint UNITS_PER_QUAD = HALVES ? 8u : 4u;
+// In units: from one element to the next, and from its start to the field that is reduced.
 layout(constant_id = 14) const uint STRIDE = 1;
 layout(constant_id = 15) const uint FIELD = 0;
 // Whether whole elements, with no other fields, fill a quad of four words.
 layout(constant_id = 16) const bool PACKED = false;
-const uint ELEMENTS_PER_QUAD = PACKED ? 4u / STRIDE : 1u;
+const uint ELEMENTS_PER_QUAD = PACKED ? UNITS_PER_QUAD / STRIDE : 1u;
 // The loads that an invocation keeps in flight.
 const uint BATCH = 4u;
 
@@ -62,18 +66,20 @@ layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
 
 void fold_element(uint index) {
     UNROLLED_FOR(channel, CHANNELS) {
-        uint word = push.source_at + index * STRIDE + FIELD + channel * STORED_WORDS;
-        uvec2 number = uvec2(source[word], 0u);
+        uint unit = push.source_at + index * STRIDE + FIELD + channel * NUMBER_WORDS;
+        uvec2 number = uvec2(STORED_WORD(source, unit), 0u);
         if (WIDE) {
-            number.y = source[word + 1u];
+            number.y = source[unit + 1u];
         }
         sums[channel] = combine(sums[channel], load(number, index));
     }
 }
 
 void fold_quad(uvec4 quad, uint index) {
-    UNROLLED_FOR(place, STORED_PER_QUAD) {
-        Result next = load(number_in(quad, place), index + place / CHANNELS);
+    UNROLLED_FOR(place, UNITS_PER_QUAD / NUMBER_WORDS) {
+        uvec2 number = HALVES ? uvec2(widened(quad[place / 2u], place), 0u)
+                              : number_in(quad, place % 4u);
+        Result next = load(number, index + place / CHANNELS);
         sums[place % CHANNELS] = combine(sums[place % CHANNELS], next);
     }
 }
@@ -82,11 +88,12 @@ void fold_quad(uvec4 quad, uint index) {
 void fold_tile(uint begin, uint end) {
     uint index = begin + gl_LocalInvocationIndex * ELEMENTS_PER_QUAD;
     uint step = WORKGROUP * ELEMENTS_PER_QUAD;
-    if (PACKED && (push.source_at + begin * STRIDE) % 4u == 0u) {
+    if (PACKED && (push.source_at + begin * STRIDE) % UNITS_PER_QUAD == 0u) {
         for (; index + (BATCH - 1u) * step + ELEMENTS_PER_QUAD <= end; index += BATCH * step) {
             uvec4 quads[BATCH];
             UNROLLED_FOR(i, BATCH) {
-                quads[i] = source_quads[(push.source_at + index * STRIDE) / 4u + i * WORKGROUP];
+                uint unit = push.source_at + index * STRIDE;
+                quads[i] = source_quads[unit / UNITS_PER_QUAD + i * WORKGROUP];
             }
             UNROLLED_FOR(i, BATCH) {
                 fold_quad(quads[i], index + i * step);
@@ -103,11 +110,16 @@ void fold_tile(uint begin, uint end) {
 }
 
 uvec4 load_quad(uint index) {
-    uint word = push.source_at + index * STRIDE;
-    if (push.source_at % 4u == 0u) {
-        return source_quads[word / 4u];
+    uint unit = push.source_at + index * STRIDE;
+    if (push.source_at % UNITS_PER_QUAD == 0u) {
+        return source_quads[unit / UNITS_PER_QUAD];
     }
-    return uvec4(source[word], source[word + 1u], source[word + 2u], source[word + 3u]);
+    uint word = HALVES ? unit / 2u : unit;
+    uvec4 quad = uvec4(source[word], source[word + 1u], source[word + 2u], source[word + 3u]);
+    if (HALVES && unit % 2u != 0u) {
+        quad = quad >> 16u | uvec4(quad.yzw, source[word + 4u]) << 16u;
+    }
+    return quad;
 }
 
 // Quads count from the start of the slice, so that its alignment never shows in a sum.

@@ -14,12 +14,13 @@ layout(constant_id = 2) const bool EXCLUSIVE = false;
 #ifdef VKP_CUSTOM
 const uint TILE = WORKGROUP * ROWS;
 #else
-const uint TILE = WORKGROUP * ROWS * STORED_PER_QUAD;
+const uint TILE = WORKGROUP * ROWS * NUMBERS_PER_QUAD;
 #endif
 
 layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
-    uint source_at, target_at;
+    uint source_at, target_at, total_at;
+    uint writes_total;
     uint params[16];
 } push;
 #include "vkprim/given_len.glsl"

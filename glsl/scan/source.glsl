@@ -28,9 +28,9 @@ Result tile_total(uint tile) {
 layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
 
-// The four words from `word`, a multiple of four, with zeros from `end` on.
+// The four words from `word`, a multiple of four, with the identity from `end` on.
 uvec4 load_quad(uint word, uint end) {
-    uvec4 quad = uvec4(0u);
+    uvec4 quad = WIDE ? finish(identity()).xyxy : finish(identity()).xxxx;
     UNROLLED_FOR(i, 4u) {
         if (word + i < end) {
             quad[i] = source[push.source_at + word + i];
@@ -41,7 +41,7 @@ uvec4 load_quad(uint word, uint end) {
 
 Result quad_total(uvec4 quad) {
     Result sum = load(number_in(quad, 0u));
-    UNROLLED_FOR(place, STORED_PER_QUAD - 1u) {
+    UNROLLED_FOR(place, NUMBERS_PER_QUAD - 1u) {
         sum = combine(sum, load(number_in(quad, place + 1u)));
     }
     return sum;

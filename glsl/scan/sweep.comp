@@ -1,19 +1,24 @@
 // A scan in one pass, for operators whose result does not depend on the grouping.
-// Reads: source, status (cleared by prepare). Writes: target, status.
+// Reads: source, status (cleared by prepare). Writes: target, total, status.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
 #include "common.glsl"
 #include "source.glsl"
 #include "tile_builtin.glsl"
+#include "total.glsl"
 #include "../tile/look_back.glsl"
 
 void main() {
     uint len = given_len();
     uint tile = take_tile();
-    if (tile >= ceil_div(len, TILE)) {
+    if (tile >= tile_count(len)) {
         return;
     }
     load_tile(tile, len);
-    Result total = scan_tile();
-    store_tile(tile, len, look_back(tile, total));
+    Result own = scan_tile();
+    Result before = look_back(tile, own);
+    store_tile(tile, len, before);
+    if (stores_total(tile, len)) {
+        store_total(combine(before, own));
+    }
 }

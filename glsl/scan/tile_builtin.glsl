@@ -1,6 +1,5 @@
 // One tile of a scan with a built-in operator, held in registers.
 // Each subgroup has a stretch of ROWS rows, with a quad per lane, so that accesses coalesce.
-// Elements past the end read as zeros, which spoil only the last tile's total; nothing uses that.
 #include "../tile/lanes.glsl"
 
 layout(binding = 1) writeonly buffer Target { uint target[]; };
@@ -25,7 +24,7 @@ void load_tile(uint tile, uint len) {
         }
     } else {
         UNROLLED_FOR(row, ROWS) {
-            quads[row] = load_quad(4u * quad_of(tile, row), len * STORED_WORDS);
+            quads[row] = load_quad(4u * quad_of(tile, row), len * NUMBER_WORDS);
         }
     }
 }
@@ -36,7 +35,7 @@ Result scan_tile() {
     UNROLLED_FOR(row, ROWS) {
         Result row_total;
         Result sum = combine(carry, subgroup_exclusive(quad_total(quads[row]), row_total));
-        UNROLLED_FOR(place, STORED_PER_QUAD) {
+        UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
             Result next = combine(sum, load(number_in(quads[row], place)));
             set_number(quads[row], place, EXCLUSIVE ? sum : next);
             sum = next;
@@ -51,7 +50,7 @@ Result scan_tile() {
 void store_tile(uint tile, uint len, Result before_tile) {
     Result before = combine(before_tile, before_stretch);
     UNROLLED_FOR(row, ROWS) {
-        UNROLLED_FOR(place, STORED_PER_QUAD) {
+        UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
             set_number(quads[row], place, finish(combine(before, number_in(quads[row], place))));
         }
     }
@@ -63,7 +62,7 @@ void store_tile(uint tile, uint len, Result before_tile) {
         UNROLLED_FOR(row, ROWS) {
             UNROLLED_FOR(i, 4u) {
                 uint word = 4u * quad_of(tile, row) + i;
-                if (word < len * STORED_WORDS) {
+                if (word < len * NUMBER_WORDS) {
                     target[push.target_at + word] = quads[row][i];
                 }
             }

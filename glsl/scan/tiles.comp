@@ -1,5 +1,5 @@
 // The last step of reduce-then-scan, and the only one for a single tile.
-// Reads: source, prefixes (from spine). Writes: target, which may be the source.
+// Reads: source, prefixes (from spine). Writes: target, which may be the source; total.
 #version 450
 #include "common.glsl"
 #include "source.glsl"
@@ -11,13 +11,14 @@ layout(constant_id = 3) const bool STAGED = false;
 #else
 #include "tile_builtin.glsl"
 #endif
+#include "total.glsl"
 
 layout(binding = 3) readonly buffer Prefixes { Result prefixes[]; };
 
 void main() {
     uint tile = workgroup_index();
     uint len = given_len();
-    if (tile >= ceil_div(len, TILE)) {
+    if (tile >= tile_count(len)) {
         return;
     }
     Result before = identity();
@@ -25,6 +26,9 @@ void main() {
         before = prefixes[tile - 1u];
     }
     load_tile(tile, len);
-    scan_tile();
+    Result own = scan_tile();
     store_tile(tile, len, before);
+    if (stores_total(tile, len)) {
+        store_total(combine(before, own));
+    }
 }

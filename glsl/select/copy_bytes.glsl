@@ -23,7 +23,7 @@ void store(uint word, uint bits, uint mask) {
     }
 }
 
-void copy_elements(uint first, uint count) {
+void copy_elements(uint first, uint from, uint count) {
     uint start = push.target_lead + first * SIZE;
     uint end = start + count * SIZE;
     if (count == 0u) {
@@ -35,7 +35,7 @@ void copy_elements(uint first, uint count) {
         UNROLLED_FOR(part, 4u) {
             uint at = 4u * word + part;
             uint own = at >= start && at < end ? 0xFFu << (8u * part) : 0u;
-            bits |= fetch(clamp(at, start, end - 1u) - start) << (8u * part) & own;
+            bits |= fetch(from * SIZE + clamp(at, start, end - 1u) - start) << (8u * part) & own;
             mask |= own;
         }
         store(word, bits, mask);

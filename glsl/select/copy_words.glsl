@@ -15,13 +15,15 @@ uint fetch(uint word) {
     return source[push.source_at + index * SIZE + word % SIZE];
 }
 
+// Entries from number `from` on go to the target from element `first` on.
 // An invocation per word, so that accesses coalesce for elements of any size.
-void copy_elements(uint first, uint count) {
+void copy_elements(uint first, uint from, uint count) {
     uint words = count * SIZE;
     for (uint word = gl_LocalInvocationIndex; word < words; word += BATCH * WORKGROUP) {
         uint moved[BATCH];
         UNROLLED_FOR(i, BATCH) {
-            moved[i] = word + i * WORKGROUP < words ? fetch(word + i * WORKGROUP) : 0u;
+            uint at = word + i * WORKGROUP;
+            moved[i] = at < words ? fetch(from * SIZE + at) : 0u;
         }
         UNROLLED_FOR(i, BATCH) {
             if (word + i * WORKGROUP < words) {

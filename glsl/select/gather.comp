@@ -34,5 +34,5 @@ void main() {
         indices[i] = order[push.order_at + first + i];
     }
     barrier();
-    copy_elements(first, count);
+    copy_elements(first, 0u, count);
 }

@@ -22,5 +22,5 @@ void main() {
         load_keys(tile);
     }
     load_values(tile);
-    store_tile(tile);
+    store_tile(tile.first);
 }

@@ -7,7 +7,7 @@
 #endif
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
-layout(binding = 1) writeonly buffer TargetKeys { Key target_keys[]; };
+layout(binding = 1) buffer TargetKeys { Key target_keys[]; };
 layout(binding = 2) readonly buffer SourceValues { Value source_values[]; };
 layout(binding = 3) writeonly buffer TargetValues { Value target_values[]; };
 

@@ -11,8 +11,8 @@ layout(constant_id = 2) const uint PASSES = 4;
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Status { uint status[]; };
-layout(binding = 3) readonly buffer Leading { Key leading[]; };
-layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at; uint leading_at; } push;
+layout(binding = 3) readonly buffer Leading { Key leading_keys[]; };
+layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at, leading_keys_at; } push;
 
 #include "locate.glsl"
 #include "visit.glsl"
@@ -105,7 +105,7 @@ void main() {
     uint tiles = tile_count();
     uint workgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z;
     if (!SEGMENTED) {
-        first = compared(encode_key(leading[push.leading_at], push.encoding));
+        first = compared(encode_key(STORED_KEY(leading_keys, push.leading_keys_at), push.encoding));
     }
     for (uint index = vkp_thread; index < PASSES * RADIX; index += WORKGROUP) {
         histograms[index] = 0u;

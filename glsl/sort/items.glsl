@@ -19,7 +19,7 @@ struct VkpItem {
 };
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
-layout(binding = 1) writeonly buffer TargetKeys { Key target_keys[]; };
+layout(binding = 1) buffer TargetKeys { Key target_keys[]; };
 layout(binding = 2) buffer Values { uint values[]; };
 layout(binding = 4) coherent buffer FirstSide { VkpItem first_side[]; };
 layout(binding = 5) coherent buffer SecondSide { VkpItem second_side[]; };
@@ -42,28 +42,22 @@ layout(push_constant) uniform Push {
     uint given_at;
     uint gives_values;
     uint writes_keys;
+    // Longer segments are left to the merge sort.
+    uint longest;
 } push;
 
 // The first word of the state.
 #define sort_len (push.gives_values != 0u ? spare[0] : given[push.given_at])
 
-#ifdef VKP_CUSTOM
-#define encode_key(key, encoding) (key)
-#define decode_key(key, encoding) (key)
+#include "compare.glsl"
+
 bool vkp_sort_less(VkpItem a, VkpItem b) {
-    bool descending = push.encoding.y != 0u;
-    return less(descending ? b.key : a.key, descending ? a.key : b.key);
+    return goes_before(a.key, b.key);
 }
-#else
-bool vkp_sort_less(VkpItem a, VkpItem b) {
-    Key mask = key_mask(push.bit_range);
-    return key_less(compared(a.key) & mask, compared(b.key) & mask);
-}
-#endif
 
 // Makes element `index` an item of the first side.
 void vkp_take(uint index) {
-    Key key = source_keys[push.source_keys_at + index];
+    Key key = STORED_KEY(source_keys, push.source_keys_at + index);
     first_side[index] = VkpItem(encode_key(key, push.encoding), index);
     if (!VKP_MAKES_INDICES && push.gives_values == 0u) {
         UNROLLED_FOR(word, VKP_VALUE_WORDS) {
@@ -76,7 +70,7 @@ void vkp_take(uint index) {
 // Makes `item` element `index` of the result. A grade's indices count from `origin`.
 void vkp_give(VkpItem item, uint index, uint origin) {
     if (push.writes_keys != 0u) {
-        target_keys[push.target_keys_at + index] = decode_key(item.key, push.encoding);
+        STORE_KEY(target_keys, push.target_keys_at + index, decode_key(item.key, push.encoding));
     }
     if (VKP_MAKES_INDICES) {
         values[push.values_at + index] = item.index - (push.absolute != 0u ? 0u : origin);

@@ -8,9 +8,9 @@
     uvec2 bit_range; \
     uvec3 encoding;
 
-#ifndef VKP_CUSTOM
-#include "vkprim/key.glsl"
+#include "../tile/keys.glsl"
 
+#ifndef VKP_CUSTOM
 // Whether the caller gave a range. Without one, keys pay nothing for it.
 layout(constant_id = 8) const bool RANGED = false;
 

@@ -10,7 +10,7 @@ void main() {
         return;
     }
     uvec2 bounds = segment_bounds(workgroup_index());
-    if (bounds.y <= bounds.x) {
+    if (bounds.y <= bounds.x || bounds.y - bounds.x > push.longest) {
         return;
     }
     for (uint index = bounds.x + vkp_thread; index < bounds.y; index += WORKGROUP) {

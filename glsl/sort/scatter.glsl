@@ -28,7 +28,9 @@ void store_runs(Tile tile, Digit digit, bool packs) {
     UNROLLED_FOR(row, KEYS) {
         keys[row] = staged_key(element_of(row));
         targets[row] = run_offsets[digit_of(keys[row], digit)] + element_of(row);
-        if (is_real(row) && stores_keys(packs)) {
+        if (is_real(row) && stores_keys(packs) && HALF_KEYS) {
+            store_half(targets[row], element_of(row), digit);
+        } else if (is_real(row) && stores_keys(packs)) {
             store_key(targets[row], keys[row]);
         }
     }

@@ -11,6 +11,8 @@ layout(push_constant) uniform Push {
     uint len;
     uint list_at;
     uint row_len;
+    // Only this many of each segment are written. Rows that are cut short follow without gaps.
+    uint keep;
 } push;
 
 #include "vkprim/given_len.glsl"
@@ -26,4 +28,9 @@ uvec2 short_segment(uint segment, uint len) {
     }
     uint first = segment * push.row_len;
     return uvec2(first, min(len - first, push.row_len));
+}
+
+// Where the result goes of a segment that starts at `first`.
+uint target_of(uint segment, uint first) {
+    return LISTED ? first : segment * min(push.row_len, push.keep);
 }

@@ -12,5 +12,7 @@ void main() {
     if (workgroup_index() < short_segments(len)) {
         uvec2 range = short_segment(workgroup_index(), len);
         sort_whole_tile(Tile(range.x, range.y, 0u, 0u));
+        real_keys = min(range.y, push.keep);
+        store_tile(target_of(workgroup_index(), range.x));
     }
 }

@@ -10,7 +10,7 @@ bool is_bare(Tile tile) {
 }
 
 Key load_key(uint index) {
-    return encode_key(source_keys[push.source_keys_at + index], push.encoding);
+    return encode_key(STORED_KEY(source_keys, push.source_keys_at + index), push.encoding);
 }
 
 // The index of a row's element in a source where the tile starts at `first`. Padding repeats the
@@ -26,14 +26,14 @@ void load_keys(Tile tile) {
     uint first = push.source_keys_at + tile.first;
     if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {
-            keys[row] = source_keys[index_in(first, row, true)];
+            keys[row] = STORED_KEY(source_keys, index_in(first, row, true));
         }
         UNROLLED_FOR(row, KEYS) {
             keys[row] = encode_key(keys[row], push.encoding);
         }
     } else {
         UNROLLED_FOR(row, KEYS) {
-            keys[row] = source_keys[index_in(first, row, false)];
+            keys[row] = STORED_KEY(source_keys, index_in(first, row, false));
         }
         UNROLLED_FOR(row, KEYS) {
             Key key = encode_key(keys[row], push.encoding);
@@ -52,6 +52,18 @@ void store_key(uint index, Key encoded) {
         key &= (push.flags & UNPACK) != 0u ? (1u << push.index_bits) - 1u : ~0u;
     }
     target_keys[push.target_keys_at + index] = key;
+}
+
+// In place of `store_key`, for the staged key at `place`. Its neighbours go beside it if they have
+// the same digit.
+void store_half(uint index, uint place, Digit digit) {
+    Key before = staged_key(max(place, 1u) - 1u);
+    Key own = staged_key(place);
+    Key next = staged_key(min(place + 1u, TILE - 1u));
+    bool follows = place > 0u && digit_of(before, digit) == digit_of(own, digit);
+    bool leads = place + 1u < real_keys && digit_of(next, digit) == digit_of(own, digit);
+    STORE_KEY_OF_RUN(target_keys, push.target_keys_at + index, decode_key(own, push.encoding),
+                     follows, leads, decode_key(next, push.encoding));
 }
 
 void load_values(Tile tile) {
@@ -87,14 +99,20 @@ void pack(uint row, Key encoded, Digit digit) {
     values[row] |= key_bits_from(compared(encoded), shift) << push.index_bits;
 }
 
-// Writes `keys` and `values` in the order that they have.
-void store_tile(Tile tile) {
+// Writes the real `keys` and `values` in the order that they have. Needs `staging` free.
+void store_tile(uint first) {
+    if (HALF_KEYS) {
+        stage_in_order();
+        barrier();
+    }
     UNROLLED_FOR(row, KEYS) {
         if (is_real(row)) {
-            if (stores_keys(false)) {
-                store_key(tile.first + element_of(row), keys[row]);
+            if (stores_keys(false) && HALF_KEYS) {
+                store_half(first + element_of(row), element_of(row), Digit(0u, 0u));
+            } else if (stores_keys(false)) {
+                store_key(first + element_of(row), keys[row]);
             }
-            store_value(tile.first + element_of(row), row);
+            store_value(first + element_of(row), row);
         }
     }
 }

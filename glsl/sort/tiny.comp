@@ -36,7 +36,7 @@ void load_segments(uint first, uint len) {
     }
     UNROLLED_FOR(row, ROWS) {
         uint index = ranges[row].x + min(element, ranges[row].y - 1u);
-        keys[row] = source_keys[push.source_keys_at + index];
+        keys[row] = STORED_KEY(source_keys, push.source_keys_at + index);
         values[row] = Value((push.flags & ABSOLUTE) != 0u ? index : element);
 #if VALUE_WORDS > 0
         if ((push.flags & MAKE_INDICES) == 0u) {
@@ -92,9 +92,12 @@ void main() {
     }
     barrier();
     UNROLLED_FOR(row, ROWS) {
-        uint index = ranges[row].x + element;
+        uint index = target_of(first + slot_of(row) / GROUP, ranges[row].x) + element;
+        ranges[row].y = min(ranges[row].y, push.keep);
         if (element < ranges[row].y && (push.flags & DROP_KEYS) == 0u) {
-            target_keys[push.target_keys_at + index] = sorted_keys[slot_of(row)];
+            uint at = push.target_keys_at + index;
+            STORE_KEY_OF_RUN(target_keys, at, sorted_keys[slot_of(row)], element > 0u,
+                             element + 1u < ranges[row].y, sorted_keys[slot_of(row) + 1u]);
         }
 #if VALUE_WORDS > 0
         if (element < ranges[row].y) {

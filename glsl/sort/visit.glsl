@@ -12,11 +12,12 @@ void visit_tile(Tile tile) {
     uint at = push.source_keys_at + tile.first;
     if (tile.len == TILE) {
         UNROLLED_FOR(row, KEYS) {
-            visited[row] = source_keys[at + row * WORKGROUP + vkp_thread];
+            visited[row] = STORED_KEY(source_keys, at + row * WORKGROUP + vkp_thread);
         }
     } else {
         UNROLLED_FOR(row, KEYS) {
-            visited[row] = source_keys[at + min(row * WORKGROUP + vkp_thread, tile.len - 1u)];
+            uint element = min(row * WORKGROUP + vkp_thread, tile.len - 1u);
+            visited[row] = STORED_KEY(source_keys, at + element);
         }
     }
     UNROLLED_FOR(row, KEYS) {

@@ -2,7 +2,7 @@
 
 void on_digit_counts() {}
 
-// The source may be the target: all of the tile is read before any of it is written.
+// The source may be the target: all of the tile is read here, and left in `keys` and `values`.
 void sort_whole_tile(Tile tile) {
     load_keys(tile);
     load_values(tile);
@@ -15,5 +15,4 @@ void sort_whole_tile(Tile tile) {
         reorder_values();
         barrier();
     }
-    store_tile(tile);
 }

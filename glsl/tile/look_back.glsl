@@ -3,7 +3,14 @@
 //
 // Needs `Result tile_total(uint tile)`, which works out a whole tile's total from input that this
 // dispatch never writes.
+//
+// In rows and segments the result starts anew in some tiles, whose total then covers only what
+// follows that. The includer defines RESTARTS_IN(tile), which is asked just after tile_total(tile).
 #include "lanes.glsl"
+
+#ifndef RESTARTS_IN
+#define RESTARTS_IN(tile) false
+#endif
 
 // The predecessors that are polled at once.
 layout(constant_id = 20) const uint POLL = 32;
@@ -84,9 +91,9 @@ uint take_window(inout uint left, inout Result before, inout uint spins) {
     return state;
 }
 
-// Call it in workgroup-uniform control flow, with the same `total` in every invocation.
-Result look_back(uint tile, Result total) {
-    publish(tile, TOTAL, total);
+// Call it in workgroup-uniform control flow, with the same arguments in every invocation.
+Result look_back(uint tile, Result total, bool restarts) {
+    publish(tile, restarts ? PREFIX : TOTAL, total);
     Result before = identity();
     uint left = tile;
     uint spins = 0u;
@@ -99,8 +106,15 @@ Result look_back(uint tile, Result total) {
         barrier();
         if (state == MISSING) {
             before = combine(tile_total(--left), before);
+            left = RESTARTS_IN(left) ? 0u : left;
         }
     }
-    publish(tile, PREFIX, combine(before, total));
+    if (!restarts) {
+        publish(tile, PREFIX, combine(before, total));
+    }
     return before;
+}
+
+Result look_back(uint tile, Result total) {
+    return look_back(tile, total, false);
 }

@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
+use bytemuck::Pod;
+
 use super::bins::Bins;
 use super::clear::Clear;
 use super::input_order::InputOrder;
@@ -11,7 +13,7 @@ use super::pass::{Pass, Step};
 use super::{Bincount, Counts, Method, PER_BIN_WORKGROUP, Problem, TexelMap};
 use crate::device::ensure;
 use crate::record::{ScratchLayout, check_binding, check_max_len, check_workgroups};
-use crate::tile::{Format, Kind, Workspace};
+use crate::tile::{Format, Kind, Sealed, Workspace};
 use crate::{Device, Number, Operator, Result, Texel, Texture, TextureHistogramBuilder};
 
 /// `u32` or `i32`: a value that is its own bin.
@@ -19,6 +21,39 @@ pub trait BinIndex: Number {}
 
 impl BinIndex for u32 {}
 impl BinIndex for i32 {}
+
+/// A [`Number`], or a [`Half`](crate::Half), whose sums are `f32`.
+pub trait Weight: Pod + sealed::Weight {
+    /// What a bin holds.
+    type Sum: Number;
+}
+
+mod sealed {
+    pub trait Weight {
+        const WEIGHT: crate::tile::Format;
+    }
+}
+
+impl<N: Number> Weight for N {
+    type Sum = N;
+}
+
+impl<N: Number> sealed::Weight for N {
+    const WEIGHT: Format = N::FORMAT;
+}
+
+macro_rules! half_weights {
+    ($($half:ty),*) => {$(
+        impl Weight for $half {
+            type Sum = f32;
+        }
+
+        impl sealed::Weight for $half {
+            const WEIGHT: Format = f32::FORMAT.stored_as::<$half>();
+        }
+    )*};
+}
+half_weights!(crate::F16, crate::Bf16);
 
 /// How float weights are added. Both ways give the same bits on every run and every device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +81,7 @@ pub(crate) struct Options {
     pub(super) accumulate: bool,
     pub rows: u64,
     pub row_len: Option<u64>,
+    pub width: u64,
     weights: Option<Format>,
     summation: Summation,
     max_len: Option<u64>,
@@ -72,6 +108,7 @@ impl<V> BincountBuilder<V> {
             accumulate: false,
             rows: 1,
             row_len: None,
+            width: 1,
             weights: None,
             summation,
             max_len: None,
@@ -80,9 +117,18 @@ impl<V> BincountBuilder<V> {
     }
 
     /// Adds a weight for each value in place of one. Integers wrap. No type needs a device feature.
-    pub fn weights<W: Number>(self) -> BincountBuilder<V, W> {
-        let options = Options { weights: Some(W::FORMAT), ..self.options };
+    pub fn weights<W: Weight>(self) -> BincountBuilder<V, W> {
+        let options = Options { weights: Some(W::WEIGHT), ..self.options };
         BincountBuilder { options, types: PhantomData }
+    }
+}
+
+impl<V, W: Weight> BincountBuilder<V, W> {
+    /// Gives each value a row of this many weights, and each bin a row of as many sums, as
+    /// PyTorch's `index_add` does. Lengths still count values.
+    pub fn width(mut self, width: u64) -> Self {
+        self.options.width = width;
+        self
     }
 }
 
@@ -164,7 +210,7 @@ impl<V, W> BincountBuilder<V, W> {
             }
         };
         Ok(Bincount {
-            clear: Clear::new(device, 8 * u64::from(problem.all_bins()))?,
+            clear: Clear::new(device, 8 * u64::from(problem.outputs()))?,
             unwanted_count: layout.region("the ignored values", 4)?,
             method: method.into(),
             problem,
@@ -183,24 +229,33 @@ impl Options {
         let rows = row_len.map_or(self.rows, |len| capacity.div_ceil(len).max(1));
         let range = bins.check()?;
         ensure!(rows > 0, InvalidArgument, "there must be at least one row");
-        let format = self.weights.unwrap_or(Format { kind: Kind::Unsigned, wide: false });
-        let (all_bins, bytes) = (bins.count.saturating_mul(rows), format.sum_bytes().into());
+        let format = self.weights.unwrap_or(Format::UNUSED);
+        ensure!(self.width > 0, InvalidArgument, "a value must have at least one weight");
+        let all_bins = bins.count.saturating_mul(rows).saturating_mul(self.width);
+        let bytes = format.sum_bytes().into();
         check_binding(device, &format!("{all_bins} bins"), all_bins.saturating_mul(bytes))?;
         if format.is_float() {
             check_workgroups(device.limits(), all_bins.div_ceil(PER_BIN_WORKGROUP.into()))?;
         }
         let elements = self.max_len.map(|len| row_len.unwrap_or(len).saturating_mul(rows));
+        let elements = check_max_len(device, "bincount", elements, bytes * self.width)?;
+        let in_order = format.is_float() && self.summation == Summation::InputOrder;
+        let (terms_each, columns) =
+            if in_order { (1, self.width as u32) } else { (self.width as u32, 1) };
         Ok(Problem {
-            max_len: check_max_len(device, "bincount", elements, bytes)? / rows as u32,
-            bins: bins.count as u32,
+            max_len: elements / rows as u32 * terms_each,
+            bins: bins.count as u32 * terms_each,
             rows: rows as u32,
-            row_len: row_len.unwrap_or(0) as u32,
+            row_len: row_len.unwrap_or(0) as u32 * terms_each,
             capacity: capacity as u32,
             range,
             values: bins.values(),
             kind: format.kind as u32,
             wide: format.wide,
             weight_bytes: self.weights.map_or(0, |format| format.stored_bytes().into()),
+            storage: format.storage,
+            terms_each,
+            columns,
             accumulate,
         })
     }

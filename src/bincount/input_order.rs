@@ -1,11 +1,11 @@
 //! Sums of floats in the input's order: a stable sort by bin, then each run added in turn.
 
 use super::clear::Clear;
-use super::kernels::{
-    bincount_long_runs, bincount_ordered_grids, bincount_pairs, bincount_runs, bincount_short_runs,
-};
+use super::kernels::{bincount_ordered_grids, bincount_pairs, bincount_runs};
+use super::single_runs::SingleRuns;
 use super::stretches::Stretches;
-use super::{PER_BIN_WORKGROUP, Problem, Run};
+use super::wide_runs::{Sorted, WideRuns};
+use super::{Problem, Run};
 use crate::device::Parameters;
 use crate::record::{Growing, Region, ScratchLayout, check_workgroups, with_len};
 use crate::tile::Grids;
@@ -15,8 +15,6 @@ use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Len, Recorder, Result, 
 const WORKGROUP: u32 = 128;
 const QUADS: u32 = 2;
 const TILE: u32 = 4 * QUADS * WORKGROUP;
-/// Small, since one invocation does the adding. It must divide `CHUNK_QUADS` of `long_runs.comp`.
-const LONG_RUN_WORKGROUP: u32 = 64;
 
 #[derive(Debug)]
 pub(super) struct InputOrder {
@@ -24,8 +22,7 @@ pub(super) struct InputOrder {
     pairs: Kernel<bincount_pairs::Args>,
     sort: PairSort,
     find_runs: Kernel<bincount_runs::Args>,
-    short_runs: Kernel<bincount_short_runs::Args>,
-    long_runs: Kernel<bincount_long_runs::Args>,
+    adder: Adder,
     stretches: Stretches,
     /// For a device length: that of the tiles, then that of each stretch.
     grids: Grids,
@@ -35,6 +32,12 @@ pub(super) struct InputOrder {
     runs: Region,
     sort_scratch: Growing,
     problem: Problem,
+}
+
+#[derive(Debug)]
+enum Adder {
+    Single(SingleRuns),
+    Wide(WideRuns),
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +57,7 @@ macro_rules! with_sort {
 
 impl InputOrder {
     pub fn new(device: &Device, layout: &mut ScratchLayout, problem: Problem) -> Result<Self> {
-        let Problem { max_len, rows, kind, wide, values, accumulate, .. } = problem;
+        let Problem { max_len, rows, kind, wide, values, storage, .. } = problem;
         let (most, bins) = (u64::from(max_len) * u64::from(rows), problem.all_bins());
         let has_adds = !wide || device.features().contains(Features::FLOAT64);
         let (hardware, stretches) = device.tuned("bincount.ordered", most, |entry| {
@@ -63,8 +66,9 @@ impl InputOrder {
             let hardware = parameters.get("hardware", 1, 0, 1)? == 1 && has_adds;
             Ok((hardware, Stretches::new(&parameters)?))
         })?;
-        let (float64, float_words) = (wide && hardware, 1 + u32::from(wide));
-        let short_run = stretches.short_run;
+        // Rows of weights stay where they are, and their indices are sorted.
+        let weighted = problem.columns == 1;
+        let wide = wide && weighted;
         let workgroups = stretches.workgroups(0, max_len, rows).max(max_len.div_ceil(TILE) * rows);
         check_workgroups(device.limits(), workgroups.into())?;
 
@@ -73,16 +77,10 @@ impl InputOrder {
             false => PairSort::Narrow(sort.values().build(device)?),
             true => PairSort::Wide(sort.values().build(device)?),
         };
-        macro_rules! kernel {
-            ($name:ident { $($variant:tt)* }, { $($spec:tt)* }) => {{
-                let (variant, spec) = ($name::Variant { $($variant)* }, $name::Spec { $($spec)* });
-                Kernel::build(device, $name::shader(device, variant, spec)?)?
-            }};
-        }
         let (capacity, inner) = (problem.capacity, sort.clone());
         let elements = move |len: u64| u64::from(problem.lens(len as u32).1);
         let key_bytes = move |len| 4 * elements(len).next_multiple_of(4);
-        let term_bytes = move |len| problem.sum_bytes() * elements(len);
+        let term_bytes = move |len| if wide { 8 } else { 4 } * elements(len);
         let sorting = move |len| with_sort!(&inner, sort => sort.scratch_for(elements(len)));
         Ok(Self {
             keys: layout.growing("the sorted bins", capacity, key_bytes)?,
@@ -91,17 +89,17 @@ impl InputOrder {
             runs: layout.region("the bins' runs", 8 * u64::from(bins))?,
             sort_scratch: layout.nested_growing(capacity, sorting)?,
             grids: Grids::new(device, layout, (1 + stretches.count(max_len)).into())?,
-            find_grids: kernel!(bincount_ordered_grids {}, { workgroup: WORKGROUP }),
-            pairs: kernel!(bincount_pairs {}, {
-                workgroup: WORKGROUP, quads: QUADS, values, kind, wide
+            find_grids: kernel!(device, problem, bincount_ordered_grids {}, {
+                workgroup: WORKGROUP, width: 1
             }),
-            find_runs: kernel!(bincount_runs {}, { workgroup: WORKGROUP, quads: QUADS }),
-            short_runs: kernel!(bincount_short_runs { float_words, float64 }, {
-                workgroup: PER_BIN_WORKGROUP, accumulate, hardware, short_run
+            pairs: kernel!(device, problem, bincount_pairs { weighted }, {
+                workgroup: WORKGROUP, quads: QUADS, values, kind, wide, width: 1, storage: storage as u32
             }),
-            long_runs: kernel!(bincount_long_runs { float_words, float64 }, {
-                workgroup: LONG_RUN_WORKGROUP, accumulate: true, hardware, short_run
-            }),
+            find_runs: kernel!(device, problem, bincount_runs {}, { workgroup: WORKGROUP, quads: QUADS }),
+            adder: match weighted {
+                true => Adder::Single(SingleRuns::new(device, problem, hardware, stretches)?),
+                false => Adder::Wide(WideRuns::new(device, problem, hardware)?),
+            },
             sort,
             stretches,
             problem,
@@ -109,37 +107,32 @@ impl InputOrder {
     }
 
     pub fn cost(&self, len: u32, elements: u64) -> Cost {
-        let (bins, sum) = (u64::from(self.problem.all_bins()), self.problem.sum_bytes());
-        let sort = with_sort!(&self.sort, sort => sort.cost(elements));
-        // Packing reads and writes each pair, and adding reads each weight. Finding the runs reads
-        // each quad of keys and the key before it.
-        let quads = elements.div_ceil(4);
-        let own =
-            elements * (8 + self.problem.weight_bytes + 2 * sum) + (20 * quads).saturating_sub(4);
-        // Each tile may add to the ignored values. Each bin's run is cleared and read, and its two
-        // ends are written if it has any.
-        let (rows, stretches) = (self.problem.rows, self.stretches.count(len));
-        let runs = 16 * bins + 8 * bins.min(elements) + 4 * u64::from(len.div_ceil(TILE) * rows);
-        // A workgroup's invocations each read a key and its run, and one may add to the bin.
-        let looks = (0..stretches).map(|stretch| self.stretches.workgroups(stretch, len, rows));
-        let long =
-            looks.map(u64::from).sum::<u64>() * (12 * u64::from(LONG_RUN_WORKGROUP) + 2 * sum);
-        Cost {
-            dispatches: 4 + sort.dispatches + stretches,
-            data_bytes: own + sort.data_bytes,
-            status_bytes: runs + long + bins * self.problem.output_bytes() + sort.status_bytes,
-        }
+        let (bins, rows) = (u64::from(self.problem.all_bins()), self.problem.rows);
+        // Packing reads each value and writes its bin. Finding the runs reads each quad of keys and
+        // the key before it.
+        let data_bytes = 8 * elements + (20 * elements.div_ceil(4)).saturating_sub(4);
+        // Each tile may add to the ignored values. Each bin's run is cleared, and its two ends are
+        // written if it has any.
+        let status_bytes =
+            8 * (bins + bins.min(elements)) + 4 * u64::from(len.div_ceil(TILE) * rows);
+        Cost::total([
+            Cost { dispatches: 3, data_bytes, status_bytes },
+            with_sort!(&self.sort, sort => sort.cost(elements)),
+            match &self.adder {
+                Adder::Single(adder) => adder.cost(len, elements),
+                Adder::Wide(adder) => adder.cost(len, elements),
+            },
+        ])
     }
 
     pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
-        let Run { values, weights, output: target, ignored, row_stride, length, scratch, .. } = run;
+        let Run { values, weights, ignored, row_stride, length, scratch, .. } = run;
         let Problem { range, bins, rows, row_len, .. } = self.problem;
         let [keys, terms] = [self.keys, self.terms].map(|region| region.of(run.room));
         let [total, runs] = [self.total, self.runs].map(|region| region.of(scratch));
 
         clear.record(rec, runs)?;
-        let (stretches, span) = (self.stretches.count(length.capacity), self.stretches.span);
-        self.find_grids(rec, run, stretches)?;
+        self.find_grids(rec, run, self.stretches.count(length.capacity))?;
         let per_tile = self.grid(run, 0, length.capacity.div_ceil(TILE) * rows)?;
         if run.clears_ignored || length.on_device.is_some() {
             run.setup_barrier(rec);
@@ -167,27 +160,13 @@ impl InputOrder {
         }
         rec.dispatch(&self.find_runs, &bincount_runs::Args { keys, total, runs }, per_tile)?;
         rec.compute_barrier();
-
-        let bins = self.problem.all_bins();
-        let args = bincount_short_runs::Args { terms, runs, target, bins, zero: 0 };
-        rec.dispatch(&self.short_runs, &args, Grid::Linear(bins.div_ceil(PER_BIN_WORKGROUP)))?;
-        for stretch in 0..stretches {
-            let workgroups = self.stretches.workgroups(stretch, length.capacity, rows);
-            let args = bincount_long_runs::Args {
-                keys,
-                terms,
-                runs,
-                total,
-                target,
-                stretch,
-                stretches,
-                span,
-                zero: 0,
-            };
-            rec.compute_barrier();
-            rec.dispatch(&self.long_runs, &args, self.grid(run, 1 + stretch, workgroups)?)?;
+        let sorted = Sorted { keys, terms, runs, total };
+        match &self.adder {
+            Adder::Single(adder) => adder.record(rec, run, sorted, |stretch, workgroups| {
+                self.grid(run, 1 + stretch, workgroups)
+            }),
+            Adder::Wide(adder) => adder.record(rec, run, sorted),
         }
-        Ok(())
     }
 
     /// Writes all the grids of a device length. Those of the stretches that it does not reach are

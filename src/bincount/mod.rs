@@ -1,5 +1,13 @@
 //! Counts and deterministic sums by bin.
 
+/// Builds kernel `$name` in a variant, and with a `Spec`.
+macro_rules! kernel {
+    ($device:expr, $problem:expr, $name:ident { $($variant:tt)* }, { $($spec:tt)* }) => {{
+        let (variant, spec) = ($name::Variant { $($variant)* }, $name::Spec { $($spec)* });
+        Kernel::build($device, $problem.fit($name::shader($device, variant, spec)?))?
+    }};
+}
+
 mod bins;
 mod builder;
 mod clear;
@@ -8,10 +16,12 @@ mod order_free;
 mod partition;
 mod pass;
 mod sharing;
+mod single_runs;
 #[cfg(feature = "standalone")]
 pub(crate) mod slices;
 mod stretches;
 mod texture;
+mod wide_runs;
 
 mod kernels {
     include!(concat!(env!("OUT_DIR"), "/bincount.rs"));
@@ -20,7 +30,7 @@ mod kernels {
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub use builder::{BinIndex, BincountBuilder, Summation};
+pub use builder::{BinIndex, BincountBuilder, Summation, Weight};
 use bytemuck::Pod;
 use clear::Clear;
 use input_order::InputOrder;
@@ -30,8 +40,8 @@ pub use texture::{TexelMap, TextureHistogram, TextureHistogramBuilder};
 
 use crate::device::{Class, Subclasses, ensure, is_among};
 use crate::record::{GivenLen, Length, Region, Room};
-use crate::tile::{Call, Workspace};
-use crate::{Bytes, Cost, Len, Number, Recorder, Result, Scratch, Slice};
+use crate::tile::{Call, Storage, Workspace};
+use crate::{Bytes, Cost, Len, Recorder, Result, Scratch, Shader, Slice};
 
 pub(crate) const CLASSES: &[Class] =
     &[Class { name: "bincount", revision: 1, has: |rest| is_among(rest, SUBCLASSES) }];
@@ -106,6 +116,12 @@ struct Problem {
     wide: bool,
     /// As the caller stores one; 0 without weights.
     weight_bytes: u64,
+    storage: Storage,
+    /// A value has as many weights as one of these two says, and the other is 1. A pass takes them
+    /// as terms of their own, and the lengths and bins above then count those. Input order keeps
+    /// them together, as columns.
+    terms_each: u32,
+    columns: u32,
     accumulate: bool,
 }
 
@@ -139,19 +155,20 @@ impl<V: Pod> Bincount<V> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        self.run(rec, self.check(values, None, counts, ignored, len, scratch)?)
+        self.run(rec, self.check(values, None::<Slice<u32>>, counts, ignored, len, scratch)?)
     }
 }
 
-impl<V: Pod, W: Number> Bincount<V, W> {
-    /// As [`Bincount::record`], with a weight for each value.
+impl<V: Pod, W: Weight> Bincount<V, W> {
+    /// As [`Bincount::record`], with a weight for each value, or a [row](BincountBuilder::width) of
+    /// them.
     #[expect(clippy::too_many_arguments)]
     pub fn record_weighted(
         &self,
         rec: &mut Recorder,
         values: Slice<V>,
         weights: Slice<W>,
-        sums: Slice<W>,
+        sums: Slice<W::Sum>,
         ignored: Option<Slice<u32>>,
         len: Len,
         scratch: Bytes,
@@ -171,9 +188,9 @@ impl<V: Pod, W> Bincount<V, W> {
         self.workspace.scratch_for(len)
     }
 
-    /// The elements of the output: the bins of all rows.
+    /// The elements of the output: the bins of all rows, times the width.
     pub fn bins(&self) -> u64 {
-        self.problem.all_bins().into()
+        self.problem.outputs().into()
     }
 
     /// The cost for a host length, with the ignored values counted. Traffic to the bins counts as
@@ -200,31 +217,35 @@ impl<V: Pod, W> Bincount<V, W> {
         cost
     }
 
-    fn check<S: Pod>(
+    fn check<I: Pod, S: Pod>(
         &self,
         values: Slice<V>,
-        weights: Option<Slice<S>>,
+        weights: Option<Slice<I>>,
         output: Slice<S>,
         ignored: Option<Slice<u32>>,
         len: Len,
         scratch: Bytes,
     ) -> Result<Run> {
         // Rows of a given length are cut from one run of values.
-        let Problem { rows, row_len, capacity, .. } = self.problem;
+        let Problem { rows, row_len, capacity, terms_each, columns, .. } = self.problem;
+        let width = u64::from(terms_each * columns);
         let (rows, held) = (if row_len == 0 { rows.into() } else { 1 }, values.len());
-        let weights_held = weights.map_or(held, |weights| weights.len());
+        let weights_held = weights.map_or(held, |weights| weights.len() / width);
         ensure!(
             rows == 1 || (held.is_multiple_of(rows) && held == weights_held),
             InvalidArgument,
             "{held} values and {weights_held} weights do not each make {rows} rows of one length"
         );
         let (row, name) = (held / rows, if rows == 1 { "values" } else { "a row of values" });
-        let held = [(name, row), ("weights", weights_held / rows)];
+        let held = [
+            (name, row),
+            (if width == 1 { "weights" } else { "weights, in rows," }, weights_held / rows),
+        ];
         let (mut call, length) = self.workspace.call_with_length(scratch, len, capacity, &held)?;
         let used = (rows - 1) * row + u64::from(length.capacity);
         let values = call.reads("values", values, used)?;
-        let weights = call.reads("weights", weights.unwrap_or_default(), used)?;
-        let output = check_output(&mut call, output, self.problem.all_bins())?;
+        let weights = call.reads("weights", weights.unwrap_or_default(), used * width)?;
+        let output = check_output(&mut call, output, self.problem.outputs())?;
         let wanted = check_ignored(&mut call, ignored)?;
         let (longest, elements) = self.problem.lens(length.capacity);
         Ok(Run {
@@ -234,7 +255,7 @@ impl<V: Pod, W> Bincount<V, W> {
             ignored: wanted.unwrap_or(self.unwanted_count.of(call.scratch)),
             clears_ignored: wanted.is_some() && !self.problem.accumulate,
             // Rows too far apart for this cannot be bound, and the dispatch says so.
-            row_stride: if row_len == 0 { row as u32 } else { row_len },
+            row_stride: if row_len == 0 { (row as u32).wrapping_mul(terms_each) } else { row_len },
             length: Length { capacity: longest, ..length },
             elements,
             given: call.given(length),
@@ -271,11 +292,21 @@ impl<V: Pod, W> Bincount<V, W> {
 impl Problem {
     /// For the caller's `len`: the length of the longest row, and of all rows together.
     fn lens(&self, len: u32) -> (u32, u32) {
+        let len = len * self.terms_each;
         if self.row_len == 0 { (len, len * self.rows) } else { (len.min(self.row_len), len) }
     }
 
     fn all_bins(&self) -> u32 {
         self.bins * self.rows
+    }
+
+    fn outputs(&self) -> u32 {
+        self.all_bins() * self.columns
+    }
+
+    /// The kernel, with halves in its binding of the weights if they are stored so.
+    fn fit<A>(&self, shader: Shader<A>) -> Shader<A> {
+        shader.in_halves(self.storage != Storage::Whole, "weights")
     }
 
     /// Of a weight in scratch, and of a bin of the output.

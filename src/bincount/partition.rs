@@ -118,15 +118,35 @@ impl Partition {
         check_loops(device, u64::from(MAX_TILES_EACH * 32 * quads.max(PIECE_QUADS)))?;
 
         let bucket_bits = bucket_bins.ilog2();
-        let spec =
-            bincount_reserve::Spec { workgroup, quads, values, bucket_bits, buckets, kind, wide };
+        let (width, storage) = (problem.terms_each, problem.storage as u32);
+        let spec = bincount_reserve::Spec {
+            workgroup,
+            quads,
+            values,
+            bucket_bits,
+            buckets,
+            kind,
+            wide,
+            width,
+            storage,
+        };
         let reserve = bincount_reserve::shader(device, Default::default(), spec)?;
-        let spec =
-            bincount_partition::Spec { workgroup, quads, values, bucket_bits, buckets, kind, wide };
-        let partition = bincount_partition::shader(device, Default::default(), spec)?;
+        let spec = bincount_partition::Spec {
+            workgroup,
+            quads,
+            values,
+            bucket_bits,
+            buckets,
+            kind,
+            wide,
+            width,
+            storage,
+        };
+        let partition = problem.fit(bincount_partition::shader(device, Default::default(), spec)?);
         let pass = |step: Step| {
             let (quads, slots) = (PIECE_QUADS, bucket_bins);
             let spec = bincount_pieces::Spec {
+                width,
                 workgroup,
                 quads,
                 slots,

@@ -134,10 +134,15 @@ impl Pass {
             merge,
             kind,
             wide,
+            width: problem.terms_each,
+            storage: problem.storage as u32,
         };
         let variant = bincount_accumulate::Variant { step: step as u32 };
         Ok(Self {
-            kernel: Kernel::build(device, bincount_accumulate::shader(device, variant, spec)?)?,
+            kernel: Kernel::build(
+                device,
+                problem.fit(bincount_accumulate::shader(device, variant, spec)?),
+            )?,
             grid: SharingGrid::new(device, layout, problem, shape.sharing, shape.tile(), 0)?,
             shape,
             problem,

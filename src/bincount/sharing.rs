@@ -57,7 +57,8 @@ impl SharingGrid {
         tile: u32,
         extra: u32,
     ) -> Result<Self> {
-        let shader = bincount_pass_grid::shader(device, Default::default(), Default::default())?;
+        let spec = bincount_pass_grid::Spec { width: problem.terms_each };
+        let shader = bincount_pass_grid::shader(device, Default::default(), spec)?;
         let (kernel, grid) = (Kernel::build(device, shader)?, Grids::new(device, layout, 1)?);
         Ok(Self { kernel, grid, sharing, tile, extra, problem })
     }

@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use crate::device::ensure;
 use crate::{
-    BincountBuilder, Buffer, Error, Gpu, Len, Number, Result, Texel, Texture,
-    TextureHistogramBuilder,
+    BincountBuilder, Buffer, Error, Gpu, Len, Result, Texel, Texture, TextureHistogramBuilder,
+    Weight,
 };
 
 /// What [`Gpu::bincount`] and its siblings give.
@@ -54,14 +54,20 @@ impl Gpu {
     /// assert_eq!(summed.bins, [0.0, 0.1 + 0.2]);
     /// # Ok::<(), vkprim::Error>(())
     /// ```
-    pub fn bincount_weighted<V: Pod, W: Number>(
+    pub fn bincount_weighted<V: Pod, W: Weight>(
         &self,
         bincount: BincountBuilder<V, W>,
         values: &[V],
         weights: &[W],
-    ) -> Result<Binned<W>> {
+    ) -> Result<Binned<W::Sum>> {
         let (count, given) = (values.len(), weights.len());
-        ensure!(count == given, InvalidArgument, "there are {count} values but {given} weights");
+        let width = bincount.options.width;
+        let each = if width == 1 { String::new() } else { format!(" of {width} weights each") };
+        ensure!(
+            (count as u64).checked_mul(width) == Some(given as u64),
+            InvalidArgument,
+            "there are {count} values{each} but {given} weights"
+        );
         let len = row_len(count, bincount.options.rows)?;
         let bincount = bincount.max_len(len).build(self.device())?;
         let (values, weights) = (self.upload(values)?, self.upload(weights)?);

@@ -14,3 +14,24 @@ pub struct Cost {
     /// segmented reduction's do, it is the most possible.
     pub status_bytes: u64,
 }
+
+impl Cost {
+    /// That of this and then `next`.
+    pub(crate) fn then(self, next: Self) -> Self {
+        Self {
+            dispatches: self.dispatches + next.dispatches,
+            data_bytes: self.data_bytes + next.data_bytes,
+            status_bytes: self.status_bytes + next.status_bytes,
+        }
+    }
+
+    /// That of all the parts.
+    pub(crate) fn total(parts: impl IntoIterator<Item = Self>) -> Self {
+        parts.into_iter().fold(Self::default(), Self::then)
+    }
+
+    /// That of dispatches which move only a few words.
+    pub(crate) const fn bookkeeping(dispatches: u32) -> Self {
+        Self { dispatches, data_bytes: 0, status_bytes: 0 }
+    }
+}

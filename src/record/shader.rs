@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use ash::vk;
 
-use super::{ImageFormat, MAX_PUSH_BYTES};
+use super::{HALF_BYTES, ImageFormat, MAX_PUSH_BYTES};
 use crate::Result;
 use crate::device::{MAX_BINDINGS, ensure};
 
@@ -99,6 +99,15 @@ impl<A> Shader<A> {
     /// Gives its storage images this format in place of the one that they all declare.
     pub(crate) fn image_format(mut self, format: ImageFormat) -> Self {
         self.code.image_format = Some(format);
+        self
+    }
+
+    /// If `halves`, the bindings whose names end so are arrays of words that hold two elements each.
+    /// Their slices may start and end at any element, and their `_at` counts elements.
+    pub(crate) fn in_halves(mut self, halves: bool, name: &str) -> Self {
+        for binding in self.code.bindings.iter_mut().filter(|b| halves && b.name.ends_with(name)) {
+            binding.start = binding.start.map(|(push_offset, _)| (push_offset, HALF_BYTES));
+        }
         self
     }
 }

@@ -10,8 +10,8 @@ use super::segments::Segmented;
 use super::{Plan, Reduce, Reducible, TextureReduceBuilder};
 use crate::device::{Parameters, ensure};
 use crate::record::{ScratchLayout, check_loops, check_max_len, check_workgroups};
-use crate::tile::{Grids, Tiler, Workspace};
-use crate::{Device, Kernel, Operator, Result, Texel};
+use crate::tile::{Grids, Shape, Tiler, Workspace};
+use crate::{Device, Half, Kernel, Operator, Result, Texel};
 
 /// A bound on the loop rounds in which a workgroup joins its invocations' results for one segment.
 const TEAM_ROUNDS: u32 = 160;
@@ -23,8 +23,8 @@ pub struct ReduceBuilder<T, R = T, P = ()> {
     reduction: Reduction,
     /// The bytes of an element that are reduced: the first, and how many.
     field: (usize, usize),
-    max_len: Option<u64>,
-    max_segments: Option<u64>,
+    pub(crate) max_len: Option<u64>,
+    pub(crate) shape: Shape,
     types: PhantomData<fn(T, P) -> R>,
 }
 
@@ -84,9 +84,9 @@ impl<T: Reducible, R: Pod> ReduceBuilder<T, R> {
     /// Reduces the `T` at byte `offset` of each `S` of the input. Both the offset and the size of
     /// `S` must be multiples of 4.
     pub fn field_of<S: Pod>(self, offset: usize) -> ReduceBuilder<S, R> {
-        let Self { reduction, field, max_len, max_segments, .. } = self;
+        let Self { reduction, field, max_len, shape, .. } = self;
         let field = (field.0.saturating_add(offset), field.1);
-        ReduceBuilder { reduction, field, max_len, max_segments, types: PhantomData }
+        ReduceBuilder { reduction, field, max_len, shape, types: PhantomData }
     }
 
     /// Reduces the first channels of a texture in place of a buffer, as many as `T` has.
@@ -95,14 +95,35 @@ impl<T: Reducible, R: Pod> ReduceBuilder<T, R> {
         T::Channel: Texel,
     {
         let is_plain = self.reduction.custom.is_none() && self.field == (0, size_of::<T>());
-        TextureReduceBuilder::new(self.reduction, is_plain && self.max_segments.is_none())
+        TextureReduceBuilder::new(self.reduction, is_plain && self.shape == Shape::Whole)
+    }
+}
+
+impl<R: Pod> ReduceBuilder<f32, R> {
+    /// Reads the input as 16-bit floats. The result is as for `f32`.
+    pub fn stored_as<H: Half>(self) -> ReduceBuilder<H, R> {
+        self.in_halves::<H, H>()
+    }
+}
+
+impl<const N: usize, R: Pod> ReduceBuilder<[f32; N], R> {
+    /// Reads each channel as a 16-bit float. The result is as for `f32`.
+    pub fn stored_as<H: Half>(self) -> ReduceBuilder<[H; N], R> {
+        self.in_halves::<H, [H; N]>()
     }
 }
 
 impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
+    fn in_halves<H: Half, S>(self) -> ReduceBuilder<S, R, P> {
+        let Self { mut reduction, field, max_len, shape, .. } = self;
+        reduction.format = reduction.format.stored_as::<H>();
+        let field = (field.0 / 2, field.1 / 2);
+        ReduceBuilder { reduction, field, max_len, shape, types: PhantomData }
+    }
+
     fn new(reduction: Reduction) -> Self {
         let field = (0, size_of::<T>());
-        Self { reduction, field, max_len: None, max_segments: None, types: PhantomData }
+        Self { reduction, field, max_len: None, shape: Shape::Whole, types: PhantomData }
     }
 
     /// The most elements that it will be recorded for. Required.
@@ -111,9 +132,17 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         self
     }
 
-    /// Lets [`Reduce::record`] take up to this many [`Segments`](crate::Segments).
+    /// Reduces each run of `len` elements on its own. The last may be shorter. It replaces an earlier
+    /// [`max_segments`](Self::max_segments).
+    pub fn row_len(mut self, len: u64) -> Self {
+        self.shape = Shape::Rows { len };
+        self
+    }
+
+    /// Lets [`Reduce::record`] take up to this many [`Segments`](crate::Segments). It replaces an
+    /// earlier [`row_len`](Self::row_len).
     pub fn max_segments(mut self, segments: u64) -> Self {
-        self.max_segments = Some(segments);
+        self.shape = Shape::Segments { most: segments };
         self
     }
 
@@ -122,6 +151,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         let (reduction, element_bytes) = (self.reduction, size_of::<T>());
         self.check_field()?;
         let max_len = check_max_len(device, "reduction", self.max_len, element_bytes as u64)?;
+        self.shape.check(device, "element")?;
         let float64 = reduction.float64(device)?;
         let class = if reduction.custom.is_some() { "reduce.custom" } else { "reduce.buffer" };
         let (workgroup, rows) =
@@ -133,7 +163,9 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         let whole = reduction.custom.is_none() && self.field.1 == element_bytes;
         let packed = whole && 16usize.is_multiple_of(element_bytes);
         let items = rows * if packed { 16 / element_bytes as u32 } else { 1 };
-        let (stride, field) = (element_bytes as u32 / 4, self.field.0 as u32 / 4);
+        let unit = reduction.unit_bytes();
+        let (stride, field) = ((element_bytes / unit) as u32, (self.field.0 / unit) as u32);
+        let storage = reduction.format.storage as u32;
         let bands = reduction.bands(device.limits(), workgroup, rows);
 
         let mut layout = ScratchLayout::new(device);
@@ -145,15 +177,20 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
                 build_kernel!(
                     device,
                     reduction,
-                    $name { workgroup, items, stride, field, packed, bands: $bands },
+                    $name { workgroup, items, stride, field, packed, storage, bands: $bands },
                     float64
                 )
             };
         }
         let mut segments = None;
-        if let Some(most) = self.max_segments {
+        let row_len = self.shape.row_len(max_len);
+        let most_segments = match self.shape {
+            Shape::Whole => None,
+            Shape::Rows { .. } => Some(max_len.div_ceil(row_len).into()),
+            Shape::Segments { most } => Some(most),
+        };
+        if let Some(most) = most_segments {
             let results = size_of::<R>() as u64;
-            check_max_len(device, "reduction's offsets", Some(most.saturating_add(1)), 4)?;
             let most = check_max_len(device, "reduction's output", Some(most), results)?;
             // At worst each segment of a batch has a round of the workgroup to itself.
             let rounds = reduction.channels * (2 * items + TEAM_ROUNDS);
@@ -172,6 +209,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
                 grids: Grids::new(device, &mut layout, 2)?,
                 most_batch,
                 max_segments: most,
+                row_len,
             });
         }
         let plan = Plan {
@@ -196,9 +234,15 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
             "a field of {size} bytes at byte {offset} does not fit an element of {element}"
         );
         ensure!(
-            offset.is_multiple_of(4) && element.is_multiple_of(4),
+            self.reduction.custom.is_none() || !self.reduction.format.in_halves(),
             InvalidArgument,
-            "the field's offset ({offset}) and the element's size ({element}) must be multiples of 4"
+            "a custom operator reads its own Element; unpack the halves in its `load`"
+        );
+        let unit = self.reduction.unit_bytes();
+        ensure!(
+            offset.is_multiple_of(unit) && element.is_multiple_of(unit),
+            InvalidArgument,
+            "the field's offset ({offset}) and the element's size ({element}) must be multiples of {unit}"
         );
         ensure!(
             self.reduction.custom.is_none() || size == element,

@@ -74,11 +74,17 @@ struct Plan {
     workspace: Workspace,
 }
 
+impl Plan {
+    fn rows(&self) -> Option<&Segmented> {
+        self.segments.as_ref().filter(|kernels| kernels.row_len > 0)
+    }
+}
+
 impl<T: Pod, R: Pod> Reduce<T, R> {
     /// Writes the result for the first `len` elements of `input` to the first element of `output`.
     /// `extent` is that [`Len`], or else [`Segments`](crate::Segments): then each one's result goes
     /// to `output` in turn, and indices count from the start of `input`, whose length is the
-    /// capacity.
+    /// capacity. With a `row_len` each row's result goes there, and indices count from its start.
     pub fn record(
         &self,
         rec: &mut Recorder,
@@ -87,9 +93,14 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        match extent.into() {
-            Extent::First(len) => self.record_first(rec, scratch, input, output, len),
-            Extent::Segments(segments) => self.record_each(rec, scratch, input, output, segments),
+        match (extent.into(), self.plan.rows()) {
+            (Extent::First(len), None) => self.record_first(rec, scratch, input, output, len),
+            (Extent::First(len), Some(rows)) => {
+                self.record_rows(rec, scratch, rows, (input, output), len)
+            }
+            (Extent::Segments(segments), _) => {
+                self.record_each(rec, scratch, input, output, segments)
+            }
         }
     }
 }
@@ -114,6 +125,9 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
     /// The cost of [`Reduce::record`] for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
         let len = len.min(self.plan.max_len.into());
+        if let Some(rows) = self.plan.rows() {
+            return self.cost_of_segments(len, len.div_ceil(rows.row_len.into()));
+        }
         Cost {
             dispatches: 1 + u32::from(len > 0),
             data_bytes: len * self.plan.field_bytes + size_of::<R>() as u64,

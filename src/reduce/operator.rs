@@ -5,7 +5,7 @@ use super::kernels::constants::operator;
 use super::kernels::reduce_finish;
 use crate::device::Parameters;
 use crate::record::check_loops;
-use crate::tile::{CustomKernels, Format, Kind, Sealed, require_float64};
+use crate::tile::{CustomKernels, Format, Sealed, require_float64};
 use crate::{Device, Kernel, Limits, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ macro_rules! build_kernel {
         let spec = $kernel::Spec { kind, wide, operator, channels, $($spec)* };
         let builtin = $kernel::shader($device, $kernel::Variant { $($variant)* }, spec)?;
         let shader = $crate::tile::CustomKernels::replace(custom, $device, builtin)?;
-        $crate::Kernel::build($device, shader)?
+        $crate::Kernel::build($device, shader.in_halves(format.in_halves(), "source"))?
     }};
 }
 pub(super) use build_kernel;
@@ -52,8 +52,13 @@ impl Reduction {
 
     pub fn custom<R>(kernels: CustomKernels) -> Self {
         let partial_bytes = size_of::<R>() as u32;
-        let unused = Format { kind: Kind::Unsigned, wide: false };
-        Self { op: Op::Sum, format: unused, channels: 1, custom: Some(kernels), partial_bytes }
+        Self {
+            op: Op::Sum,
+            format: Format::UNUSED,
+            channels: 1,
+            custom: Some(kernels),
+            partial_bytes,
+        }
     }
 
     /// Whether the kernels need f64 arithmetic. It is an error if the device then lacks it.
@@ -83,6 +88,11 @@ impl Reduction {
         let room = limits.shared_bytes / 2 / (workgroup * self.partial_bytes).max(1);
         let fits = |&bands: &u32| rows.is_multiple_of(bands) && bands < room;
         self.custom.and([4, 2].into_iter().find(fits)).unwrap_or(1)
+    }
+
+    /// What `source.glsl` counts the input in.
+    pub fn unit_bytes(&self) -> usize {
+        self.format.stored_bytes().min(4) as usize
     }
 
     /// The bytes of one tile's partial results.

@@ -1,12 +1,13 @@
-//! A result for each segment of a buffer.
+//! A result for each segment or row of a buffer.
 
 use bytemuck::Pod;
 
 use super::Reduce;
 use super::kernels::constants::inner_tiles::GUESSES;
 use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments};
-use crate::record::{Region, with_len};
-use crate::tile::Grids;
+use crate::device::ensure;
+use crate::record::{Length, Region, with_len};
+use crate::tile::{Call, Grids};
 use crate::{Bytes, Cost, Error, Grid, Kernel, Len, Recorder, Result, Segments, Slice};
 
 #[derive(Clone, Debug)]
@@ -19,6 +20,8 @@ pub(super) struct Segmented {
     /// The most segments of one workgroup.
     pub most_batch: u32,
     pub max_segments: u32,
+    /// 0 for segments by offsets.
+    pub row_len: u32,
 }
 
 impl<T: Pod, R: Pod> Reduce<T, R> {
@@ -42,19 +45,59 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         output: Slice<R>,
         segments: Segments,
     ) -> Result<()> {
-        let kernels = self.plan.segments.as_ref().ok_or_else(|| {
-            Error::InvalidArgument("this reduction was built without max_segments".into())
+        let kernels = self.plan.segments.as_ref().filter(|s| s.row_len == 0).ok_or_else(|| {
+            let why = "this reduction was built without max_segments, or with row_len after it";
+            Error::InvalidArgument(why.into())
         })?;
         let source_len = Len::Host(input.len()).check(self.plan.max_len, &[])?.capacity;
         let mut call = self.plan.workspace.call_up_to(scratch, source_len.into())?;
         let source = call.reads("input", input, source_len)?;
         let (length, offsets) = call.segments(segments, kernels.max_segments, output.len())?;
         let target = call.writes("output", output, length.capacity)?;
+        self.record_parts(rec, &call, kernels, [source, offsets, target], source_len, length)
+    }
+
+    pub(super) fn record_rows(
+        &self,
+        rec: &mut Recorder,
+        scratch: Bytes,
+        kernels: &Segmented,
+        (input, output): (Slice<T>, Slice<R>),
+        len: Len,
+    ) -> Result<()> {
+        let (row_len, results) = (u64::from(kernels.row_len), output.len());
+        if let Len::Host(len) = len {
+            let rows = len.div_ceil(row_len);
+            ensure!(
+                rows <= results,
+                InvalidArgument,
+                "there are {rows} rows but output holds {results}"
+            );
+        }
+        let held = [("input", input.len()), ("output", results.saturating_mul(row_len))];
+        let (mut call, length) =
+            self.plan.workspace.call_with_length(scratch, len, self.plan.max_len, &held)?;
+        let source = call.reads("input", input, length.capacity)?;
+        let target = call.writes("output", output, length.capacity.div_ceil(kernels.row_len))?;
+        let slices = [source, call.unread, target];
+        self.record_parts(rec, &call, kernels, slices, length.capacity, length)
+    }
+
+    /// `length` counts the segments, or the elements of the rows.
+    fn record_parts(
+        &self,
+        rec: &mut Recorder,
+        call: &Call,
+        kernels: &Segmented,
+        [source, offsets, target]: [Bytes; 3],
+        source_len: u32,
+        length: Length,
+    ) -> Result<()> {
         if length.capacity == 0 {
             return Ok(());
         }
-
-        let (params, tile, most_batch) = (self.params, self.plan.tiler.tile, kernels.most_batch);
+        let (params, tile) = (self.params, self.plan.tiler.tile);
+        let Segmented { most_batch, row_len, .. } = *kernels;
         let (plan, partials) = (kernels.plan.of(call.scratch), self.plan.partials.of(call.room));
         let (grids, max_workgroups) = kernels.grids.args(call.scratch);
         let (per_tile, per_batch) =
@@ -63,12 +106,22 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         rec.chain(c"vkprim segmented reduce", |rec| {
             let args = with_len!(
                 call.given(length),
-                reduce_plan { offsets, plan, grids, source_len, tile, most_batch, max_workgroups }
+                reduce_plan {
+                    offsets,
+                    plan,
+                    grids,
+                    source_len,
+                    row_len,
+                    tile,
+                    most_batch,
+                    max_workgroups
+                }
             );
             rec.dispatch(&kernels.planner, args, Grid::Linear(1))?;
             rec.indirect_barrier();
             if source_len >= tile {
-                let args = reduce_inner_tiles::Args { plan, source, offsets, partials, params };
+                let args =
+                    reduce_inner_tiles::Args { plan, source, offsets, partials, row_len, params };
                 rec.dispatch(&kernels.inner_tiles, &args, per_tile)?;
                 rec.compute_barrier();
             }
@@ -79,6 +132,7 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
                 partials,
                 target,
                 source_len,
+                row_len,
                 params,
             };
             rec.dispatch(&kernels.segments, &args, per_batch)
@@ -90,20 +144,21 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
     /// The cost of [`Reduce::record`] for `segments` that cover `len` elements, in an input
     /// of that length. The status depends on where the segments end, and is the most possible.
     pub fn cost_of_segments(&self, len: u64, segments: u64) -> Cost {
-        let segments =
-            segments.min(self.plan.segments.as_ref().map_or(0, |s| s.max_segments).into());
+        let Some(kernels) = &self.plan.segments else { return Cost::default() };
+        let segments = segments.min(kernels.max_segments.into());
         if segments == 0 {
             return Cost::default();
         }
+        let offset_bytes = if kernels.row_len == 0 { 4 } else { 0 };
         let len = len.min(self.plan.max_len.into());
         let tiles = len / u64::from(self.plan.tiler.tile);
         let probes = (segments - 1).min((GUESSES + segments.next_power_of_two().ilog2()).into());
-        let per_tile = 4 * probes + 2 * self.plan.reduction.tile_bytes();
+        let per_tile = offset_bytes * probes + 2 * self.plan.reduction.tile_bytes();
         Cost {
             dispatches: 2 + u32::from(tiles > 0),
             data_bytes: len * self.plan.field_bytes + segments * size_of::<R>() as u64,
             // The plan and each segment read two offsets.
-            status_bytes: 8 * (segments + 1) + tiles * per_tile,
+            status_bytes: 2 * offset_bytes * (segments + 1) + tiles * per_tile,
         }
     }
 

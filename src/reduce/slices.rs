@@ -25,6 +25,23 @@ impl Gpu {
         self.read_first(output.slice())
     }
 
+    /// The reduction of each run of `row_len` elements of `input`.
+    pub fn reduce_rows<T: Pod, R: Pod>(
+        &self,
+        reduce: ReduceBuilder<T, R>,
+        input: &[T],
+        row_len: u64,
+    ) -> Result<Vec<R>> {
+        let len = input.len() as u64;
+        let reduce = reduce.max_len(len).row_len(row_len).build(self.device())?;
+        let (input, output) = (self.upload(input)?, self.buffer(len.div_ceil(row_len))?);
+        let scratch = self.scratch(reduce.scratch())?;
+        self.run(|rec| {
+            reduce.record(rec, input.slice(), output.slice(), Len::Host(len), scratch.slice())
+        })?;
+        self.read(output.slice())
+    }
+
     /// The reduction of each `input[offsets[i]..offsets[i + 1]]`.
     pub fn reduce_segments<T: Pod, R: Pod>(
         &self,

@@ -1,8 +1,13 @@
 //! Prefix scans.
 
 mod builder;
+mod marks;
+mod plain;
+mod problem;
 #[cfg(feature = "standalone")]
 mod slices;
+mod sweep;
+mod tree;
 mod tuning;
 
 mod kernels {
@@ -14,12 +19,13 @@ use std::sync::Arc;
 
 pub use builder::ScanBuilder;
 use bytemuck::Pod;
-use kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
+use marks::Marks;
+use problem::{Method, Problem, Run};
 
-use crate::device::{Class, is_among};
-use crate::record::{Growing, Length, with_len};
-use crate::tile::{Call, LookBack, Params, Tiler, Workspace, params_of};
-use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Class, ensure, is_among};
+use crate::record::Length;
+use crate::tile::{Params, Shape, Workspace, mismatched_extent, params_of};
+use crate::{Bytes, Cost, Extent, Len, Recorder, Result, Scratch, Slice};
 
 pub(crate) const CLASSES: &[Class] =
     &[Class { name: "scan", revision: 1, has: |rest| is_among(rest, &[&["32", "64", "custom"]]) }];
@@ -42,80 +48,45 @@ pub(crate) const CLASSES: &[Class] =
 pub struct Scan<T, R = T, P = ()> {
     plan: Arc<Plan>,
     params: Params,
+    total: Option<Bytes>,
     types: PhantomData<fn(T, P) -> R>,
 }
 
 /// A scan without its types.
 #[derive(Debug)]
 struct Plan {
-    totals_kernel: Kernel<scan_totals::Args>,
-    spine: Kernel<scan_spine::Args>,
-    tiles: Kernel<scan_tiles::Args>,
-    sweep: Option<Sweep>,
-    tiler: Tiler,
-    totals: Growing,
-    prefixes: Growing,
-    max_len: u32,
-    workgroup: u32,
-    result_bytes: u32,
+    problem: Problem,
+    method: Box<dyn Method>,
+    marks: Option<Marks>,
     workspace: Workspace,
 }
 
-/// The path that takes one pass.
-#[derive(Clone, Debug)]
-struct Sweep {
-    kernel: Kernel<scan_sweep::Args>,
-    tiler: Tiler,
-    look_back: LookBack,
-}
-
-/// The checked arguments of one run.
-#[derive(Clone, Copy)]
-struct Run {
-    source: Bytes,
-    target: Bytes,
-    params: Params,
-    length: Length,
-}
-
 impl<T: Pod, R: Pod> Scan<T, R> {
-    /// Writes the scan of the first `len` elements of `input` to `output`.
+    /// Writes the scan of `input` to `output`: of the first [`Len`] elements, or of each of some
+    /// [`Segments`](crate::Segments). The rest of `output` stays as it is.
     pub fn record(
         &self,
         rec: &mut Recorder,
         input: Slice<T>,
         output: Slice<R>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        let (plan, held) = (&*self.plan, [("input", input.len()), ("output", output.len())]);
-        let (mut call, length) =
-            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
-        let source = call.reads("input", input, length.capacity)?;
-        let target = call.writes("output", output, length.capacity)?;
-        let run = Run { source, target, params: self.params, length };
-        rec.chain(c"vkprim scan", |rec| match &plan.sweep {
-            Some(sweep) if length.capacity > plan.tiler.tile => sweep.record(rec, &call, run),
-            _ => plan.reduce_then_scan(rec, &call, run),
-        })
+        let slices = (Some(input.bytes()), output.bytes(), self.total);
+        self.plan.record(rec, slices, self.params, extent.into(), scratch)
     }
 }
 
 impl<T: Pod> Scan<T> {
-    /// Replaces the first `len` elements of `data` with their scan. No workgroup waits for another.
+    /// As [`Scan::record`], replacing the elements of `data`. No workgroup waits for another.
     pub fn record_in_place(
         &self,
         rec: &mut Recorder,
         data: Slice<T>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        let (plan, held) = (&*self.plan, [("data", data.len())]);
-        let (mut call, length) =
-            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
-        let data = call.writes("data", data, length.capacity)?;
-        let run = Run { source: data, target: data, params: self.params, length };
-        rec.chain(c"vkprim scan", |rec| self.plan.reduce_then_scan(rec, &call, run))
+        self.plan.record(rec, (None, data.bytes(), self.total), self.params, extent.into(), scratch)
     }
 }
 
@@ -137,7 +108,17 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
     /// The same scan with these parameters for its custom operator, ready to record. It shares the
     /// pipelines, and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Scan<T, R>> {
-        Ok(Scan { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+        let (plan, params) = (self.plan.clone(), params_of(params)?);
+        Ok(Scan { plan, params, total: self.total, types: PhantomData })
+    }
+
+    /// The same scan, which also writes its result over the whole length to the first element of
+    /// `total`, at no extra dispatch. A sum of `u32` is then ready for [`Len::Device`]. It shares
+    /// the pipelines, and allocates nothing.
+    #[must_use]
+    pub fn total_to(&self, total: Slice<R>) -> Self {
+        let (plan, total) = (self.plan.clone(), Some(total.bytes()));
+        Self { plan, params: self.params, total, types: PhantomData }
     }
 
     /// The working memory that one run needs.
@@ -150,32 +131,15 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
         self.plan.workspace.scratch_for(len)
     }
 
-    /// The cost of [`Scan::record`] for a host length. A device length can add one dispatch.
+    /// The cost of [`Scan::record`] for a host length. A device length can add one dispatch. For
+    /// segments that cover `len` elements it is an estimate.
     pub fn cost(&self, len: u64) -> Cost {
-        let len = len.min(self.plan.max_len.into());
-        match &self.plan.sweep {
-            Some(Sweep { tiler, look_back, .. }) if tiler.tiles(len) > 1 => Cost {
-                dispatches: 2,
-                data_bytes: 2 * len * size_of::<T>() as u64,
-                status_bytes: look_back.status_bytes(tiler.tiles(len), size_of::<T>() as u32 / 2),
-            },
-            _ => self.cost_in_place(len),
-        }
+        self.plan.cost(len, false)
     }
 
     /// The same for [`Scan::record_in_place`].
     pub fn cost_in_place(&self, len: u64) -> Cost {
-        let len = len.min(self.plan.max_len.into());
-        let totals = self.plan.tiler.tiles(len) - 1;
-        let read = len + totals * u64::from(self.plan.tiler.tile);
-        Cost {
-            dispatches: if totals > 0 { 3 } else { (len > 0).into() },
-            data_bytes: read * size_of::<T>() as u64 + len * size_of::<R>() as u64,
-            // A total is written and read; a prefix is written, and read by each invocation.
-            status_bytes: totals
-                * u64::from(self.plan.result_bytes)
-                * u64::from(3 + self.plan.workgroup),
-        }
+        self.plan.cost(len, true)
     }
 
     /// The same as [`Scan::with`], then [`Scan::record`].
@@ -193,34 +157,73 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
 }
 
 impl Plan {
-    fn reduce_then_scan(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
-        let Run { source, target, params, length } = run;
-        let (totals, prefixes) = (self.totals.of(call.room), self.prefixes.of(call.room));
-        let given = call.given(length);
-        let mut per_tile = Grid::Linear(length.capacity.min(1));
-        if length.capacity > self.tiler.tile {
-            per_tile = self.tiler.begin(rec, call, length)?;
-            let args = with_len!(given, scan_totals { source, totals, params, target_at: 0 });
-            rec.dispatch(&self.totals_kernel, args, per_tile)?;
-            rec.compute_barrier();
-            let args = with_len!(
-                given,
-                scan_spine { totals, prefixes, params, source_at: 0, target_at: 0 }
-            );
-            rec.dispatch(&self.spine, args, Grid::Linear(1))?;
-            rec.compute_barrier();
-        }
-        let args = with_len!(given, scan_tiles { source, target, prefixes, params });
-        rec.dispatch(&self.tiles, args, per_tile)
+    fn cost(&self, len: u64, in_place: bool) -> Cost {
+        let len = len.min(self.problem.max_len.into());
+        let cost = self.method.cost(&self.problem, len, in_place);
+        let Some(marks) = self.marks.as_ref().filter(|_| len > 0) else { return cost };
+        // Only the device knows where the segments end, so three steps need a grid from it too.
+        let grid = Cost::bookkeeping((cost.dispatches == 3).into());
+        marks.cost(len as u32).then(grid).then(cost)
     }
-}
 
-impl Sweep {
-    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
-        let Run { source, target, params, length } = run;
-        let per_tile = self.tiler.begin(rec, call, length)?;
-        let (given, status) = (call.given(length), self.tiler.status(call));
-        let args = with_len!(given, scan_sweep { source, target, status, params });
-        rec.dispatch(&self.kernel, args, per_tile)
+    /// The input is `None` in place.
+    fn record(
+        &self,
+        rec: &mut Recorder,
+        (input, output, total): (Option<Bytes>, Bytes, Option<Bytes>),
+        params: Params,
+        extent: Extent,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let Problem { shape, max_len, input_bytes, output_bytes, .. } = self.problem;
+        let [input_bytes, output_bytes] = [input_bytes, output_bytes].map(u64::from);
+        let name = if input.is_some() { "output" } else { "data" };
+        let held = [
+            ("input", input.map_or(u64::MAX, |input| input.len() / input_bytes)),
+            (name, output.len() / output_bytes),
+        ];
+        let (mut call, length, segments) = match (extent, &self.marks) {
+            (Extent::First(len), None) => {
+                let (call, length) =
+                    self.workspace.call_with_length(scratch, len, max_len, &held)?;
+                (call, length, None)
+            }
+            (Extent::Segments(segments), Some(marks)) => {
+                let capacity = held[0].1.min(held[1].1).min(max_len.into()) as u32;
+                let mut call = self.workspace.call_up_to(scratch, capacity.into())?;
+                let segments = call.segments(segments, marks.max_segments, u64::MAX)?;
+                (call, Length { capacity, on_device: None }, Some((marks, segments)))
+            }
+            _ => return Err(mismatched_extent()),
+        };
+        let capacity = u64::from(length.capacity);
+        let source = input.map(|input| call.reads("input", input, capacity * input_bytes));
+        let (source, target) =
+            (source.transpose()?, call.writes(name, output, capacity * output_bytes)?);
+        if let Some(total) = total {
+            let why = "rows and segments have no one total; reduce them, or take each one's last";
+            ensure!(shape == Shape::Whole, InvalidArgument, "{why}");
+            ensure!(!total.is_empty(), InvalidArgument, "total is empty but must hold one element");
+        }
+        let mut run = Run {
+            source: source.unwrap_or(target),
+            target,
+            in_place: input.is_none(),
+            total: call.writes("total", total.unwrap_or_default(), output_bytes)?,
+            marks: call.unread,
+            writes_total: total.is_some(),
+            params,
+            length,
+        };
+        rec.chain(c"vkprim scan", |rec| {
+            if let Some((marks, segments)) = segments {
+                if capacity == 0 || segments.0.capacity == 0 {
+                    return Ok(());
+                }
+                run.length = marks.record(rec, &call, segments, length.capacity)?;
+                run.marks = marks.region.of(call.room);
+            }
+            self.method.record(rec, &call, run)
+        })
     }
 }

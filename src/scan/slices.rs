@@ -2,7 +2,8 @@
 
 use bytemuck::Pod;
 
-use crate::{Gpu, Len, Result, ScanBuilder};
+use crate::tile::check_offsets;
+use crate::{Gpu, Len, Result, ScanBuilder, Segments};
 
 impl Gpu {
     /// The scan of `input`.
@@ -21,6 +22,23 @@ impl Gpu {
         self.run(|rec| {
             scan.record(rec, input.slice(), output.slice(), Len::Host(len), scratch.slice())
         })?;
+        self.read(output.slice())
+    }
+
+    /// The scan of each `input[offsets[i]..offsets[i + 1]]`, with zeros outside all of them.
+    pub fn scan_segments<T: Pod, R: Pod>(
+        &self,
+        scan: ScanBuilder<T, R>,
+        input: &[T],
+        offsets: &[u32],
+    ) -> Result<Vec<R>> {
+        check_offsets(offsets, input.len(), "elements")?;
+        let (len, count) = (input.len() as u64, offsets.len().saturating_sub(1) as u64);
+        let scan = scan.max_len(len).max_segments(count).build(self.device())?;
+        let output = self.upload(&vec![R::zeroed(); input.len()])?;
+        let (input, offsets) = (self.upload(input)?, self.upload(offsets)?);
+        let (segments, scratch) = (Segments::new(offsets.slice()), self.scratch(scan.scratch())?);
+        self.run(|rec| scan.record(rec, input.slice(), output.slice(), segments, scratch.slice()))?;
         self.read(output.slice())
     }
 }

@@ -1,9 +1,11 @@
-//! Stream compaction, gather, and indirect arguments from a count.
+//! Stream compaction, partition, gather, and indirect arguments from a count.
 
 mod compact;
 mod element;
+mod filter;
 mod gather;
 mod indirect;
+mod plan;
 #[cfg(feature = "standalone")]
 mod slices;
 
@@ -12,6 +14,7 @@ mod kernels {
 }
 
 pub use compact::{Indices, Select, SelectBuilder};
+pub use filter::{Filter, FilterBuilder};
 pub use gather::{Gather, GatherBuilder};
 pub use indirect::{Indirect, IndirectBuilder};
 

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::device::ensure;
-use crate::{Error, Gather, Gpu, Len, Result, Select};
+use crate::{Buffer, Error, Gather, Gpu, Len, Result, Select, SelectBuilder};
 
 impl Gpu {
     /// The elements of `input` whose flag is not zero.
@@ -13,9 +13,32 @@ impl Gpu {
     /// # Ok::<(), vkprim::Error>(())
     /// ```
     pub fn select<T: Pod>(&self, input: &[T], flags: &[u32]) -> Result<Vec<T>> {
+        let (output, kept) = self.select_with(Select::values(), input, flags)?;
+        self.read(output.slice().truncate(kept.into()))
+    }
+
+    /// The elements of `input` whose flag is not zero and then the others, both in their order, and
+    /// the number of the first.
+    ///
+    /// ```
+    /// assert_eq!(vkprim::Gpu::new()?.partition(&[5, 6, 7], &[0, 0, 1])?, (vec![7, 5, 6], 1));
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn partition<T: Pod>(&self, input: &[T], flags: &[u32]) -> Result<(Vec<T>, usize)> {
+        let (output, kept) = self.select_with(Select::values().partition(), input, flags)?;
+        Ok((self.read(output.slice())?, kept as usize))
+    }
+
+    /// Gives the output and the count.
+    fn select_with<T: Pod>(
+        &self,
+        select: SelectBuilder<T>,
+        input: &[T],
+        flags: &[u32],
+    ) -> Result<(Buffer<T>, u32)> {
         let (len, given) = (input.len() as u64, flags.len() as u64);
         ensure!(len == given, InvalidArgument, "there are {len} elements but {given} flags");
-        let select = Select::values::<T>().max_len(len).build(self.device())?;
+        let select = select.max_len(len).build(self.device())?;
         let (input, flags) = (self.upload(input)?, self.upload(flags)?);
         let (output, count) = (self.buffer(len)?, self.buffer(1)?);
         let scratch = self.scratch(select.scratch())?;
@@ -23,7 +46,7 @@ impl Gpu {
             let (input, flags, output) = (input.slice(), flags.slice(), output.slice());
             select.record(rec, input, flags, output, count.slice(), Len::Host(len), scratch.slice())
         })?;
-        self.read(output.slice().truncate(self.read_first(count.slice())?.into()))
+        Ok((output, self.read_first(count.slice())?))
     }
 
     /// `input[index]` for each index of `order`.

@@ -6,10 +6,12 @@
 use super::comparison::{Enumeration, Quicksort};
 use super::kernels::{copy, count, distribute, histogram, quicksort, single, sweep, tiny};
 use super::kernels::{square_lines, square_ranks};
+use super::merge::SortKernels;
 use super::method::Method;
 use super::problem::Problem;
 use super::radix;
 use crate::record::ScratchLayout;
+use crate::tile::key::words_of;
 use crate::{Algorithm, Device, Result};
 
 type Build = fn(&Device, &mut ScratchLayout, &Problem) -> Result<Box<dyn Method>>;
@@ -53,21 +55,19 @@ impl Methods {
         };
         Self {
             radix: if_reached(Algorithm::Radix, |device, layout, problem| {
-                let kernels = const { &RadixKernels::new(words::<K>(), words::<V>()) };
+                let kernels = const { &RadixKernels::new(words_of::<K>(), words_of::<V>()) };
                 radix::build(device, layout, problem, kernels)
             }),
             quicksort: if_reached(Algorithm::Quicksort, |device, layout, problem| {
-                // A custom ordering's key can have any size, and its kernel takes only the
-                // constants from this one.
-                let kernel = const {
-                    let key_words = if words::<K>() == 2 { 2 } else { 1 };
-                    quicksort::link(quicksort::Variant { key_words })
+                let kernels = const {
+                    let key_words = comparing_words::<K>();
+                    (quicksort::link(quicksort::Variant { key_words }), SortKernels::new(key_words))
                 };
-                Ok(Box::new(Quicksort::new(device, layout, problem, kernel)?))
+                Ok(Box::new(Quicksort::new(device, layout, problem, kernels)?))
             }),
             enumeration: if_reached(Algorithm::Enumeration, |device, layout, problem| {
                 let kernels = const {
-                    let key_words = words::<K>();
+                    let key_words = words_of::<K>();
                     let lines = square_lines::link(square_lines::Variant { key_words });
                     (lines, square_ranks::link(square_ranks::Variant { key_words }))
                 };
@@ -78,7 +78,7 @@ impl Methods {
 }
 
 impl RadixKernels {
-    const fn new(key_words: u32, value_words: u32) -> Self {
+    pub const fn new(key_words: u32, value_words: u32) -> Self {
         Self {
             passes: PassKernels::new(key_words, value_words),
             histogram: histogram::link(histogram::Variant { key_words }),
@@ -99,6 +99,8 @@ impl PassKernels {
     }
 }
 
-const fn words<T>() -> u32 {
-    (size_of::<T>() / 4) as u32
+/// The variant of a kernel that compares keys `K`. A custom ordering's key can have any size, and its
+/// kernel takes only the constants from the built-in one.
+pub(super) const fn comparing_words<K>() -> u32 {
+    if words_of::<K>() == 2 { 2 } else { 1 }
 }

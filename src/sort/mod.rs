@@ -1,7 +1,16 @@
-//! Sort and grade.
+//! Sort and grade, and what shares their order of keys: merge and top-k.
 
-/// The `Args` of `$kernel`, whose push constants start with `ORDER_MEMBERS`.
+/// The `Args` of `$kernel`, whose push constants start with `ORDER_MEMBERS`, and may have those of
+/// a `GivenLen`.
 macro_rules! order_args {
+    ($kernel:ident, $order:expr, given: $given:expr, { $($rest:tt)* }) => {
+        order_args!($kernel, $order, {
+            device_len: $given.device_len,
+            len: $given.len,
+            len_on_device: $given.len_on_device,
+            $($rest)*
+        })
+    };
     ($kernel:ident, $order:expr, { $($rest:tt)* }) => {
         &$kernel::Args {
             key_range: $order.key_range(),
@@ -16,8 +25,8 @@ macro_rules! order_args {
 mod builder;
 mod comparison;
 mod grade;
-mod key;
 mod linked;
+mod merge;
 mod method;
 mod operation;
 mod pairs;
@@ -28,20 +37,26 @@ mod radix;
 mod run;
 #[cfg(feature = "standalone")]
 pub(crate) mod slices;
+mod top_k;
 
 pub use builder::SortBuilder;
 pub use grade::{Grade, GradeBuilder};
 pub use key::Key;
+pub use merge::{Merge, MergeBuilder};
 pub use operation::{NoValues, Sort};
 pub use pairs::Pairs;
 pub use problem::Algorithm;
+pub use top_k::{TopK, TopKBuilder};
 
 use crate::device::{Class, Subclasses, is_among};
+use crate::tile::key;
 
 pub(crate) const CLASSES: &[Class] = &[
     Class { name: "sort", revision: 1, has: |rest| is_among(rest, SUBCLASSES) },
     Class { name: "segmented", revision: 1, has: |rest| is_among(rest, SUBCLASSES) },
     Class { name: "quicksort", revision: 1, has: is_quicksort },
+    Class { name: "merge", revision: 1, has: str::is_empty },
+    Class { name: "topk", revision: 1, has: |rest| is_among(rest, &SUBCLASSES[..1]) },
 ];
 const SUBCLASSES: Subclasses = &[&["k32", "k64"], &["keys", "v32", "v32.grade", "v64"]];
 

@@ -1,9 +1,10 @@
 //! What is to be sorted, without its types.
 
-use super::key::{KeyRange, Order, check_bits};
+use super::key::{KeyRange, Order};
 use super::linked::{PACKED, PassKernels};
 use crate::device::ensure;
 use crate::record::{Growing, ScratchLayout, check_binding};
+pub(crate) use crate::tile::Shape;
 use crate::{Device, Error, Result};
 
 /// A status word of one sweep has 30 bits for a count.
@@ -18,7 +19,7 @@ pub enum Algorithm {
     Auto,
     /// Radix sort, with short segments sorted in shared memory.
     Radix,
-    /// Quicksort by one workgroup per segment, or one for the whole input.
+    /// Comparisons: quicksort of each short segment by one workgroup, and merge sort of long ones.
     Quicksort,
     /// Enumeration sort of up to 2^20 keys, without segments, in O(n^1.5).
     Enumeration,
@@ -51,14 +52,6 @@ pub(crate) enum Placement {
     WithoutKeys,
 }
 
-/// What is sorted on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
-    Whole,
-    Rows { len: u64 },
-    Segments { most: u64 },
-}
-
 /// A builder's settings.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
@@ -86,6 +79,8 @@ pub(crate) struct Problem {
     pub placement: Placement,
     pub absolute: bool,
     pub max_len: u32,
+    /// Of each short row, only this many are written.
+    pub keep: u32,
 }
 
 impl Request {
@@ -107,18 +102,7 @@ impl Request {
 
     pub fn check(self, device: &Device) -> Result<Problem> {
         let Self { order, range, payload, placement, shape, max_len, absolute, .. } = self;
-        check_bits(&order.bits, 32 * order.key_words)?;
-        let range = range?;
-        ensure!(
-            order.custom.is_none() || range.is_none(),
-            InvalidArgument,
-            "a custom ordering has no key range; clamp the keys in its `less`"
-        );
-        ensure!(
-            order.custom.is_none() || order.bits == (0..32 * order.key_words),
-            InvalidArgument,
-            "a custom ordering has no bit range; leave those bits out of its `less`"
-        );
+        let order = order.checked(range?)?;
         let value_words = match payload {
             Payload::None => 0,
             Payload::Indices { .. } | Payload::Values { bytes: 4 } => 1,
@@ -145,21 +129,14 @@ impl Request {
             LimitExceeded,
             "a sort holds at most {MAX_LEN} keys, not {max_len}"
         );
-        ensure!(
-            shape != Shape::Rows { len: 0 },
-            InvalidArgument,
-            "a row must hold at least one key"
-        );
-        if let Shape::Segments { most } = shape {
-            let bytes = most.saturating_add(1).saturating_mul(4);
-            check_binding(device, &format!("the offsets of {most} segments"), bytes)?;
-        }
+        shape.check(device, "key")?;
         let packed = if let Payload::Indices { packed } = payload { Some(packed) } else { None };
         Ok(Problem {
-            order: order.within(range),
+            order,
             makes_indices: packed.is_some(),
             packed,
             max_len: max_len as u32,
+            keep: u32::MAX,
             shape,
             value_words,
             placement,
@@ -170,7 +147,7 @@ impl Request {
 
 impl Problem {
     pub fn key_bytes(&self) -> u64 {
-        4 * u64::from(self.order.key_words)
+        self.order.key_bytes()
     }
 
     pub fn value_bytes(&self) -> u64 {
@@ -204,7 +181,9 @@ impl Problem {
         needed: bool,
         bytes: u64,
     ) -> Result<Growing> {
-        layout.growing(name, self.max_len, move |len| u64::from(needed) * len * bytes)
+        layout.growing(name, self.max_len, move |len| {
+            u64::from(needed) * (len * bytes).next_multiple_of(4)
+        })
     }
 
     /// The most keys in one segment.

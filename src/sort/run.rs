@@ -3,8 +3,8 @@
 use super::problem::{Placement, Problem, Shape};
 use crate::device::ensure;
 use crate::record::{GivenLen, Length, Room};
-use crate::tile::{Call, Workspace};
-use crate::{Bytes, Error, Extent, Result};
+use crate::tile::{Call, Workspace, mismatched_extent};
+use crate::{Bytes, Extent, Result};
 
 /// Keys and their values, as the caller gives them.
 #[derive(Clone, Copy, Debug)]
@@ -92,11 +92,7 @@ impl Run {
                 let offsets = call.unread;
                 (call, length, length.capacity, offsets)
             }
-            _ => {
-                let why = "an operation takes `Segments` if, and only if, it was built with \
-                           max_segments, and with no row_len after that";
-                return Err(Error::InvalidArgument(why.into()));
-            }
+            _ => return Err(mismatched_extent()),
         };
         let [keys, values, sorted_keys, sorted_values] = columns.map(|column| {
             (

@@ -11,7 +11,8 @@ use crate::sort::linked::Methods;
 use crate::sort::plan::Plan;
 use crate::sort::problem::{Payload, Request, Shape};
 use crate::sort::run::Slices;
-use crate::{Algorithm, Buffer, Bytes, Error, Extent, Gpu, Key, Len, NoValues, Result, Segments};
+use crate::tile::check_offsets;
+use crate::{Algorithm, Buffer, Bytes, Extent, Gpu, Key, Len, NoValues, Result, Segments};
 
 /// A type that [`Gpu`] sorts: a [`Key`], or `u8`, `i8`, `u16` or `i16`.
 pub trait HostKey: Pod + sealed::HostKey {}
@@ -195,7 +196,7 @@ impl<'a, R> Sorting<'a, R> {
         let bits = self.bits.clone().unwrap_or(0..width);
         check_bits(&bits, width)?;
         if matches!(self.shape, Shape::Segments { .. }) {
-            check_offsets(self.offsets, keys.len())?;
+            check_offsets(self.offsets, keys.len(), "keys")?;
         }
         let order = Order { descending: self.descending, bits, ..Order::of::<K::Wide>() };
         let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
@@ -226,17 +227,4 @@ impl<'a, R> Sorting<'a, R> {
         gpu.run(|rec| plan.record(rec, slices, extent, scratch.slice()))?;
         Ok(keys)
     }
-}
-
-fn check_offsets(offsets: &[u32], len: usize) -> Result<()> {
-    if let Some(at) = offsets.windows(2).position(|pair| pair[1] < pair[0]) {
-        let (before, after) = (offsets[at], offsets[at + 1]);
-        return Err(Error::InvalidArgument(format!(
-            "offsets decrease from {before} to {after} at entry {}",
-            at + 1
-        )));
-    }
-    let last = offsets.last().map_or(0, |&last| last as usize);
-    ensure!(last <= len, InvalidArgument, "the last offset is {last}, past the {len} keys");
-    Ok(())
 }

@@ -9,11 +9,14 @@ use crate::{Bytes, Len, Result, Scratch, Segments, Slice};
 
 /// Room for an element of any type that a binding is declared with.
 const STAND_IN_BYTES: u64 = 256;
-/// An operation has no more slices than a kernel has bindings, and its scratch.
-const MAX_OPERANDS: usize = crate::device::MAX_BINDINGS + 1;
+/// An operation has no more slices than a kernel has bindings, two of an operation that it records,
+/// a second length and its scratch.
+const MAX_OPERANDS: usize = crate::device::MAX_BINDINGS + 4;
+/// Written bindings must not overlap, so each that goes unused needs a stand-in of its own.
+const WRITTEN_STAND_INS: u64 = 5;
 
-/// An operation's scratch. Vulkan cannot bind an empty range, so it has two that are never
-/// touched: stand-ins for a binding that would be read, and for one that would be written.
+/// An operation's scratch. Vulkan cannot bind an empty range, so it has some that are never
+/// touched: stand-ins for bindings that would be read, and for those that would be written.
 #[derive(Clone, Debug)]
 pub(crate) struct Workspace {
     operation: &'static str,
@@ -26,8 +29,8 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// `operation` is its name in errors.
     pub fn new(operation: &'static str, mut layout: ScratchLayout) -> Result<Self> {
-        let mut stand_in = || layout.region("a stand-in", STAND_IN_BYTES);
-        let stand_ins = [stand_in()?, stand_in()?];
+        let mut stand_ins = |count| layout.region("the stand-ins", count * STAND_IN_BYTES);
+        let stand_ins = [stand_ins(1)?, stand_ins(WRITTEN_STAND_INS)?];
         let sizes = layout.sizes();
         Ok(Self { operation, stand_ins, scratch: sizes.at(u64::MAX), sizes })
     }
@@ -70,9 +73,10 @@ pub(crate) struct Call {
     pub scratch: Bytes,
     /// The same, for the regions that grow.
     pub room: Room,
-    /// The stand-ins.
+    /// The stand-in for what would be read.
     pub unread: Bytes,
-    pub unwritten: Bytes,
+    /// Those that are left for what would be written.
+    unwritten: Bytes,
     operands: [Operand; MAX_OPERANDS],
     count: usize,
 }
@@ -125,7 +129,17 @@ impl Call {
     ) -> Result<Bytes> {
         let used = slice.truncate(len.into()).bytes();
         self.add(Operand::Written(name, used))?;
-        Ok(if used.is_empty() { self.unwritten } else { used })
+        Ok(if used.is_empty() { self.unwritten() } else { used })
+    }
+
+    /// The next stand-in for a binding that would be written.
+    pub fn unwritten(&mut self) -> Bytes {
+        let stand_in = self.unwritten.truncate(STAND_IN_BYTES);
+        if self.unwritten.size > STAND_IN_BYTES {
+            self.unwritten.offset += STAND_IN_BYTES;
+            self.unwritten.size -= STAND_IN_BYTES;
+        }
+        stand_in
     }
 
     /// The arguments of `given_len.glsl`.

@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 
 use super::kernels::constants::number;
+use super::{Half, Storage};
 use crate::device::ensure;
 use crate::{Device, Features, Result};
 
@@ -31,21 +32,34 @@ pub struct Format {
     pub kind: Kind,
     /// Whether it has 64 bits.
     pub wide: bool,
+    pub storage: Storage,
 }
 
 impl Format {
+    /// For kernels that have no use for one.
+    pub const UNUSED: Self = <u32 as sealed::Sealed>::FORMAT;
+
+    /// The same numbers, stored as `H`.
+    pub const fn stored_as<H: Half>(self) -> Self {
+        Self { storage: H::STORAGE, ..self }
+    }
+
+    pub fn in_halves(self) -> bool {
+        self.storage != Storage::Whole
+    }
+
     /// As kernels compute with it, and as it lies in scratch and in sums.
     pub fn sum_bytes(self) -> u32 {
         if self.wide { 8 } else { 4 }
     }
 
-    /// As the caller stores it. Every type so far is stored as it is summed.
+    /// As the caller's input has it.
     pub fn stored_bytes(self) -> u32 {
-        self.sum_bytes()
+        if self.in_halves() { 2 } else { self.sum_bytes() }
     }
 
-    pub fn is_float(self) -> bool {
-        self.kind == Kind::Float
+    pub const fn is_float(self) -> bool {
+        matches!(self.kind, Kind::Float)
     }
 }
 
@@ -53,7 +67,7 @@ macro_rules! numbers {
     ($($number:ty: $kind:ident),*) => {$(
         impl Number for $number {}
         impl sealed::Sealed for $number {
-            const FORMAT: Format = Format { kind: Kind::$kind, wide: size_of::<Self>() == 8 };
+            const FORMAT: Format = Format { kind: Kind::$kind, wide: size_of::<Self>() == 8, storage: Storage::Whole };
         }
     )*};
 }

@@ -2,7 +2,9 @@
 
 use super::kernels::prepare_tiles;
 use super::{Call, Grids};
-use crate::record::{Growing, Length, ScratchLayout, check_loops, check_workgroups, with_len};
+use crate::record::{
+    Growing, Length, Room, ScratchLayout, check_loops, check_workgroups, with_len,
+};
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// The invocations of the one workgroup that prepares: many where it has look-back's status to
@@ -68,23 +70,44 @@ impl Tiler {
         self.status.of(call.room)
     }
 
+    /// As [`begin`](Self::begin), for a kernel that also needs what was just recorded, though its
+    /// length does not. One barrier serves both.
+    pub fn begin_after(&self, rec: &mut Recorder, call: &Call, length: Length) -> Result<Grid> {
+        let grid = self.begin(rec, call, length)?;
+        if matches!(grid, Grid::Linear(_)) && self.status_words == 0 {
+            rec.compute_barrier();
+        }
+        Ok(grid)
+    }
+
     /// Records whatever the grid needs, with its barrier.
     pub fn begin(&self, rec: &mut Recorder, call: &Call, length: Length) -> Result<Grid> {
+        self.begin_in(rec, call.room, call.unread, length)
+    }
+
+    /// The same, with the call's scratch and its stand-in.
+    pub fn begin_in(
+        &self,
+        rec: &mut Recorder,
+        room: Room,
+        unread: Bytes,
+        length: Length,
+    ) -> Result<Grid> {
         let Self { tile, rows, status_words, .. } = *self;
         // One tile needs no grid from the device, and the indirect barrier is the costly kind.
         let on_device = length.on_device.filter(|_| length.capacity > tile);
         if on_device.is_some() || status_words > 0 {
             let ((grids, max_workgroups), status) =
-                (self.grids.args(call.scratch), self.status(call));
+                (self.grids.args(room.scratch), self.status.of(room));
             let args = with_len!(
-                call.given(Length { on_device, ..length }),
+                Length { on_device, ..length }.given(unread),
                 prepare_tiles { grids, status, tile, rows, max_workgroups, status_words }
             );
             rec.dispatch(&self.prepare, args, Grid::Linear(1))?;
         }
         if on_device.is_some() {
             rec.indirect_barrier();
-            return self.grids.at(call.scratch, 0);
+            return self.grids.at(room.scratch, 0);
         }
         if status_words > 0 {
             rec.compute_barrier();

@@ -4,7 +4,8 @@
 //! defaults.
 
 /// Their kernels use no subgroup operations, so other widths tell nothing new.
-const WITHOUT_SUBGROUPS: [&str; 4] = ["reduce/", "fft/", "bincount/", "pyramid/"];
+const WITHOUT_SUBGROUPS: [&str; 6] =
+    ["reduce/", "fft/", "bincount/", "pyramid/", "search/", "merge/"];
 /// Each setup compiles a pipeline for each length class of these, so they have few.
 const SEGMENTED: &str = "segmented/";
 /// Four lanes under the smallest limits mean up to 65 keys per invocation, which lavapipe takes

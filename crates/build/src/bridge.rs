@@ -56,6 +56,7 @@ impl Bridge {
                 combine(),
                 function("vec4", "finish", &["Result", "uint"]).with_params("VKP_FINISH"),
             ],
+            Kind::Predicate => vec![load("bool", "keep", &["Element", "uint"])],
         };
         for function in functions.iter_mut().filter(|f| has_params && f.with_params.is_some()) {
             function.takes.push("Params");

@@ -64,6 +64,7 @@ pub(crate) enum Kind {
     Map(Texel),
     Ordering,
     Pyramid(Texel),
+    Predicate,
 }
 
 impl Operators {
@@ -126,11 +127,18 @@ impl Operators {
         self.with(name, path.into(), Kind::Pyramid(texel))
     }
 
-    /// An ordering for `Sort::by` and `Grade::by`. The file defines the type `Key`, which becomes a
-    /// `Pod` type of the module, and `bool less(Key a, Key b)`. It has no `Params`.
+    /// An ordering for `Sort::by`, `Grade::by` and `Merge::by`. The file defines the type `Key`,
+    /// which becomes a `Pod` type of the module, and `bool less(Key a, Key b)`. It has no `Params`.
     #[must_use]
     pub fn ordering(self, name: &str, path: impl Into<PathBuf>) -> Self {
         self.with(name, path.into(), Kind::Ordering)
+    }
+
+    /// A predicate for `Select::by`. The file defines the type `Element`, and
+    /// `bool keep(Element element, uint index)`, which takes `Params` last if the file defines that.
+    #[must_use]
+    pub fn predicate(self, name: &str, path: impl Into<PathBuf>) -> Self {
+        self.with(name, path.into(), Kind::Predicate)
     }
 
     /// Compiles the operators, writes the Rust file `name` to `OUT_DIR`, and tells Cargo which
@@ -202,6 +210,7 @@ impl Operator {
             Kind::Texture(texel) | Kind::Pyramid(texel) => texture(texel) + ", Result",
             Kind::Map(texel) => format!("{}, {PRIMITIVE}f32", texture(texel)),
             Kind::Ordering => "Key, ::core::cmp::Ordering".to_owned(),
+            Kind::Predicate => format!("Element, {PRIMITIVE}bool"),
         };
         let params = if types.params_glsl.is_some() { "Params" } else { "()" };
         let (name, rust) = (&self.name, types.rust);
@@ -221,6 +230,7 @@ impl Operator {
             Kind::Texture(_) | Kind::Pyramid(_) => &["Result", "Params"],
             Kind::Map(_) => &["Params"],
             Kind::Ordering => &["Key"],
+            Kind::Predicate => &["Element", "Params"],
         }
     }
 
@@ -262,7 +272,8 @@ impl Operator {
         let reading = |kernel: Kernel, texel| kernel.define("TEXEL", &(texel as u32).to_string());
         match self.kind {
             Kind::Buffer => {
-                let scan = ["totals", "spine", "tiles"].map(|step| kernel("scan", step));
+                let scan = ["totals", "spine", "tiles", "tree_totals", "tree_spine", "tree_tiles"];
+                let scan = scan.map(|step| kernel("scan", step));
                 let reduce = ["tiles", "finish", "inner_tiles", "segments"];
                 scan.into_iter().chain(reduce.map(|step| kernel("reduce", step))).collect()
             }
@@ -278,8 +289,14 @@ impl Operator {
                 [("pyramid_few", "4"), ("pyramid_many", "6")].map(form).into()
             }
             Kind::Ordering => {
-                let kernel = Kernel::new("quicksort", glsl.join("sort/quicksort.comp"));
-                vec![kernel.define("VKP_CUSTOM", "1").subgroups()]
+                let quicksort = Kernel::new("quicksort", glsl.join("sort/quicksort.comp"));
+                let merge = ["plan", "blocks", "cuts", "tiles"].map(|step| kernel("merge", step));
+                [quicksort.define("VKP_CUSTOM", "1").subgroups()].into_iter().chain(merge).collect()
+            }
+            Kind::Predicate => {
+                let select = Kernel::new("select", glsl.join("select/select.comp"));
+                let select = select.define("IN_BYTES", "0").define("FLOAT64", "0");
+                vec![select.define("VKP_CUSTOM", "1").subgroups()]
             }
         }
     }
@@ -291,6 +308,7 @@ impl Operator {
             Kind::Map(_) => "map",
             Kind::Ordering => "less",
             Kind::Pyramid(_) => "load, combine and finish",
+            Kind::Predicate => "keep",
             _ => "identity, load and combine",
         };
         Error::Compile(format!(

@@ -12,6 +12,7 @@ pub mod fft;
 mod fill;
 mod growth;
 pub mod hardware;
+mod merge;
 pub mod parallel;
 pub mod probe;
 pub mod pyramid;
@@ -19,18 +20,21 @@ mod races;
 mod record;
 pub mod reduce;
 mod rig;
+mod runs;
 pub mod scan;
+mod search;
 pub mod select;
 mod setup;
 pub mod sort;
 mod tile;
+mod top_k;
 
 use bench::{Benchmark, Search};
 use hardware::catalog::Entry;
 use vkprim::Device;
 
 pub use case::{Case, Depth, expect_error, same};
-pub use rig::{Guarded, Rig};
+pub use rig::{Guarded, Output, Rig};
 pub use setup::Setup;
 
 /// The suite's own kernels, built as a user's are.
@@ -54,6 +58,10 @@ pub struct Operation {
 
 const OPERATIONS: &[Operation] = &[
     sort::OPERATION,
+    top_k::OPERATION,
+    merge::OPERATION,
+    search::OPERATION,
+    runs::OPERATION,
     scan::OPERATION,
     reduce::OPERATION,
     select::OPERATION,

@@ -1,5 +1,7 @@
 //! A device with the guards that every case runs under.
 
+use std::fmt::Debug;
+
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use fastrand::Rng;
@@ -7,7 +9,8 @@ use vkprim::{
     Buffer, Commands, Device, Gpu, Limits, ProfileEntry, Recorder, Scratch, Slice, testing,
 };
 
-use crate::{Depth, barriers};
+use crate::scan::numbers::random_bits;
+use crate::{Depth, barriers, same};
 
 /// A multiple of every element size and offset alignment.
 const GUARD_BYTES: usize = 768;
@@ -62,6 +65,20 @@ impl Rig {
         Ok(Guarded { gpu: self.gpu.clone(), whole, lead, slice })
     }
 
+    /// Room for `len` results, `offset` elements past an aligned address.
+    pub fn output<T: Pod>(&self, len: usize, offset: usize) -> Result<Output<T>> {
+        let garbage = random_bits(len, 77);
+        let guarded = self.guarded(&garbage, offset)?;
+        Ok(Output { slice: guarded.slice, guarded, garbage })
+    }
+
+    /// The same rig with `entry`, where look-back soon stops waiting and every `every`th tile never
+    /// answers.
+    pub fn withholding(&self, entry: ProfileEntry, every: u32) -> Result<Self> {
+        let faults = testing::Faults { withhold_every: every, ..Default::default() };
+        Ok(self.tuned(entry.set("spin", 4))?.faulty(faults))
+    }
+
     /// Scratch of exactly the size needed, full of garbage, between guards.
     pub fn scratch(&self, needed: Scratch) -> Result<Guarded<u8>> {
         let mut garbage = vec![0; usize::try_from(needed.size)?];
@@ -95,5 +112,21 @@ impl<T: Pod> Guarded<T> {
         ensure!(before.iter().all(|&b| b == GUARD), "bytes before {:?} were written", self.slice);
         ensure!(after.iter().all(|&b| b == GUARD), "bytes after {:?} were written", self.slice);
         Ok(bytemuck::pod_collect_to_vec(data))
+    }
+}
+
+/// A guarded slice full of garbage, for results that go to its front.
+pub struct Output<T> {
+    guarded: Guarded<T>,
+    garbage: Vec<T>,
+    pub slice: Slice<T>,
+}
+
+impl<T: Pod + Debug> Output<T> {
+    /// Fails unless it starts with `expected`, and the rest is as it was. Then puts the garbage back.
+    pub fn holds(&self, what: &str, expected: &[T]) -> Result<()> {
+        ensure!(expected.len() <= self.garbage.len(), "{what} cannot hold what is expected");
+        same(what, &self.guarded.read()?, &[expected, &self.garbage[expected.len()..]].concat())?;
+        Ok(self.guarded.gpu.write(self.slice, &self.garbage)?)
     }
 }

@@ -12,12 +12,9 @@ const bool WIDE = FLOAT_WORDS == 2;
 layout(constant_id = 10) const uint KIND = 0;
 layout(constant_id = 11) const bool WIDE = false;
 #endif
-// As kernels compute with it, and as it lies in scratch and in sums. A quad is four words.
+// As kernels compute with it, and as it lies in scratch and in results. A quad is four words.
 const uint NUMBER_WORDS = WIDE ? 2u : 1u;
 const uint NUMBERS_PER_QUAD = WIDE ? 2u : 4u;
-// As the caller stores it. Only the sources, and the target of a scan, go by these.
-const uint STORED_WORDS = NUMBER_WORDS;
-const uint STORED_PER_QUAD = 4u / STORED_WORDS;
 const uint SIGN = 0x80000000u;
 
 uvec2 number_in(uvec4 quad, uint place) {

@@ -1,7 +1,7 @@
 //! Enumeration sort: sort the rows of a square of keys, then its columns, and rank each key by one
 //! walk along a staircase.
 
-use super::Items;
+use super::{Items, Tuning};
 use crate::device::ensure;
 use crate::record::{Region, ScratchLayout, check_workgroups, with_len};
 use crate::sort::kernels::constants::state::STATE_WORDS;
@@ -38,7 +38,13 @@ impl Enumeration {
             LimitExceeded,
             "enumeration sort holds at most {MAX_LEN} keys, not {len}; use radix sort"
         );
-        let items = Items::new(device, problem, side(len), layout)?;
+        let items = Items::new(
+            device,
+            problem,
+            Tuning::of(device, problem, side(len))?,
+            side(len),
+            layout,
+        )?;
         check_workgroups(
             device.limits(),
             side(len).max(len.div_ceil(items.tuning.workgroup)).into(),
@@ -49,8 +55,8 @@ impl Enumeration {
         let ranks = ranks.shader(device, item_spec!(square_ranks, items, problem))?;
         Ok(Self {
             prepare: Kernel::build(device, prepare)?,
-            lines: Kernel::build(device, lines.in_place())?,
-            ranks: Kernel::build(device, ranks.in_place())?,
+            lines: Kernel::build(device, problem.order.fit(device, lines)?.in_place())?,
+            ranks: Kernel::build(device, problem.order.fit(device, ranks)?.in_place())?,
             state: layout.region("the sort's state", 4 * STATE_WORDS)?,
             grids: Grids::new(device, layout, 3)?,
             items,

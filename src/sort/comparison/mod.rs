@@ -19,6 +19,7 @@ macro_rules! item_args {
             absolute: $problem.absolute.into(),
             gives_values: gives_values.into(),
             writes_keys: $problem.writes_keys().into(),
+            longest: $items.tuning.longest,
             first_side,
             second_side,
             spare,
@@ -36,6 +37,7 @@ macro_rules! item_spec {
             vkp_value_words: $problem.value_words,
             vkp_makes_indices: $problem.makes_indices,
             ranged: $problem.order.range.is_some(),
+            half_keys: $problem.order.half_keys,
         }
     };
 }
@@ -65,11 +67,10 @@ impl Items {
     fn new(
         device: &Device,
         problem: &Problem,
+        tuning: Tuning,
         longest: u32,
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
-        let tune = |entry: Option<&_>| Tuning::new(device, item_bytes(problem), entry);
-        let tuning = device.tuned(&problem.class("quicksort"), longest.into(), tune)?;
         tuning.check_loops(device, longest)?;
         let (items, in_place) =
             ("the keys with their indices", problem.placement == Placement::InPlace);
@@ -100,5 +101,6 @@ fn gives_values(problem: &Problem) -> bool {
 /// The most that a key and its index take. The index is padded to the key's alignment, which
 /// divides its size.
 fn item_bytes(problem: &Problem) -> u64 {
-    problem.key_bytes() + (1 << problem.key_bytes().trailing_zeros().min(5))
+    let key = 4 * u64::from(problem.order.key_words);
+    key + (1 << key.trailing_zeros().min(5))
 }

@@ -1,20 +1,21 @@
-//! Quicksort by one workgroup per segment.
+//! Quicksort by one workgroup for each short segment, and merge sort of the long ones.
 
-use super::Items;
+use super::{Items, Tuning};
 use crate::record::{ScratchLayout, check_workgroups};
 use crate::sort::kernels::quicksort;
+use crate::sort::merge::{MergeSort, SortKernels};
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
-use crate::sort::problem::Problem;
+use crate::sort::problem::{Problem, Shape};
 use crate::sort::run::Run;
-use crate::tile::CustomKernels;
 use crate::{Cost, Device, Kernel, Recorder, Result};
 
 #[derive(Debug)]
 pub(in crate::sort) struct Quicksort {
-    items: Items,
     prepare: Prepare,
-    kernel: Kernel<quicksort::Args>,
+    /// Rows take one of these two, and segments by offsets can take both.
+    short: Option<(Items, Kernel<quicksort::Args>)>,
+    long: Option<MergeSort>,
 }
 
 impl Quicksort {
@@ -22,37 +23,64 @@ impl Quicksort {
         device: &Device,
         layout: &mut ScratchLayout,
         problem: &Problem,
-        kernel: quicksort::Linked,
+        (kernel, merging): (quicksort::Linked, SortKernels),
     ) -> Result<Self> {
         check_workgroups(device.limits(), problem.max_segments().into())?;
-        let items = Items::new(device, problem, problem.longest(), layout)?;
-        let custom = problem.order.custom;
-        let shader = kernel.shader(device, item_spec!(quicksort, items, problem))?;
-        Ok(Self {
-            kernel: Kernel::build(
-                device,
-                CustomKernels::replace(custom, device, shader)?.in_place(),
-            )?,
-            prepare: Prepare::new(device, layout, problem, |_| 0)?,
-            items,
-        })
+        let tuning = Tuning::of(device, problem, problem.longest())?;
+        let has_long = problem.longest() > tuning.longest;
+        let mut short = None;
+        if !has_long || matches!(problem.shape, Shape::Segments { .. }) {
+            let items =
+                Items::new(device, problem, tuning, problem.longest().min(tuning.longest), layout)?;
+            let shader = kernel.shader(device, item_spec!(quicksort, items, problem))?;
+            short = Some((
+                items,
+                Kernel::build(device, problem.order.fit(device, shader)?.in_place())?,
+            ));
+        }
+        let skipped = if short.is_some() { tuning.longest } else { 0 };
+        let long = has_long
+            .then(|| MergeSort::new(device, layout, problem, skipped, merging))
+            .transpose()?;
+        Ok(Self { prepare: Prepare::new(device, layout, problem, |_| 0)?, short, long })
+    }
+
+    /// The merge sort, if it can have any of `len` keys.
+    fn merging(&self, len: u32) -> Option<&MergeSort> {
+        let skipped = self.short.as_ref().map_or(0, |(items, _)| items.tuning.longest);
+        self.long.as_ref().filter(|_| len > skipped)
     }
 }
 
 impl Method for Quicksort {
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
-        let [ends, sorting] = self.items.bytes_moved(problem, problem.longest().min(len));
-        Cost { dispatches: 2, data_bytes: u64::from(len) * (ends + sorting), status_bytes: 0 }
+        let dispatches = Cost::bookkeeping(1 + u32::from(self.short.is_some()));
+        dispatches.then(match (self.merging(len), &self.short) {
+            (Some(merging), _) => merging.cost(problem, len),
+            (None, short) => {
+                let bytes = short
+                    .iter()
+                    .flat_map(|(items, _)| items.bytes_moved(problem, problem.longest().min(len)));
+                Cost { data_bytes: u64::from(len) * bytes.sum::<u64>(), ..Cost::default() }
+            }
+        })
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let work = Work { per_workgroup: problem.row_len().max(1), ..Work::default() };
         let [per_segment, _] = self.prepare.record(rec, &run, work)?;
         let state = self.prepare.state.of(run.room);
-        rec.dispatch(
-            &self.kernel,
-            &item_args!(quicksort, self.items, problem, run, state, 0),
-            per_segment,
-        )
+        if let Some((items, kernel)) = &self.short {
+            rec.dispatch(
+                kernel,
+                &item_args!(quicksort, items, problem, run, state, 0),
+                per_segment,
+            )?;
+        }
+        let Some(merging) = self.merging(run.capacity) else { return Ok(()) };
+        if self.short.is_some() {
+            rec.compute_barrier();
+        }
+        merging.record(rec, problem, &run, state)
     }
 }

@@ -1,22 +1,34 @@
 //! Quicksort's workgroup and block size, and the longest range that a driver can finish.
 
+use super::item_bytes;
 use crate::device::{Parameters, ensure};
+use crate::sort::problem::Problem;
 use crate::{Device, Error, Limits, ProfileEntry, Result};
 
 /// The stack, and the counters of `quicksort.glsl`.
 const FIXED_SHARED_BYTES: u64 = 32 * 16 + 16;
+/// The blocks of the longest range that one workgroup takes by default.
+const USUAL_BLOCKS: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     pub workgroup: u32,
     /// Ranges up to this long are sorted in shared memory.
     pub short: u32,
+    /// Longer segments are left to the merge sort, which has the whole device work on each.
+    pub longest: u32,
 }
 
 impl Tuning {
-    pub fn new(device: &Device, item_bytes: u64, entry: Option<&ProfileEntry>) -> Result<Self> {
+    /// For ranges of up to `len`.
+    pub fn of(device: &Device, problem: &Problem, len: u32) -> Result<Self> {
+        let tune = |entry: Option<&_>| Self::new(device, item_bytes(problem), entry);
+        device.tuned(&problem.class("quicksort"), len.into(), tune)
+    }
+
+    fn new(device: &Device, item_bytes: u64, entry: Option<&ProfileEntry>) -> Result<Self> {
         let (limits, given) =
-            (device.limits(), Parameters::new(device, entry, &["workgroup", "short"])?);
+            (device.limits(), Parameters::new(device, entry, &["workgroup", "short", "longest"])?);
         let widest = limits.max_invocations.min(256) / limits.max_lanes * limits.max_lanes;
         let workgroup = given.given_workgroup()?.unwrap_or(widest);
         let fits = |&short: &u32| {
@@ -31,23 +43,31 @@ impl Tuning {
             ))
         })?;
         let short = given.power_of_two("short", 1024, 2, most)?;
-        Ok(Self { workgroup, short })
+        let tuning = Self { workgroup, short, longest: short };
+        let lengths = (1..=USUAL_BLOCKS).rev().map(|blocks| blocks * short);
+        let usual =
+            lengths.into_iter().find(|&len| tuning.fits_loops(limits, len)).unwrap_or(short);
+        Ok(Self { longest: given.get("longest", usual, 1, 1 << 30)?, ..tuning })
     }
 
     /// Refuses ranges of `len` items if the worst input would pass the driver's cap on loops.
     pub fn check_loops(&self, device: &Device, len: u32) -> Result<()> {
         let Some(budget) = device.limits().loop_budget else { return Ok(()) };
-        let fits = |len: u32| self.worst_rounds(device.limits(), len) <= budget.into();
+        let fits = |len: u32| self.fits_loops(device.limits(), len);
         let most = || (1..).map(|blocks| blocks * self.short).take_while(|&len| fits(len)).last();
         ensure!(
             fits(len),
             LimitExceeded,
-            "quicksort of {len} keys in one range (any segment may be as long as max_len) could pass the {budget} loop rounds after which {} \
-             silently stops; sort at most {}, or use radix sort or a newer driver",
+            "quicksort of {len} keys in one range could pass the {budget} loop rounds after which \
+             {} silently stops; set quicksort's `longest` to at most {} in the profile",
             device.info().driver,
             most().unwrap_or(0)
         );
         Ok(())
+    }
+
+    fn fits_loops(&self, limits: &Limits, len: u32) -> bool {
+        limits.loop_budget.is_none_or(|budget| self.worst_rounds(limits, len) <= budget.into())
     }
 
     /// A bound on one invocation's loop rounds, each loop's last test among them.

@@ -75,8 +75,9 @@ impl ShortClass {
             reverse_atomics: Faults::of(device).reverse_atomics,
             listed: is_listed(problem),
             ranged: problem.order.range.is_some(),
+            half_keys: problem.order.half_keys,
         };
-        let shader = tuning.kernels.single.shader(device, spec)?;
+        let shader = problem.order.fit(device, tuning.kernels.single.shader(device, spec)?)?;
         Ok(Self {
             longest,
             sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?),
@@ -95,8 +96,9 @@ impl ShortClass {
             rows: TINY_ROWS,
             listed: is_listed(problem),
             ranged: problem.order.range.is_some(),
+            half_keys: problem.order.half_keys,
         };
-        let shader = kernel.shader(device, spec)?;
+        let shader = problem.order.fit(device, kernel.shader(device, spec)?)?;
         Ok(Self { longest, sorter: Sorter::Tiny(Kernel::build(device, shader.in_place())?) })
     }
 
@@ -118,13 +120,11 @@ impl ShortClass {
         let (GivenLen { device_len, len, len_on_device }, row_len) = (count, problem.row_len());
         match &self.sorter {
             Sorter::Tiny(kernel) => {
-                let args =
-                    move_args!(tiny, step, { list, device_len, len, len_on_device, row_len });
+                let args = move_args!(tiny, step, { list, device_len, len, len_on_device, row_len, keep: problem.keep });
                 rec.dispatch(kernel, args, grid)
             }
             Sorter::OneWorkgroup(kernel) => {
-                let args =
-                    move_args!(single, step, { list, device_len, len, len_on_device, row_len });
+                let args = move_args!(single, step, { list, device_len, len, len_on_device, row_len, keep: problem.keep });
                 rec.dispatch(kernel, args, grid)
             }
         }

@@ -5,23 +5,13 @@ use super::trips::Trips;
 use crate::sort::problem::Problem;
 use crate::{Cost, Scan};
 
-/// A dispatch that moves only a few words.
-pub(super) const BOOKKEEPING: Cost = Cost { dispatches: 1, data_bytes: 0, status_bytes: 0 };
 const PACKED_BYTES: u64 = 4;
-
-pub(super) fn total(parts: impl IntoIterator<Item = Cost>) -> Cost {
-    parts.into_iter().fold(Cost::default(), |sum, part| Cost {
-        dispatches: sum.dispatches + part.dispatches,
-        data_bytes: sum.data_bytes + part.data_bytes,
-        status_bytes: sum.status_bytes + part.status_bytes,
-    })
-}
 
 /// One trip from the caller's input to the caller's result.
 pub(super) fn direct(problem: &Problem, len: u32) -> Cost {
     Cost {
         data_bytes: u64::from(len) * (problem.input_bytes() + problem.result_bytes()),
-        ..BOOKKEEPING
+        ..Cost::bookkeeping(1)
     }
 }
 
@@ -54,7 +44,7 @@ pub(super) fn three_step(
 ) -> Cost {
     let scan = accumulate.cost_in_place(counts);
     let scan = Cost { data_bytes: 0, status_bytes: scan.data_bytes + scan.status_bytes, ..scan };
-    total((0..trips.passes).flat_map(|pass| {
+    Cost::total((0..trips.passes).flat_map(|pass| {
         let key = if trips.packed_after(pass) { PACKED_BYTES } else { problem.key_bytes() };
         [reads(u64::from(len) * key, 2 * counts), scan]
     }))

@@ -63,3 +63,16 @@ pub(super) fn build(
         None => Box::new(Segmented::new(device, layout, problem, tuning, short)?),
     })
 }
+
+/// The same for rows, if they are short enough to be sorted in shared memory.
+pub(super) fn short_rows(
+    device: &Device,
+    layout: &mut ScratchLayout,
+    problem: &Problem,
+    kernels: &'static RadixKernels,
+) -> Result<Option<Box<dyn Method>>> {
+    let tune = |entry: Option<&_>| Tuning::new(device, problem, kernels, entry);
+    let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
+    let Some(class) = classes::build(device, problem, tuning)?.pop() else { return Ok(None) };
+    Ok(Some(Box::new(ShortRows::new(device, layout, problem, class)?)))
+}

@@ -21,10 +21,12 @@ impl OneSweep {
         let Tuning { workgroup, keys, digit_bits, by_atomics, poll, spin, .. } = tuning;
         let Faults { withhold_every, reverse_atomics } = Faults::of(device);
         let (segmented, passes) = (problem.shape != Shape::Whole, trips.passes);
-        let ranged = problem.order.range.is_some();
-        let spec = histogram::Spec { workgroup, keys, digit_bits, passes, segmented, ranged };
-        let histogram = tuning.kernels.histogram.shader(device, spec)?;
-        let sweep = |Form { kernels, ranged }| {
+        let (ranged, half_keys) = (problem.order.range.is_some(), problem.order.half_keys);
+        let spec =
+            histogram::Spec { workgroup, keys, digit_bits, passes, segmented, ranged, half_keys };
+        let histogram =
+            problem.order.fit(device, tuning.kernels.histogram.shader(device, spec)?)?;
+        let sweep = |Form { kernels, order }: Form| {
             let spec = sweep::Spec {
                 workgroup,
                 keys,
@@ -35,9 +37,10 @@ impl OneSweep {
                 spin,
                 withhold_every,
                 segmented,
-                ranged,
+                ranged: order.range.is_some(),
+                half_keys: order.half_keys,
             };
-            Kernel::build(device, kernels.sweep.shader(device, spec)?)
+            Kernel::build(device, order.fit(device, kernels.sweep.shader(device, spec)?)?)
         };
         Ok(Self {
             histogram: Kernel::build(device, histogram)?,
@@ -54,8 +57,9 @@ impl OneSweep {
     ) -> Result<()> {
         let Tiles { state, words: status, table: tile_table, grid } = tiles;
         let Trips { count: trips, packed: packed_trips, .. } = route.trips;
-        let (source_keys, leading) = (run.from.keys, run.from.keys.truncate(problem.key_bytes()));
-        let args = order_args!(histogram, problem.order, { source_keys, leading, state, status, tile_table });
+        let (source_keys, leading_keys) =
+            (run.from.keys, run.from.keys.truncate(problem.key_bytes()));
+        let args = order_args!(histogram, problem.order, { source_keys, leading_keys, state, status, tile_table });
         rec.dispatch(&self.histogram, args, histogram_grid)?;
         for trip in 0..trips {
             rec.compute_barrier();

@@ -6,7 +6,6 @@ use crate::record::{Growing, ScratchLayout};
 use crate::sort::kernels::constants::data::{ABSOLUTE, DROP_KEYS, MAKE_INDICES, PACKED, UNPACK};
 use crate::sort::kernels::copy;
 use crate::sort::key::Order;
-use crate::sort::key::sealed::Kind;
 use crate::sort::linked::PassKernels;
 use crate::sort::problem::{Problem, Shape};
 use crate::sort::run::{Data, Run};
@@ -35,6 +34,10 @@ impl Move {
     }
 }
 
+fn packed_order() -> Order {
+    Order::of::<u32>()
+}
+
 fn first_flags(problem: &Problem) -> u32 {
     flag(MAKE_INDICES, problem.makes_indices) | flag(ABSOLUTE, problem.absolute)
 }
@@ -49,9 +52,9 @@ fn flag(flag: u32, is_set: bool) -> u32 {
 
 /// What a kernel has to be built for, to move the data in one form.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
+pub(super) struct Form<'a> {
     pub kernels: &'static PassKernels,
-    pub ranged: bool,
+    pub order: &'a Order,
 }
 
 /// Something for the data as the caller has them, and for packed words where a trip reads those.
@@ -67,11 +70,13 @@ impl<T> ByForm<T> {
         (tuning, trips): (Tuning, Trips),
         build: impl Fn(Form) -> Result<T>,
     ) -> Result<Self> {
-        let plain = Form { kernels: &tuning.kernels.passes, ranged: problem.order.range.is_some() };
+        let plain = Form { kernels: &tuning.kernels.passes, order: &problem.order };
         let packed = problem.packed.filter(|_| trips.packed > 0);
         Ok(Self {
             plain: build(plain)?,
-            packed: packed.map(|kernels| build(Form { kernels, ranged: false })).transpose()?,
+            packed: packed
+                .map(|kernels| build(Form { kernels, order: &packed_order() }))
+                .transpose()?,
         })
     }
 
@@ -114,8 +119,12 @@ impl Route {
         let build_copy = || {
             let (Tuning { workgroup, keys, .. }, segmented) =
                 (tuning, problem.shape != Shape::Whole);
-            let spec = copy::Spec { workgroup, keys, segmented, ..Default::default() };
-            Kernel::build(device, tuning.kernels.copy.shader(device, spec)?)
+            let half_keys = problem.order.half_keys;
+            let spec = copy::Spec { workgroup, keys, segmented, half_keys, ..Default::default() };
+            Kernel::build(
+                device,
+                problem.order.fit(device, tuning.kernels.copy.shader(device, spec)?)?,
+            )
         };
         let has_sweeps = tuning.strategy == Strategy::OneSweep && trips.passes > 0;
         let needs_second = !problem.writes_keys() && trips.key_stops() > 1;
@@ -146,8 +155,7 @@ impl Route {
         }
         // Packed words lie where the indices would, and move as keys that need no encoding.
         let [from, to] = [from, to].map(|data| Data { keys: data.values, ..Data::default() });
-        let order =
-            Order { bits: problem.order.bits.clone(), ..Order::new::<u32>(Kind::Unsigned, None) };
+        let order = Order { bits: problem.order.bits.clone(), ..packed_order() };
         Move { from, to, flags: PACKED | flag(UNPACK, is_last), index_bits, order }
     }
 

@@ -170,9 +170,9 @@ impl Method for Segmented {
             .passes
             .as_ref()
             .map(|_| cost::one_sweep(problem, len, self.tuning, [rows, tiles, tiles]));
-        cost::total([
+        Cost::total([
             lists,
-            cost::BOOKKEEPING,
+            Cost::bookkeeping(1),
             passes.unwrap_or_default(),
             cost::moves(problem, len, long.route.trips),
         ])

@@ -27,9 +27,10 @@ impl ThreeStep {
     ) -> Result<Self> {
         let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
         let reverse_atomics = Faults::of(device).reverse_atomics;
-        let kernels = |Form { kernels, ranged }| {
-            let spec = count::Spec { workgroup, keys, digit_bits, ranged };
-            let count = kernels.count.shader(device, spec)?;
+        let kernels = |Form { kernels, order }: Form| {
+            let (ranged, half_keys) = (order.range.is_some(), order.half_keys);
+            let spec = count::Spec { workgroup, keys, digit_bits, ranged, half_keys };
+            let count = order.fit(device, kernels.count.shader(device, spec)?)?;
             let spec = distribute::Spec {
                 workgroup,
                 keys,
@@ -37,8 +38,9 @@ impl ThreeStep {
                 by_atomics,
                 reverse_atomics,
                 ranged,
+                half_keys,
             };
-            let distribute = kernels.distribute.shader(device, spec)?;
+            let distribute = order.fit(device, kernels.distribute.shader(device, spec)?)?;
             Ok((Kernel::build(device, count)?, Kernel::build(device, distribute)?))
         };
         let counts = tuning.words_for(problem.max_len.into());

@@ -80,7 +80,7 @@ impl Method for Tiled {
                 cost::three_step(problem, len, trips, counts, &steps.accumulate)
             }
         };
-        cost::total([cost::BOOKKEEPING, passes, cost::moves(problem, len, trips)])
+        Cost::total([Cost::bookkeeping(1), passes, cost::moves(problem, len, trips)])
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {

@@ -1,15 +1,15 @@
 //! Benchmarks of operations that run a user's GLSL.
 
 use anyhow::Result;
-use vkprim::{Device, Gpu, Grade, Len, Reduce, Scan, Slice};
+use vkprim::{Device, Gpu, Grade, Len, Pairs, Reduce, Scan, Slice, Sort};
 
-use super::{Benchmark, Built, Exact};
+use super::{Benchmark, Built, Exact, PeerJob};
 use crate::operators::{affine, layered};
 use crate::scan::bench::headline_log2;
 use crate::scan::custom::{IDENTITY, affine_maps, compose};
 use crate::scan::twin;
 use crate::sort::keys::Pattern;
-use crate::sort::twin::Order;
+use crate::sort::twin::{Order, gather};
 
 const ROW: usize = 2048;
 
@@ -24,6 +24,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
         benchmark("scan", log2 - 2, scan),
         benchmark("reduce", log2 - 2, reduce),
         benchmark("grade_rows_of_2048", log2 - 4, grade),
+        benchmark("sort", log2 - 4, sort),
     ]
 }
 
@@ -76,4 +77,24 @@ fn grade(gpu: &Gpu, len: usize) -> Result<Exact> {
             grade.record(rec, keys, order, Len::Host(len), scratch)
         })
     })
+}
+
+fn sort(gpu: &Gpu, len: usize) -> Result<Exact> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let key = |tag| layered::Key { layer: rng.i32(0..4), depth: rng.f32(), tag };
+    let keys = Vec::from_iter((0..len as u32).map(key));
+    let source = gpu.upload(&keys)?;
+    let twin = || gather(&keys, &Order::default().grade(&keys));
+    let exact = Exact::new(gpu, len, twin, move |gpu, sorted| {
+        let (from, to, len) = (Pairs::keys(source.slice()), Pairs::keys(sorted.cast()), len as u64);
+        let sort = unsafe { Sort::by(layered::OPERATOR) }.out_of_place().max_len(len);
+        let sort = sort.build(gpu.device())?;
+        Built::new(gpu, sort.cost(len), sort.scratch(), move |rec, scratch| {
+            sort.record_into(rec, from, to, Len::Host(len), scratch)
+        })
+    })?;
+    Ok(exact.beside(move || {
+        let files = vec![("keys", bytemuck::cast_slice(&keys).to_vec())];
+        vec![PeerJob { peer: "CUB", program: "cub_merge_sort", job: "merge_sort".into(), files }]
+    }))
 }

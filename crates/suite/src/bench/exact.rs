@@ -6,7 +6,7 @@ use anyhow::Result;
 use bytemuck::Pod;
 use vkprim::{Buffer, Gpu, Slice};
 
-use super::{Built, Workload};
+use super::{Built, PeerJob, Workload};
 use crate::same;
 
 type Build = dyn Fn(&Gpu, Slice<u32>) -> Result<Built> + Send + Sync;
@@ -17,6 +17,7 @@ pub struct Exact {
     cpu: Duration,
     output: Buffer<u32>,
     build: Box<Build>,
+    peers: Box<dyn Fn() -> Vec<PeerJob> + Send + Sync>,
 }
 
 impl Exact {
@@ -30,7 +31,20 @@ impl Exact {
         let (expected, cpu) = timed(twin);
         let expected: Vec<u32> = bytemuck::pod_collect_to_vec(&expected);
         let output = gpu.buffer(expected.len() as u64)?;
-        Ok(Self { items: items as u64, expected, cpu, output, build: Box::new(build) })
+        Ok(Self {
+            items: items as u64,
+            expected,
+            cpu,
+            output,
+            build: Box::new(build),
+            peers: Box::new(Vec::new),
+        })
+    }
+
+    /// With the same work for other libraries.
+    #[must_use]
+    pub fn beside(self, peers: impl Fn() -> Vec<PeerJob> + Send + Sync + 'static) -> Self {
+        Self { peers: Box::new(peers), ..self }
     }
 }
 
@@ -47,6 +61,10 @@ impl Workload for Exact {
         same("the result", &gpu.read(self.output.slice())?, &self.expected)?;
         let spoilt: Vec<u32> = self.expected.iter().map(|word| !word).collect();
         Ok(gpu.write(self.output.slice(), &spoilt)?)
+    }
+
+    fn peers(&self) -> Vec<PeerJob> {
+        (self.peers)()
     }
 
     fn cpu(&self) -> Option<Duration> {

@@ -26,6 +26,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     // One invocation adds all of these, so there are fewer of them.
     all.push(benchmark(Some(InputOrder), log2.min(20), 8, true));
     all.extend(bench_histograms::benchmarks(log2));
+    all.push(super::wide::benchmark(device));
     all
 }
 
@@ -146,7 +147,7 @@ impl Workload for Binning {
         let input = || ("input", bytemuck::cast_slice(&self.values).to_vec());
         let torch = |peer, deterministic| PeerJob {
             peer,
-            program: "torch_bincount",
+            program: "pytorch",
             job: format!("bincount bins={bins} deterministic={deterministic}"),
             files: vec![input(), ("weights", bytemuck::cast_slice(&self.weights).to_vec())],
         };

@@ -10,6 +10,11 @@ pub fn catalog() -> Vec<Entry> {
         let built = histogram.max_size(picture(len)).build(device)?;
         Ok(Needs { cost: built.cost(picture(len)), scratch_bytes: built.scratch().size })
     })];
+    all.push(entry("bincount/rows-of-768", |device, len| {
+        let bincount = Bincount::values::<u32>(4096).weights::<f32>().width(768);
+        let built = bincount.max_len(len / 768).build(device)?;
+        Ok(Needs { cost: built.cost(len), scratch_bytes: built.scratch().size })
+    }));
     for bins in [256, 4096, 1 << 20] {
         let values = move || Bincount::values::<u32>(bins);
         all.push(entry_of!(format!("bincount/counts/{bins}"), values()));

@@ -10,6 +10,7 @@ mod partition;
 mod sums;
 mod trial;
 pub mod twin;
+mod wide;
 
 use vkprim::ProfileEntry;
 
@@ -23,8 +24,14 @@ pub const OPERATION: crate::Operation = crate::Operation {
 };
 
 pub fn cases() -> Vec<Case> {
-    let all =
-        [counts::cases(), sums::cases(), partition::cases(), histograms::cases(), costs::cases()];
+    let all = [
+        counts::cases(),
+        sums::cases(),
+        partition::cases(),
+        histograms::cases(),
+        costs::cases(),
+        wide::cases(),
+    ];
     all.into_iter().flatten().collect()
 }
 

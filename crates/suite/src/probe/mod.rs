@@ -89,6 +89,19 @@ impl Probe {
     }
 }
 
+/// A tile that loses patience reads a predecessor again, which a busy CPU can bring about, so one
+/// attempt of many must have the right traffic.
+pub fn retrying(attempt: impl Fn() -> Result<()>) -> Result<()> {
+    (0..200).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
+}
+
+/// Fails unless `traffic` comes to at most `most` words for each of `len` elements.
+pub fn check_words(what: &str, traffic: &[Traffic], len: usize, most: f64) -> Result<()> {
+    let words = bytes(traffic, |_| true) as f64 / 4.0 / len as f64;
+    ensure!(words <= most, "{what} moves {words:.3} words per element, and may move {most}");
+    Ok(())
+}
+
 /// The bytes moved through the bindings that `which` accepts. An atomic counts as one word.
 pub fn bytes(traffic: &[Traffic], which: impl Fn(&Traffic) -> bool) -> u64 {
     traffic.iter().filter(|t| which(t)).map(|t| 4 * (t.loaded + t.stored + t.atomics)).sum()

@@ -1,6 +1,6 @@
 //! The forms that are built with no inputs, to see what compilers make of them.
 
-use vkprim::Reduce;
+use vkprim::{F16, Reduce};
 
 use crate::hardware::catalog::{Entry, Needs, entry, entry_of, picture};
 
@@ -12,6 +12,7 @@ pub fn catalog() -> Vec<Entry> {
         entry_of!("reduce/wide-sum-of-vectors", Reduce::wide_sum::<[u32; 4]>()),
         entry_of!("reduce/bounds-u64", Reduce::min_max::<[u64; 4]>()),
         entry_of!("reduce/argmin-f64", Reduce::argmin::<f64>()),
+        entry_of!("reduce/f16-rows", Reduce::argmax::<f32>().stored_as::<F16>().row_len(1000)),
         entry_of!("reduce/segments", Reduce::sum::<f32>().max_segments(1000)),
         entry_of!("reduce/segments-of-vectors", Reduce::mean::<[f32; 4]>().max_segments(1000)),
         entry("reduce/texture", |device, len| {

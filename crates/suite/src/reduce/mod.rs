@@ -3,6 +3,7 @@
 mod bench;
 mod buffers;
 mod catalog;
+mod rows;
 mod segments;
 mod textures;
 pub mod twin;
@@ -22,7 +23,10 @@ pub const OPERATION: crate::Operation = crate::Operation {
 const TILE: usize = 128 * 5 * 4;
 
 pub fn cases() -> Vec<Case> {
-    [buffers::cases(), segments::cases(), textures::cases()].into_iter().flatten().collect()
+    [buffers::cases(), rows::cases(), segments::cases(), textures::cases()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Five rows are one batch of wide loads and a remainder.

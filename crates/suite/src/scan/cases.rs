@@ -10,7 +10,7 @@ use crate::probe::Probe;
 use crate::{Case, Depth, Rig, expect_error, same};
 
 /// The words in a tile of [`small`].
-const TILE: usize = 128 * 2 * 4;
+pub(super) const TILE: usize = 128 * 2 * 4;
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Full, Normal};

@@ -4,7 +4,9 @@ pub mod bench;
 mod cases;
 mod catalog;
 pub mod custom;
+mod floats;
 pub mod numbers;
+mod parts;
 
 use anyhow::{Result, ensure};
 use numbers::Twin;
@@ -22,7 +24,10 @@ pub const OPERATION: crate::Operation = crate::Operation {
 };
 
 pub fn cases() -> Vec<Case> {
-    cases::cases().into_iter().chain(custom::cases()).collect()
+    [cases::cases(), custom::cases(), parts::cases(), floats::cases()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,14 +100,12 @@ pub fn check_cost(
     Ok(traffic)
 }
 
-/// As [`check_cost`]. A tile that loses patience reads a predecessor again, which a busy CPU can
-/// bring about, so one run of many must have the stated cost.
+/// As [`check_cost`], [retrying](probe::retrying).
 pub fn check_cost_with_look_back(
     probe: &Probe,
     stated: Cost,
     data: &[&str],
     work: impl Fn(&mut Recorder) -> vkprim::Result<()>,
 ) -> Result<()> {
-    let attempt = || check_cost(probe, stated, data, &work).map(drop);
-    (0..200).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
+    probe::retrying(|| check_cost(probe, stated, data, &work).map(drop))
 }

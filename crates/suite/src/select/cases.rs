@@ -13,7 +13,7 @@ use crate::scan::numbers::{AnyLen, lengths, random_bits};
 use crate::scan::{check_cost, check_cost_with_look_back};
 use crate::{Case, Depth, Rig, expect_error, same};
 
-const TILE: usize = 128 * 3;
+pub const TILE: usize = 128 * 3;
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Normal};
@@ -37,7 +37,7 @@ pub fn cases() -> Vec<Case> {
     ]
 }
 
-fn entry() -> ProfileEntry {
+pub fn entry() -> ProfileEntry {
     ProfileEntry::new("select").set("workgroup", 128).set("rows", 3)
 }
 

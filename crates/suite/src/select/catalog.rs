@@ -15,6 +15,10 @@ pub fn catalog() -> Vec<Entry> {
             let built = Select::values::<u8>().max_len(len).build(device)?;
             Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
         }),
+        entry("select/partition", |device, len| {
+            let built = Select::values::<u32>().partition().max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+        }),
         entry_of!("gather/u8", Gather::values::<u8>()),
         entry("indirect/dispatch", |device, len| {
             let built = Indirect::dispatch(64).max_len(len).build(device)?;

@@ -3,9 +3,10 @@
 mod bench;
 mod cases;
 mod catalog;
+mod partition;
 
 pub const OPERATION: crate::Operation = crate::Operation {
-    cases: cases::cases,
+    cases: || cases::cases().into_iter().chain(partition::cases()).collect(),
     benchmarks: bench::benchmarks,
     searches: bench::searches,
     catalog: catalog::catalog,

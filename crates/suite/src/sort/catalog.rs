@@ -1,6 +1,6 @@
 //! The forms that are built with no inputs, to see what compilers make of them.
 
-use vkprim::{Algorithm, Grade, Sort};
+use vkprim::{Algorithm, F16, Grade, Sort};
 
 use crate::hardware::catalog::{Entry, entry, entry_of};
 
@@ -17,6 +17,8 @@ pub fn catalog() -> Vec<Entry> {
         entry_of!("sort/wide-pairs-u64", Sort::keys::<u64>().values::<u64>()),
         entry_of!("sort/grade", Grade::keys::<f32>()),
         entry_of!("sort/depth-range", Grade::keys::<f32>().key_range(0.1..=1000.0)),
+        entry_of!("sort/halves", Sort::keys::<F16>().values::<u32>()),
+        entry_of!("sort/merging", pairs().algorithm(Algorithm::Quicksort)),
         entry_of!("segmented/pairs", pairs().max_segments(1000)),
         entry_of!(
             "segmented/wide-pairs-u64",

@@ -85,7 +85,7 @@ fn round_squares(rig: &Rig, algorithm: Algorithm) -> Result<()> {
 
 /// Blocks so small that short inputs go through deep stacks and several merges.
 fn small_blocks(rig: &Rig, algorithm: Algorithm) -> Result<()> {
-    let rig = rig.tuned(ProfileEntry::new("quicksort").set("short", 8))?;
+    let rig = rig.tuned(ProfileEntry::new("quicksort").set("short", 8).set("longest", 500))?;
     let lens: &[usize] =
         if algorithm == Algorithm::Quicksort { &[9, 17, 100, 129, 160] } else { &[401] };
     let trial = trial::<u32>(&rig, algorithm, Mode::Pairs32, lens[lens.len() - 1])?;
@@ -107,16 +107,18 @@ fn long_ranges(rig: &Rig, algorithm: Algorithm) -> Result<()> {
             .iter()
             .try_for_each(|p| build(len)?.check(&p.keys(len), 0));
     }
-    let mut len = 317 * 317 + 1;
-    if rig.device().limits().loop_budget.is_some() {
-        expect_error(build(len), "loop rounds")?;
-        len = (1..)
-            .map(|blocks| 512 * blocks)
-            .take_while(|&len| build(len).is_ok())
-            .last()
-            .unwrap_or(0);
-        ensure!(len >= 3000, "only {len} keys are accepted");
+    let len = if rig.depth > Brief { 317 * 317 + 1 } else { 20_000 };
+    check_hostile(&build(len)?, len)?;
+    // One workgroup takes such a range only if a profile says so.
+    let rig = &rig.tuned(ProfileEntry::new("quicksort").set("longest", 1 << 20))?;
+    let build = |len| trial::<u32>(rig, algorithm, Mode::Pairs32, len);
+    if rig.device().limits().loop_budget.is_none() {
+        return check_hostile(&build(len)?, len);
     }
+    expect_error(build(317 * 317), "loop rounds")?;
+    let lens = (1..).map(|blocks| 512 * blocks);
+    let len = lens.take_while(|&len| build(len).is_ok()).last().unwrap_or(0);
+    ensure!(len >= 3000, "only {len} keys are accepted");
     check_hostile(&build(len)?, len)
 }
 
@@ -149,8 +151,12 @@ fn exact_buffers(rig: &Rig, algorithm: Algorithm) -> Result<()> {
 }
 
 fn killer_work(rig: &Rig) -> Result<()> {
-    let (probe, len) =
-        (Probe::new(&rig.tuned(ProfileEntry::new("quicksort").set("short", 32))?)?, 600);
+    let (probe, len) = (
+        Probe::new(
+            &rig.tuned(ProfileEntry::new("quicksort").set("short", 32).set("longest", 600))?,
+        )?,
+        600,
+    );
     let trial = trial::<u32>(&probe.rig, Algorithm::Quicksort, Mode::Keys, len)?;
     let stored = |keys: &[u32]| {
         trial.check(keys, 0)?;

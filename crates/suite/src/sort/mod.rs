@@ -8,7 +8,9 @@ mod costs;
 mod custom;
 mod field;
 mod growth;
+mod halves;
 pub mod keys;
+mod merging;
 mod narrow;
 mod operation;
 mod out_of_place;
@@ -35,6 +37,7 @@ pub fn cases() -> Vec<Case> {
         .into_iter()
         .chain([ranges::cases(), narrow::cases(), out_of_place::cases(), growth::cases()])
         .chain([segments::cases(), comparison::cases(), custom::cases()])
+        .chain([halves::cases(), merging::cases()])
         .flatten()
         .collect()
 }

@@ -80,7 +80,7 @@ impl<K: TwinKey> Loaded<K> {
 
 fn complement<T: bytemuck::Pod>(items: &[T]) -> Vec<T> {
     let mut items = items.to_vec();
-    bytemuck::cast_slice_mut::<T, u32>(&mut items).iter_mut().for_each(|word| *word = !*word);
+    bytemuck::cast_slice_mut::<T, u8>(&mut items).iter_mut().for_each(|byte| *byte = !*byte);
     items
 }
 

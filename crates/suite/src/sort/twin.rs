@@ -64,6 +64,29 @@ macro_rules! floats {
 }
 floats!(f32: u32, f64: u64);
 
+macro_rules! halves {
+    ($($ty:ty: $infinity:literal),*) => {$(
+        impl TwinKey for $ty {
+            const EDGES: &[Self] = &[
+                Self::from_bits(0), Self::from_bits(0x8000), Self::from_bits(1),
+                Self::from_bits($infinity), Self::from_bits($infinity | 0x8000),
+                Self::from_bits(!0), Self::from_bits(!0 >> 1),
+            ];
+            fn compare(&self, other: &Self) -> Ordering {
+                self.to_f32().total_cmp(&other.to_f32())
+            }
+            fn encoded(self) -> u64 {
+                let bits = self.to_bits();
+                (if bits >= 0x8000 { !bits } else { bits | 0x8000 }).into()
+            }
+            fn from_low_bits(bits: u64) -> Self {
+                Self::from_bits(bits as u16)
+            }
+        }
+    )*};
+}
+halves!(vkprim::F16: 0x7C00, vkprim::Bf16: 0x7F80);
+
 /// The direction, and the bits that are compared (`None` for whole keys).
 #[derive(Clone, Debug, Default)]
 pub struct Order {

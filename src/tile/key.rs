@@ -4,12 +4,12 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
-use crate::Result;
 use crate::device::ensure;
 use crate::tile::CustomKernels;
+use crate::{Bf16, Device, F16, Result, Shader};
 
-/// A type that sorts on the GPU: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`. None needs a device
-/// feature. Floats order as by `total_cmp`.
+/// A type that sorts on the GPU: `u32`, `i32`, `f32`, `u64`, `i64`, `f64`, [`F16`] or [`Bf16`].
+/// None needs a device feature. Floats order as by `total_cmp`.
 pub trait Key: Pod + sealed::Key {}
 
 pub(crate) mod sealed {
@@ -35,13 +35,16 @@ macro_rules! keys {
         }
     )*};
 }
-keys!(u32: Unsigned, i32: Signed, f32: Float, u64: Unsigned, i64: Signed, f64: Float);
+keys!(u32: Unsigned, i32: Signed, f32: Float, u64: Unsigned, i64: Signed, f64: Float, F16: Float, Bf16: Float);
 
 /// The unsigned number that orders as `key` does.
 pub(crate) fn encoded<K: Key>(key: K) -> u64 {
     let bytes = bytemuck::bytes_of(&key);
-    let narrow = bytemuck::try_pod_read_unaligned::<u32>(bytes).map(u64::from);
-    let bits = narrow.unwrap_or_else(|_| bytemuck::pod_read_unaligned(bytes));
+    let bits = match size_of::<K>() {
+        2 => bytemuck::pod_read_unaligned::<u16>(bytes).into(),
+        4 => bytemuck::pod_read_unaligned::<u32>(bytes).into(),
+        _ => bytemuck::pod_read_unaligned::<u64>(bytes),
+    };
     let width = 8 * size_of::<K>() as u32;
     let sign = 1 << (width - 1);
     match K::KIND {
@@ -83,7 +86,10 @@ impl KeyRange {
 /// The order of a sort or grade.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
+    /// As kernels hold a key.
     pub key_words: u32,
+    /// Whether keys are stored in 16 bits.
+    pub half_keys: bool,
     pub kind: Kind,
     pub descending: bool,
     pub range: Option<KeyRange>,
@@ -99,12 +105,45 @@ impl Order {
     }
 
     pub fn new<K>(kind: Kind, custom: Option<CustomKernels>) -> Self {
-        let key_words = size_of::<K>() as u32 / 4;
-        Self { key_words, kind, descending: false, range: None, bits: 0..32 * key_words, custom }
+        let (key_words, half_keys) = (words_of::<K>(), size_of::<K>() == 2);
+        let bits = 0..8 * size_of::<K>() as u32;
+        Self { key_words, half_keys, kind, descending: false, range: None, bits, custom }
+    }
+
+    /// As the caller stores a key.
+    pub fn key_bytes(&self) -> u64 {
+        if self.half_keys { 2 } else { 4 * u64::from(self.key_words) }
+    }
+
+    /// Checks the bits, and gives the order of the keys in `range` as kernels hold them.
+    pub fn checked(self, range: Option<KeyRange>) -> Result<Self> {
+        check_bits(&self.bits, 8 * self.key_bytes() as u32)?;
+        ensure!(
+            self.custom.is_none() || range.is_none(),
+            InvalidArgument,
+            "a custom ordering has no key range; clamp the keys in its `less`"
+        );
+        ensure!(
+            self.custom.is_none() || self.bits == (0..32 * self.key_words),
+            InvalidArgument,
+            "a custom ordering has no bit range; leave those bits out of its `less`"
+        );
+        let Self { bits, range, .. } = self.clone().within(range);
+        let up = if self.half_keys { 16 } else { 0 };
+        let range =
+            range.map(|KeyRange { low, high }| KeyRange { low: low << up, high: high << up });
+        Ok(Self { bits: bits.start + up..bits.end + up, range, ..self })
+    }
+
+    /// The kernel for these keys: the ordering's own, and with halves in each binding whose name
+    /// ends in `keys`.
+    pub fn fit<A>(&self, device: &Device, shader: Shader<A>) -> Result<Shader<A>> {
+        let shader = CustomKernels::replace(self.custom, device, shader)?;
+        Ok(shader.in_halves(self.half_keys, "keys"))
     }
 
     /// The same order of the keys in `range`, without the bits that are zero all over it.
-    pub fn within(self, range: Option<KeyRange>) -> Self {
+    fn within(self, range: Option<KeyRange>) -> Self {
         let Some(KeyRange { low, high }) = range else { return self };
         let span_bits = u64::BITS - (high - low).leading_zeros();
         Self { bits: self.bits.start.min(span_bits)..self.bits.end.min(span_bits), range, ..self }
@@ -137,6 +176,11 @@ impl Order {
         let low = self.range.map_or(0, |range| range.low);
         words(if self.descending { low.wrapping_neg() } else { low })
     }
+}
+
+/// The words that hold a `T`.
+pub(crate) const fn words_of<T>() -> u32 {
+    size_of::<T>().div_ceil(4) as u32
 }
 
 fn words(number: u64) -> [u32; 2] {

@@ -1,0 +1,14 @@
+// The spheres that reach the inner side of a plane, and every one from some index on.
+struct Element {
+    vec3 centre;
+    float radius;
+};
+
+struct Params {
+    vec4 plane;
+    uint all_from;
+};
+
+bool keep(Element sphere, uint index, Params params) {
+    return index >= params.all_from || dot(vec4(sphere.centre, 1.0), params.plane) >= -sphere.radius;
+}

@@ -1,0 +1,220 @@
+//! Cases and the benchmark for rows of weights, and for weights in 16 bits.
+
+use std::fmt::Debug;
+
+use anyhow::{Context, Result, ensure};
+use vkprim::Summation::{InputOrder, OrderFree};
+use vkprim::{Bf16, Bincount, Device, F16, Len, ProfileEntry, Summation, Weight};
+
+use super::trial::{mixed_values, spread_weights, wild_weights};
+use super::{twin, with_small_tiles};
+use crate::Depth::{Brief, Normal};
+use crate::bench::{Benchmark, Built, Exact, PeerJob, largest_log2};
+use crate::probe::{self, Probe};
+use crate::scan::numbers::{AnyLen, Twin, random_bits, summable};
+use crate::{Case, Rig, expect_error, same};
+
+pub fn cases() -> Vec<Case> {
+    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
+        Case::new(format!("bincount/wide/{name}"), depth, check)
+    };
+    vec![
+        case("rows_of_weights_equal_the_cpu_loop", Brief, |rig| {
+            check(rig, Shape::new(50, 5, InputOrder), &wild_weights::<f32>(5 * 901), |x| x)
+        }),
+        case("every_type_and_summation", Normal, every_type),
+        case("long_runs_are_added_in_stretches", Normal, |rig| {
+            let shape = Shape { accumulate: true, ..Shape::new(2, 2, InputOrder) };
+            check(rig, shape, &spread_weights::<f32>(2 * 100_001, 0, 20), |x| x)
+        }),
+        case("halves_are_summed_as_f32", Normal, halves),
+        case("input_order_reads_each_weight_once", Normal, traffic),
+    ]
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    bins: usize,
+    width: usize,
+    summation: Summation,
+    accumulate: bool,
+    row_len: Option<usize>,
+}
+
+impl Shape {
+    fn new(bins: usize, width: usize, summation: Summation) -> Self {
+        Self { bins, width, summation, accumulate: false, row_len: None }
+    }
+
+    /// Each column is a bincount of its own. Gives the ignored values.
+    fn twin<W: Twin>(self, sums: &mut [W], values: &[u32], weights: &[W]) -> u32 {
+        let mut ignored = 0;
+        for column in 0..self.width {
+            let of_column =
+                |all: &[W]| Vec::from_iter(all.iter().copied().skip(column).step_by(self.width));
+            let mut own = of_column(sums);
+            ignored = twin::add(&mut own, values, &of_column(weights), self.summation);
+            sums[column..]
+                .iter_mut()
+                .step_by(self.width)
+                .zip(own)
+                .for_each(|(sum, own)| *sum = own);
+        }
+        ignored
+    }
+}
+
+fn check<W: Weight<Sum: Twin> + Debug>(
+    rig: &Rig,
+    shape: Shape,
+    weights: &[W],
+    widen: fn(W) -> W::Sum,
+) -> Result<()> {
+    let (rig, Shape { bins, width, summation, accumulate, row_len }) =
+        (&with_small_tiles(rig)?, shape);
+    let most = weights.len() / width;
+    let (row_len, values) = (row_len.unwrap_or(most), mixed_values(most, bins));
+    let builder = Bincount::values::<u32>(bins as u64)
+        .weights::<W>()
+        .width(width as u64)
+        .summation(summation);
+    let builder = shape.row_len.iter().fold(builder, |builder, &len| builder.row_len(len as u64));
+    let bincount = if accumulate { builder.accumulate() } else { builder }
+        .max_len(most as u64)
+        .build(rig.device())?;
+    let (dirt, widened) = (
+        summable::<W::Sum>(bincount.bins() as usize, 7),
+        Vec::from_iter(weights.iter().copied().map(widen)),
+    );
+    let scratch = rig.scratch(bincount.scratch())?;
+    for (offset, (len, on_device)) in
+        [(most, false), (most / 2, true), (0, true), (1, false), (0, false)].into_iter().enumerate()
+    {
+        let (source, terms) = (rig.guarded(&values, offset)?, rig.guarded(weights, offset)?);
+        let (sums, ignored, given) =
+            (rig.guarded(&dirt, 1)?, rig.guarded(&[5], 1)?, AnyLen::new(rig, len, on_device)?);
+        rig.run(|rec| {
+            bincount.record_weighted(
+                rec,
+                source.slice,
+                terms.slice,
+                sums.slice,
+                Some(ignored.slice),
+                given.len,
+                scratch.slice,
+            )
+        })?;
+        let mut expected =
+            if accumulate { dirt.clone() } else { vec![bytemuck::Zeroable::zeroed(); dirt.len()] };
+        let rows = expected
+            .chunks_mut(bins * width)
+            .zip(values[..len].chunks(row_len).zip(widened.chunks(row_len * width)));
+        let skipped: u32 =
+            rows.map(|(sums, (values, weights))| shape.twin(sums, values, weights)).sum();
+        let what = || format!("{len} values, {shape:?}");
+        same("the sums", &sums.read()?, &expected).with_context(what)?;
+        same("ignored", &ignored.read()?, &[skipped + 5 * u32::from(accumulate)])
+            .with_context(what)?;
+    }
+    scratch.read().map(drop)
+}
+
+fn every_type(rig: &Rig) -> Result<()> {
+    let in_rows = |shape| Shape { row_len: Some(301), accumulate: true, ..shape };
+    check(rig, in_rows(Shape::new(9, 130, InputOrder)), &wild_weights::<f64>(130 * 310), |x| x)?;
+    check(rig, in_rows(Shape::new(50, 3, OrderFree)), &wild_weights::<f32>(3 * 901), |x| x)?;
+    check(rig, Shape::new(5000, 7, InputOrder), &random_bits::<i64>(7 * 901, 1), |x| x)?;
+    let partitioned = &rig.tuned(ProfileEntry::new("bincount.partition").set("enabled", 1))?;
+    check(
+        partitioned,
+        Shape::new(5000, 7, OrderFree),
+        &spread_weights::<f32>(7 * 2001, 0, 20),
+        |x| x,
+    )?;
+    let describe = |width| Bincount::values::<u32>(2).weights::<f32>().width(width);
+    expect_error(describe(0).max_len(1).build(rig.device()), "at least one weight")?;
+    expect_error(describe(u64::MAX).max_len(1).build(rig.device()), "maxStorageBufferRange")?;
+    expect_error(
+        rig.gpu.bincount_weighted(describe(3), &[1, 0], &[0.5; 7]),
+        "2 values of 3 weights each but 7",
+    )
+}
+
+fn halves(rig: &Rig) -> Result<()> {
+    let weights = spread_weights::<f32>(3 * 2001, -10, 20);
+    let (f16, bf16) = (
+        Vec::from_iter(weights.iter().map(|&x| F16::from_f32(x))),
+        Vec::from_iter(weights.iter().map(|&x| Bf16::from_f32(x))),
+    );
+    check(rig, Shape::new(50, 1, InputOrder), &f16, F16::to_f32)?;
+    check(rig, Shape::new(50, 3, InputOrder), &bf16, Bf16::to_f32)?;
+    check(rig, Shape::new(50, 1, OrderFree), &bf16, Bf16::to_f32)
+}
+
+fn traffic(rig: &Rig) -> Result<()> {
+    const LEN: usize = 100;
+    let probe = Probe::new(&with_small_tiles(rig)?)?;
+    let describe =
+        |width| Bincount::values::<u32>(64).weights::<f32>().width(width).max_len(LEN as u64);
+    let values = Vec::from_iter((0..LEN as u32).map(|at| at % 61));
+    probe.rig.gpu.bincount_weighted(describe(768), &values, &vec![0.5; LEN * 768])?;
+    let read = probe::bytes(&probe.take()?, |t| t.binding == "weights");
+    same("the weights' bytes", &[read], &[4 * 768 * LEN as u64])?;
+    let (narrow, wide) =
+        (describe(2).build(rig.device())?.scratch(), describe(768).build(rig.device())?.scratch());
+    ensure!(narrow == wide, "the scratch grows from {narrow:?} to {wide:?}");
+    Ok(())
+}
+
+/// The gradient of a language model's embedding table.
+pub fn benchmark(device: &Device) -> Benchmark {
+    const WIDTH: usize = 768;
+    let bins_log2 =
+        largest_log2(device, if device.info().software { 10 } else { 15 }, 4 * WIDTH as u64);
+    let (bins, len) = (1usize << bins_log2, 1usize << (bins_log2 - 2));
+    Benchmark::new(
+        "bincount/rows_of_768",
+        format!("2^{}_in_2^{bins_log2}", len.ilog2()),
+        move |gpu| {
+            let mut rng = fastrand::Rng::with_seed(1);
+            let values = Vec::from_iter((0..len).map(|_| rng.u32(..bins as u32)));
+            let weights = Vec::from_iter((0..len * WIDTH).map(|_| rng.f32()));
+            let (source, terms) = (gpu.upload(&values)?, gpu.upload(&weights)?);
+            let twin = || {
+                let mut sums = vec![0.0; bins * WIDTH];
+                for (&bin, row) in values.iter().zip(weights.chunks(WIDTH)) {
+                    sums[bin as usize * WIDTH..]
+                        .iter_mut()
+                        .zip(row)
+                        .for_each(|(sum, weight)| *sum += weight);
+                }
+                sums
+            };
+            let exact = Exact::new::<f32>(gpu, len * WIDTH, twin, move |gpu, sums| {
+                let (values, weights, len) = (source.slice(), terms.slice(), len as u64);
+                let bincount =
+                    Bincount::values::<u32>(bins as u64).weights::<f32>().width(WIDTH as u64);
+                let bincount = bincount.max_len(len).build(gpu.device())?;
+                Built::new(gpu, bincount.cost(len), bincount.scratch(), move |rec, scratch| {
+                    bincount.record_weighted(
+                        rec,
+                        values,
+                        weights,
+                        sums.cast(),
+                        None,
+                        Len::Host(len),
+                        scratch,
+                    )
+                })
+            })?;
+            Ok(exact.beside(move || {
+                let files = vec![
+                    ("input", bytemuck::cast_slice(&values).to_vec()),
+                    ("weights", bytemuck::cast_slice(&weights).to_vec()),
+                ];
+                let job = format!("bincount bins={bins} deterministic=1 width={WIDTH}");
+                vec![PeerJob { peer: "PyTorch deterministic", program: "pytorch", job, files }]
+            }))
+        },
+    )
+}

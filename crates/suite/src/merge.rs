@@ -1,0 +1,178 @@
+//! Merge's CPU twin, cases and benchmark.
+
+use anyhow::{Context, Result};
+use vkprim::{Device, F16, Gpu, Len, Merge, MergeBuilder, Pairs, ProfileEntry, testing};
+
+use crate::Depth::{Brief, Normal};
+use crate::bench::{Benchmark, Built, Exact, Search};
+use crate::hardware::catalog::{Entry, entry, entry_of};
+use crate::operators::layered;
+use crate::probe::{self, Probe};
+use crate::scan::bench::headline_log2;
+use crate::scan::numbers::{AnyLen, random_bits};
+use crate::sort::keys::Pattern;
+use crate::sort::twin::{Order, TwinKey, gather};
+use crate::{Case, Rig, barriers, expect_error, same};
+
+pub const OPERATION: crate::Operation = crate::Operation { cases, benchmarks, searches, catalog };
+
+/// Of [`small`].
+const TILE: usize = 32 * 3;
+
+fn cases() -> Vec<Case> {
+    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
+        Case::new(format!("merge/{name}"), depth, check)
+    };
+    vec![
+        case("the_first_input_wins_ties", Brief, |rig| {
+            let rig = small(rig)?.limited(|limits| limits.max_workgroups = 7)?;
+            check::<f32, u32>(&rig, Merge::keys(), Order::default())
+        }),
+        case("every_type_and_order", Normal, every_type),
+        case("device_lengths_are_cut_to_fit", Normal, cut_to_fit),
+        case("each_key_moves_once_and_disorder_stays_in_bounds", Normal, traffic),
+        case("bad_arguments_are_refused", Normal, bad_arguments),
+    ]
+}
+
+fn small(rig: &Rig) -> Result<Rig> {
+    rig.tuned(ProfileEntry::new("merge").set("workgroup", 32).set("keys", 3))
+}
+
+fn sorted<K: TwinKey>(keys: &[K], order: &Order) -> Vec<K> {
+    gather(keys, &order.grade(keys))
+}
+
+/// A stable sort of one input after the other is their merge.
+fn check<K: TwinKey, V: TwinKey>(rig: &Rig, merge: MergeBuilder<K>, order: Order) -> Result<()> {
+    const MOST: usize = 9001;
+    let merge = merge.values::<V>().max_len(MOST as u64).build(rig.device())?;
+    let (keys, values, total) = (rig.output(MOST, 1)?, rig.output(MOST, 2)?, rig.output(1, 1)?);
+    let (scratch, merge) = (rig.scratch(merge.scratch())?, merge.total_to(total.slice));
+    let lens = [[0, 0], [0, 5], [1, 0], [TILE, TILE], [TILE - 1, 2], [3, MOST - 3], [4000, 5001]];
+    for (index, lens) in lens.into_iter().enumerate() {
+        for pattern in [Pattern::Random, Pattern::FewDistinct, Pattern::Reversed] {
+            let (len, all) = (lens[0] + lens[1], pattern.keys::<K>(lens[0] + lens[1]));
+            let all = [sorted(&all[..lens[0]], &order), sorted(&all[lens[0]..], &order)].concat();
+            let tags = random_bits::<V>(len, 3);
+            let load = |range: std::ops::Range<usize>, on_device| {
+                let given = AnyLen::new(rig, range.len(), on_device)?;
+                anyhow::Ok((
+                    rig.guarded(&all[range.clone()], index)?,
+                    rig.guarded(&tags[range], 1)?,
+                    given,
+                ))
+            };
+            let loaded = [load(0..lens[0], index % 2 == 1)?, load(lens[0]..len, index % 3 == 1)?];
+            let inputs = loaded
+                .each_ref()
+                .map(|(keys, tags, given)| (Pairs::new(keys.slice, tags.slice), given.len));
+            rig.run(|rec| {
+                merge.record(rec, inputs, Pairs::new(keys.slice, values.slice), scratch.slice)
+            })?;
+            let (places, what) = (order.grade(&all), || format!("{pattern:?} keys, {lens:?}"));
+            keys.holds("the keys", &gather(&all, &places)).with_context(what)?;
+            values.holds("the values", &gather(&tags, &places)).with_context(what)?;
+            total.holds("the total", &[len as u32])?;
+        }
+    }
+    scratch.read().map(drop)
+}
+
+fn every_type(rig: &Rig) -> Result<()> {
+    let order = Order { descending: true, bits: Some(20..45), range: None };
+    check::<i64, u64>(rig, Merge::keys().descending().bits(20..45), order)?;
+    check::<F16, u32>(&small(rig)?, Merge::keys(), Order::default())?;
+    // SAFETY: the ordering has no loops, arrays or optional features.
+    check::<layered::Key, u32>(rig, unsafe { Merge::by(layered::OPERATOR) }, Order::default())
+}
+
+fn cut_to_fit(rig: &Rig) -> Result<()> {
+    let rig = &small(rig)?;
+    let merge = Merge::keys::<u32>().max_len(1000).build(rig.device())?;
+    let [even, odd] = [0, 1].map(|first| Vec::from_iter((first..600).step_by(2)));
+    let (even, odd) = (rig.guarded(&even, 0)?, rig.guarded(&odd, 0)?);
+    let (output, total, scratch) =
+        (rig.output(401, 0)?, rig.output(1, 0)?, rig.scratch(merge.scratch_for(401))?);
+    let all = AnyLen::new(rig, u32::MAX as usize, true)?;
+    let inputs = [even.slice, odd.slice].map(|keys| (Pairs::keys(keys), all.len));
+    let merge = merge.total_to(total.slice);
+    let mut commands =
+        rig.record(|rec| merge.record(rec, inputs, Pairs::keys(output.slice), scratch.slice))?;
+    commands.submit()?;
+    barriers::check_each_is_needed(testing::trace(&commands))?;
+    total.holds("the total", &[401])?;
+    output.holds("the keys", &Vec::from_iter(0..401))
+}
+
+fn traffic(rig: &Rig) -> Result<()> {
+    const LEN: usize = 1 << 17;
+    let probe = Probe::new(rig)?;
+    let merge = |first: &[u32], second: &[u32]| probe.rig.gpu.merge(Merge::keys(), first, second);
+    let keys = random_bits::<u32>(LEN, 1);
+    let [first, second] =
+        [&keys[..LEN / 2], &keys[LEN / 2..]].map(|half| sorted(half, &Order::default()));
+    same("keys", &merge(&first, &second)?, &sorted(&keys, &Order::default()))?;
+    // Every invocation reads its workgroup's job, which comes from the cache.
+    let traffic = Vec::from_iter(
+        probe.take()?.into_iter().filter(|t| t.binding != "jobs" && t.binding != "device_len"),
+    );
+    probe::check_words("a merge", &traffic, LEN, 2.05)?;
+    merge(&keys[..LEN / 2], &keys[LEN / 2..])?;
+    probe.take().map(drop)
+}
+
+fn bad_arguments(rig: &Rig) -> Result<()> {
+    let merge = || Merge::keys::<u32>();
+    expect_error(merge().build(rig.device()), "call max_len")?;
+    expect_error(merge().values::<u8>().max_len(9).build(rig.device()), "4 or 8 bytes")?;
+    let merge = merge().values::<u32>().max_len(20).build(rig.device())?;
+    let (input, scratch) = (rig.guarded(&[0; 15], 0)?, rig.scratch(merge.scratch())?);
+    let (keys, values) = (rig.output(16, 0)?, rig.output(16, 0)?);
+    let run = |from, len, to| {
+        rig.run(|rec| merge.record(rec, [(from, Len::Host(len)); 2], to, scratch.slice))
+    };
+    let (from, to) = (Pairs::new(input.slice, input.slice), Pairs::new(keys.slice, values.slice));
+    expect_error(run(from, 11, to), "raise max_len")?;
+    expect_error(run(from, 9, to), "the merged keys holds 16")?;
+    expect_error(run(Pairs::keys(input.slice), 2, to), "needs a slice for the first values")?;
+    expect_error(run(to, 2, to), "overlap")
+}
+
+fn benchmarks(device: &Device) -> Vec<Benchmark> {
+    vec![benchmark(device)]
+}
+
+fn searches(device: &Device) -> Vec<Search> {
+    let search = Search::new(ProfileEntry::new("merge"), benchmark(device));
+    vec![search.over("workgroup", &[128, 256, 512])]
+}
+
+fn benchmark(device: &Device) -> Benchmark {
+    let log2 = headline_log2(device, 4) - 1;
+    Benchmark::new("merge/u32", format!("2^{log2}"), move |gpu: &Gpu| {
+        let mut keys = random_bits::<u32>(1 << log2, 1);
+        keys.chunks_mut(1 << (log2 - 1)).for_each(<[u32]>::sort_unstable);
+        let (len, source) = (keys.len() as u64, gpu.upload(&keys)?);
+        // Rust's stable sort finds the two runs, and merges them.
+        let twin = || {
+            keys.sort();
+            keys
+        };
+        Exact::new(gpu, len as usize, twin, move |gpu, merged| {
+            let merge = Merge::keys::<u32>().max_len(len).build(gpu.device())?;
+            let halves = [source.slice(), source.slice().slice(len / 2..)?];
+            let inputs = halves.map(|keys| (Pairs::keys(keys), Len::Host(len / 2)));
+            Built::new(gpu, merge.cost(len), merge.scratch(), move |rec, scratch| {
+                merge.record(rec, inputs, Pairs::keys(merged), scratch)
+            })
+        })
+    })
+}
+
+fn catalog() -> Vec<Entry> {
+    vec![
+        entry_of!("merge/keys", Merge::keys::<u32>()),
+        entry_of!("merge/wide-pairs-u64", Merge::keys::<u64>().values::<u64>()),
+    ]
+}

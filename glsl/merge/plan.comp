@@ -1,0 +1,54 @@
+// Cuts the merge of two inputs into jobs. An invocation for each cut, those at the ends too.
+// Reads: both inputs' keys and lengths. Writes: jobs, their number and grid, the total.
+#version 450
+#include "common.glsl"
+
+layout(binding = 0) readonly buffer FirstKeys { Key first_keys[]; };
+layout(binding = 1) readonly buffer SecondKeys { Key second_keys[]; };
+layout(binding = 2) writeonly buffer Jobs { Job jobs[]; };
+layout(binding = 3) writeonly buffer JobCount { uint job_count; };
+layout(binding = 4) writeonly buffer Total { uint total[]; };
+layout(push_constant) uniform Push {
+    ORDER_MEMBERS
+    // The elements that the output holds.
+    uint room;
+    uint device_len_at, len, len_on_device;
+    uint device_second_len_at, second_len, second_len_on_device;
+    uint first_keys_at, second_keys_at, total_at, writes_total, max_workgroups;
+} push;
+#include "vkprim/given_len.glsl"
+#include "../tile/second_len.glsl"
+#include "../tile/grids.glsl"
+#include "../sort/compare.glsl"
+
+#define FIRST_KEY(index) LOADED(first_keys, push.first_keys_at + index)
+#define SECOND_KEY(index) LOADED(second_keys, push.second_keys_at + index)
+DEFINE_CUT(cut, FIRST_KEY, SECOND_KEY)
+
+void main() {
+    uvec2 lens = uvec2(given_len(), second_len());
+    uint len = min(lens.x + lens.y, push.room);
+    uint tiles = ceil_div(len, TILE);
+    uint tile = workgroup_index() * WORKGROUP + gl_LocalInvocationIndex;
+    if (tile > tiles) {
+        return;
+    }
+    uint first = min(tile * TILE, len);
+    uint of_first = cut(uvec2(0u), lens, first);
+    if (tile < tiles) {
+        jobs[tile].from = uvec2(of_first, first - of_first);
+        jobs[tile].first = first;
+        jobs[tile].begin = first;
+        jobs[tile].end = len;
+        jobs[tile].disordered = 0u;
+    }
+    if (tile > 0u) {
+        jobs[tile - 1u].to = uvec2(of_first, first - of_first);
+        return;
+    }
+    job_count = tiles;
+    write_grid(0u, tiles);
+    if (push.writes_total != 0u) {
+        total[push.total_at] = len;
+    }
+}

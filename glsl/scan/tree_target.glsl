@@ -1,0 +1,48 @@
+// Writes a tile whose leaves have taken all that is before them.
+#include "total.glsl"
+
+#ifdef VKP_CUSTOM
+layout(binding = 1) writeonly buffer Target { Result target[]; };
+#else
+layout(binding = 1) writeonly buffer Target { uint target[]; };
+layout(binding = 1) writeonly buffer TargetQuads { uvec4 target_quads[]; };
+#endif
+
+Result result_of(uint row, uint i) {
+    Result own = held[row * RUN + i];
+    return !STEPWISE && runs_on(row, 0u, i) ? combine(before_leaf[row], own) : own;
+}
+
+void store_at(uint index, Result result) {
+#ifdef VKP_CUSTOM
+    target[push.target_at + index] = result;
+#else
+    UNROLLED_FOR(word, NUMBER_WORDS) {
+        target[push.target_at + index * NUMBER_WORDS + word] = finish(result)[word];
+    }
+#endif
+}
+
+void store_tile(uint tile, uint len) {
+    uint begin = RESTART == AT_MARKS ? covered.begin : 0u;
+#ifndef VKP_CUSTOM
+    if (push.target_at % 4u == 0u && tile < len / TILE && tile * TILE >= begin) {
+        UNROLLED_FOR(row, ROWS) {
+            uvec4 quad = uvec4(0u);
+            UNROLLED_FOR(i, RUN) {
+                set_number(quad, i, finish(result_of(row, i)));
+            }
+            target_quads[push.target_at / 4u + tile * LEAVES + leaf_of(row)] = quad;
+        }
+        return;
+    }
+#endif
+    UNROLLED_FOR(row, ROWS) {
+        UNROLLED_FOR(i, RUN) {
+            uint index = first_of(tile, row) + i;
+            if (index >= begin && index < len) {
+                store_at(index, result_of(row, i));
+            }
+        }
+    }
+}

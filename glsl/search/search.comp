@@ -1,0 +1,79 @@
+// A binary search of the sorted keys for each needle. Every search takes the same steps, with no
+// branch, so an invocation keeps several in flight.
+// Reads: sorted keys, needle keys, both lengths. Writes: target.
+#version 450
+#include "vkprim/grid.glsl"
+#include "vkprim/workgroup.glsl"
+#include "../tile/keys.glsl"
+#include "../tile/shifted.glsl"
+
+// The needles of an invocation.
+layout(constant_id = 1) const uint ROWS = 4;
+// Whether a needle goes after the keys that equal it.
+layout(constant_id = 2) const bool RIGHT = false;
+// Whether the needles are 0, 1, 2, ... in the compared bits, and are not read.
+layout(constant_id = 3) const bool COUNTING = false;
+
+layout(binding = 0) readonly buffer SortedKeys { Key sorted_keys[]; };
+layout(binding = 1) readonly buffer NeedleKeys { Key needle_keys[]; };
+layout(binding = 2) writeonly buffer Target { uint target[]; };
+// The length counts the needles, and the second the sorted keys.
+layout(push_constant) uniform Push {
+    uvec3 encoding;
+    uint target_at;
+    uvec2 bit_range;
+    uint device_len_at, len, len_on_device;
+    uint device_second_len_at, second_len, second_len_on_device;
+    uint sorted_keys_at, needle_keys_at;
+} push;
+#include "vkprim/given_len.glsl"
+#include "../tile/second_len.glsl"
+
+Key compared(Key key) {
+    return encode_key(key, push.encoding) & key_mask(push.bit_range);
+}
+
+Key needle_at(uint index) {
+    if (COUNTING) {
+        return Key(shifted_up(index, push.bit_range.x));
+    }
+    return compared(STORED_KEY(needle_keys, push.needle_keys_at + index));
+}
+
+// Such a number is greater than every key.
+bool outgrows_bits(uint number) {
+    return findMSB(number) >= int(push.bit_range.y - push.bit_range.x);
+}
+
+bool goes_before(uint index, Key needle) {
+    Key key = compared(STORED_KEY(sorted_keys, push.sorted_keys_at + index));
+    return RIGHT ? !key_less(needle, key) : key_less(key, needle);
+}
+
+void main() {
+    uint len = given_len();
+    uint first = workgroup_index() * ROWS * WORKGROUP + gl_LocalInvocationIndex;
+    if (first >= len) {
+        return;
+    }
+    Key needles[ROWS];
+    uint places[ROWS];
+    UNROLLED_FOR(row, ROWS) {
+        needles[row] = needle_at(min(first + row * WORKGROUP, len - 1u));
+        places[row] = 0u;
+    }
+    // Each answer is one of `choices` places, from its entry of `places` on.
+    uint keys = second_len();
+    for (uint choices = keys + 1u; choices > 1u; choices -= choices / 2u) {
+        UNROLLED_FOR(row, ROWS) {
+            uint middle = places[row] + choices / 2u;
+            places[row] = goes_before(middle - 1u, needles[row]) ? middle : places[row];
+        }
+    }
+    UNROLLED_FOR(row, ROWS) {
+        uint index = first + row * WORKGROUP;
+        if (index < len) {
+            target[push.target_at + index] = COUNTING && outgrows_bits(index) ? keys : places[row];
+        }
+    }
+}

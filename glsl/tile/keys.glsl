@@ -1,0 +1,44 @@
+// Keys as the caller stores them. They may be 16-bit floats, two to a word: kernels then hold each
+// in the top of a word, and with `Shader::in_halves` the binding's `NAME_at` counts halves.
+#ifndef KEYS_GLSL
+#define KEYS_GLSL
+
+#ifndef VKP_CUSTOM
+#include "vkprim/key.glsl"
+#endif
+
+layout(constant_id = 31) const bool HALF_KEYS = false;
+
+#if !defined(VKP_CUSTOM) && KEY_WORDS == 1
+
+// The lower bits repeat the sign, so that they are the same in every encoded key.
+uint key_in(uint word, uint at) {
+    uint top = word >> (at % 2u * 16u) << 16u;
+    return HALF_KEYS ? top | uint(int(top) >> 31) >> 16u : word;
+}
+
+#define STORED_KEY(array, at) key_in(array[HALF_KEYS ? (at) / 2u : (at)], at)
+
+// Stores one of a run of neighbouring keys. Two halves of a word are stored together, by the first:
+// `leads` says that `next` is stored after this key, and `follows` that one is stored before it.
+// A half on its own must leave the other as it is.
+#define STORE_KEY_OF_RUN(array, at, key, follows, leads, next) \
+    if (!HALF_KEYS) { \
+        array[at] = key; \
+    } else if ((at) % 2u == 0u && (leads)) { \
+        array[(at) / 2u] = (key) >> 16u | (next) & 0xFFFF0000u; \
+    } else if ((at) % 2u == 0u || !(follows)) { \
+        atomicAnd(array[(at) / 2u], 0xFFFF0000u >> ((at) % 2u * 16u)); \
+        atomicOr(array[(at) / 2u], (key) >> 16u << ((at) % 2u * 16u)); \
+    }
+
+#else
+
+#define STORED_KEY(array, at) array[at]
+#define STORE_KEY_OF_RUN(array, at, key, follows, leads, next) array[at] = key
+
+#endif
+
+#define STORE_KEY(array, at, key) STORE_KEY_OF_RUN(array, at, key, false, false, key)
+
+#endif

@@ -1,0 +1,205 @@
+//! The distinct keys: a sort, and then its runs.
+
+use std::marker::PhantomData;
+
+use super::find::Finder;
+use super::kernels::constants::runs::NUMBERS;
+use super::kernels::unsort;
+use super::outputs::Outputs;
+use crate::device::ensure;
+use crate::record::{Growing, ScratchLayout, with_len};
+use crate::tile::{Tiler, Workspace};
+use crate::{
+    Bytes, Cost, Device, Kernel, Key, Len, Pairs, Recorder, Result, RunSlices, Runs, Scratch,
+    Slice, Sort,
+};
+
+/// The tile of the kernel that writes the inverse.
+const WORKGROUP: u32 = 128;
+const ROWS: u32 = 4;
+
+/// The distinct keys in ascending order, with how often each occurs and where. The input stays.
+/// Keys are equal if their bits are, so -0 and 0 are two.
+///
+/// ```
+/// use vkprim::{Gpu, Len, RunSlices, Unique};
+///
+/// let gpu = Gpu::new()?;
+/// let unique = Unique::keys::<i32>().inverse().max_len(100).build(gpu.device())?;
+/// let (keys, scratch) = (gpu.upload(&[7, -2, 7])?, gpu.scratch(unique.scratch())?);
+/// let (count, distinct, inverse) = (gpu.buffer(1)?, gpu.buffer(3)?, gpu.buffer(3)?);
+/// let to = RunSlices::new(count.slice()).keys(distinct.slice()).numbers(inverse.slice());
+/// gpu.run(|rec| unique.record(rec, keys.slice(), to, Len::Host(3), scratch.slice()))?;
+/// assert_eq!(gpu.read(distinct.slice())?[..2], [-2, 7]);
+/// assert_eq!(gpu.read(inverse.slice())?, [1, 0, 1]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Unique<K> {
+    sorter: Sorter<K>,
+    finder: Finder,
+    sorted: Growing,
+    sort_scratch: Growing,
+    workspace: Workspace,
+}
+
+#[derive(Clone, Debug)]
+enum Sorter<K> {
+    Keys(Sort<K>),
+    WithIndices(Sort<K, u32>, Unsort),
+}
+
+#[derive(Clone, Debug)]
+struct Unsort {
+    kernel: Kernel<unsort::Args>,
+    tiler: Tiler,
+    order: Growing,
+    numbers: Growing,
+}
+
+/// The description of a [`Unique`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct UniqueBuilder<K> {
+    inverse: bool,
+    max_len: Option<u64>,
+    key: PhantomData<fn(K)>,
+}
+
+impl Unique<()> {
+    /// Describes the distinct keys `K`.
+    pub fn keys<K: Key>() -> UniqueBuilder<K> {
+        UniqueBuilder { inverse: false, max_len: None, key: PhantomData }
+    }
+}
+
+impl<K: Key> UniqueBuilder<K> {
+    /// Lets it write [`RunSlices::numbers`]: for each key of the input, its place among the distinct
+    /// ones. The sort then moves indices too.
+    pub fn inverse(mut self) -> Self {
+        self.inverse = true;
+        self
+    }
+
+    /// The most keys that it will be recorded for. Required.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Unique<K>> {
+        let (mut layout, mut runs) = (ScratchLayout::new(device), Runs::keys::<K>());
+        runs.max_len = self.max_len;
+        let finder = runs.finder(device, &mut layout)?;
+        let max_len = finder.max_len;
+        let sort = Sort::keys::<K>().out_of_place().max_len(max_len.into());
+        let sorter = match self.inverse {
+            false => Sorter::Keys(sort.build(device)?),
+            true => Sorter::WithIndices(
+                sort.indices().build(device)?,
+                Unsort::new(device, &mut layout, max_len)?,
+            ),
+        };
+        let (inner, key_bytes) = (sorter.clone(), size_of::<K>() as u64);
+        let sorting = move |len| match &inner {
+            Sorter::Keys(sort) => sort.scratch_for(len),
+            Sorter::WithIndices(sort, _) => sort.scratch_for(len),
+        };
+        Ok(Unique {
+            sorted: layout.growing("the sorted keys", max_len, move |len| len * key_bytes)?,
+            sort_scratch: layout.nested_growing(max_len, sorting)?,
+            workspace: Workspace::new("search for distinct keys", layout)?,
+            sorter,
+            finder,
+        })
+    }
+}
+
+impl Unsort {
+    fn new(device: &Device, layout: &mut ScratchLayout, max_len: u32) -> Result<Self> {
+        let spec = unsort::Spec { workgroup: WORKGROUP, rows: ROWS };
+        Ok(Self {
+            kernel: Kernel::build(device, unsort::shader(device, Default::default(), spec)?)?,
+            tiler: Tiler::new(device, layout, max_len, WORKGROUP * ROWS, 1, 0)?,
+            order: layout.growing("the keys' indices", max_len, |len| 4 * len)?,
+            numbers: layout.growing("the keys' runs", max_len, |len| 4 * len)?,
+        })
+    }
+}
+
+impl<K: Key> Unique<K> {
+    /// Writes the runs that the first `len` keys have once they are sorted. Their numbers are in the
+    /// order of the input.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        keys: Slice<K>,
+        runs: RunSlices<K>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        ensure!(
+            runs.numbers.is_none() || matches!(self.sorter, Sorter::WithIndices(..)),
+            InvalidArgument,
+            "this unique cannot write numbers; build it with inverse"
+        );
+        let (held, max_len) = ([("keys", keys.len()), runs.numbers_held()], self.finder.max_len);
+        let (mut call, length) = self.workspace.call_with_length(scratch, len, max_len, &held)?;
+        call.reads("keys", keys, length.capacity)?;
+        let outputs = runs.check(&mut call, length, ("", u64::MAX))?;
+        let (keys, sorted) = (keys.truncate(length.capacity.into()), self.sorted.of(call.room));
+        let scratch = self.sort_scratch.of(call.room);
+        rec.chain(c"vkprim unique", |rec| {
+            let unsort = match &self.sorter {
+                Sorter::Keys(sort) => {
+                    sort.record_into(
+                        rec,
+                        Pairs::keys(keys),
+                        Pairs::keys(sorted.cast()),
+                        len,
+                        scratch,
+                    )?;
+                    None
+                }
+                Sorter::WithIndices(sort, unsort) => {
+                    let to = Pairs::new(sorted.cast(), unsort.order.of(call.room).cast());
+                    sort.record_into(rec, Pairs::keys(keys), to, len, scratch)?;
+                    Some(unsort).filter(|_| outputs.wanted & NUMBERS != 0 && length.capacity > 0)
+                }
+            };
+            // The barrier that readies the tiles serves the sort too.
+            let Some(unsort) = unsort else {
+                return self.finder.record(rec, &call, sorted, outputs, length);
+            };
+            let [order, numbers] = [unsort.order, unsort.numbers].map(|part| part.of(call.room));
+            self.finder.record(rec, &call, sorted, Outputs { numbers, ..outputs }, length)?;
+            let per_tile = unsort.tiler.begin_after(rec, &call, length)?;
+            let args =
+                with_len!(call.given(length), unsort { order, numbers, places: outputs.numbers });
+            rec.dispatch(&unsort.kernel, args, per_tile)
+        })
+    }
+
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.workspace.scratch_for(len)
+    }
+
+    /// The cost for a host length, with the inverse if it was built for that. What is written for
+    /// the runs comes on top, once.
+    pub fn cost(&self, len: u64) -> Cost {
+        let len = len.min(self.finder.max_len.into());
+        // The numbers are written, then read with the order, and written again.
+        let unsort = Cost { dispatches: (len > 0).into(), data_bytes: 16 * len, status_bytes: 0 };
+        self.finder.cost(len).then(match &self.sorter {
+            Sorter::Keys(sort) => sort.cost(len),
+            Sorter::WithIndices(sort, _) => sort.cost(len).then(unsort),
+        })
+    }
+}

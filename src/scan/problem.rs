@@ -1,0 +1,98 @@
+//! A scan without its types, and what its two methods have in common.
+
+use super::tuning::Tuning;
+use crate::record::{Length, ScratchLayout};
+use crate::tile::{Call, CustomKernels, Format, Params, Shape, operators};
+use crate::{Bytes, Cost, Device, Recorder, Result};
+
+/// A built-in operator's result is two words, whatever its type.
+pub(super) const RESULT_BYTES: u32 = 8;
+/// What an invocation loads at once.
+pub(super) const QUAD_BYTES: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub(super) enum Op {
+    Sum = operators::SUM,
+    Min = operators::MIN,
+    Max = operators::MAX,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Problem {
+    pub op: Op,
+    pub format: Format,
+    pub custom: Option<CustomKernels>,
+    pub exclusive: bool,
+    pub shape: Shape,
+    pub max_len: u32,
+    /// Of an element of the input, and of the output.
+    pub input_bytes: u32,
+    pub output_bytes: u32,
+}
+
+/// The checked arguments of one run.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub source: Bytes,
+    pub target: Bytes,
+    pub in_place: bool,
+    /// Each of these two is a stand-in where there is none.
+    pub total: Bytes,
+    pub marks: Bytes,
+    pub writes_total: bool,
+    pub params: Params,
+    pub length: Length,
+}
+
+/// One way to scan, built for one problem.
+pub(super) trait Method: std::fmt::Debug + Send + Sync {
+    /// For a host length of at most `max_len`.
+    fn cost(&self, problem: &Problem, len: u64, in_place: bool) -> Cost;
+    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()>;
+}
+
+/// A builder holds one of these, so that a program links only the methods that it can reach.
+pub(super) type BuildMethod = fn(&Device, &mut ScratchLayout, &Problem) -> Result<Box<dyn Method>>;
+
+impl Problem {
+    pub fn adds_floats(&self) -> bool {
+        self.format.is_float() && self.op == Op::Sum
+    }
+
+    /// Whether the grouping cannot show in the result, so that timing may decide it.
+    pub fn is_exact(&self) -> bool {
+        !self.adds_floats() && self.custom.is_none()
+    }
+
+    /// Of a result in the kernels, and in scratch.
+    pub fn result_bytes(&self) -> u32 {
+        if self.custom.is_some() { self.output_bytes } else { RESULT_BYTES }
+    }
+
+    /// Of a tile's entry in look-back, whose words hold 16 bits each.
+    pub fn entry_words(&self) -> u32 {
+        self.format.sum_bytes() / 2
+    }
+
+    pub fn tuning(&self, device: &Device) -> Result<Tuning> {
+        // Tuning groups a custom operator's elements, so the capacity must not decide it.
+        let (class, len) = match self.custom {
+            Some(_) => ("scan.custom", u64::MAX),
+            None => (if self.format.wide { "scan.64" } else { "scan.32" }, self.max_len.into()),
+        };
+        Tuning::new(device, class, len, self.result_bytes())
+    }
+
+    /// The bytes of `len` elements in and out, where `reread` of them are read twice.
+    pub fn data_bytes(&self, len: u64, reread: u64) -> u64 {
+        (len + reread) * u64::from(self.input_bytes) + len * u64::from(self.output_bytes)
+    }
+}
+
+impl Run {
+    /// The workgroups for a capacity of at most one tile.
+    pub fn single_tile(&self) -> u32 {
+        (self.length.capacity > 0 || self.writes_total).into()
+    }
+}

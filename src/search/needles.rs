@@ -1,0 +1,125 @@
+//! Where needles belong in sorted keys.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::plan::{Needles, Plan};
+use crate::record::check_max_len;
+use crate::tile::key::Order;
+use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
+
+/// For each needle, the number of sorted keys that go before it, as NumPy's `searchsorted` gives.
+/// Keys order as in a [`Sort`](crate::Sort). If they are not sorted, each result is some place among
+/// them.
+///
+/// ```
+/// use vkprim::{Gpu, Len, Search};
+///
+/// let gpu = Gpu::new()?;
+/// let search = Search::keys::<f32>().right().max_len(100).build(gpu.device())?;
+/// let (sorted, needles) = (gpu.upload(&[0.25, 0.5, 1.0])?, gpu.upload(&[0.5, 0.1])?);
+/// let (places, scratch) = (gpu.buffer(2)?, gpu.scratch(search.scratch())?);
+/// gpu.run(|rec| {
+///     let (sorted, needles) = ((sorted.slice(), Len::Host(3)), needles.slice());
+///     search.record(rec, sorted, needles, places.slice(), Len::Host(2), scratch.slice())
+/// })?;
+/// assert_eq!(gpu.read(places.slice())?, [2, 0]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search<K> {
+    plan: Plan,
+    key: PhantomData<fn(K)>,
+}
+
+/// The description of a [`Search`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SearchBuilder<K> {
+    order: Order,
+    needles: Needles,
+    max_len: Option<u64>,
+    key: PhantomData<fn(K)>,
+}
+
+impl Search<()> {
+    /// Describes a search of ascending keys `K`, where a needle goes before those that equal it.
+    pub fn keys<K: Key>() -> SearchBuilder<K> {
+        SearchBuilder {
+            order: Order::of::<K>(),
+            needles: Needles::Left,
+            max_len: None,
+            key: PhantomData,
+        }
+    }
+}
+
+impl<K: Key> SearchBuilder<K> {
+    /// Puts a needle after the keys that equal it.
+    pub fn right(mut self) -> Self {
+        self.needles = Needles::Right;
+        self
+    }
+
+    /// For keys that were sorted with the greatest first.
+    pub fn descending(mut self) -> Self {
+        self.order.descending = true;
+        self
+    }
+
+    /// Compares only these bits, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
+    pub fn bits(mut self, bits: Range<u32>) -> Self {
+        self.order.bits = bits;
+        self
+    }
+
+    /// The most needles that it will be recorded for. Required. The sorted keys need no such limit.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Search<K>> {
+        let max_len = check_max_len(device, "search", self.max_len, size_of::<K>() as u64)?;
+        Ok(Search {
+            plan: Plan::new::<K>(device, self.order, self.needles, max_len)?,
+            key: PhantomData,
+        })
+    }
+}
+
+impl<K: Key> Search<K> {
+    /// Writes the places of the first `len` needles to `output`. `sorted` has a length of its own.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        sorted: (Slice<K>, Len),
+        needles: Slice<K>,
+        output: Slice<u32>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let (plan, held) = (&self.plan, [("needles", needles.len()), ("output", output.len())]);
+        let (mut call, length) =
+            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
+        let needles = call.reads("needles", needles, length.capacity)?;
+        plan.record(rec, call, sorted, (needles, length), output)
+    }
+
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.plan.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.workspace.scratch_for(len)
+    }
+
+    /// The cost for `len` needles in this many `sorted` keys. A device length can add one dispatch.
+    /// The steps of the searches count as status.
+    pub fn cost(&self, sorted: u64, len: u64) -> Cost {
+        self.plan.cost(sorted, len)
+    }
+}

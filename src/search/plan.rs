@@ -1,0 +1,117 @@
+//! A search without its types.
+
+use super::kernels::search;
+use crate::device::ensure;
+use crate::record::{Length, ScratchLayout, with_len};
+use crate::tile::key::{Order, words_of};
+use crate::tile::{Call, Tiler, Workspace};
+use crate::{Bytes, Cost, Device, Kernel, Key, Len, Recorder, Result, Slice};
+
+const WORKGROUP: u32 = 128;
+/// From this many needles a GPU is full, and each invocation takes several.
+const MANY_NEEDLES: u32 = 1 << 20;
+const ROWS_OF_MANY: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Needles {
+    Left,
+    Right,
+    /// 0, 1, 2, ... in the compared bits, from the left.
+    Counting,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    kernel: Kernel<search::Args>,
+    tiler: Tiler,
+    order: Order,
+    needles: Needles,
+    /// The sorted keys that one binding holds.
+    most_sorted: u32,
+    pub max_len: u32,
+    pub workspace: Workspace,
+}
+
+impl Plan {
+    pub fn new<K: Key>(
+        device: &Device,
+        order: Order,
+        needles: Needles,
+        max_len: u32,
+    ) -> Result<Self> {
+        let (order, rows) =
+            (order.checked(None)?, if max_len >= MANY_NEEDLES { ROWS_OF_MANY } else { 1 });
+        let spec = search::Spec {
+            workgroup: WORKGROUP,
+            rows,
+            right: needles == Needles::Right,
+            counting: needles == Needles::Counting,
+            half_keys: order.half_keys,
+        };
+        let kernel = const { search::link(search::Variant { key_words: words_of::<K>() }) };
+        let mut layout = ScratchLayout::new(device);
+        Ok(Self {
+            tiler: Tiler::new(device, &mut layout, max_len, WORKGROUP * rows, 1, 0)?,
+            kernel: Kernel::build(device, order.fit(device, kernel.shader(device, spec)?)?)?,
+            most_sorted: (device.limits().max_binding_bytes / order.key_bytes()) as u32,
+            workspace: Workspace::new("search", layout)?,
+            order,
+            needles,
+            max_len,
+        })
+    }
+
+    /// The steps of the searches count as status: the early ones share a few cache lines.
+    pub fn cost(&self, sorted: u64, len: u64) -> Cost {
+        let (len, key) = (len.min(self.max_len.into()), self.order.key_bytes());
+        let steps = u64::from(u64::BITS - sorted.min(self.most_sorted.into()).leading_zeros());
+        let needle = if self.needles == Needles::Counting { 0 } else { key };
+        Cost {
+            dispatches: (len > 0).into(),
+            data_bytes: len * (needle + 4),
+            status_bytes: len * steps * key,
+        }
+    }
+
+    pub fn record<K: Key>(
+        &self,
+        rec: &mut Recorder,
+        mut call: Call,
+        (sorted, sorted_len): (Slice<K>, Len),
+        (needle_keys, length): (Bytes, Length),
+        output: Slice<u32>,
+    ) -> Result<()> {
+        if let Len::Host(len) = sorted_len {
+            let most = self.most_sorted;
+            ensure!(
+                len <= most.into(),
+                LimitExceeded,
+                "one binding holds {most} sorted keys, not {len}"
+            );
+        }
+        let sorted_len = call.length(sorted_len, self.most_sorted, &[("sorted", sorted.len())])?;
+        let sorted_keys = call.reads("sorted", sorted, sorted_len.capacity)?;
+        let (target, second) =
+            (call.writes("output", output, length.capacity)?, call.given(sorted_len));
+        if length.capacity == 0 {
+            return Ok(());
+        }
+        let args = with_len!(
+            call.given(length),
+            search {
+                sorted_keys,
+                needle_keys,
+                target,
+                device_second_len: second.device_len,
+                second_len: second.len,
+                second_len_on_device: second.len_on_device,
+                encoding: self.order.encoding(),
+                bit_range: self.order.bit_range(),
+            }
+        );
+        rec.chain(c"vkprim search", |rec| {
+            let per_tile = self.tiler.begin(rec, &call, length)?;
+            rec.dispatch(&self.kernel, args, per_tile)
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! Searches of slices.
+
+use crate::{BoundsBuilder, Gpu, Key, Len, Result, SearchBuilder};
+
+impl Gpu {
+    /// The place of each of `needles` in `sorted`.
+    ///
+    /// ```
+    /// use vkprim::{Gpu, Search};
+    ///
+    /// assert_eq!(Gpu::new()?.search(Search::keys(), &[1, 3, 3], &[3, 4])?, [1, 3]);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn search<K: Key>(
+        &self,
+        search: SearchBuilder<K>,
+        sorted: &[K],
+        needles: &[K],
+    ) -> Result<Vec<u32>> {
+        let (sorted_len, len) = (Len::Host(sorted.len() as u64), needles.len() as u64);
+        let search = search.max_len(len).build(self.device())?;
+        let (sorted, needles) = (self.upload(sorted)?, self.upload(needles)?);
+        let (output, scratch) = (self.buffer(len)?, self.scratch(search.scratch())?);
+        self.run(|rec| {
+            let (sorted, needles) = ((sorted.slice(), sorted_len), needles.slice());
+            search.record(rec, sorted, needles, output.slice(), Len::Host(len), scratch.slice())
+        })?;
+        self.read(output.slice())
+    }
+
+    /// Where each value begins in `sorted`, and where the last ends.
+    pub fn bounds<K: Key>(&self, bounds: BoundsBuilder<K>, sorted: &[K]) -> Result<Vec<u32>> {
+        let (values, len) = (bounds.values, Len::Host(sorted.len() as u64));
+        let bounds = bounds.build(self.device())?;
+        let (sorted, offsets) = (self.upload(sorted)?, self.buffer(values + 1)?);
+        let scratch = self.scratch(bounds.scratch())?;
+        self.run(|rec| bounds.record(rec, sorted.slice(), offsets.slice(), len, scratch.slice()))?;
+        self.read(offsets.slice())
+    }
+}

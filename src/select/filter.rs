@@ -1,0 +1,118 @@
+//! Selection by a custom predicate.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::element::Element;
+use super::plan::{Options, Plan, Slices};
+use crate::tile::{Params, params_of};
+use crate::{
+    Bytes, Cost, Device, Indices, Len, Operator, Recorder, Result, Scratch, Select, Slice,
+};
+
+/// A [`Select`] that tests elements `T` itself, and so needs no flags. It writes `O`: those that
+/// pass, or their indices. `P` is the predicate's parameters.
+#[derive(Clone, Debug)]
+pub struct Filter<T, O = T, P = ()> {
+    plan: Arc<Plan>,
+    params: Params,
+    types: PhantomData<fn(T, P) -> O>,
+}
+
+/// The description of a [`Filter`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct FilterBuilder<T, O = T, P = ()> {
+    options: Options,
+    types: PhantomData<fn(T, P) -> O>,
+}
+
+impl Select<Indices> {
+    /// Selects by a predicate, which `vkprim_build::Operators::predicate` compiled.
+    ///
+    /// # Safety
+    /// As for [`Scan::custom`](crate::Scan::custom). An element may be tested more than once, so
+    /// the predicate also gives the same answer for the same arguments.
+    pub unsafe fn by<T: Pod, P: Pod>(predicate: Operator<T, bool, P>) -> FilterBuilder<T, T, P> {
+        let options = Options { predicate: Some(predicate.kernels), ..Options::default() };
+        FilterBuilder { options, types: PhantomData }
+    }
+}
+
+impl<T: Pod, O: Pod, P: Pod> FilterBuilder<T, O, P> {
+    /// Writes the indices of the elements in their place.
+    pub fn indices(self) -> FilterBuilder<T, u32, P> {
+        FilterBuilder { options: Options { indices: true, ..self.options }, types: PhantomData }
+    }
+
+    /// As [`SelectBuilder::partition`](crate::SelectBuilder::partition).
+    pub fn partition(mut self) -> Self {
+        self.options.partition = true;
+        self
+    }
+
+    /// As [`SelectBuilder::also_wanted`](crate::SelectBuilder::also_wanted).
+    pub fn also_wanted(mut self) -> Self {
+        self.options.also_wanted = true;
+        self
+    }
+
+    /// The most elements that it will be recorded for. Required.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.options.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Filter<T, O, P>> {
+        let element = Element::new::<O>(device, "select", 1)?;
+        let plan = Plan::new(device, self.options, element, size_of::<T>() as u64)?;
+        Ok(Filter { plan: plan.into(), params: Params::default(), types: PhantomData })
+    }
+}
+
+impl<T: Pod, O: Pod> Filter<T, O> {
+    /// As [`Select::record`], for those of the first `len` elements that pass.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        input: Slice<T>,
+        output: Slice<O>,
+        count: Slice<u32>,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let (call, length) =
+            self.plan.call(scratch, len, [("input", input.len()); 2], output.len())?;
+        let used = length.capacity.into();
+        let (source, target) = (input.truncate(used).bytes(), output.truncate(used).bytes());
+        let slices = Slices { source, flags: source, target, count };
+        self.plan.record(rec, slices, self.params, (call, length))
+    }
+}
+
+impl<T, O, P: Pod> Filter<T, O, P> {
+    /// The same with these parameters for its predicate, ready to record. It shares the pipelines,
+    /// and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<Filter<T, O>> {
+        Ok(Filter { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+    }
+
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.plan.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.workspace.scratch_for(len)
+    }
+
+    /// The cost for `len` elements, of which `kept` pass and have room, if the predicate reads all
+    /// of each.
+    pub fn cost(&self, len: u64, kept: u64) -> Cost {
+        self.plan.cost(len, kept)
+    }
+}

@@ -1,0 +1,152 @@
+//! The public merge.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use super::plan::Plan;
+use crate::device::ensure;
+use crate::sort::kernels::{merge_plan, merge_tiles};
+use crate::sort::key::Order;
+use crate::sort::key::sealed::Kind;
+use crate::sort::linked::comparing_words;
+use crate::{
+    Bytes, Cost, Device, Key, Len, NoValues, Operator, Pairs, Recorder, Result, Scratch, Slice,
+};
+
+/// Merges two sorted inputs of keys `K`, alone or with values `V`. Among equal keys, the first
+/// input's come first. If an input is not sorted, the result is some of their elements.
+///
+/// ```
+/// use vkprim::{Gpu, Len, Merge, Pairs};
+///
+/// let gpu = Gpu::new()?;
+/// let merge = Merge::keys::<u32>().max_len(100).build(gpu.device())?;
+/// let (old, new) = (gpu.upload(&[1, 5, 9])?, gpu.upload(&[2, 5])?);
+/// let (all, scratch) = (gpu.buffer(5)?, gpu.scratch(merge.scratch())?);
+/// let inputs = [(Pairs::keys(old.slice()), Len::Host(3)), (Pairs::keys(new.slice()), Len::Host(2))];
+/// gpu.run(|rec| merge.record(rec, inputs, Pairs::keys(all.slice()), scratch.slice()))?;
+/// assert_eq!(gpu.read(all.slice())?, [1, 2, 5, 5, 9]);
+/// # Ok::<(), vkprim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Merge<K, V = NoValues> {
+    plan: Arc<Plan>,
+    total: Option<Bytes>,
+    types: PhantomData<fn(K, V)>,
+}
+
+/// The description of a [`Merge`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MergeBuilder<K, V = NoValues> {
+    order: Order,
+    value_bytes: Option<usize>,
+    max_len: Option<u64>,
+    types: PhantomData<fn(K, V)>,
+}
+
+impl Merge<()> {
+    /// Describes a merge of ascending keys `K`.
+    pub fn keys<K: Key>() -> MergeBuilder<K> {
+        MergeBuilder {
+            order: Order::of::<K>(),
+            value_bytes: None,
+            max_len: None,
+            types: PhantomData,
+        }
+    }
+
+    /// Describes a merge by a custom ordering.
+    ///
+    /// # Safety
+    /// As for [`Sort::by`](crate::Sort::by).
+    pub unsafe fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> MergeBuilder<K> {
+        let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
+        MergeBuilder { order, value_bytes: None, max_len: None, types: PhantomData }
+    }
+}
+
+impl<K: Pod> MergeBuilder<K> {
+    /// Moves a value of 4 or 8 bytes with each key.
+    pub fn values<V: Pod>(self) -> MergeBuilder<K, V> {
+        let Self { order, max_len, .. } = self;
+        MergeBuilder { order, value_bytes: Some(size_of::<V>()), max_len, types: PhantomData }
+    }
+}
+
+impl<K: Pod, V> MergeBuilder<K, V> {
+    /// For inputs that have the greatest key first.
+    pub fn descending(mut self) -> Self {
+        self.order.descending = true;
+        self
+    }
+
+    /// Compares only these bits, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
+    pub fn bits(mut self, bits: Range<u32>) -> Self {
+        self.order.bits = bits;
+        self
+    }
+
+    /// The most keys of both inputs together. Required.
+    pub fn max_len(mut self, len: u64) -> Self {
+        self.max_len = Some(len);
+        self
+    }
+
+    /// Compiles the pipelines.
+    pub fn build(self, device: &Device) -> Result<Merge<K, V>> {
+        let bytes = self.value_bytes.unwrap_or(0);
+        ensure!(
+            matches!(self.value_bytes, None | Some(4 | 8)),
+            InvalidArgument,
+            "values must have 4 or 8 bytes, not {bytes}; for others, merge their indices and gather"
+        );
+        let kernels = const {
+            let key_words = comparing_words::<K>();
+            let planner = merge_plan::link(merge_plan::Variant { key_words });
+            (planner, merge_tiles::link(merge_tiles::Variant { key_words }))
+        };
+        let plan = Plan::new(device, self.order, bytes as u32 / 4, self.max_len, kernels)?;
+        Ok(Merge { plan: plan.into(), total: None, types: PhantomData })
+    }
+}
+
+impl<K, V> Merge<K, V> {
+    /// Writes the merge of the `inputs`, each with its length, to the front of `to`. With device
+    /// lengths, what does not fit there or in `max_len` is left out.
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        inputs: [(Pairs<K, V>, Len); 2],
+        to: Pairs<K, V>,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let inputs = inputs.map(|(pairs, len)| (pairs.given, len));
+        self.plan.record(rec, inputs, (to.given, self.total), scratch)
+    }
+
+    /// The same merge, which also writes the number of merged keys to the first element of `total`,
+    /// ready for [`Len::Device`]. It shares the pipelines, and allocates nothing.
+    #[must_use]
+    pub fn total_to(&self, total: Slice<u32>) -> Self {
+        Self { plan: self.plan.clone(), total: Some(total.bytes()), types: PhantomData }
+    }
+
+    /// The working memory that one run needs.
+    pub fn scratch(&self) -> Scratch {
+        self.plan.workspace.scratch
+    }
+
+    /// The scratch for a length up to `len`; see [`Scratch`].
+    pub fn scratch_for(&self, len: u64) -> Scratch {
+        self.plan.workspace.scratch_for(len)
+    }
+
+    /// The cost for `len` keys in all. The status is the most possible.
+    pub fn cost(&self, len: u64) -> Cost {
+        self.plan.cost(len)
+    }
+}

@@ -1,0 +1,111 @@
+//! The shape of a merge's tiles, and the kernel that merges each.
+
+use crate::device::Parameters;
+use crate::record::GivenLen;
+use crate::sort::kernels::constants::job::JOB_WORDS;
+use crate::sort::kernels::merge_tiles;
+use crate::sort::key::Order;
+use crate::sort::run::Data;
+use crate::{Bytes, Device, Error, Grid, Kernel, Recorder, Result};
+
+pub(super) const JOB_BYTES: u64 = 4 * JOB_WORDS;
+/// An invocation holds keys of about this many words, and at most this many keys.
+const HELD_WORDS: u32 = 14;
+const USUAL_KEYS: u32 = 11;
+const MOST_KEYS: u32 = 19;
+
+/// The `Spec` of a kernel that includes `common.glsl`.
+macro_rules! merge_spec {
+    ($kernel:ident, $order:expr, $tiles:expr, { $($rest:tt)* }) => {
+        $kernel::Spec {
+            tile: $tiles.tile,
+            ranged: $order.range.is_some(),
+            half_keys: $order.half_keys,
+            $($rest)*
+        }
+    };
+}
+pub(super) use merge_spec;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub workgroup: u32,
+    pub tile: u32,
+    /// The words of a value.
+    pub payload: u32,
+}
+
+impl Shape {
+    pub fn new(device: &Device, order: &Order, payload: u32, max_len: u32) -> Result<Self> {
+        let limits = device.limits();
+        // A key and its origin for each element; a cut for each invocation, and one flag.
+        let slot_bytes = 4 * (order.key_words + u32::from(payload > 0));
+        let most_keys = |workgroup: u32| {
+            ((limits.shared_bytes - 16) / workgroup).saturating_sub(4) / slot_bytes
+        };
+        device.tuned("merge", max_len.into(), |entry| {
+            let parameters = Parameters::new(device, entry, &["workgroup", "keys"])?;
+            let powers = (1..=limits.max_invocations.min(1024).ilog2()).map(|log2| 1 << log2);
+            let widest =
+                powers.rev().find(|&workgroup| most_keys(workgroup) > 0).ok_or_else(|| {
+                    let bytes = order.key_bytes();
+                    Error::LimitExceeded(format!(
+                        "shared memory cannot hold two keys of {bytes} bytes"
+                    ))
+                })?;
+            let workgroup = parameters.power_of_two("workgroup", 256, widest.min(16), widest)?;
+            let most = most_keys(workgroup).min(MOST_KEYS);
+            let usual = (HELD_WORDS / order.key_words).clamp(1, USUAL_KEYS).min(most);
+            let keys = parameters.get("keys", (usual - 1) | 1, 1, most)?;
+            Ok(Self { workgroup, tile: workgroup * keys, payload })
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tiles(Kernel<merge_tiles::Args>);
+
+/// What one dispatch merges.
+pub(super) struct Merging {
+    pub inputs: [Data; 2],
+    /// The elements that each input holds.
+    pub held: [u32; 2],
+    pub to: Data,
+    pub writes_keys: bool,
+    pub jobs: Bytes,
+    pub job_count: GivenLen,
+}
+
+impl Tiles {
+    pub fn new(
+        device: &Device,
+        order: &Order,
+        shape: Shape,
+        kernel: merge_tiles::Linked,
+    ) -> Result<Self> {
+        let spec = merge_spec!(merge_tiles, order, shape, { workgroup: shape.workgroup, payload: shape.payload });
+        Ok(Self(Kernel::build(device, order.fit(device, kernel.shader(device, spec)?)?)?))
+    }
+
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        order: &Order,
+        merging: Merging,
+        grid: Grid,
+    ) -> Result<()> {
+        let Merging { inputs: [first, second], held, to, writes_keys, jobs, job_count } = merging;
+        let args = order_args!(merge_tiles, order, given: job_count, {
+            first_keys: first.keys,
+            first_values: first.values,
+            second_keys: second.keys,
+            second_values: second.values,
+            target_keys: to.keys,
+            target_values: to.values,
+            jobs,
+            writes_keys: writes_keys.into(),
+            lasts: held.map(|held| held.saturating_sub(1)),
+        });
+        rec.dispatch(&self.0, args, grid)
+    }
+}
