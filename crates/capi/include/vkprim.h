@@ -91,6 +91,11 @@ typedef struct VkprimBincountInfo {
   uint64_t rows;
   // The most values in a row.
   uint64_t max_len;
+  // In place of rows: gives each run of this many values bins of its own. max_len and the length
+  // then count all values.
+  uint64_t row_len;
+  // The weights of each value, and the sums of each bin. Zero means 1.
+  uint64_t width;
 } VkprimBincountInfo;
 
 // A range of a buffer with STORAGE_BUFFER usage, which lives until the commands have finished.
@@ -119,7 +124,7 @@ typedef struct VkprimBincountArgs {
   size_t struct_size;
   // The values.
   struct VkprimSlice values;
-  // One for each value, if there is a weight_type.
+  // `width` for each value, if there is a weight_type.
   struct VkprimSlice weights;
   // Takes the bins of each row in turn.
   struct VkprimSlice output;
@@ -381,6 +386,46 @@ typedef struct VkprimIndirectArgs {
   struct VkprimSlice output;
 } VkprimIndirectArgs;
 
+// Describes a merge. Among equal keys, the first input's come first.
+typedef struct VkprimMergeInfo {
+  // `sizeof(VkprimMergeInfo)`.
+  size_t struct_size;
+  // Any type.
+  VkprimType key_type;
+  // The bytes that move with each key: 0, 4 or 8.
+  uint32_t value_size;
+  // For inputs that have the greatest key first.
+  VkBool32 descending;
+  // As in VkprimSortInfo.
+  uint32_t first_bit;
+  // As in VkprimSortInfo.
+  uint32_t bit_count;
+  // Zero.
+  uint32_t reserved;
+  // The most keys of both inputs together.
+  uint64_t max_len;
+} VkprimMergeInfo;
+
+// One run of a merge.
+typedef struct VkprimMergeArgs {
+  // `sizeof(VkprimMergeArgs)`.
+  size_t struct_size;
+  // The sorted keys of each input.
+  struct VkprimSlice keys[2];
+  // Their values, if value_size is not zero.
+  struct VkprimSlice values[2];
+  // Their numbers. With device lengths, what does not fit the output is left out.
+  struct VkprimLength lens[2];
+  // Takes the keys.
+  struct VkprimSlice merged_keys;
+  // Takes the values, if value_size is not zero.
+  struct VkprimSlice merged_values;
+  // Optional. Takes the number of merged keys, as a uint32_t.
+  struct VkprimSlice total;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimMergeArgs;
+
 // How elements combine, each channel on its own. Minima and maxima skip NaN.
 typedef uint32_t VkprimOperator;
 
@@ -440,7 +485,32 @@ typedef struct VkprimReduceInfo {
   uint64_t max_len;
   // If not zero, it can also reduce up to this many segments.
   uint64_t max_segments;
+  // If not zero, reduces each run of this many elements on its own.
+  uint64_t row_len;
+  // If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for more,
+  // reduce the offsets that vkprim_runs_record writes.
+  uint64_t key_size;
 } VkprimReduceInfo;
+
+// Where runs are written. All but `count` are optional. They hold as many runs as the shortest has
+// room for. This struct never grows.
+typedef struct VkprimRunSlices {
+  // Takes the number of runs written as a uint32_t, ready to be a device length.
+  struct VkprimSlice count;
+  // Takes a uint32_t where each run starts, and one where the last ends.
+  struct VkprimSlice offsets;
+  // Takes the first key of each run.
+  struct VkprimSlice keys;
+  // Takes the length of each run, as a uint32_t.
+  struct VkprimSlice counts;
+  // Takes a uint32_t for each key of the input: the number of its run.
+  struct VkprimSlice numbers;
+  // Makes `count` two uint32_t: the runs written, and then all runs. A host length over the room
+  // needs it.
+  VkBool32 also_wanted;
+  // Zero.
+  uint32_t reserved;
+} VkprimRunSlices;
 
 // One run of a reduction.
 typedef struct VkprimReduceArgs {
@@ -448,7 +518,7 @@ typedef struct VkprimReduceArgs {
   size_t struct_size;
   // The elements.
   struct VkprimSlice input;
-  // Takes the result, or one for each segment.
+  // Takes the result, or one for each row, segment or run.
   struct VkprimSlice output;
   // Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i +
   // 1]`.
@@ -457,6 +527,10 @@ typedef struct VkprimReduceArgs {
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // With key_size: one for each element.
+  struct VkprimSlice keys;
+  // With key_size: takes the runs.
+  struct VkprimRunSlices runs;
 } VkprimReduceArgs;
 
 // Describes the reduction of a texture.
@@ -485,6 +559,48 @@ typedef struct VkprimTextureReduceArgs {
   struct VkprimSlice scratch;
 } VkprimTextureReduceArgs;
 
+// Describes the runs of neighbouring keys whose bits are equal.
+typedef struct VkprimRunsInfo {
+  // `sizeof(VkprimRunsInfo)`.
+  size_t struct_size;
+  // Any type.
+  VkprimType key_type;
+  // As in VkprimSortInfo.
+  uint32_t first_bit;
+  // As in VkprimSortInfo.
+  uint32_t bit_count;
+  // Zero.
+  uint32_t reserved;
+  // The most keys in one run.
+  uint64_t max_len;
+} VkprimRunsInfo;
+
+// One search for runs, or for distinct keys.
+typedef struct VkprimRunsArgs {
+  // `sizeof(VkprimRunsArgs)`.
+  size_t struct_size;
+  // Left as they are.
+  struct VkprimSlice keys;
+  // Takes what is found.
+  struct VkprimRunSlices runs;
+  // The number of keys.
+  struct VkprimLength len;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimRunsArgs;
+
+// Describes the distinct keys in ascending order: the runs that the keys have once sorted.
+typedef struct VkprimUniqueInfo {
+  // `sizeof(VkprimUniqueInfo)`.
+  size_t struct_size;
+  // Any type.
+  VkprimType key_type;
+  // Lets it write `numbers`, which are in the input's order.
+  VkBool32 inverse;
+  // The most keys in one run.
+  uint64_t max_len;
+} VkprimUniqueInfo;
+
 // Describes a prefix scan.
 typedef struct VkprimScanInfo {
   // `sizeof(VkprimScanInfo)`.
@@ -497,6 +613,12 @@ typedef struct VkprimScanInfo {
   VkBool32 exclusive;
   // The most elements in one run.
   uint64_t max_len;
+  // If not zero, scans each run of this many elements on its own.
+  uint64_t row_len;
+  // If not zero, scans up to this many segments, each on its own.
+  uint64_t max_segments;
+  // If 4 or 8, starts anew wherever a key of that many bytes changes.
+  uint64_t key_size;
 } VkprimScanInfo;
 
 // One run of a scan.
@@ -505,13 +627,87 @@ typedef struct VkprimScanArgs {
   size_t struct_size;
   // The elements.
   struct VkprimSlice input;
-  // Takes the results. Without it they replace the input.
+  // Takes the results. Without it they replace the input, unless there are halves or keys.
   struct VkprimSlice output;
-  // The number of elements.
+  // The number of elements or, with offsets, of segments.
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
+  struct VkprimSlice offsets;
+  // With key_size: one for each element.
+  struct VkprimSlice keys;
+  // Optional, for a scan of one whole. Takes the result over all elements.
+  struct VkprimSlice total;
 } VkprimScanArgs;
+
+// Describes a search: for each needle, the number of sorted keys that go before it.
+typedef struct VkprimSearchInfo {
+  // `sizeof(VkprimSearchInfo)`.
+  size_t struct_size;
+  // Any type.
+  VkprimType key_type;
+  // Puts a needle after the keys that equal it.
+  VkBool32 right;
+  // For keys that have the greatest first.
+  VkBool32 descending;
+  // As in VkprimSortInfo.
+  uint32_t first_bit;
+  // As in VkprimSortInfo.
+  uint32_t bit_count;
+  // Zero.
+  uint32_t reserved;
+  // The most needles in one run.
+  uint64_t max_len;
+} VkprimSearchInfo;
+
+// One run of a search.
+typedef struct VkprimSearchArgs {
+  // `sizeof(VkprimSearchArgs)`.
+  size_t struct_size;
+  // The sorted keys.
+  struct VkprimSlice sorted;
+  // Their number.
+  struct VkprimLength sorted_len;
+  // Keys of the same type.
+  struct VkprimSlice needles;
+  // Takes a uint32_t for each needle.
+  struct VkprimSlice output;
+  // The number of needles.
+  struct VkprimLength len;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimSearchArgs;
+
+// Describes where the keys of each value from 0 on begin in sorted keys.
+typedef struct VkprimBoundsInfo {
+  // `sizeof(VkprimBoundsInfo)`.
+  size_t struct_size;
+  // U32 or U64.
+  VkprimType key_type;
+  // The lowest bit of a key's value.
+  uint32_t first_bit;
+  // The bits of a value. Zero means all from first_bit on.
+  uint32_t bit_count;
+  // Zero.
+  uint32_t reserved;
+  // The number of values.
+  uint64_t values;
+} VkprimBoundsInfo;
+
+// One run of bounds.
+typedef struct VkprimBoundsArgs {
+  // `sizeof(VkprimBoundsArgs)`.
+  size_t struct_size;
+  // The keys, sorted by their values.
+  struct VkprimSlice sorted;
+  // Takes a uint32_t for each value, and one more.
+  struct VkprimSlice offsets;
+  // The number of keys.
+  struct VkprimLength len;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimBoundsArgs;
 
 // Describes the selection of the elements whose flag is not zero, in their order.
 typedef struct VkprimSelectInfo {
@@ -526,6 +722,10 @@ typedef struct VkprimSelectInfo {
   VkBool32 also_wanted;
   // Zero.
   uint32_t reserved;
+  // Also writes the other elements, in their order, after those selected.
+  VkBool32 partition;
+  // Zero.
+  uint32_t reserved_too;
 } VkprimSelectInfo;
 
 // One run of a selection.
@@ -563,6 +763,8 @@ typedef union VkprimKey {
   int64_t i64;
   // For VKPRIM_TYPE_F64.
   double f64;
+  // For VKPRIM_TYPE_F16 and BF16: its bits.
+  uint16_t u16;
 } VkprimKey;
 
 // Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order.
@@ -645,6 +847,42 @@ typedef struct VkprimGradeArgs {
   struct VkprimSlice scratch;
 } VkprimGradeArgs;
 
+// Describes the k largest keys of a buffer or of each row, best first. Ties go by index.
+typedef struct VkprimTopKInfo {
+  // `sizeof(VkprimTopKInfo)`.
+  size_t struct_size;
+  // Any type.
+  VkprimType key_type;
+  // Takes the smallest in their place.
+  VkBool32 smallest;
+  // Writes only the indices.
+  VkBool32 without_keys;
+  // Zero.
+  uint32_t reserved;
+  // The keys to take from each row.
+  uint64_t k;
+  // If not zero, each run of this many keys is a row.
+  uint64_t row_len;
+  // The most keys of all rows in one run.
+  uint64_t max_len;
+} VkprimTopKInfo;
+
+// One run of a top-k.
+typedef struct VkprimTopKArgs {
+  // `sizeof(VkprimTopKArgs)`.
+  size_t struct_size;
+  // Left as they are.
+  struct VkprimSlice keys;
+  // Unless without_keys: takes k keys for each row.
+  struct VkprimSlice best_keys;
+  // Takes k uint32_t for each row, counted from its start.
+  struct VkprimSlice indices;
+  // The number of keys of all rows.
+  struct VkprimLength len;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimTopKArgs;
+
 // No type.
 #define VKPRIM_TYPE_NONE 0
 
@@ -665,6 +903,12 @@ typedef struct VkprimGradeArgs {
 
 // `double`.
 #define VKPRIM_TYPE_F64 6
+
+// An IEEE 754 binary16, as its `uint16_t`. Sums of it, and other results, are floats.
+#define VKPRIM_TYPE_F16 7
+
+// A bfloat16, likewise.
+#define VKPRIM_TYPE_BF16 8
 
 // VK_KHR_push_descriptor: recording needs no descriptor pools.
 #define VKPRIM_FEATURE_PUSH_DESCRIPTOR 1
@@ -808,7 +1052,7 @@ typedef struct VkprimGradeArgs {
 // Radix sort.
 #define VKPRIM_ALGORITHM_RADIX 1
 
-// Quicksort by one workgroup per segment.
+// Quicksort of short segments, and merge sort of long ones.
 #define VKPRIM_ALGORITHM_QUICKSORT 2
 
 // Enumeration sort of up to 2^20 keys, without segments.
@@ -1012,6 +1256,22 @@ VkprimResult vkprim_indirect_record(const struct VkprimOperation *operation,
                                     struct VkprimRecording *recording,
                                     const struct VkprimIndirectArgs *args);
 
+// Compiles a merge.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_merge_create(const struct VkprimDevice *device,
+                                 const struct VkprimMergeInfo *info,
+                                 struct VkprimOperation **out);
+
+// Records a merge.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_merge_record(const struct VkprimOperation *operation,
+                                 struct VkprimRecording *recording,
+                                 const struct VkprimMergeArgs *args);
+
 // Compiles a pyramid.
 //
 // # Safety
@@ -1060,6 +1320,38 @@ VkprimResult vkprim_texture_reduce_record(const struct VkprimOperation *operatio
                                           struct VkprimRecording *recording,
                                           const struct VkprimTextureReduceArgs *args);
 
+// Compiles a search for runs.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_runs_create(const struct VkprimDevice *device,
+                                const struct VkprimRunsInfo *info,
+                                struct VkprimOperation **out);
+
+// Records a search for runs.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_runs_record(const struct VkprimOperation *operation,
+                                struct VkprimRecording *recording,
+                                const struct VkprimRunsArgs *args);
+
+// Compiles a search for distinct keys.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_unique_create(const struct VkprimDevice *device,
+                                  const struct VkprimUniqueInfo *info,
+                                  struct VkprimOperation **out);
+
+// Records a search for distinct keys.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_unique_record(const struct VkprimOperation *operation,
+                                  struct VkprimRecording *recording,
+                                  const struct VkprimRunsArgs *args);
+
 // Compiles a scan.
 //
 // # Safety
@@ -1075,6 +1367,38 @@ VkprimResult vkprim_scan_create(const struct VkprimDevice *device,
 VkprimResult vkprim_scan_record(const struct VkprimOperation *operation,
                                 struct VkprimRecording *recording,
                                 const struct VkprimScanArgs *args);
+
+// Compiles a search.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_search_create(const struct VkprimDevice *device,
+                                  const struct VkprimSearchInfo *info,
+                                  struct VkprimOperation **out);
+
+// Records a search.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_search_record(const struct VkprimOperation *operation,
+                                  struct VkprimRecording *recording,
+                                  const struct VkprimSearchArgs *args);
+
+// Compiles bounds.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_bounds_create(const struct VkprimDevice *device,
+                                  const struct VkprimBoundsInfo *info,
+                                  struct VkprimOperation **out);
+
+// Records bounds.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_bounds_record(const struct VkprimOperation *operation,
+                                  struct VkprimRecording *recording,
+                                  const struct VkprimBoundsArgs *args);
 
 // Compiles a selection.
 //
@@ -1123,6 +1447,22 @@ VkprimResult vkprim_grade_create(const struct VkprimDevice *device,
 VkprimResult vkprim_grade_record(const struct VkprimOperation *operation,
                                  struct VkprimRecording *recording,
                                  const struct VkprimGradeArgs *args);
+
+// Compiles a top-k.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_top_k_create(const struct VkprimDevice *device,
+                                 const struct VkprimTopKInfo *info,
+                                 struct VkprimOperation **out);
+
+// Records a top-k.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_top_k_record(const struct VkprimOperation *operation,
+                                 struct VkprimRecording *recording,
+                                 const struct VkprimTopKArgs *args);
 
 #ifdef __cplusplus
 }  // extern "C"

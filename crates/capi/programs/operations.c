@@ -139,6 +139,93 @@ static void scans(void) {
     HOLDS(data, int32_t, 3, 3, 5, 5);
 }
 
+static void scans_rows_segments_keys_and_halves(void) {
+    VkprimSlice data = UPLOAD(uint32_t, 1, 2, 3, 4), total = ROOM(float, 1);
+    VkprimSlice rows = ROOM(uint32_t, 4), keyed = ROOM(uint32_t, 4), floats = ROOM(float, 3);
+    BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_U32, .row_len = 2, .max_len = 4);
+    RECORD(scan, VkprimScanArgs, .input = data, .output = rows, .len.host = 4);
+    BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_U32, .key_size = 8, .max_len = 4);
+    RECORD(scan, VkprimScanArgs, .keys = UPLOAD(uint64_t, 5, 6, 6, 6), .input = data, .output = keyed,
+           .len.host = 4);
+    BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_U32, .max_segments = 1, .max_len = 4);
+    RECORD(scan, VkprimScanArgs, .input = data, .offsets = UPLOAD(uint32_t, 1, 3), .len.host = 1);
+    BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_F16, .exclusive = VK_TRUE, .max_len = 3);
+    RECORD(scan, VkprimScanArgs, .input = UPLOAD(uint16_t, 0x3C00, 0x3800, 0x4000), .output = floats,
+           .total = total, .len.host = 3);
+    app_submit(commands);
+    HOLDS(rows, uint32_t, 1, 3, 3, 7);
+    HOLDS(keyed, uint32_t, 1, 2, 5, 9);
+    HOLDS(data, uint32_t, 1, 2, 5, 4);
+    HOLDS(floats, float, 0, 1, 1.5f);
+    HOLDS(total, float, 3.5f);
+}
+
+static void takes_the_best_halves_of_each_row(void) {
+    // 1, 2, -1 and 0.5, 0.5, 3.
+    VkprimSlice logits = UPLOAD(uint16_t, 0x3F80, 0x4000, 0xBF80, 0x3F00, 0x3F00, 0x4040);
+    VkprimSlice best = ROOM(uint16_t, 4), indices = ROOM(uint32_t, 4), sums = ROOM(float, 2);
+    BUILD(top_k, VkprimTopKInfo, .key_type = VKPRIM_TYPE_BF16, .k = 2, .row_len = 3, .max_len = 6);
+    RECORD(top_k, VkprimTopKArgs, .keys = logits, .best_keys = best, .indices = indices, .len.host = 6);
+    BUILD(reduce, VkprimReduceInfo, .element_type = VKPRIM_TYPE_BF16, .row_len = 3, .max_len = 6);
+    RECORD(reduce, VkprimReduceArgs, .input = logits, .output = sums, .len.host = 6);
+    app_submit(commands);
+    HOLDS(best, uint16_t, 0x4000, 0x3F80, 0x4040, 0x3F00);
+    HOLDS(indices, uint32_t, 1, 0, 2, 0);
+    HOLDS(sums, float, 2, 4);
+}
+
+static void finds_runs_and_distinct_keys(void) {
+    VkprimSlice keys = UPLOAD(int32_t, 7, 7, -2, 7), count = ROOM(uint32_t, 1), sums = ROOM(int32_t, 4);
+    VkprimSlice offsets = ROOM(uint32_t, 5), distinct = ROOM(int32_t, 4), inverse = ROOM(uint32_t, 4);
+    BUILD(runs, VkprimRunsInfo, .key_type = VKPRIM_TYPE_I32, .max_len = 4);
+    RECORD(runs, VkprimRunsArgs, .keys = keys, .runs = {.count = count, .offsets = offsets}, .len.host = 4);
+    BUILD(reduce, VkprimReduceInfo, .element_type = VKPRIM_TYPE_I32, .key_size = 4, .max_len = 4);
+    RECORD(reduce, VkprimReduceArgs, .keys = keys, .input = keys, .output = sums, .runs.count = count,
+           .len.host = 4);
+    BUILD(unique, VkprimUniqueInfo, .key_type = VKPRIM_TYPE_I32, .inverse = VK_TRUE, .max_len = 4);
+    RECORD(unique, VkprimRunsArgs, .keys = keys, .len.host = 4,
+           .runs = {.count = count, .keys = distinct, .numbers = inverse});
+    app_submit(commands);
+    HOLDS(offsets, uint32_t, 0, 2, 3, 4);
+    HOLDS(sums, int32_t, 14, -2, 7);
+    HOLDS(count, uint32_t, 2);
+    HOLDS(distinct, int32_t, -2, 7);
+    HOLDS(inverse, uint32_t, 1, 1, 0, 1);
+}
+
+static void merges_and_searches(void) {
+    VkprimSlice keys = ROOM(uint32_t, 4), values = ROOM(uint32_t, 4), total = ROOM(uint32_t, 1);
+    VkprimSlice places = ROOM(uint32_t, 2), offsets = ROOM(uint32_t, 4);
+    BUILD(merge, VkprimMergeInfo, .key_type = VKPRIM_TYPE_U32, .value_size = 4, .max_len = 4);
+    RECORD(merge, VkprimMergeArgs, .keys = {UPLOAD(uint32_t, 1, 5), UPLOAD(uint32_t, 0, 5)},
+           .values = {UPLOAD(uint32_t, 10, 11), UPLOAD(uint32_t, 12, 13)},
+           .lens = {{.host = 2}, {.host = 2}}, .merged_keys = keys, .merged_values = values,
+           .total = total);
+    BUILD(search, VkprimSearchInfo, .key_type = VKPRIM_TYPE_U32, .right = VK_TRUE, .max_len = 2);
+    RECORD(search, VkprimSearchArgs, .sorted = keys, .sorted_len.device = total,
+           .needles = UPLOAD(uint32_t, 5, 0), .output = places, .len.host = 2);
+    BUILD(bounds, VkprimBoundsInfo, .key_type = VKPRIM_TYPE_U32, .first_bit = 1, .values = 3);
+    RECORD(bounds, VkprimBoundsArgs, .sorted = keys, .offsets = offsets, .len.device = total);
+    app_submit(commands);
+    HOLDS(values, uint32_t, 12, 10, 11, 13);
+    HOLDS(places, uint32_t, 4, 1);
+    HOLDS(offsets, uint32_t, 0, 2, 2, 4);
+}
+
+static void partitions_and_adds_rows_of_weights(void) {
+    VkprimSlice flags = UPLOAD(uint32_t, 0, 1, 0), order = ROOM(uint32_t, 3), sums = ROOM(float, 4);
+    BUILD(select, VkprimSelectInfo, .partition = VK_TRUE, .max_len = 3);
+    RECORD(select, VkprimSelectArgs, .flags = flags, .output = order, .count = ROOM(uint32_t, 1),
+           .len.host = 3);
+    BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_U32, .weight_type = VKPRIM_TYPE_F32,
+          .bins = 2, .width = 2, .row_len = 3, .max_len = 3);
+    RECORD(bincount, VkprimBincountArgs, .values = flags, .weights = UPLOAD(float, 1, 2, 3, 4, 5, 6),
+           .output = sums, .len.host = 3);
+    app_submit(commands);
+    HOLDS(order, uint32_t, 1, 0, 2);
+    HOLDS(sums, float, 6, 8, 3, 4);
+}
+
 static void reduces_by_each_operator(void) {
     VkprimSlice input = UPLOAD(int32_t, 4, -7, 1, 9, 7, 1), results[8];
     for (VkprimOperator each = 0; each < 8; each++) {
@@ -316,6 +403,11 @@ int main(void) {
         sorts_a_range_out_of_place,
         grades_rows_and_gathers,
         scans,
+        scans_rows_segments_keys_and_halves,
+        takes_the_best_halves_of_each_row,
+        finds_runs_and_distinct_keys,
+        merges_and_searches,
+        partitions_and_adds_rows_of_weights,
         reduces_by_each_operator,
         selects_and_writes_a_draw,
         counts_and_weighs_bins,

@@ -2,8 +2,13 @@
 //!
 //! Their values come only from a C caller, who vouches for the handles in them.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
-use vkprim::{Bytes, ImageView, Len, RawBuffer, RawImageView, Result, Slice, Texel, Texture};
+use vkprim::{
+    Bytes, Extent, ImageView, Len, Pairs, RawBuffer, RawImageView, Result, Segments, Slice, Texel,
+    Texture,
+};
 
 use crate::result::{invalid, require};
 use crate::vulkan::{VkBuffer, VkDeviceSize, VkImageLayout, VkImageView};
@@ -24,6 +29,10 @@ pub const VKPRIM_TYPE_U64: VkprimType = 4;
 pub const VKPRIM_TYPE_I64: VkprimType = 5;
 /// `double`.
 pub const VKPRIM_TYPE_F64: VkprimType = 6;
+/// An IEEE 754 binary16, as its `uint16_t`. Sums of it, and other results, are floats.
+pub const VKPRIM_TYPE_F16: VkprimType = 7;
+/// A bfloat16, likewise.
+pub const VKPRIM_TYPE_BF16: VkprimType = 8;
 
 /// Evaluates `$body` with `$T` as the Rust type that the field `$info.$field` names.
 macro_rules! with_type {
@@ -31,6 +40,18 @@ macro_rules! with_type {
         with_type!($info.$field, "a VKPRIM_TYPE other than NONE", $T => $body,
             VKPRIM_TYPE_U32 u32, VKPRIM_TYPE_I32 i32, VKPRIM_TYPE_F32 f32,
             VKPRIM_TYPE_U64 u64, VKPRIM_TYPE_I64 i64, VKPRIM_TYPE_F64 f64)
+    };
+    ($info:ident.$field:ident, stored, $T:ident => $body:expr) => {
+        with_type!($info.$field, any, $T => $body, halves => $body)
+    };
+    ($info:ident.$field:ident, any, $T:ident => $body:expr, halves => $of_halves:expr) => {
+        match $info.$field {
+            $crate::data::VKPRIM_TYPE_F16 | $crate::data::VKPRIM_TYPE_BF16 => {
+                with_type!($info.$field, "", $T => $of_halves,
+                    VKPRIM_TYPE_F16 vkprim::F16, VKPRIM_TYPE_BF16 vkprim::Bf16)
+            }
+            _ => with_type!($info.$field, any, $T => $body),
+        }
     };
     ($info:ident.$field:ident, texel, $T:ident => $body:expr) => {
         with_type!($info.$field, "VKPRIM_TYPE_U32, I32 or F32", $T => $body,
@@ -108,6 +129,34 @@ impl VkprimLength {
         require(self.host == 0, "a length has both a host and a device value; set one")?;
         Ok(Len::Device(slice))
     }
+}
+
+/// `count` elements, or that many segments if there are `offsets`.
+pub(crate) fn extent(offsets: VkprimSlice, count: VkprimLength) -> Result<Extent> {
+    let count = count.get()?;
+    Ok(offsets
+        .optional()?
+        .map_or(count.into(), |offsets| Segments::new(offsets).count(count).into()))
+}
+
+/// The bits that the members `first_bit` and `bit_count` name in a key `K`.
+pub(crate) fn bits<K>(first_bit: u32, bit_count: u32) -> Range<u32> {
+    match bit_count {
+        0 => first_bit..8 * size_of::<K>() as u32,
+        count => first_bit..first_bit.saturating_add(count),
+    }
+}
+
+/// Those of the two that are given.
+pub(crate) fn pairs_of<K: Pod, V: Pod>(
+    keys: VkprimSlice,
+    values: VkprimSlice,
+) -> Result<Pairs<K, V>> {
+    Ok(match (keys.is_given(), values.is_given()) {
+        (true, true) => Pairs::new(keys.get()?, values.get()?),
+        (false, true) => Pairs::values(values.get()?),
+        (_, false) => Pairs::keys(keys.get()?),
+    })
 }
 
 /// A rectangle in the first mip level of an image view.

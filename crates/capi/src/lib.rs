@@ -20,11 +20,15 @@ pub mod operations {
     pub mod fill;
     pub mod gather;
     pub mod indirect;
+    pub mod merge;
     pub mod pyramid;
     pub mod reduce;
+    pub mod runs;
     pub mod scan;
+    pub mod search;
     pub mod select;
     pub mod sort;
+    pub mod top_k;
 }
 
 mod pointers;

@@ -1,6 +1,8 @@
 //! Bincount, and histograms of buffers and textures.
 
-use vkprim::{Bincount, BincountBuilder, Device, Number, Result, Summation, Texel, TexelMap};
+use vkprim::{
+    Bincount, BincountBuilder, Device, Number, Result, Summation, Texel, TexelMap, Weight,
+};
 
 use crate::data::{
     VKPRIM_TYPE_F32, VKPRIM_TYPE_I32, VKPRIM_TYPE_NONE, VKPRIM_TYPE_U32, VkprimLength, VkprimSlice,
@@ -37,6 +39,11 @@ pub struct VkprimBincountInfo {
     pub rows: u64,
     /// The most values in a row.
     pub max_len: u64,
+    /// In place of rows: gives each run of this many values bins of its own. max_len and the length
+    /// then count all values.
+    pub row_len: u64,
+    /// The weights of each value, and the sums of each bin. Zero means 1.
+    pub width: u64,
 }
 
 unsafe impl Growing for VkprimBincountInfo {
@@ -50,7 +57,7 @@ pub struct VkprimBincountArgs {
     pub struct_size: usize,
     /// The values.
     pub values: VkprimSlice,
-    /// One for each value, if there is a weight_type.
+    /// `width` for each value, if there is a weight_type.
     pub weights: VkprimSlice,
     /// Takes the bins of each row in turn.
     pub output: VkprimSlice,
@@ -208,6 +215,10 @@ fn of_values<V: Number>(
     builder: BincountBuilder<V>,
 ) -> Result<VkprimOperation> {
     let mut builder = builder.rows(info.rows.max(1)).max_len(info.max_len);
+    if info.row_len != 0 {
+        require(info.rows == 0, "set rows or row_len, not both")?;
+        builder = builder.row_len(info.row_len);
+    }
     if info.order_free != 0 {
         builder = builder.summation(Summation::OrderFree);
     }
@@ -215,8 +226,9 @@ fn of_values<V: Number>(
         builder = builder.accumulate();
     }
     if info.weight_type != VKPRIM_TYPE_NONE {
-        return with_type!(info.weight_type, any, W => weighted(device, builder.weights::<W>()));
+        return with_type!(info.weight_type, stored, W => weighted(device, builder.weights::<W>().width(info.width.max(1))));
     }
+    require(info.width == 0, "width needs a weight_type")?;
     let bincount = builder.build(device)?;
     let operation =
         VkprimOperation::growing("a bincount", &bincount, vkprim::Bincount::scratch_for);
@@ -228,7 +240,7 @@ fn of_values<V: Number>(
     }))
 }
 
-fn weighted<V: Number, W: Number>(
+fn weighted<V: Number, W: Weight>(
     device: &Device,
     builder: BincountBuilder<V, W>,
 ) -> Result<VkprimOperation> {

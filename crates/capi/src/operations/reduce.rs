@@ -2,15 +2,17 @@
 
 use bytemuck::Pod;
 use vkprim::{
-    Device, Reduce, ReduceBuilder, Reducible, Result, Segments, Texel, TextureReduceBuilder,
+    Device, Half, Key, Reduce, ReduceBuilder, ReduceByKey, Reducible, Result, Texel,
+    TextureReduceBuilder,
 };
 
-use crate::data::{VkprimLength, VkprimSlice, VkprimTexture, VkprimType, with_type};
+use super::runs::VkprimRunSlices;
+use crate::data::{VkprimLength, VkprimSlice, VkprimTexture, VkprimType, extent, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
-use crate::result::{VkprimResult, unknown};
+use crate::result::{VkprimResult, invalid, require, unknown};
 
 /// How elements combine, each channel on its own. Minima and maxima skip NaN.
 pub type VkprimOperator = u32;
@@ -46,6 +48,11 @@ pub struct VkprimReduceInfo {
     pub max_len: u64,
     /// If not zero, it can also reduce up to this many segments.
     pub max_segments: u64,
+    /// If not zero, reduces each run of this many elements on its own.
+    pub row_len: u64,
+    /// If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for more,
+    /// reduce the offsets that vkprim_runs_record writes.
+    pub key_size: u64,
 }
 
 unsafe impl Growing for VkprimReduceInfo {
@@ -59,7 +66,7 @@ pub struct VkprimReduceArgs {
     pub struct_size: usize,
     /// The elements.
     pub input: VkprimSlice,
-    /// Takes the result, or one for each segment.
+    /// Takes the result, or one for each row, segment or run.
     pub output: VkprimSlice,
     /// Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i +
     /// 1]`.
@@ -68,6 +75,10 @@ pub struct VkprimReduceArgs {
     pub len: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// With key_size: one for each element.
+    pub keys: VkprimSlice,
+    /// With key_size: takes the runs.
+    pub runs: VkprimRunSlices,
 }
 
 unsafe impl Growing for VkprimReduceArgs {
@@ -170,7 +181,7 @@ macro_rules! with_channels {
             2 => $build::<[$T; 2]>($device, $info),
             3 => $build::<[$T; 3]>($device, $info),
             4 => $build::<[$T; 4]>($device, $info),
-            other => Err(crate::result::invalid(format!("channels is {other}; the most is 4"))),
+            other => Err(too_many_channels(other)),
         }
     };
 }
@@ -199,7 +210,37 @@ fn of_buffer(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation
     fn of<E: Reducible>(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
         with_operator!(info.op, E, builder => buffer(device, info, builder))
     }
-    with_type!(info.element_type, any, T => with_channels!(of::<T>(device, info)))
+    fn keyed<E: Reducible>(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
+        with_operator!(info.op, E, builder => by_key(device, info, builder))
+    }
+    require(info.row_len == 0 || info.max_segments == 0, "set row_len or max_segments, not both")?;
+    if info.key_size != 0 {
+        require(info.channels <= 1, "a reduction by key takes one channel")?;
+    }
+    with_type!(info.element_type, any,
+        T => if info.key_size != 0 { keyed::<T>(device, info) } else { with_channels!(of::<T>(device, info)) },
+        halves => of_halves::<T>(device, info)
+    )
+}
+
+fn of_halves<H: Half>(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
+    macro_rules! of {
+        ($E:ty, $build:ident) => {
+            with_operator!(info.op, $E, builder => $build(device, info, builder.stored_as::<H>()))
+        };
+    }
+    match info.channels {
+        _ if info.key_size != 0 => of!(f32, by_key),
+        0 | 1 => of!(f32, buffer),
+        2 => of!([f32; 2], buffer),
+        3 => of!([f32; 3], buffer),
+        4 => of!([f32; 4], buffer),
+        other => Err(too_many_channels(other)),
+    }
+}
+
+fn too_many_channels(channels: u64) -> vkprim::Error {
+    invalid(format!("channels is {channels}; the most is 4"))
 }
 
 fn of_texture(device: &Device, info: &VkprimTextureReduceInfo) -> Result<VkprimOperation> {
@@ -212,26 +253,60 @@ fn of_texture(device: &Device, info: &VkprimTextureReduceInfo) -> Result<VkprimO
     with_type!(info.texel_type, texel, T => with_channels!(of::<T>(device, info)))
 }
 
-fn buffer<E: Pod, R: Pod>(
-    device: &Device,
+fn shaped<E: Pod, R: Pod>(
     info: &VkprimReduceInfo,
     mut builder: ReduceBuilder<E, R>,
-) -> Result<VkprimOperation> {
+) -> ReduceBuilder<E, R> {
     if info.max_segments != 0 {
         builder = builder.max_segments(info.max_segments);
     }
-    let reduce = builder.max_len(info.max_len).build(device)?;
+    if info.row_len != 0 {
+        builder = builder.row_len(info.row_len);
+    }
+    builder.max_len(info.max_len)
+}
+
+fn buffer<E: Pod, R: Pod>(
+    device: &Device,
+    info: &VkprimReduceInfo,
+    builder: ReduceBuilder<E, R>,
+) -> Result<VkprimOperation> {
+    let reduce = shaped(info, builder).build(device)?;
     let operation = VkprimOperation::growing("a reduction", &reduce, vkprim::Reduce::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimReduceArgs| {
+        require(!args.keys.is_given(), "this reduction has no keys; build it with key_size")?;
         let (input, output) = (args.input.get()?, args.output.get()?);
-        let (len, scratch) = (args.len.get()?, args.scratch.get()?);
-        match args.offsets.optional()? {
-            Some(offsets) => {
-                reduce.record(rec, input, output, Segments::new(offsets).count(len), scratch)
-            }
-            None => reduce.record(rec, input, output, len, scratch),
-        }
+        reduce.record(rec, input, output, extent(args.offsets, args.len)?, args.scratch.get()?)
     }))
+}
+
+fn by_key<E: Pod, R: Pod>(
+    device: &Device,
+    info: &VkprimReduceInfo,
+    builder: ReduceBuilder<E, R>,
+) -> Result<VkprimOperation> {
+    fn operation<K: Key, E: Pod, R: Pod>(reduce: ReduceByKey<K, E, R>) -> VkprimOperation {
+        let operation =
+            VkprimOperation::growing("a reduction by key", &reduce, ReduceByKey::scratch_for);
+        operation.records(move |rec, args: &VkprimReduceArgs| {
+            require(!args.offsets.is_given(), "a reduction by key finds its own offsets")?;
+            let (keys, input, output) = (args.keys.get()?, args.input.get()?, args.output.get()?);
+            reduce.record(
+                rec,
+                keys,
+                input,
+                output,
+                args.runs.get()?,
+                args.len.get()?,
+                args.scratch.get()?,
+            )
+        })
+    }
+    match info.key_size {
+        4 => shaped(info, builder).by_key::<u32>().build(device).map(operation),
+        8 => shaped(info, builder).by_key::<u64>().build(device).map(operation),
+        other => Err(invalid(format!("key_size is {other}; it must be 0, 4 or 8"))),
+    }
 }
 
 fn texture<T: Texel, R: Pod>(

@@ -1,16 +1,19 @@
 //! Prefix scans.
 
-use vkprim::{Device, Number, Result, Scan};
+use bytemuck::Pod;
+use vkprim::{
+    Bytes, Device, Extent, Key, Number, Recorder, Result, Scan, ScanBuilder, ScanByKey, Slice,
+};
 
 use super::reduce::{
     VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MIN, VKPRIM_OPERATOR_SUM, VkprimOperator,
 };
-use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
+use crate::data::{VkprimLength, VkprimSlice, VkprimType, extent, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
-use crate::result::{VkprimResult, unknown};
+use crate::result::{VkprimResult, invalid, require, unknown};
 use crate::vulkan::VkBool32;
 
 /// Describes a prefix scan.
@@ -26,6 +29,12 @@ pub struct VkprimScanInfo {
     pub exclusive: VkBool32,
     /// The most elements in one run.
     pub max_len: u64,
+    /// If not zero, scans each run of this many elements on its own.
+    pub row_len: u64,
+    /// If not zero, scans up to this many segments, each on its own.
+    pub max_segments: u64,
+    /// If 4 or 8, starts anew wherever a key of that many bytes changes.
+    pub key_size: u64,
 }
 
 unsafe impl Growing for VkprimScanInfo {
@@ -39,12 +48,18 @@ pub struct VkprimScanArgs {
     pub struct_size: usize,
     /// The elements.
     pub input: VkprimSlice,
-    /// Takes the results. Without it they replace the input.
+    /// Takes the results. Without it they replace the input, unless there are halves or keys.
     pub output: VkprimSlice,
-    /// The number of elements.
+    /// The number of elements or, with offsets, of segments.
     pub len: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
+    pub offsets: VkprimSlice,
+    /// With key_size: one for each element.
+    pub keys: VkprimSlice,
+    /// Optional, for a scan of one whole. Takes the result over all elements.
+    pub total: VkprimSlice,
 }
 
 unsafe impl Growing for VkprimScanArgs {
@@ -61,14 +76,7 @@ pub unsafe extern "C" fn vkprim_scan_create(
     info: *const VkprimScanInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe {
-        create(
-            device,
-            info,
-            out,
-            |device, info| with_type!(info.element_type, any, T => scan::<T>(device, info)),
-        )
-    }
+    unsafe { create(device, info, out, any_scan) }
 }
 
 /// Records a scan.
@@ -84,23 +92,73 @@ pub unsafe extern "C" fn vkprim_scan_record(
     unsafe { record(operation, recording, args) }
 }
 
-fn scan<T: Number>(device: &Device, info: &VkprimScanInfo) -> Result<VkprimOperation> {
+type InPlace<T, R> = fn(&Scan<T, R>, &mut Recorder, Slice<T>, Extent, Bytes) -> Result<()>;
+
+fn any_scan(device: &Device, info: &VkprimScanInfo) -> Result<VkprimOperation> {
+    with_type!(info.element_type, any,
+        T => scan(device, info, describe::<T>(info)?, |scan, rec, data, extent, scratch| {
+            scan.record_in_place(rec, data, extent, scratch)
+        }),
+        halves => scan(device, info, describe::<f32>(info)?.stored_as::<T>(), |_, _, _, _, _| {
+            Err(invalid("a scan of halves gives floats, and needs an output"))
+        })
+    )
+}
+
+fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
     let mut builder = match info.op {
         VKPRIM_OPERATOR_SUM => Scan::sum::<T>(),
         VKPRIM_OPERATOR_MIN => Scan::min(),
         VKPRIM_OPERATOR_MAX => Scan::max(),
         other => return Err(unknown("op", other, "VKPRIM_OPERATOR_SUM, MIN or MAX")),
     };
+    require(info.row_len == 0 || info.max_segments == 0, "set row_len or max_segments, not both")?;
     if info.exclusive != 0 {
         builder = builder.exclusive();
     }
-    let scan = builder.max_len(info.max_len).build(device)?;
-    let operation = VkprimOperation::growing("a scan", &scan, vkprim::Scan::scratch_for);
+    if info.row_len != 0 {
+        builder = builder.row_len(info.row_len);
+    }
+    if info.max_segments != 0 {
+        builder = builder.max_segments(info.max_segments);
+    }
+    Ok(builder.max_len(info.max_len))
+}
+
+fn scan<T: Pod, R: Pod>(
+    device: &Device,
+    info: &VkprimScanInfo,
+    builder: ScanBuilder<T, R>,
+    in_place: InPlace<T, R>,
+) -> Result<VkprimOperation> {
+    let scan = match info.key_size {
+        0 => builder.build(device)?,
+        4 => return Ok(by_key(builder.by_key::<u32>().build(device)?)),
+        8 => return Ok(by_key(builder.by_key::<u64>().build(device)?)),
+        other => return Err(invalid(format!("key_size is {other}; it must be 0, 4 or 8"))),
+    };
+    let operation = VkprimOperation::growing("a scan", &scan, Scan::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimScanArgs| {
-        let (input, len, scratch) = (args.input.get()?, args.len.get()?, args.scratch.get()?);
+        require(!args.keys.is_given(), "this scan has no keys; build it with key_size")?;
+        let (input, extent, scratch) =
+            (args.input.get()?, extent(args.offsets, args.len)?, args.scratch.get()?);
+        let scan =
+            args.total.optional()?.map_or_else(|| scan.clone(), |total| scan.total_to(total));
         match args.output.optional()? {
-            Some(output) => scan.record(rec, input, output, len, scratch),
-            None => scan.record_in_place(rec, input, len, scratch),
+            Some(output) => scan.record(rec, input, output, extent, scratch),
+            None => in_place(&scan, rec, input, extent, scratch),
         }
     }))
+}
+
+fn by_key<K: Key, T: Pod, R: Pod>(scan: ScanByKey<K, T, R>) -> VkprimOperation {
+    let operation = VkprimOperation::growing("a scan by key", &scan, ScanByKey::scratch_for);
+    operation.records(move |rec, args: &VkprimScanArgs| {
+        require(
+            !args.offsets.is_given() && !args.total.is_given(),
+            "a scan by key has no offsets or total",
+        )?;
+        let (keys, input, output) = (args.keys.get()?, args.input.get()?, args.output.get()?);
+        scan.record(rec, keys, input, output, args.len.get()?, args.scratch.get()?)
+    })
 }

@@ -24,6 +24,10 @@ pub struct VkprimSelectInfo {
     pub also_wanted: VkBool32,
     /// Zero.
     pub reserved: u32,
+    /// Also writes the other elements, in their order, after those selected.
+    pub partition: VkBool32,
+    /// Zero.
+    pub reserved_too: u32,
 }
 
 unsafe impl Growing for VkprimSelectInfo {
@@ -91,7 +95,8 @@ fn build<T>(
     info: &VkprimSelectInfo,
     select: SelectBuilder<T>,
 ) -> Result<Select<T>> {
-    require(info.reserved == 0, "leave reserved zero")?;
+    require(info.reserved | info.reserved_too == 0, "leave reserved zero")?;
+    let select = if info.partition != 0 { select.partition() } else { select };
     let select = if info.also_wanted != 0 { select.also_wanted() } else { select };
     select.max_len(info.max_len).build(device)
 }

@@ -1,9 +1,9 @@
 //! Sort and grade.
 
 use bytemuck::Pod;
-use vkprim::{Algorithm, Device, Extent, Grade, Key, Pairs, Result, Segments, Sort, SortBuilder};
+use vkprim::{Algorithm, Device, Grade, Key, Pairs, Result, Sort, SortBuilder};
 
-use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
+use crate::data::{VkprimLength, VkprimSlice, VkprimType, bits, extent, pairs_of, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
@@ -19,7 +19,7 @@ pub type VkprimAlgorithm = u32;
 pub const VKPRIM_ALGORITHM_AUTO: VkprimAlgorithm = 0;
 /// Radix sort.
 pub const VKPRIM_ALGORITHM_RADIX: VkprimAlgorithm = 1;
-/// Quicksort by one workgroup per segment.
+/// Quicksort of short segments, and merge sort of long ones.
 pub const VKPRIM_ALGORITHM_QUICKSORT: VkprimAlgorithm = 2;
 /// Enumeration sort of up to 2^20 keys, without segments.
 pub const VKPRIM_ALGORITHM_ENUMERATION: VkprimAlgorithm = 3;
@@ -40,6 +40,8 @@ pub union VkprimKey {
     pub i64: i64,
     /// For VKPRIM_TYPE_F64.
     pub f64: f64,
+    /// For VKPRIM_TYPE_F16 and BF16: its bits.
+    pub u16: u16,
 }
 
 impl VkprimKey {
@@ -160,7 +162,7 @@ pub unsafe extern "C" fn vkprim_sort_create(
             device,
             info,
             out,
-            |device, info| with_type!(info.key_type, any, K => sort::<K>(device, info)),
+            |device, info| with_type!(info.key_type, stored, K => sort::<K>(device, info)),
         )
     }
 }
@@ -193,7 +195,7 @@ pub unsafe extern "C" fn vkprim_grade_create(
             device,
             info,
             out,
-            |device, info| with_type!(info.key_type, any, K => grade::<K>(device, info)),
+            |device, info| with_type!(info.key_type, stored, K => grade::<K>(device, info)),
         )
     }
 }
@@ -214,11 +216,8 @@ pub unsafe extern "C" fn vkprim_grade_record(
 /// The builders of sort and grade share these methods, but no trait.
 macro_rules! configure {
     ($builder:expr, $info:ident, $K:ty) => {{
-        let end = match $info.bit_count {
-            0 => 8 * size_of::<$K>() as u32,
-            count => $info.first_bit.saturating_add(count),
-        };
-        let builder = $builder.bits($info.first_bit..end).max_len($info.max_len);
+        let builder =
+            $builder.bits(bits::<$K>($info.first_bit, $info.bit_count)).max_len($info.max_len);
         let mut builder = builder.algorithm(algorithm($info.algorithm)?);
         require(
             $info.row_len == 0 || $info.max_segments == 0,
@@ -307,14 +306,6 @@ fn keys_of<K: Key>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K>> {
     Ok(Pairs::keys(keys.get()?))
 }
 
-fn pairs_of<K: Key, V: Pod>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K, V>> {
-    Ok(match (keys.is_given(), values.is_given()) {
-        (true, true) => Pairs::new(keys.get()?, values.get()?),
-        (false, true) => Pairs::values(values.get()?),
-        (_, false) => Pairs::keys(keys.get()?),
-    })
-}
-
 impl VkprimSortArgs {
     fn check_in_place(&self) -> Result<()> {
         let is_apart = self.sorted_keys.is_given() || self.sorted_values.is_given();
@@ -335,13 +326,6 @@ fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperati
         let (keys, order, scratch) = (args.keys.get()?, args.order.get()?, args.scratch.get()?);
         grade.record(rec, keys, order, extent(args.offsets, args.len)?, scratch)
     }))
-}
-
-fn extent(offsets: VkprimSlice, count: VkprimLength) -> Result<Extent> {
-    let count = count.get()?;
-    Ok(offsets
-        .optional()?
-        .map_or(count.into(), |offsets| Segments::new(offsets).count(count).into()))
 }
 
 fn algorithm(algorithm: VkprimAlgorithm) -> Result<Algorithm> {

@@ -1,0 +1,108 @@
+//! The k best keys of each row.
+
+use vkprim::{Device, Key, Result, TopK};
+
+use crate::data::{VkprimLength, VkprimSlice, VkprimType, pairs_of, with_type};
+use crate::device::VkprimDevice;
+use crate::operation::{VkprimOperation, create, record};
+use crate::pointers::{Growing, size_through};
+use crate::recording::VkprimRecording;
+use crate::result::{VkprimResult, require};
+use crate::vulkan::VkBool32;
+
+/// Describes the k largest keys of a buffer or of each row, best first. Ties go by index.
+#[repr(C)]
+pub struct VkprimTopKInfo {
+    /// `sizeof(VkprimTopKInfo)`.
+    pub struct_size: usize,
+    /// Any type.
+    pub key_type: VkprimType,
+    /// Takes the smallest in their place.
+    pub smallest: VkBool32,
+    /// Writes only the indices.
+    pub without_keys: VkBool32,
+    /// Zero.
+    pub reserved: u32,
+    /// The keys to take from each row.
+    pub k: u64,
+    /// If not zero, each run of this many keys is a row.
+    pub row_len: u64,
+    /// The most keys of all rows in one run.
+    pub max_len: u64,
+}
+
+unsafe impl Growing for VkprimTopKInfo {
+    const FIRST_SIZE: usize = size_through!(max_len);
+}
+
+/// One run of a top-k.
+#[repr(C)]
+pub struct VkprimTopKArgs {
+    /// `sizeof(VkprimTopKArgs)`.
+    pub struct_size: usize,
+    /// Left as they are.
+    pub keys: VkprimSlice,
+    /// Unless without_keys: takes k keys for each row.
+    pub best_keys: VkprimSlice,
+    /// Takes k uint32_t for each row, counted from its start.
+    pub indices: VkprimSlice,
+    /// The number of keys of all rows.
+    pub len: VkprimLength,
+    /// As VKPRIM_MEMORY_SCRATCH says.
+    pub scratch: VkprimSlice,
+}
+
+unsafe impl Growing for VkprimTopKArgs {
+    const FIRST_SIZE: usize = size_through!(scratch);
+}
+
+/// Compiles a top-k.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_top_k_create(
+    device: *const VkprimDevice,
+    info: *const VkprimTopKInfo,
+    out: *mut *mut VkprimOperation,
+) -> VkprimResult {
+    unsafe {
+        create(
+            device,
+            info,
+            out,
+            |device, info| with_type!(info.key_type, stored, K => top_k::<K>(device, info)),
+        )
+    }
+}
+
+/// Records a top-k.
+///
+/// # Safety
+/// As vkprim_recording_begin and the types in `args` say.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_top_k_record(
+    operation: *const VkprimOperation,
+    recording: *mut VkprimRecording,
+    args: *const VkprimTopKArgs,
+) -> VkprimResult {
+    unsafe { record(operation, recording, args) }
+}
+
+fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperation> {
+    require(info.reserved == 0, "leave reserved zero")?;
+    let mut builder =
+        if info.smallest != 0 { TopK::smallest::<K>(info.k) } else { TopK::largest(info.k) };
+    if info.row_len != 0 {
+        builder = builder.row_len(info.row_len);
+    }
+    if info.without_keys != 0 {
+        builder = builder.without_keys();
+    }
+    let top = builder.max_len(info.max_len).build(device)?;
+    let operation = VkprimOperation::growing("a top-k", &top, TopK::scratch_for);
+    Ok(operation.records(move |rec, args: &VkprimTopKArgs| {
+        let to = pairs_of(args.best_keys, args.indices)?;
+        top.record(rec, args.keys.get()?, to, args.len.get()?, args.scratch.get()?)
+    }))
+}
