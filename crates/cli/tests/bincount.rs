@@ -113,3 +113,14 @@ fn bad_input_is_refused_and_the_output_stays() {
     folder.fails("bincount values.npy --weights one.npy -o out.npy", 1, "have shape []");
     assert_eq!(std::fs::read(folder.path("out.npy")).unwrap(), b"kept");
 }
+
+#[test]
+fn weights_with_one_more_axis_are_added_as_rows() {
+    let folder = Folder::new();
+    folder.write("values.npy", "<i8", "(3,)", &[2i64, 0, 2]);
+    folder.write("weights.npy", "<f4", "(3, 2)", &[1f32, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    folder.succeeds("bincount values.npy --weights weights.npy -o out.npy");
+    assert_eq!(folder.read::<f32>("out.npy", "<f4", "(3, 2)"), [3.0, 4.0, 0.0, 0.0, 6.0, 8.0]);
+    folder.write("weights.npy", "<f4", "(2, 3)", &[0f32; 6]);
+    folder.fails("bincount values.npy --weights weights.npy -o out.npy", 1, "have shape [2, 3]");
+}

@@ -82,3 +82,46 @@ fn bad_input_is_refused_and_the_output_stays() {
     folder.fails("reduce empty.npy", 2, "--op");
     folder.fails("reduce @complex128.npy --op sum", 1, "complex128");
 }
+
+#[test]
+fn a_scan_takes_an_axis_or_segments() {
+    let folder = Folder::new();
+    folder.write("in.npy", "|u1", "(2, 3)", &[1u8, 2, 3, 4, 5, 255]);
+    folder.succeeds("scan in.npy -o out.npy --axis -1");
+    assert_eq!(folder.read::<u8>("out.npy", "|u1", "(2, 3)"), [1, 3, 6, 4, 9, 8]);
+    folder.succeeds("scan in.npy -o out.npy --axis 0 --wide");
+    assert_eq!(folder.read::<u64>("out.npy", "<u8", "(2, 3)"), [1, 2, 3, 5, 7, 258]);
+    folder.fails("scan in.npy -o out.npy --axis 2", 1, "has no axis 2");
+
+    folder.write("in.npy", "<i4", "(4,)", &[1, 2, 3, 4]);
+    folder.write("offsets.npy", "<i8", "(4,)", &[0i64, 1, 1, 4]);
+    folder.succeeds("scan in.npy -o out.npy --segments offsets.npy");
+    assert_eq!(folder.read::<i32>("out.npy", "<i4", "(4,)"), [1, 2, 5, 9]);
+    folder.fails(
+        "scan in.npy -o out.npy --segments offsets.npy --axis 0",
+        2,
+        "cannot be used with",
+    );
+}
+
+#[test]
+fn a_reduction_takes_an_axis_or_segments() {
+    let folder = Folder::new();
+    folder.write("in.npy", "<i2", "(2, 3, 2)", &[1i16, 9, 5, 2, 3, 4, -1, 0, 7, 0, 7, -8]);
+    assert_eq!(reduce(&folder, "in.npy --axis 1", "sum"), json!([[9, 15], [13, -8]]));
+    assert_eq!(reduce(&folder, "in.npy --axis 1", "argmax"), json!([[1, 0], [1, 0]]));
+    assert_eq!(
+        reduce(&folder, "in.npy --axis -1", "mean"),
+        json!([[5.0, 3.5, 3.5], [-0.5, 3.5, -0.5]])
+    );
+    folder.succeeds("reduce in.npy --op min --axis 0 -o out.npy");
+    assert_eq!(folder.read::<i16>("out.npy", "<i2", "(3, 2)"), [-1, 0, 5, 0, 3, -8]);
+    folder.succeeds("reduce in.npy --op sum -o out.npy");
+    assert_eq!(folder.read::<i64>("out.npy", "<i8", "()"), [29]);
+
+    folder.write("in.npy", "<i8", "(3,)", &[i64::MAX, i64::MAX, -4]);
+    folder.write("offsets.npy", "<u4", "(4,)", &[0u32, 2, 2, 3]);
+    let means = reduce(&folder, "in.npy --segments offsets.npy", "mean");
+    assert_eq!(means, json!([i64::MAX as f64, "nan", -4.0]));
+    folder.fails("reduce in.npy --op max --segments offsets.npy", 1, "part 1 is empty");
+}

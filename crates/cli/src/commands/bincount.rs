@@ -21,7 +21,8 @@ pub struct Args {
     /// The file to write: int64, or the type of float or uint64 weights
     #[arg(short, value_name = "OUT")]
     output: PathBuf,
-    /// Numbers to add in place of ones, in the values' shape
+    /// Numbers to add in place of ones, in the values' shape. With one more axis, each value has a
+    /// row of them, and each bin a row of sums
     #[arg(long, value_name = "IN")]
     weights: Option<PathBuf>,
     /// Values outside 0..N are ignored [default: the largest value plus one]
@@ -44,6 +45,8 @@ enum Summation {
 struct Job {
     gpu: Gpu,
     values: Vec<u32>,
+    /// The weights of a value.
+    width: u64,
     /// None if the output has no elements, which the library does not take.
     bincount: Option<BincountBuilder<u32>>,
 }
@@ -53,9 +56,12 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let mut shape = stored.shape().to_vec();
     let weights = args.weights.as_deref().map(|path| open_weights(path, &shape)).transpose()?;
     let named = || args.values.display().to_string();
+    let width = weights.as_ref().and_then(|weights| weights.shape().get(shape.len()).copied());
+    let each = width.unwrap_or(1) as u64;
     shape.pop().context("holds one number and no axis to count along").with_context(named)?;
     let (gpu, sum_bytes) = (options.open()?, weights.as_ref().map_or(4, |w| sum_bytes(&w.kind)));
     check_fits(&gpu, stored.len(), "values", sum_bytes).with_context(named)?;
+    check_fits(&gpu, stored.len() * each, "weights", sum_bytes).with_context(named)?;
 
     let (values, needed) = as_bins(stored.read()?.data).with_context(named)?;
     let (bins, rows) = (args.bins.unwrap_or(needed), shape.iter().product::<usize>() as u64);
@@ -67,7 +73,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         bins <= NO_BIN.into(),
         "{bins} bins are more than the {NO_BIN} that there can be; {cure}"
     );
-    let all_bins = bins.saturating_mul(rows);
+    let all_bins = bins.saturating_mul(rows).saturating_mul(each);
     check_fits(&gpu, all_bins, "bins", sum_bytes).map_err(|error| anyhow!("{error}; {cure}"))?;
     let weights = weights.map(|stored| Numbers::new(stored.read()?.data)).transpose()?;
     let summation = match args.summation {
@@ -75,7 +81,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         Summation::OrderFree => vkprim::Summation::OrderFree,
     };
     let bincount = Bincount::values(bins).rows(rows).summation(summation);
-    let job = Job { gpu, values, bincount: (bins > 0 && rows > 0).then_some(bincount) };
+    let job = Job { gpu, values, width: each, bincount: (all_bins > 0).then_some(bincount) };
     let (data, ignored) = job.run(weights).map_err(|error| match error.downcast_ref() {
         // The scratch grows with the bins and with the values.
         Some(vkprim::Error::LimitExceeded(_)) if all_bins > job.values.len() as u64 => {
@@ -85,9 +91,10 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     })?;
 
     shape.push(usize::try_from(bins)?);
+    shape.extend(width);
     let array = Array { shape, data };
     output::write_all([Output::new(&args.output, |out| npy::write(out, &array))])?;
-    if ignored > 0 {
+    if ignored > 0 && each > 0 {
         let all = job.values.len();
         output::warn(format_args!("{ignored} of {all} values ignored, outside 0..{bins}"));
     }
@@ -117,7 +124,11 @@ impl Job {
         let Some(bincount) = self.bincount.clone() else {
             return Ok((data(Vec::new()), self.values.len()));
         };
-        let summed = self.gpu.bincount_weighted(bincount.weights(), &self.values, weights)?;
+        let summed = self.gpu.bincount_weighted(
+            bincount.weights().width(self.width),
+            &self.values,
+            weights,
+        )?;
         Ok((data(summed.bins), summed.ignored as usize))
     }
 }
@@ -146,7 +157,8 @@ fn as_bins(data: Data) -> Result<(Vec<u32>, u64)> {
 fn open_weights(path: &Path, needs: &[usize]) -> Result<Stored> {
     let (stored, name) = (npy::open(path)?, path.display());
     let shape = stored.shape();
-    ensure!(shape == needs, "{name}: the weights have shape {shape:?} but the values {needs:?}");
+    let fits = shape.starts_with(needs) && shape.len() <= needs.len() + 1;
+    ensure!(fits, "{name}: the weights have shape {shape:?} but the values {needs:?}");
     // Refuses a type that cannot be added.
     Numbers::new(stored.kind.clone()).context(name.to_string())?;
     Ok(stored)

@@ -8,14 +8,18 @@ mod kernels;
 mod key_range;
 mod limits;
 mod numbers;
+mod parts;
 mod peers;
 mod reduce;
 mod scan;
+mod search;
 mod selftest;
 mod sizes;
 mod sort;
 mod survey;
+mod top_k;
 mod tune;
+mod unique;
 
 use anyhow::Result;
 
@@ -39,9 +43,15 @@ pub enum Command {
     Sort(sort::SortArgs),
     /// Write the permutation that sorts keys along the last axis (a stable argsort)
     Grade(sort::GradeArgs),
+    /// Write the indices of the k largest keys along the last axis
+    TopK(top_k::Args),
+    /// Write the distinct keys, with how often and where each occurs
+    Unique(unique::Args),
+    /// Write where needles belong in sorted keys
+    Search(search::Args),
     /// Write the running sums, minima or maxima of an array
     Scan(scan::Args),
-    /// Print the sum, mean or an extreme of an array or an image, as JSON
+    /// Print the sum, mean or an extreme of an array or an image, as JSON, or write it
     Reduce(reduce::Args),
     /// Count each value, or add its weights, with the same bits on every run
     Bincount(bincount::Args),
@@ -56,6 +66,9 @@ impl Command {
             Self::Survey(args) => survey::run(&args, device),
             Self::Selftest(args) => selftest::run(&args, device),
             Self::Bench(args) => bench::run(&args, device),
+            Self::TopK(args) => top_k::run(&args, device),
+            Self::Unique(args) => unique::run(&args, device),
+            Self::Search(args) => search::run(&args, device),
             Self::Scan(args) => scan::run(&args, device),
             Self::Reduce(args) => reduce::run(&args, device),
             Self::Bincount(args) => bincount::run(&args, device),

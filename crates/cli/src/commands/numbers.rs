@@ -14,7 +14,36 @@ pub enum Numbers {
     F64(Vec<f64>),
 }
 
+/// Evaluates `$body` with `$all` as the elements, whatever their type.
+macro_rules! with_numbers {
+    ($numbers:expr, $all:ident => $body:expr) => {
+        match $numbers {
+            Numbers::U32($all) => $body,
+            Numbers::I32($all) => $body,
+            Numbers::F32($all) => $body,
+            Numbers::U64($all) => $body,
+            Numbers::I64($all) => $body,
+            Numbers::F64($all) => $body,
+        }
+    };
+}
+pub(super) use with_numbers;
+
 impl Numbers {
+    /// With one zero and one NaN, which goes last, so that their bits compare as NumPy compares them.
+    pub fn canonical(mut self) -> Self {
+        match &mut self {
+            Self::F32(all) => {
+                all.iter_mut().for_each(|x| *x = if x.is_nan() { f32::NAN.abs() } else { *x + 0.0 })
+            }
+            Self::F64(all) => {
+                all.iter_mut().for_each(|x| *x = if x.is_nan() { f64::NAN.abs() } else { *x + 0.0 })
+            }
+            _ => {}
+        }
+        self
+    }
+
     /// Narrower types become 32 bits wide, which changes no value.
     pub fn new(data: Data) -> Result<Self> {
         Ok(match data {

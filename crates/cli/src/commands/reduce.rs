@@ -1,5 +1,6 @@
 //! `vkprim reduce`
 
+mod each;
 mod exr;
 mod picture;
 mod texture;
@@ -7,21 +8,24 @@ mod texture;
 use std::io::{BufRead, Write, stdout};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bytemuck::Pod;
 use serde_json::Value;
 use vkprim::{Gpu, Reduce, Reducible};
 
 use super::limits::{check_adds_float64, check_fits};
 use super::numbers::{Numbers, widened_bytes};
+use super::parts;
 use crate::device::Options;
 use crate::input;
 use crate::npy::{self, Stored};
+use crate::output::{self, Output};
 use picture::Picture;
 
 const FORMATS: &str = "reduce reads .npy arrays, and .exr, .hdr and .png images";
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// An array, or an .exr, .hdr or .png image, which gives a result for each channel
     #[arg(value_name = "IN")]
@@ -29,6 +33,11 @@ pub struct Args {
     /// Integer sums have 64 bits. Extremes skip NaN; an index is the first, counted row by row
     #[arg(long, value_enum)]
     op: Op,
+    #[command(flatten)]
+    parts: parts::Args,
+    /// Write the results as an array, in place of printing them
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -51,12 +60,26 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let input = read(path).with_context(|| input::cannot_read(path))?;
     let gpu = &options.open()?;
     let named = || path.display().to_string();
+    let gives_array = args.parts.is_given() || args.output.is_some();
     let result = match input {
+        Input::Picture(_) if gives_array => {
+            Err(anyhow!("--axis, --segments and -o take an array, not an image"))
+        }
         Input::Picture(picture) => picture::reduce(gpu, picture, op),
         Input::Array(stored) => {
             let bytes_each = widened_bytes(&stored.kind);
             check_fits(gpu, stored.len(), "elements", bytes_each).with_context(named)?;
-            Numbers::new(stored.read()?.data).and_then(|numbers| reduce_array(gpu, &numbers, op))
+            let parts = args.parts.of(stored.shape()).with_context(named)?;
+            let array = stored.read()?;
+            if gives_array {
+                let results = each::reduce(gpu, array, parts, op).with_context(named)?;
+                if let Some(path) = &args.output {
+                    return output::write_all([Output::new(path, |out| npy::write(out, &results))]);
+                }
+                each::json(results)
+            } else {
+                Numbers::new(array.data).and_then(|numbers| reduce_array(gpu, &numbers, op))
+            }
         }
     };
     Ok(writeln!(stdout(), "{}", result.with_context(named)?)?)

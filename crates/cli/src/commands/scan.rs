@@ -7,14 +7,16 @@ use half::f16;
 use vkprim::{Gpu, Number, Scan};
 
 use super::limits::{check_adds_float64, check_fits};
-use super::numbers::{widen, widened_bytes};
+use super::numbers::{Numbers, widen, widened_bytes};
+use super::parts::{self, Parts};
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
 use crate::output::{self, Output};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
-    /// Integers or floats. Several axes are flattened, as by NumPy's cumsum
+    /// Integers or floats. Without --axis, several axes are flattened, as by NumPy's cumsum
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The file to write, of the same type; a sum of booleans is int64
@@ -26,6 +28,11 @@ pub struct Args {
     /// Leave each element out of its own result
     #[arg(long)]
     exclusive: bool,
+    /// Give integers 64 bits, as NumPy's cumsum does, and float16 32
+    #[arg(long)]
+    wide: bool,
+    #[command(flatten)]
+    parts: parts::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -38,16 +45,20 @@ enum Op {
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let (stored, gpu) = (npy::open(&args.input)?, &options.open()?);
     let named = || args.input.display().to_string();
-    check_fits(gpu, stored.len(), "elements", widened_bytes(&stored.kind)).with_context(named)?;
+    let kind = args.widened(stored.kind.clone()).with_context(named)?;
+    check_fits(gpu, stored.len(), "elements", widened_bytes(&kind)).with_context(named)?;
+    let parts = &args.parts.of(stored.shape()).with_context(named)?;
     if matches!(stored.kind, Data::F64(_)) && args.op == Op::Sum {
         check_adds_float64(gpu).with_context(named)?;
     }
-    let input = stored.read()?.data;
+    let Array { shape, data } = stored.read()?;
+    let input =
+        args.widened(if let Parts::Axis(axis) = parts { axis.to_rows(data) } else { data })?;
     // Scans in 32 bits. A sum then wraps, and the identity of min or max saturates.
     macro_rules! narrow {
         ($all:expr, $narrow:ty, $range:expr) => {{
             let (low, high) = if args.op == Op::Sum { (i32::MIN, i32::MAX) } else { $range };
-            let wide: Vec<i32> = args.scan(gpu, &widen($all)?)?;
+            let wide: Vec<i32> = args.scan((gpu, parts), &widen($all)?)?;
             wide.into_iter().map(|result| result.clamp(low, high) as $narrow).collect()
         }};
         ($all:expr, $narrow:ty) => {
@@ -55,23 +66,24 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         };
     }
     let data = match input {
-        Data::U32(all) => Data::U32(args.scan(gpu, &all)?),
-        Data::I32(all) => Data::I32(args.scan(gpu, &all)?),
-        Data::F32(all) => Data::F32(args.scan(gpu, &all)?),
-        Data::U64(all) => Data::U64(args.scan(gpu, &all)?),
-        Data::I64(all) => Data::I64(args.scan(gpu, &all)?),
-        Data::F64(all) => Data::F64(args.scan(gpu, &all)?),
+        Data::U32(all) => Data::U32(args.scan((gpu, parts), &all)?),
+        Data::I32(all) => Data::I32(args.scan((gpu, parts), &all)?),
+        Data::F32(all) => Data::F32(args.scan((gpu, parts), &all)?),
+        Data::U64(all) => Data::U64(args.scan((gpu, parts), &all)?),
+        Data::I64(all) => Data::I64(args.scan((gpu, parts), &all)?),
+        Data::F64(all) => Data::F64(args.scan((gpu, parts), &all)?),
         Data::U8(all) => Data::U8(narrow!(all, u8)),
         Data::I8(all) => Data::I8(narrow!(all, i8)),
         Data::U16(all) => Data::U16(narrow!(all, u16)),
         Data::I16(all) => Data::I16(narrow!(all, i16)),
         // One binding holds too few elements for a count to pass 32 bits.
         Data::Bool(all) if args.op == Op::Sum => {
-            Data::I64(widen(args.scan::<u32>(gpu, &widen(all)?)?)?)
+            Data::I64(widen(args.scan::<u32>((gpu, parts), &widen(all)?)?)?)
         }
         Data::Bool(all) => Data::Bool(narrow!(all, u8, (0, 1))),
         Data::F16(all) => {
-            let wide: Vec<f32> = args.scan(gpu, &widen(all.into_iter().map(f16::from_bits))?)?;
+            let wide: Vec<f32> =
+                args.scan((gpu, parts), &widen(all.into_iter().map(f16::from_bits))?)?;
             Data::F16(wide.into_iter().map(|result| f16::from_f32(result).to_bits()).collect())
         }
         Data::C64(_) | Data::C128(_) => {
@@ -79,17 +91,41 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             bail!("{path}: the array is {name}; give integers or real floats")
         }
     };
-    let array = Array { shape: vec![data.len()], data };
+    let array = match parts {
+        Parts::Axis(axis) => Array { shape, data: axis.back_from_rows(data) },
+        _ => Array { shape: vec![data.len()], data },
+    };
     output::write_all([Output::new(&args.output, |out| npy::write(out, &array))])
 }
 
 impl Args {
-    fn scan<T: Number>(&self, gpu: &Gpu, input: &[T]) -> Result<Vec<T>> {
+    fn widened(&self, data: Data) -> Result<Data> {
+        if !self.wide {
+            return Ok(data);
+        }
+        let is_boolean = matches!(data, Data::Bool(_));
+        Ok(match Numbers::new(data)? {
+            Numbers::U32(all) if is_boolean => Data::I64(widen(all)?),
+            Numbers::U32(all) => Data::U64(widen(all)?),
+            Numbers::I32(all) => Data::I64(widen(all)?),
+            Numbers::F32(all) => Data::F32(all),
+            Numbers::U64(all) => Data::U64(all),
+            Numbers::I64(all) => Data::I64(all),
+            Numbers::F64(all) => Data::F64(all),
+        })
+    }
+
+    fn scan<T: Number>(&self, (gpu, parts): (&Gpu, &Parts), input: &[T]) -> Result<Vec<T>> {
         let scan = match self.op {
             Op::Sum => Scan::sum(),
             Op::Min => Scan::min(),
             Op::Max => Scan::max(),
         };
-        Ok(gpu.scan(if self.exclusive { scan.exclusive() } else { scan }, input)?)
+        let scan = if self.exclusive { scan.exclusive() } else { scan };
+        Ok(match parts {
+            Parts::Whole => gpu.scan(scan, input),
+            Parts::Axis(axis) => gpu.scan(scan.row_len(axis.len.max(1) as u64), input),
+            Parts::Segments(offsets) => gpu.scan_segments(scan, input, offsets),
+        }?)
     }
 }

@@ -1,14 +1,14 @@
 //! `vkprim sort` and `vkprim grade`
 
-use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 use vkprim::{Algorithm, Gpu, HostKey, Sorting};
 
 use super::key_range::{Bounds, KeyRange, mirror_negatives};
+use super::parts::read_offsets;
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
 use crate::output::{self, Output};
@@ -139,7 +139,7 @@ pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
 
 impl GradeArgs {
     fn offsets(&self, keys: &Array) -> Result<Option<Vec<u32>>> {
-        self.segments.as_deref().map(|path| read_offsets(path, keys)).transpose()
+        self.segments.as_deref().map(|path| read_offsets(path, &keys.shape)).transpose()
     }
 
     fn sorting<'a>(
@@ -157,32 +157,6 @@ impl GradeArgs {
             _ => offsets.into_iter().fold(sorting, Sorting::segments),
         }
     }
-}
-
-fn read_offsets(path: &Path, keys: &Array) -> Result<Vec<u32>> {
-    fn narrow<T: Copy + Display + TryInto<u32>>(offsets: &[T]) -> Result<Vec<u32>> {
-        let one = |&offset: &T| {
-            offset.try_into().ok().with_context(|| format!("{offset} is not an offset"))
-        };
-        offsets.iter().map(one).collect()
-    }
-    ensure!(keys.shape.len() == 1, "--segments needs keys of one dimension, not {:?}", keys.shape);
-    let Array { shape, data } = npy::read(path)?;
-    let offsets = match &data {
-        _ if !matches!(shape[..], [(1..)]) => {
-            Err(anyhow!("offsets must be a list with at least one entry"))
-        }
-        Data::U8(offsets) => narrow(offsets),
-        Data::I8(offsets) => narrow(offsets),
-        Data::U16(offsets) => narrow(offsets),
-        Data::I16(offsets) => narrow(offsets),
-        Data::U32(offsets) => narrow(offsets),
-        Data::I32(offsets) => narrow(offsets),
-        Data::U64(offsets) => narrow(offsets),
-        Data::I64(offsets) => narrow(offsets),
-        _ => Err(anyhow!("offsets must be integers, not {}", data.type_name())),
-    };
-    offsets.with_context(|| path.display().to_string())
 }
 
 fn read_keys(path: &Path) -> Result<Array> {

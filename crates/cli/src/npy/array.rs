@@ -41,6 +41,14 @@ macro_rules! element_types {
                 match self { $(Self::$variant(_) => $name,)* }
             }
 
+            /// The elements at these indices.
+            pub fn gather(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+                let indices = indices.into_iter();
+                match self {
+                    $(Self::$variant(all) => Self::$variant(indices.map(|at| all[at]).collect()),)*
+                }
+            }
+
             /// NumPy's code for the element type, such as `f4`.
             pub(super) fn type_code(&self) -> &'static str {
                 match self { $(Self::$variant(_) => $code,)* }

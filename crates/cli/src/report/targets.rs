@@ -45,7 +45,7 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 17] = {
+const TARGETS: [Target; 21] = {
     use Against::{Peer, Reading, Series};
     use Rows::{Between, Every, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
@@ -65,6 +65,9 @@ const TARGETS: [Target; 17] = {
         target("grade, depths in a range", &["sort/grade/depth-range"], Between(17, 23), Peer(&["CUB"]), [1.2, 2.0]),
         target("sort, narrow i64 keys", &["sort/keys/i64-narrow"], Longest, Peer(&["CUB"]), [2.0, 3.5]),
         target("grade", &["sort/grade/random"], Longest, Series(PAIRS), [1.0, 1.1]),
+        target("sort, custom ordering", &["custom/sort"], Longest, Peer(&["CUB"]), [0.7, 1.1]),
+        target("top-k", &["top-k/f32", "top-k/f16"], Every, Peer(&["PyTorch"]), [1.0, 3.0]),
+        target("runs, and reduce by key", &["runs/encode", "runs/reduce_by_key"], Longest, Peer(&["CUB"]), [0.8, 1.05]),
         target("segmented sort", SEGMENTS, Longest, Peer(&["CUB"]), [0.7, 1.5]),
         target("extreme segments", EXTREMES, Longest, Series(PAIRS), [0.5, 1.0]),
         target("reduce", REDUCTIONS, Longest, Reading, [0.85, 0.97]),
@@ -74,6 +77,7 @@ const TARGETS: [Target; 17] = {
         target("bincount, order-free", ORDER_FREE, GeometricMean, DETERMINISTIC, [5.0, 25.0]),
         target("bincount, input order", INPUT_ORDER, GeometricMean, DETERMINISTIC, [5.0, 25.0]),
         target("pyramid", &["pyramid/mean_rgba16f"], Every, Series("pyramid/blits_rgba16f"), [1.2, 2.0]),
+        target("bincount, rows of weights", &["bincount/rows_of_768"], Every, DETERMINISTIC, [2.0, 5.0]),
         target("FFT, smooth", &["fft/smooth", "fft/grid"], GeometricMean, Peer(&["VkFFT", "cuFFT"]), [0.85, 1.05]),
         target("FFT, prime", &["fft/prime"], GeometricMean, Peer(&["cuFFT"]), [0.8, 1.5]),
     ]

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Times PyTorch's weighted bincount, with the protocol of README.md.
+"""Times PyTorch's weighted bincount and top-k, with the protocol of README.md.
 
-    ID bincount input=PATH weights=PATH bins=N deterministic=0|1
+    ID bincount input=PATH weights=PATH bins=N deterministic=0|1 [width=D]
+    ID top_k keys=PATH type=f16|f32 k=K row_len=N
 
 The values are u32 below N and the weights f32. `torch.bincount` refuses float weights in
 deterministic mode and waits for the GPU to find the largest value, so both modes time
@@ -46,19 +47,37 @@ def answer_runs(job: str, call: Callable[[], object]) -> None:
     raise ValueError("the input ended within a job")
 
 
-def run(job: str, arguments: dict[str, str]) -> None:
+def bincount(job: str, arguments: dict[str, str]) -> None:
     values = torch.from_numpy(np.fromfile(arguments["input"], "<i4")).cuda().long()
     weights = torch.from_numpy(np.fromfile(arguments["weights"], "<f4")).cuda()
-    bins = int(arguments["bins"])
+    bins, width = int(arguments["bins"]), int(arguments.get("width", 1))
+    if width > 1:
+        weights = weights.view(-1, width)
     if len(values) != len(weights) or not 0 <= values.min() <= values.max() < bins:
         raise ValueError("each value needs a weight, and must be below bins")
     torch.use_deterministic_algorithms(False)
-    expected = torch.bincount(values, weights.double(), bins)
+    sums = torch.empty(bins, *weights.shape[1:], device="cuda")
+    expected = torch.zeros_like(sums, dtype=torch.double).index_add_(0, values, weights.double())
     torch.use_deterministic_algorithms(arguments["deterministic"] == "1")
-    sums = torch.empty(bins, device="cuda")
     answer_runs(job, lambda: sums.zero_().index_add_(0, values, weights))
     if not torch.allclose(sums.double(), expected, rtol=TOLERANCE, atol=TOLERANCE):
         raise ValueError("the sums differ")
+
+
+def top_k(job: str, arguments: dict[str, str]) -> None:
+    dtype, k = {"f16": "<f2", "f32": "<f4"}[arguments["type"]], int(arguments["k"])
+    keys = torch.from_numpy(np.fromfile(arguments["keys"], dtype)).cuda()
+    keys = keys.view(-1, int(arguments["row_len"]))
+    torch.use_deterministic_algorithms(False)
+    best, indices = torch.topk(keys, k)
+    answer_runs(job, lambda: torch.topk(keys, k, out=(best, indices)))
+    # Its ties come in any order, so only the keys are compared.
+    expected = keys.sort(descending=True).values[:, :k]
+    if not torch.equal(best, expected) or not torch.equal(keys.gather(1, indices), best):
+        raise ValueError("the best keys differ")
+
+
+OPERATIONS = {"bincount": bincount, "top_k": top_k}
 
 
 def main() -> None:
@@ -67,9 +86,9 @@ def main() -> None:
     for line in filter(str.strip, sys.stdin):
         job, *words = line.split()
         try:
-            if words[:1] != ["bincount"]:
-                raise ValueError("the operation must be bincount")
-            run(job, dict(word.split("=", 1) for word in words[1:]))
+            if not words or words[0] not in OPERATIONS:
+                raise ValueError("the operation must be bincount or top_k")
+            OPERATIONS[words[0]](job, dict(word.split("=", 1) for word in words[1:]))
             reply = "ok"
         except (AssertionError, KeyError, OSError, RuntimeError, ValueError) as error:
             reply = f"error {error!r}"

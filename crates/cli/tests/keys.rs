@@ -1,0 +1,60 @@
+//! `vkprim top-k`, `unique` and `search`.
+
+mod common;
+
+use common::Folder;
+
+#[test]
+fn top_k_takes_the_best_of_each_row() {
+    let folder = Folder::new();
+    folder.write("in.npy", "<f2", "(2, 3)", &[0x3C00u16, 0x4000, 0xBC00, 0xFC00, 0xFC00, 0xFC00]);
+    folder.succeeds("top-k in.npy -k 2 -o out.npy");
+    assert_eq!(folder.read::<u32>("out.npy", "<u4", "(2, 2)"), [1, 0, 0, 1]);
+    folder.succeeds("top-k in.npy -k 0 -o out.npy");
+    assert!(folder.read::<u32>("out.npy", "<u4", "(2, 0)").is_empty());
+    folder.fails("top-k in.npy -k 4 -o out.npy", 1, "k is 4, but a row has only 3 keys");
+
+    folder.write("in.npy", "|i1", "(4,)", &[5i8, -7, 5, 0]);
+    folder.succeeds("top-k in.npy -k 4 --smallest -o out.npy");
+    assert_eq!(folder.read::<u32>("out.npy", "<u4", "(4,)"), [1, 3, 0, 2]);
+    folder.write::<f32>("in.npy", "<f4", "(0, 5)", &[]);
+    folder.succeeds("top-k in.npy -k 2 -o out.npy");
+    assert!(folder.read::<u32>("out.npy", "<u4", "(0, 2)").is_empty());
+}
+
+#[test]
+fn unique_has_one_zero_and_one_nan() {
+    let folder = Folder::new();
+    folder.write("in.npy", "<f4", "(2, 3)", &[0.0, f32::NAN, -2.0, -0.0, -f32::NAN, 0.0]);
+    folder.succeeds("unique in.npy -o out.npy --counts-out counts.npy --inverse-out inverse.npy");
+    assert_eq!(
+        folder.read::<u32>("out.npy", "<f4", "(3,)"),
+        [-2.0, 0.0, f32::NAN].map(f32::to_bits)
+    );
+    assert_eq!(folder.read::<i64>("counts.npy", "<i8", "(3,)"), [1, 3, 2]);
+    assert_eq!(folder.read::<i64>("inverse.npy", "<i8", "(2, 3)"), [1, 2, 0, 1, 2, 1]);
+
+    folder.write::<u16>("in.npy", "<u2", "(0,)", &[]);
+    folder.succeeds("unique in.npy -o out.npy");
+    assert!(folder.read::<u16>("out.npy", "<u2", "(0,)").is_empty());
+}
+
+#[test]
+fn search_compares_values_whatever_their_types() {
+    let folder = Folder::new();
+    let places = |options: &str, shape| {
+        folder.succeeds(&format!("search sorted.npy needles.npy -o out.npy {options}"));
+        folder.read::<i64>("out.npy", "<i8", shape)
+    };
+    folder.write("sorted.npy", "<i4", "(4,)", &[-1, 0, 0, 3]);
+    folder.write("needles.npy", "<f4", "(2, 2)", &[-0.0, 2.5, -f32::NAN, -9.0]);
+    assert_eq!(places("", "(2, 2)"), [1, 3, 4, 0]);
+    assert_eq!(places("--right", "(2, 2)"), [3, 3, 4, 0]);
+    folder.write("needles.npy", "<u8", "(2,)", &[u64::MAX, 0]);
+    assert_eq!(places("", "(2,)"), [4, 1]);
+
+    folder.write("sorted.npy", "<u8", "(2,)", &[u64::MAX - 1, u64::MAX]);
+    assert_eq!(places("", "(2,)"), [1, 0]);
+    folder.write("sorted.npy", "<i4", "(3,)", &[1, 3, 2]);
+    folder.fails("search sorted.npy needles.npy -o out.npy", 1, "not sorted: number 1");
+}
