@@ -4,6 +4,9 @@ fn main() -> Result<(), Error> {
     Operators::new().ordering("importance", "shaders/importance.glsl").write("orderings.rs")?;
     Shaders::new()
         .kernel(Kernel::new("cull", "shaders/cull.comp"))
+        .kernel(Kernel::new("project", "shaders/project.comp"))
+        .kernel(Kernel::new("emit", "shaders/emit.comp"))
+        .kernel(Kernel::new("cells", "shaders/cells.comp"))
         .kernel(Kernel::new("bin", "shaders/bin.comp"))
         .kernel(Kernel::new("occlude", "shaders/occlude.comp"))
         .kernel(Kernel::new("batches", "shaders/batches.comp").subgroups())

@@ -51,3 +51,25 @@ fn a_depth_pyramid_culls_many_splats_and_no_visible_one() {
     let [passed, on_screen, visible] = numbers.collect::<Vec<u32>>()[..] else { panic!("{text}") };
     assert!(100 < visible && visible <= passed && passed < on_screen * 3 / 4, "{text}");
 }
+
+#[test]
+fn tile_ranges_reports_an_overflow_and_then_fits() {
+    let output = run(env!("CARGO_BIN_EXE_tile-ranges"), &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(text.contains("overflow: there was room for 15625 of"), "{text}");
+    let words: Vec<&str> = text.lines().last().unwrap().split(' ').collect();
+    assert!(
+        words[0].parse::<u32>().unwrap() > 31_250 && words[3].parse::<u32>().unwrap() > 1000,
+        "{text}"
+    );
+}
+
+#[test]
+fn the_grid_finds_every_neighbour() {
+    let output = run(env!("CARGO_BIN_EXE_neighbours"), &[]);
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let pairs = text.lines().last().unwrap().split(' ').next().unwrap();
+    assert!(pairs.parse::<u32>().unwrap() > 1000, "{text}");
+}
