@@ -4,6 +4,15 @@
 #include "roots.glsl"
 #include "small_dft.glsl"
 
+#if LARGE_PRIMES
+#include "large_roots.glsl"
+const uint LARGEST_PRIME = 31u;
+#define ROOT_OF_PRIME any_prime_root
+#else
+const uint LARGEST_PRIME = 13u;
+#define ROOT_OF_PRIME prime_root
+#endif
+
 complex points[32];
 
 void dft8_at(uint at) {
@@ -15,7 +24,7 @@ void dft8_at(uint at) {
 
 // Outputs k and n - k share their cosine and sine sums, which quarters the multiplications.
 void dft_odd(uint n, uint at, uint step) {
-    complex sums[6], differences[6];
+    complex sums[LARGEST_PRIME / 2u], differences[LARGEST_PRIME / 2u];
     complex first = points[at], total = first;
     [[unroll]] for (uint j = 0u; j < n / 2u; j++) {
         complex a = points[at + (j + 1u) * step], b = points[at + (n - 1u - j) * step];
@@ -27,7 +36,7 @@ void dft_odd(uint n, uint at, uint step) {
     [[unroll]] for (uint k = 1u; k <= n / 2u; k++) {
         complex cosines = first, sines = complex(0);
         [[unroll]] for (uint j = 0u; j < n / 2u; j++) {
-            complex w = prime_root((j + 1u) * k % n, n);
+            complex w = ROOT_OF_PRIME((j + 1u) * k % n, n);
             cosines += sums[j] * w.x;
             sines = j == 0u ? differences[j] * w.y : sines + differences[j] * w.y;
         }
@@ -36,7 +45,7 @@ void dft_odd(uint n, uint at, uint step) {
     }
 }
 
-// Transforms n points that lie `step` apart; n is 1, 2, 4 or an odd prime up to 13.
+// Transforms n points that lie `step` apart; n is 1, 2, 4 or an odd prime.
 void dft(uint n, uint at, uint step) {
     if (n == 2u) {
         dft2(points[at], points[at + step]);

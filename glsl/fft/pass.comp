@@ -62,7 +62,7 @@ void turn(inout Stage stage) {
     }
     stage.twiddles = twiddles_after(stage);
     stage.done = 1u;
-    compute(stage);
+    transform(stage);
 }
 
 void deliver(Stage stage, bool first) {
@@ -92,17 +92,17 @@ void main() {
     Stage stage = unpack_stage(STAGE_0, 1u, push.tables_at + push.stage_twiddles);
     if (stage.radix == 1u) stage.butterflies = FETCHED;
     load(stage);
-    compute(stage);
-    advance(stage, STAGE_1, first);
-    if (STAGES > 2) advance(stage, STAGE_2, first);
-    if (STAGES > 3) advance(stage, STAGE_3, first);
-    if (STAGES > 4) advance(stage, STAGE_4, first);
+    transform(stage);
+    advance(stage, STAGE_1, STAGE_1_LOADS, first);
+    if (STAGES > 2) advance(stage, STAGE_2, STAGE_2_LOADS, first);
+    if (STAGES > 3) advance(stage, STAGE_3, STAGE_3_LOADS, first);
+    if (STAGES > 4) advance(stage, STAGE_4, STAGE_4_LOADS, first);
 #if ROUND_TRIP
     turn(stage);
-    advance(stage, BACK_1, first);
-    if (STAGES > 2) advance(stage, BACK_2, first);
-    if (STAGES > 3) advance(stage, BACK_3, first);
-    if (STAGES > 4) advance(stage, BACK_4, first);
+    advance(stage, BACK_1, BACK_1_LOADS, first);
+    if (STAGES > 2) advance(stage, BACK_2, BACK_2_LOADS, first);
+    if (STAGES > 3) advance(stage, BACK_3, BACK_3_LOADS, first);
+    if (STAGES > 4) advance(stage, BACK_4, BACK_4_LOADS, first);
 #endif
     deliver(stage, first);
 }

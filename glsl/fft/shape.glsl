@@ -9,6 +9,7 @@
 // the other radices, and 2 the other formats and the delivery.
 #define ANY_RADIX (GENERALITY >= 1)
 #define ANY_FORMAT (GENERALITY >= 2)
+#define LARGE_PRIMES ANY_RADIX
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint INVOCATIONS = 64;
@@ -100,13 +101,19 @@ layout(constant_id = 57) const uint SPECTRUM_B = 0;
 layout(constant_id = 58) const uint REAL_LENGTH = 1;
 layout(constant_id = 59) const uint REAL_ROWS = 1;
 
-// A stage loads the powers of a twiddle that are below this or multiples of it, and multiplies
-// two of those for each other power.
-layout(constant_id = 60) const uint TWIDDLE_STEP = 1;
-
 // The first position of a side that lies in `far`, or 0 if it has no seam.
 layout(constant_id = 61) const uint SOURCE_SEAM = 0;
 layout(constant_id = 62) const uint TARGET_SEAM = 0;
+
+// For each stage after the first, bit r is set if it loads its twiddles' power r. It makes the rest.
+layout(constant_id = 63) const uint STAGE_1_LOADS = 0;
+layout(constant_id = 64) const uint STAGE_2_LOADS = 0;
+layout(constant_id = 65) const uint STAGE_3_LOADS = 0;
+layout(constant_id = 66) const uint STAGE_4_LOADS = 0;
+layout(constant_id = 67) const uint BACK_1_LOADS = 0;
+layout(constant_id = 68) const uint BACK_2_LOADS = 0;
+layout(constant_id = 69) const uint BACK_3_LOADS = 0;
+layout(constant_id = 70) const uint BACK_4_LOADS = 0;
 
 // In a variant for complex numbers alone, these let the build drop the other formats' code.
 #if ANY_FORMAT

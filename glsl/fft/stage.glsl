@@ -123,20 +123,25 @@ void exchange(Stage from, Stage to, bool first, bool mirror) {
     }
 }
 
+// The butterflies of a first stage, which has no twiddles.
+void transform(Stage stage) {
+    [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
+        butterfly(stage.radix, stage.rows, round * stage.radix);
+    }
+}
+
 // A stage's table holds radix - 1 rows of `done` twiddles, so that lanes read neighbours. Row r - 1
-// has the powers r, of which some are cheaper to make from two others than to load.
-void compute(Stage stage) {
-    // As `Stage::twiddle_loads` in tile.rs. A step past half the radix would save no load.
-    uint step = min(TWIDDLE_STEP, (stage.radix + 1u) / 2u);
+// has the powers r. One that `loads` leaves out is the last loaded one times the power that is left.
+void twiddle_and_transform(Stage stage, uint loads) {
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         uint at = round * stage.radix;
         if (stage.done != 1u) {
             uint column = stage.twiddles + task_of(stage, round).butterfly % stage.done;
             complex powers[32];
             [[unroll]] for (uint r = 1u; r < stage.radix; r++) {
-                uint fine = r % step, coarse = r - fine;
-                powers[r] = min(fine, coarse) == 0u ? tables[column + (r - 1u) * stage.done]
-                                                    : times(powers[coarse], powers[fine]);
+                uint loaded = uint(findMSB(loads & (2u << r) - 1u));
+                powers[r] = loaded == r ? tables[column + (r - 1u) * stage.done]
+                                        : times(powers[loaded], powers[r - loaded]);
                 held[at + r] = times(held[at + r], powers[r]);
             }
         }
@@ -149,11 +154,11 @@ uint twiddles_after(Stage stage) {
 }
 
 // Runs the stage that `word` describes, if there is one. `first` holds until shared memory is used.
-void advance(inout Stage stage, uint word, inout bool first) {
+void advance(inout Stage stage, uint word, uint loads, inout bool first) {
     if (word == 0u) return;
     Stage next = unpack_stage(word, stage.done * stage.radix, twiddles_after(stage));
     exchange(stage, next, first, false);
-    compute(next);
+    twiddle_and_transform(next, loads);
     stage = next;
     first = false;
 }

@@ -108,6 +108,7 @@ fn constants(pass: &Pass) -> Spec {
     let periods = pass.digits.map(|digit| digit.period as u32);
     let counts = pass.digits.map(|digit| digit.count as u32);
     let slots = |used: bool| if used { tile.slots.max(1) as u32 } else { 1 };
+    let loads = |stage: Option<&Stage>| stage.map_or(0, |s| s.loaded_powers(tile.twiddle_step));
     Spec {
         invocations: tile.invocations as u32,
         length: tile.len as u32,
@@ -125,6 +126,14 @@ fn constants(pass: &Pass) -> Spec {
         back_2: packed(tile.back.get(2)),
         back_3: packed(tile.back.get(3)),
         back_4: packed(tile.back.get(4)),
+        stage_1_loads: loads(tile.stages.get(1)),
+        stage_2_loads: loads(tile.stages.get(2)),
+        stage_3_loads: loads(tile.stages.get(3)),
+        stage_4_loads: loads(tile.stages.get(4)),
+        back_1_loads: loads(tile.back.get(1)),
+        back_2_loads: loads(tile.back.get(2)),
+        back_3_loads: loads(tile.back.get(3)),
+        back_4_loads: loads(tile.back.get(4)),
         delivery: packed(tile.delivery.as_ref()),
         fetched: tile.stages.first().map_or(1, |stage| stage.butterflies as u32),
         delivered: tile.delivery.map_or(1, |stage| stage.butterflies as u32),
@@ -168,7 +177,6 @@ fn constants(pass: &Pass) -> Spec {
         spectrum_a: spectrum[a],
         spectrum_b: spectrum[b],
         real_length: pass.real_len as u32,
-        twiddle_step: tile.twiddle_step,
         real_rows: pass.real_rows as u32,
         source_seam: source.seam.unwrap_or(0) as u32,
         target_seam: target.seam.unwrap_or(0) as u32,

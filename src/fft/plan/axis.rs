@@ -150,7 +150,8 @@ impl Planner<'_> {
         let extents = with_extent([1; 3], user.axis, len);
         let job = Axis { axis: user.axis, len, extents, source, target };
         let chain = Chain { seamed: user.seamed, ..job.chain(user.factors, Route::Scrambled) };
-        let (passes, factors) = (self.chain(&chain)?, user.factors.to_vec());
+        let (mut passes, factors) = (self.chain(&chain)?, user.factors.to_vec());
+        passes.iter_mut().for_each(Pass::load_every_twiddle);
         self.plan.filters.push(Filter { table, chirp, near_len, factors, passes });
         Ok(index)
     }

@@ -63,6 +63,7 @@ impl Convolve {
         let scale = 1.0 / padded.lens.iter().map(|&len| len as f64).product::<f64>();
         let job = Axis { target: Side { scale, ..Side::new(spectrum, kept) }, ..job };
         passes.extend(planner.chain(&Chain { halved, ..job.chain(factors, Route::Scrambled) })?);
+        passes.iter_mut().for_each(Pass::load_every_twiddle);
         planner.plan.preparation = passes;
 
         planner.items = self.max_batch;

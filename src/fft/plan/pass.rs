@@ -122,6 +122,11 @@ impl Pass {
         seamed.map(|side| side.view.place.far())
     }
 
+    /// For a pass that runs once, and whose error every later result inherits.
+    pub fn load_every_twiddle(&mut self) {
+        self.tile.twiddle_step = 1;
+    }
+
     /// The lines of one batch item.
     pub fn item_lines(&self) -> u64 {
         self.digits.iter().map(|digit| digit.count).product()
@@ -130,7 +135,9 @@ impl Pass {
     /// The complex numbers that one batch item reads from tables and from a spectrum.
     pub fn item_table_reads(&self) -> u64 {
         let tile = &self.tile;
-        let twiddles = |stage: &Stage| stage.butterflies * stage.twiddle_loads(tile.twiddle_step);
+        let twiddles = |stage: &Stage| {
+            stage.butterflies * u64::from(stage.loaded_powers(tile.twiddle_step).count_ones())
+        };
         let stages = tile.stages.iter().chain(&tile.back).filter(|stage| stage.done > 1);
         let per_line = stages.map(twiddles).sum::<u64>() + self.spectrum.map_or(0, |_| tile.len);
         // A side visits whole rows of its stage, as far as they hold a position that exists.

@@ -4,15 +4,20 @@
 pub(super) const MAX_STAGES: usize = 5;
 
 /// Every radix that the kernel has, with its arithmetic instructions per point.
-const RADICES: [(u64, f32); 23] = [
+const RADICES: [(u64, f32); 28] = [
     (32, 13.0),
+    (31, 33.9),
+    (29, 31.9),
     (28, 13.4),
     (26, 17.7),
     (25, 17.0),
     (24, 11.2),
+    (23, 25.8),
     (22, 15.6),
     (21, 14.1),
     (20, 11.2),
+    (19, 21.8),
+    (17, 19.8),
     (16, 10.0),
     (15, 11.9),
     (14, 11.4),
@@ -30,9 +35,14 @@ const RADICES: [(u64, f32); 23] = [
     (2, 2.0),
 ];
 
-const PRIMES: [u64; 6] = [2, 3, 5, 7, 11, 13];
+const PRIMES: [u64; 11] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31];
 
-/// Whether `len` has no prime factor above 13.
+/// The primes from 17 on are butterflies of their own, and part of no other.
+pub(crate) fn is_large_prime(radix: u64) -> bool {
+    radix >= 17 && PRIMES.contains(&radix)
+}
+
+/// Whether `len` has no prime factor above 31.
 pub(crate) fn is_smooth(mut len: u64) -> bool {
     for prime in PRIMES {
         while len > 1 && len.is_multiple_of(prime) {
@@ -44,11 +54,22 @@ pub(crate) fn is_smooth(mut len: u64) -> bool {
 
 /// The numbers up to `limit` whose prime factors are at most `largest_prime`, in rising order.
 pub(super) fn smooth_numbers(largest_prime: u64, limit: u64) -> Vec<u64> {
+    let count = PRIMES.partition_point(|&prime| prime <= largest_prime);
+    products(&PRIMES[..count], |product| product <= limit)
+}
+
+/// The divisors of a smooth `len` up to `limit`, in rising order.
+pub(super) fn divisors(len: u64, limit: u64) -> Vec<u64> {
+    products(&PRIMES, |product| product <= limit && len.is_multiple_of(product))
+}
+
+/// The products of powers of `primes` that `keep` takes. It must take every divisor of those too.
+fn products(primes: &[u64], keep: impl Fn(u64) -> bool) -> Vec<u64> {
     let mut numbers = vec![1];
-    for prime in PRIMES.into_iter().filter(|&prime| prime <= largest_prime) {
+    for prime in primes {
         let mut next = 0;
         while let Some(&number) = numbers.get(next) {
-            numbers.extend(Some(number * prime).filter(|&product| product <= limit));
+            numbers.extend(Some(number * prime).filter(|&product| keep(product)));
             next += 1;
         }
     }
@@ -87,9 +108,11 @@ fn extend(len: u64, largest: u64, stages: usize, list: &mut Vec<u64>, found: &mu
         return;
     }
     for (radix, _) in RADICES {
-        if radix <= largest && len.is_multiple_of(radix) && radix.pow(stages as u32) >= len {
+        let allowed = (radix <= largest || is_large_prime(radix))
+            && list.last().is_none_or(|&before| radix <= before);
+        if allowed && len.is_multiple_of(radix) && radix.pow(stages as u32) >= len {
             list.push(radix);
-            extend(len / radix, radix, stages - 1, list, found);
+            extend(len / radix, largest, stages - 1, list, found);
             list.pop();
         }
     }

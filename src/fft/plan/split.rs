@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::radix::{is_smooth, line_cost, smooth_numbers};
+use super::radix::{divisors, is_smooth, line_cost, smooth_numbers};
 use super::target::Target;
 
 /// Instructions per point that take as long as one trip through memory on a large GPU.
@@ -36,14 +36,12 @@ pub(super) struct Splitter<'a> {
     strided: bool,
     /// The last factor's pass goes there and back, and the other passes run twice.
     round_trip: bool,
-    lines: Vec<u64>,
     line_costs: HashMap<u64, Option<f32>>,
 }
 
 impl<'a> Splitter<'a> {
     pub fn new(target: &'a Target, strided: bool, round_trip: bool) -> Self {
-        let lines = smooth_numbers(13, target.longest_line());
-        Self { target, strided, round_trip, lines, line_costs: HashMap::new() }
+        Self { target, strided, round_trip, line_costs: HashMap::new() }
     }
 
     /// The best split of exactly `len`, if it has one.
@@ -55,8 +53,7 @@ impl<'a> Splitter<'a> {
         if one.is_some() && (!self.strided || len <= ALWAYS_ONE_PASS) {
             return one;
         }
-        let divides = |line: &&u64| **line > 1 && **line < len && len.is_multiple_of(**line);
-        let divisors: Vec<u64> = self.lines.iter().filter(divides).copied().collect();
+        let divisors = &divisors(len, self.target.longest_line().min(len - 1))[1..];
         let twos = divisors.iter().filter_map(|&first| self.priced(&[first, len / first]));
         let short = cheapest(twos.chain(one));
         if short.is_some() && (self.round_trip || len <= ALWAYS_TWO_PASSES) {

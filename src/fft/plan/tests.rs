@@ -52,6 +52,31 @@ fn smooth_lengths_to_2_to_the_20_take_at_most_two_trips() {
 }
 
 #[test]
+fn factors_from_17_to_31_need_no_bluestein() {
+    let has_one = |len: &u64| [17, 19, 23, 29, 31].iter().any(|&prime| len.is_multiple_of(prime));
+    let lengths = Vec::from_iter(smooth_numbers(31, 1 << 20).into_iter().filter(has_one));
+    for &len in lengths.iter().step_by(23) {
+        let plan = complex(&[len]);
+        assert!(plan.trips() <= 2 && plan.filters.is_empty(), "{len}:\n{plan}");
+    }
+    let frame = plan_on(&LARGE, Fft::real_to_complex::<f32>(&[1088, 1920]));
+    assert!(frame.trips() == 2 && frame.filters.is_empty(), "{frame}");
+}
+
+#[test]
+fn a_plain_pass_makes_at_most_two_and_a_half_accesses_a_point() {
+    let accesses = |twiddle_step, len: u64| {
+        let target = Target { tuning: FftTuning { twiddle_step, ..FftTuning::DEFAULT }, ..LARGE };
+        let cost = plan_on(&target, Fft::complex::<f32>(&[len])).cost(1);
+        (cost.data_bytes + cost.status_bytes) as f64 / (8 * len) as f64
+    };
+    for len in [256, 512, 1000, 1024, 1080, 1088, 1920, 2048, 4096] {
+        assert!(accesses(0, len) <= 2.5, "{len} makes {}", accesses(0, len));
+        assert!(accesses(0, len) < accesses(4, len) && accesses(4, len) < accesses(1, len));
+    }
+}
+
+#[test]
 fn long_bluestein_takes_three_trips() {
     for len in [8191, 65_537, 100_003, 1_000_003, 16_777_213] {
         assert_eq!(complex(&[len]).trips(), 3, "{len}");

@@ -37,10 +37,18 @@ impl Stage {
         }
     }
 
-    /// The twiddles that one butterfly loads: the powers below `step`, and its multiples.
-    pub fn twiddle_loads(&self, step: u32) -> u64 {
-        let step = self.radix.div_ceil(2).min(step.into());
-        step - 1 + (self.radix - 1) / step
+    /// Bit r is set if a butterfly loads its twiddle's power r. It multiplies for each other one.
+    /// A `step` takes the powers below it and its multiples, and 0 takes about one in four.
+    pub fn loaded_powers(&self, step: u32) -> u32 {
+        /// Each power and the least radix that loads it. No other choice of so few has much less
+        /// error: about 6e-8 in f32, where a step of 4 has 4e-8.
+        const FEWEST: [(u64, u64); 4] = [(1, 2), (3, 5), (7, 12), (15, 24)];
+        // A step past half the radix would save no load.
+        let is_loaded = |&power: &u64| match self.radix.div_ceil(2).min(step.into()) {
+            0 => FEWEST.iter().any(|&(loaded, least)| power == loaded && self.radix >= least),
+            step => power < step || power.is_multiple_of(step),
+        };
+        (1..self.radix).filter(is_loaded).map(|power| 1 << power).sum()
     }
 }
 

@@ -31,7 +31,7 @@ impl FftTuning {
         wide_tile: 4096,
         shortest_run: 32,
         whole_bytes: 1 << 16,
-        twiddle_step: 4,
+        twiddle_step: 0,
     };
 
     pub(super) fn from_entry(entry: Option<&ProfileEntry>) -> Result<Self> {
@@ -47,7 +47,7 @@ impl FftTuning {
             ("wide_tile", &mut tuning.wide_tile, 1..=16384),
             ("shortest_run", &mut tuning.shortest_run, 0..=512),
             ("whole_bytes", &mut tuning.whole_bytes, 0..=1 << 20),
-            ("twiddle_step", &mut tuning.twiddle_step, 1..=8),
+            ("twiddle_step", &mut tuning.twiddle_step, 0..=8),
         ];
         entry.allow_only(&parameters.each_ref().map(|parameter| parameter.0))?;
         for (name, value, range) in parameters {

@@ -68,7 +68,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
         let search = Search::new(entry, benchmark?).over("points", &[8, 32]);
         Some(search.over("max_radix", &[8, 32]).over("invocations", &[64, 256]))
     };
-    let on_chip = |search: Search| search.over("whole_bytes", &[0]).over("twiddle_step", &[1]);
+    let on_chip = |search: Search| search.over("whole_bytes", &[0]).over("twiddle_step", &[1, 4]);
     let split =
         |search: Search| search.over("run_bytes", &[64, 256]).over("wide_tile", &[2048, 8192]);
     let single = |len| benchmark::<f32>(device, "fft/smooth", Kind::Forward, &[len]);

@@ -16,7 +16,7 @@ pub fn catalog() -> Vec<Entry> {
             Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
         })
     }
-    const SHAPES: [&[u64]; 18] = [
+    const SHAPES: [&[u64]; 21] = [
         &[64],
         &[256],
         &[1000],
@@ -30,6 +30,9 @@ pub fn catalog() -> Vec<Entry> {
         &[1080, 1920],
         &[64, 64, 64],
         &[17],
+        &[31],
+        &[1088],
+        &[29 * 31],
         &[127],
         &[1009],
         &[4093],

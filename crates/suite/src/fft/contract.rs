@@ -102,7 +102,7 @@ fn a_device_batch_is_clamped_and_gives_the_same_bits(rig: &Rig) -> Result<()> {
 
 /// A NaN spoils its own item alone, and nothing in the imaginary parts that symmetry makes zero.
 fn items_and_ignored_parts_never_leak(rig: &Rig) -> Result<()> {
-    for len in [45, 38] {
+    for len in [45, 74] {
         let bins = len as usize / 2 + 1;
         let inverse =
             |spectra: &[[f32; 2]]| rig.gpu.transform(Fft::complex_to_real(&[len]), spectra);

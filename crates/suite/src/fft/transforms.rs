@@ -40,7 +40,7 @@ pub fn cases() -> Vec<Case> {
         single("each_kind_of_plan_matches", Brief, || {
             vec![
                 line(Forward, 360),
-                line(Inverse, 17).norm(Norm::Ortho),
+                line(Inverse, 37).norm(Norm::Ortho),
                 line(RealToComplex, 24).batch(70).aligned(),
                 Problem::new(ComplexToReal, &[12, 9]).batch(2),
                 line(Forward, 2048),
@@ -52,6 +52,9 @@ pub fn cases() -> Vec<Case> {
                 .map(|len| line(Forward, len))
                 .into()
         }),
+        single("factors_from_17_to_31_match", Normal, || {
+            vec![line(Forward, 1088), line(RealToComplex, 2 * 19 * 23), line(Inverse, 29 * 31)]
+        }),
         Case::new(
             "large_radices_and_other_tunings_match",
             Normal,
@@ -60,7 +63,7 @@ pub fn cases() -> Vec<Case> {
         single("real_lengths_match", Normal, || {
             let both =
                 |len| [line(RealToComplex, len).norm(Norm::Forward), line(ComplexToReal, len)];
-            [1, 2, 45, 38, 23].into_iter().flat_map(both).collect()
+            [1, 2, 45, 74, 41].into_iter().flat_map(both).collect()
         }),
         short_passes("split_lengths_match", Normal, || {
             let real = [
@@ -115,7 +118,7 @@ pub fn cases() -> Vec<Case> {
             [65_537, 100_003, 1_000_003].map(|len| line(Forward, len).batch(1)).into()
         }),
         double("f64_has_full_precision", Normal, || {
-            [11, 13, 143, 103].map(|len| line(Forward, len)).into()
+            [11, 13, 143, 103, 17 * 31].map(|len| line(Forward, len)).into()
         }),
         single("sweep/every_length_to_256", Full, || {
             (1..=256)
@@ -158,7 +161,8 @@ pub fn cases() -> Vec<Case> {
 
 fn large_radices_and_other_tunings_match(rig: &Rig) -> Result<()> {
     let entry = ProfileEntry::new("fft.f32").set("max_radix", 32).set("points", 32);
-    let rig = rig.tuned(entry.set("whole_bytes", 0).set("shortest_run", 0))?;
+    let rig =
+        rig.tuned(entry.set("twiddle_step", 4).set("whole_bytes", 0).set("shortest_run", 0))?;
     let lengths: &[u64] = if rig.depth == Full {
         &[17, 20, 21, 22, 24, 25, 26, 28, 32, 1024, 600]
     } else {
@@ -169,7 +173,7 @@ fn large_radices_and_other_tunings_match(rig: &Rig) -> Result<()> {
 
 fn long_lengths() -> Vec<Problem> {
     let smooth = [1000, 1080, 1920, 3125, 4096, 8192, 59_049, 371_293, 720_720, 1 << 20];
-    let rough = [1009, 2039, 4093, 65_537, 1_000_003];
+    let rough = [17 * 19 * 23, 29 * 29 * 31 * 32, 1009, 2039, 4093, 65_537, 1_000_003];
     let lines = smooth.into_iter().chain(rough).map(|len| line(Forward, len).batch(1));
     let reals = [78_125, 65_538, 1 << 20]
         .into_iter()
