@@ -11,7 +11,7 @@ pub fn all() -> Vec<Kernel> {
             .flag("ROUND_TRIP")
             .flag("SEAMED")
             .choice("STAGES", &[2, 3, 5])
-            .choice("GENERALITY", &[0, 1, 2])
+            .choice("GENERALITY", &[0, 1, 2, 3])
             .only(is_used),
         Kernel::new("fft_tables", "glsl/fft/tables.comp").flag("DOUBLE"),
         Kernel::new("fft_prepare", "glsl/fft/prepare.comp"),
@@ -23,7 +23,8 @@ pub fn all() -> Vec<Kernel> {
 fn is_used(defines: &Defines) -> bool {
     let is_set = |flag| defines.get(flag) == 1;
     match (defines.get("STAGES"), defines.get("GENERALITY")) {
-        (5, 2) => !(is_set("SEAMED") && is_set("ROUND_TRIP")),
+        (5, 3) => is_set("SEAMED") != is_set("ROUND_TRIP"),
+        (5, 2) => !is_set("SEAMED"),
         (3, 2) => !is_set("SEAMED"),
         (2 | 3, 0 | 1) => !is_set("SEAMED") && !is_set("DOUBLE"),
         _ => false,

@@ -42,5 +42,6 @@ fn main() -> Result<()> {
     Operators::new().ordering("importance", out.join("importance.glsl")).write("orderings.rs")?;
     let depth_range = out.join("depth_range.glsl");
     Operators::new().pyramid("depth_range", depth_range, Texel::Float).write("pyramids.rs")?;
+    Operators::new().fft("loudness", out.join("loudness.glsl")).write("transforms.rs")?;
     Ok(())
 }

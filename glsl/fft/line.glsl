@@ -12,6 +12,9 @@ struct Line {
     uint b;
     uint low;
     uint high;
+    // Where it starts in the source and in the target, in their elements.
+    uint source;
+    uint target;
 };
 
 uint digit(uint number, uint period, uint count) {
@@ -22,10 +25,14 @@ uint digit(uint number, uint period, uint count) {
 Line locate(Task task) {
     uint number = min(first_line + task.line, total_lines - 1u);
     uint within = BATCH_FIRST ? number / items : number % ITEM_LINES;
-    return Line(task.busy && first_line + task.line < total_lines,
-                BATCH_FIRST ? number - within * items : number / ITEM_LINES,
-                digit(within, A_PERIOD, A_COUNT), digit(within, B_PERIOD, B_COUNT),
-                digit(within, LOW_PERIOD, LOW_COUNT), digit(within, HIGH_PERIOD, HIGH_COUNT));
+    Line line = Line(task.busy && first_line + task.line < total_lines,
+                     BATCH_FIRST ? number - within * items : number / ITEM_LINES,
+                     digit(within, A_PERIOD, A_COUNT), digit(within, B_PERIOD, B_COUNT),
+                     digit(within, LOW_PERIOD, LOW_COUNT), digit(within, HIGH_PERIOD, HIGH_COUNT),
+                     0u, 0u);
+    line.source = line.item * SOURCE_DISTANCE + line.a * SOURCE_A + line.b * SOURCE_B;
+    line.target = line.item * TARGET_DISTANCE + line.a * TARGET_A + line.b * TARGET_B;
+    return line;
 }
 
 uint source_position(Line line, uint point) {
@@ -39,7 +46,7 @@ uint target_position(Line line, uint point) {
 // The twiddle between two passes for point butterfly + r * span of a line. It is the product of
 // two small tables' entries, one for the butterfly and one for r; lanes read neighbours in both.
 complex pass_twiddle(Line line, uint butterfly, uint r, uint span) {
-    uint column = push.tables_at + push.pass_twiddles + line.low;
+    uint column = push.tables_at + PASS_TWIDDLES + line.low;
     complex w = tables[column + butterfly * LOW_COUNT];
     return r == 0u ? w : times(w, tables[column + (span + r - 1u) * LOW_COUNT]);
 }
@@ -50,5 +57,13 @@ complex chirp(uint position) {
 
 // exp(-2 pi i k / REAL_LENGTH).
 complex real_twiddle(uint k) {
-    return tables[push.tables_at + push.real_twiddles + k];
+    return tables[push.tables_at + REAL_TWIDDLES + k];
+}
+
+// The window's factors for the two parts of a point, which are two samples if `of_pair`.
+complex weights(Line line, uint position, bool of_pair) {
+    uint first = push.window_at + line.a * WINDOW_A + line.b * WINDOW_B
+               + position * (of_pair ? 2u : 1u) * WINDOW_STRIDE;
+    real weight = window[first];
+    return complex(weight, of_pair ? window[first + WINDOW_STRIDE] : weight);
 }

@@ -3,57 +3,53 @@
 // A masked load reads a valid neighbour and drops it. Without branches, all of an invocation's
 // loads are in flight together.
 
-complex read_complex(uint base, uint position) {
-    complex point = read_near(base, position);
+complex read_complex(Line line, uint position) {
+    complex point = read_near(line, position);
     return SOURCE_CONJUGATED ? conjugate(point) : point;
 }
 
-real read_real(uint base, uint position) {
-    return source[push.source_at + base + position * SOURCE_STRIDE];
-}
-
 // Point k of a half spectrum. Its two ends stand for real numbers, whatever is stored there.
-complex read_half(uint base, uint k) {
-    complex point = read_complex(base, k);
+complex read_half(Line line, uint k) {
+    complex point = read_complex(line, k);
     return complex(point.x, k == 0u || 2u * k == REAL_LENGTH ? real(0) : point.y);
 }
 
 // Point k of the half-length transform whose result is a real signal's even and odd samples.
-complex read_tangled(uint base, uint k) {
-    complex a = read_half(base, k), b = conjugate(read_half(base, REAL_LENGTH / 2u - k));
+complex read_tangled(Line line, uint k) {
+    complex a = read_half(line, k), b = conjugate(read_half(line, REAL_LENGTH / 2u - k));
     return a + b + times_i(times(a - b, real_twiddle(k)));
 }
 
 // Each row of a half spectrum also stands for its mirror image, which adds the same real part;
 // the first and the middle row are their own images.
-complex read_doubled(uint base, uint position) {
+complex read_doubled(Line line, uint position) {
     uint row = position / (REAL_LENGTH / REAL_ROWS);
-    complex point = SOURCE_TWIDDLED ? read_complex(base, position) : read_half(base, position);
+    complex point = SOURCE_TWIDDLED ? read_complex(line, position) : read_half(line, position);
     return row == 0u || 2u * row == REAL_ROWS ? point : point + point;
 }
 
-complex read_pair(uint base, uint position, bool masked) {
+complex read_pair(Line line, uint position, bool masked) {
     uint odd = 2u * position + 1u;
-    real second = read_real(base, masked ? min(odd, SOURCE_END - 1u) : odd);
-    return complex(read_real(base, 2u * position), masked && odd >= SOURCE_END ? real(0) : second);
+    real second = read_real(line, masked ? min(odd, SOURCE_END - 1u) : odd);
+    return complex(read_real(line, 2u * position), masked && odd >= SOURCE_END ? real(0) : second);
 }
 
-complex read_point(uint base, uint position, bool masked) {
+complex read_point(Line line, uint position, bool masked) {
     switch (source_format()) {
     case FORMAT_REAL:
-        return complex(read_real(base, position), 0);
+        return complex(read_real(line, position), 0);
     case FORMAT_PAIRS:
-        return read_pair(base, position, masked);
+        return read_pair(line, position, masked);
     case FORMAT_TANGLED:
-        return read_tangled(base, position);
+        return read_tangled(line, position);
     case FORMAT_MIRRORED: {
-        complex point = read_half(base, min(position, REAL_LENGTH - position));
+        complex point = read_half(line, min(position, REAL_LENGTH - position));
         return 2u * position > REAL_LENGTH ? conjugate(point) : point;
     }
     case FORMAT_DOUBLED:
-        return read_doubled(base, position);
+        return read_doubled(line, position);
     default:
-        return read_complex(base, position);
+        return read_complex(line, position);
     }
 }
 
@@ -67,7 +63,6 @@ void load_points(Stage stage, bool paired) {
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         Task task = task_of(stage, round);
         Line line = locate(task);
-        uint base = line.item * SOURCE_DISTANCE + line.a * SOURCE_A + line.b * SOURCE_B;
         uint start = source_position(line, task.butterfly);
         [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
             complex point = complex(0);
@@ -76,16 +71,19 @@ void load_points(Stage stage, bool paired) {
                 uint wanted = start + r * span * SOURCE_STEP;
                 uint position = masked ? min(wanted, end - 1u) : wanted;
                 if (paired) {
-                    point = masked ? read_pair(base, position, true)
-                                   : source_points[(push.source_at + base) / 2u + position];
+                    point = masked ? read_pair(line, position, true)
+                                   : read_two((push.source_at + line.source) / 2u + position);
 #if SEAMED
                 } else if (SOURCE_SEAM != 0u) {
                     uint reach = span * SOURCE_STEP;
-                    point = read_beside_seam(base, position, r * reach, (r + 1u) * reach);
+                    point = read_beside_seam(line, position, r * reach, (r + 1u) * reach);
 #endif
                 } else {
-                    point = read_point(base, position, masked);
+                    point = read_point(line, position, masked);
                 }
+#if ANY_END
+                if (SOURCE_WINDOWED) point *= weights(line, position, per_point == 2u);
+#endif
                 if (SOURCE_CHIRP) point = times(point, chirp(position));
                 if (SOURCE_TWIDDLED) {
                     point = times(point, pass_twiddle(line, task.butterfly, r, span));
@@ -98,7 +96,7 @@ void load_points(Stage stage, bool paired) {
 }
 
 void load(Stage stage) {
-    if (source_format() == FORMAT_PAIRS && push.source_paired != 0u) {
+    if (source_format() == FORMAT_PAIRS && is_set(SOURCE_PAIRED)) {
         load_points(stage, true);
     } else {
         load_points(stage, false);

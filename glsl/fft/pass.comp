@@ -1,14 +1,22 @@
 // One trip through memory: each workgroup loads a tile of lines, transforms them and stores them.
 // Every transform is forward; an inverse one conjugates on the way in and out. With ROUND_TRIP the
 // lines are multiplied by a spectrum and transformed again before they are stored.
-// Reads: source, tables, spectrum, chirps, count. Writes: target, which may be the source.
+// Reads: source, tables, spectrum, chirps, count, window. Writes: target, which may be the source.
+// A user's operator may also read texels and extra, and write image.
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 
 #include "vkprim/complex.glsl"
 #include "vkprim/grid.glsl"
+#include "../tile/halves.glsl"
 #include "shape.glsl"
+#ifdef VKP_CUSTOM
+#include "vkprim_operator.glsl"
+#endif
+#ifndef Extra
+#define Extra uint
+#endif
 
 layout(binding = 0) readonly buffer Source { real source[]; };
 layout(binding = 0) readonly buffer SourcePoints { complex source_points[]; };
@@ -18,9 +26,16 @@ layout(binding = 2) readonly buffer Tables { complex tables[]; };
 layout(binding = 3) readonly buffer Spectrum { complex spectrum[]; };
 layout(binding = 4) readonly buffer Chirps { complex chirps[]; };
 layout(binding = 5) readonly buffer Count { uint count[]; };
+// A variant has bound only those that it uses, which are never more than eight buffers.
+layout(binding = 6) buffer Far { complex far[]; };
+layout(binding = 7) readonly buffer Window { real window[]; };
+layout(binding = 8) readonly buffer Extras { Extra extra[]; };
+layout(binding = 9) uniform texture2D texels;
+// Its format is replaced when the pipeline is built.
+layout(binding = 10, rgba32f) writeonly uniform image2D image;
 
+// These take all 128 bytes that every device has.
 layout(push_constant) uniform Push {
-    uvec2 scale;
     uint source_at;
     uint target_at;
     uint tables_at;
@@ -28,21 +43,25 @@ layout(push_constant) uniform Push {
     uint chirps_at;
     uint count_at;
     uint far_at;
-    // The batch has `items` items, or as many as `count` says if that is fewer and `counted` is
-    // set.
+    uint window_at;
+    uint extra_at;
+    // The items of the batch, and the bits that `shape.glsl` names.
     uint items;
-    uint counted;
-    // Whether a side's pairs of reals can be moved as complex numbers.
-    uint source_paired;
-    uint target_paired;
-    // Where this pass's tables start.
-    uint stage_twiddles;
-    uint pass_twiddles;
-    uint real_twiddles;
+    uint flags;
+    // For an operator: the last index of `extra`, the region of `texels`, and its parameters.
+    uint last_extra;
+    uvec2 origin, size;
+    uint params[16];
 } push;
+
+bool is_set(uint flag) {
+    return (push.flags & flag) != 0u;
+}
 
 #include "stage.glsl"
 #include "line.glsl"
+#include "custom.glsl"
+#include "elements.glsl"
 #include "seam.glsl"
 #include "load.glsl"
 #include "store.glsl"
@@ -83,13 +102,13 @@ void deliver(Stage stage, bool first) {
 }
 
 void main() {
-    items = push.counted != 0u ? min(count[push.count_at], push.items) : push.items;
+    items = is_set(COUNTED) ? min(count[push.count_at], push.items) : push.items;
     total_lines = items * ITEM_LINES;
     first_line = workgroup_index() * LINES;
     if (first_line >= total_lines) return;
 
     bool first = true;
-    Stage stage = unpack_stage(STAGE_0, 1u, push.tables_at + push.stage_twiddles);
+    Stage stage = unpack_stage(STAGE_0, 1u, push.tables_at + STAGE_TWIDDLES);
     if (stage.radix == 1u) stage.butterflies = FETCHED;
     load(stage);
     transform(stage);

@@ -6,10 +6,12 @@
 // A driver's time grows faster than the module does, dead code included. So the build makes
 // variants that leave out what a pass does not use: stages beyond STAGES, and all above its
 // GENERALITY. At 0 that is complex numbers and the radices 2 to 16 that are powers of two; 1 adds
-// the other radices, and 2 the other formats and the delivery.
+// the others without a prime above 13, and 2 the other formats and the delivery. 3 adds the primes
+// to 31, and what is fused into the ends of a plan: 16-bit floats, a window and a user's operator.
 #define ANY_RADIX (GENERALITY >= 1)
 #define ANY_FORMAT (GENERALITY >= 2)
-#define LARGE_PRIMES ANY_RADIX
+#define ANY_END (GENERALITY >= 3)
+#define LARGE_PRIMES (GENERALITY >= 3)
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint INVOCATIONS = 64;
@@ -64,7 +66,7 @@ const uint FORMAT_DOUBLED = 5u;
 
 // The source reads as zero from position SOURCE_END on.
 layout(constant_id = 29) const uint SOURCE_FORMAT = 0;
-layout(constant_id = 30) const uint SOURCE_STRIDE = 1;
+layout(constant_id = 60) const uint SOURCE_STRIDE = 1;
 layout(constant_id = 31) const uint SOURCE_A = 0;
 layout(constant_id = 32) const uint SOURCE_B = 0;
 layout(constant_id = 33) const uint SOURCE_DISTANCE = 0;
@@ -105,7 +107,7 @@ layout(constant_id = 59) const uint REAL_ROWS = 1;
 layout(constant_id = 61) const uint SOURCE_SEAM = 0;
 layout(constant_id = 62) const uint TARGET_SEAM = 0;
 
-// For each stage after the first, bit r is set if it loads its twiddles' power r. It makes the rest.
+// For each stage after the first, bit r is set if it loads its twiddles' power r.
 layout(constant_id = 63) const uint STAGE_1_LOADS = 0;
 layout(constant_id = 64) const uint STAGE_2_LOADS = 0;
 layout(constant_id = 65) const uint STAGE_3_LOADS = 0;
@@ -114,6 +116,34 @@ layout(constant_id = 67) const uint BACK_1_LOADS = 0;
 layout(constant_id = 68) const uint BACK_2_LOADS = 0;
 layout(constant_id = 69) const uint BACK_3_LOADS = 0;
 layout(constant_id = 70) const uint BACK_4_LOADS = 0;
+
+// Where this pass's tables start, and the words of the factor of a TARGET_SCALED side.
+layout(constant_id = 71) const uint STAGE_TWIDDLES = 0;
+layout(constant_id = 72) const uint PASS_TWIDDLES = 0;
+layout(constant_id = 73) const uint REAL_TWIDDLES = 0;
+layout(constant_id = 74) const uint SCALE_LOW = 0;
+layout(constant_id = 75) const uint SCALE_HIGH = 0;
+
+// How a side holds its numbers: as they are, as the STORAGE of `halves.glsl`, or as a user's
+// operator has it. That operator is told which of the three axes is transformed.
+const uint AS_THEY_ARE = 0u;
+const uint AS_HALVES = 1u;
+const uint BY_OPERATOR = 2u;
+layout(constant_id = 76) const uint SOURCE_HELD = 0;
+layout(constant_id = 77) const uint TARGET_HELD = 0;
+layout(constant_id = 78) const uint AXIS = 2;
+
+layout(constant_id = 79) const bool SOURCE_WINDOWED = false;
+layout(constant_id = 80) const bool TARGET_WINDOWED = false;
+layout(constant_id = 81) const uint WINDOW_STRIDE = 1;
+layout(constant_id = 82) const uint WINDOW_A = 0;
+layout(constant_id = 83) const uint WINDOW_B = 0;
+
+// The bits of `push.flags`. With COUNTED, the batch has as many items as `count` says if that is
+// fewer. A PAIRED side's pairs of reals can be moved as complex numbers.
+const uint COUNTED = 1u;
+const uint SOURCE_PAIRED = 2u;
+const uint TARGET_PAIRED = 4u;
 
 // In a variant for complex numbers alone, these let the build drop the other formats' code.
 #if ANY_FORMAT

@@ -131,7 +131,7 @@ void transform(Stage stage) {
 }
 
 // A stage's table holds radix - 1 rows of `done` twiddles, so that lanes read neighbours. Row r - 1
-// has the powers r. One that `loads` leaves out is the last loaded one times the power that is left.
+// has the powers r. One that `loads` leaves out is the last loaded one times a lower power.
 void twiddle_and_transform(Stage stage, uint loads) {
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         uint at = round * stage.radix;

@@ -1,62 +1,54 @@
 // Stores the last stage's points, with everything that the plan fuses into the store.
 
-uint target_base(Line line) {
-    return line.item * TARGET_DISTANCE + line.a * TARGET_A + line.b * TARGET_B;
-}
-
 // Bluestein's last step. The way back ran as a forward transform of the conjugate.
 complex unchirp(complex point, uint position) {
     return TARGET_CHIRP ? times(conjugate(point), chirp(position)) : point;
 }
 
 complex finish(complex point) {
-    if (TARGET_SCALED) point *= real_from_words(push.scale);
+    if (TARGET_SCALED) point *= real_from_words(uvec2(SCALE_LOW, SCALE_HIGH));
     return TARGET_CONJUGATED ? conjugate(point) : point;
 }
 
-void write_real(uint base, uint position, real value) {
-    target[push.target_at + base + (position - TARGET_FIRST) * TARGET_STRIDE] = value;
-}
-
 // Point k of a half spectrum, whose two ends are exactly real.
-void write_half(uint base, uint k, complex point) {
-    write_complex(base, k, complex(point.x, k == 0u || 2u * k == REAL_LENGTH ? real(0) : point.y));
+void write_half(Line line, uint k, complex point) {
+    write_complex(line, k, complex(point.x, k == 0u || 2u * k == REAL_LENGTH ? real(0) : point.y));
 }
 
 // Only the first half of the rows is computed, so a point in the upper half of the spectrum gives
 // its image in the lower half. The first and the middle row hold their images themselves.
-void write_mirrored(uint base, uint position, complex point) {
+void write_mirrored(Line line, uint position, complex point) {
     uint row = position % REAL_ROWS;
     bool upper = 2u * position > REAL_LENGTH;
     if (!upper || row != 0u && 2u * row != REAL_ROWS) {
-        write_half(base, upper ? REAL_LENGTH - position : position, upper ? conjugate(point) : point);
+        write_half(line, upper ? REAL_LENGTH - position : position, upper ? conjugate(point) : point);
     }
 }
 
-bool in_window(uint position) {
+bool is_kept(uint position) {
     return position - TARGET_FIRST < TARGET_END - TARGET_FIRST;
 }
 
-void write_pair(uint base, uint position, complex point, bool masked) {
+void write_pair(Line line, uint position, complex point, bool masked) {
     uint even = 2u * position;
-    if (!masked || in_window(even)) write_real(base, even, point.x);
-    if (!masked || in_window(even + 1u)) write_real(base, even + 1u, point.y);
+    if (!masked || is_kept(even)) write_real(line, even, point.x);
+    if (!masked || is_kept(even + 1u)) write_real(line, even + 1u, point.y);
 }
 
-void write_point(uint base, uint position, complex point) {
+void write_point(Line line, uint position, complex point) {
     switch (target_format()) {
     case FORMAT_REAL:
-        write_real(base, position, point.x);
+        write_real(line, position, point.x);
         break;
     case FORMAT_MIRRORED:
-        write_mirrored(base, position, point);
+        write_mirrored(line, position, point);
         break;
     default:
-        write_complex(base, position, point);
+        write_complex(line, position, point);
     }
 }
 
-// The positions that one value of r covers. The window counts reals in a target of pairs.
+// The positions that one value of r covers. TARGET_END counts reals in a target of pairs.
 uint reach(Stage stage) {
     return stage.butterflies * TARGET_STEP * (target_format() == FORMAT_PAIRS ? 2u : 1u);
 }
@@ -72,14 +64,18 @@ void apply_factors(Stage stage, uint round, Task task, Line line) {
             if (TARGET_TWIDDLED) {
                 point = times(point, pass_twiddle(line, task.butterfly, r, stage.butterflies));
             }
-            held[round * stage.radix + r] = finish(unchirp(point, position));
+            point = finish(unchirp(point, position));
+#if ANY_END
+            if (TARGET_WINDOWED) point *= weights(line, position, target_format() == FORMAT_PAIRS);
+#endif
+            held[round * stage.radix + r] = point;
         }
     }
 }
 
 // With `paired`, two reals go in one store.
 void write_butterfly(Stage stage, uint round, Task task, Line line, bool paired) {
-    uint base = target_base(line), start = target_position(line, task.butterfly);
+    uint start = target_position(line, task.butterfly);
     [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
         uint from = r * reach(stage), to = from + reach(stage);
         if (from < TARGET_END && to > TARGET_FIRST) {
@@ -87,11 +83,12 @@ void write_butterfly(Stage stage, uint round, Task task, Line line, bool paired)
             bool masked = from < TARGET_FIRST || to > TARGET_END;
             complex point = held[round * stage.radix + r];
             if (paired && !masked) {
-                target_points[(push.target_at + base) / 2u - TARGET_FIRST / 2u + position] = point;
+                uint first = (push.target_at + line.target) / 2u - TARGET_FIRST / 2u;
+                write_two(first + position, point);
             } else if (paired || target_format() == FORMAT_PAIRS) {
-                write_pair(base, position, point, masked);
-            } else if (!masked || in_window(position)) {
-                write_point(base, position, point);
+                write_pair(line, position, point, masked);
+            } else if (!masked || is_kept(position)) {
+                write_point(line, position, point);
             }
         }
     }
@@ -103,7 +100,7 @@ void store(Stage stage) {
         Line line = locate(task);
         if (line.exists) {
             apply_factors(stage, round, task, line);
-            if (target_format() == FORMAT_PAIRS && push.target_paired != 0u) {
+            if (target_format() == FORMAT_PAIRS && is_set(TARGET_PAIRED)) {
                 write_butterfly(stage, round, task, line, true);
             } else {
                 write_butterfly(stage, round, task, line, false);
@@ -123,9 +120,9 @@ void store_untangled(Stage stage) {
         complex b = conjugate(unchirp(held[2u * round + 1u], opposite(k)));
         complex even = (a + b) * real(0.5), odd = times_i(times(a - b, real_twiddle(k))) * real(0.5);
         if (line.exists) {
-            write_half(target_base(line), k, finish(even - odd));
+            write_half(line, k, finish(even - odd));
             if (4u * k != REAL_LENGTH) {
-                write_half(target_base(line), REAL_LENGTH / 2u - k, finish(conjugate(even + odd)));
+                write_half(line, REAL_LENGTH / 2u - k, finish(conjugate(even + odd)));
             }
         }
     }

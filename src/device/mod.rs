@@ -31,8 +31,10 @@ use measured::measured_profile;
 pub(crate) use parameters::Parameters;
 pub use profile::{Profile, ProfileEntry};
 
-/// The storage buffers that one kernel may bind.
-pub(crate) const MAX_BINDINGS: usize = 8;
+/// A kernel's bindings have numbers below this.
+pub(crate) const MAX_BINDINGS: usize = 11;
+/// The storage buffers among them.
+pub(crate) const MAX_BUFFERS: usize = 8;
 
 /// The host's device as vkprim sees it. Clones are cheap and share everything.
 #[derive(Clone)]
@@ -95,9 +97,9 @@ impl Device {
         let instance = unsafe { ash::Instance::load(&loader, host.instance) };
         let survey = unsafe { limits::survey(&instance, host.physical_device, host.features) }?;
         ensure!(
-            survey.storage_bindings as usize >= MAX_BINDINGS,
+            survey.storage_bindings as usize >= MAX_BUFFERS,
             Unsupported,
-            "{} has {} storage bindings; vkprim needs {MAX_BINDINGS}",
+            "{} has {} storage bindings; vkprim needs {MAX_BUFFERS}",
             survey.info.name,
             survey.storage_bindings
         );

@@ -2,12 +2,13 @@
 
 use std::marker::PhantomData;
 
+use super::ends::Ends;
 use super::layout::{Array, extents};
-use super::plan::{Domain, Place, Target, Transform};
+use super::plan::{Domain, End, Held, Place, Target, Transform};
 use super::program::{Arrays, Program};
-use super::{Complex, Fft, Layout, Uninitialized};
+use super::{Complex, Fft, Layout, Load, Real, Store, Uninitialized};
 use crate::device::ensure;
-use crate::{Device, Result};
+use crate::{Device, Operator, Result, Slice, TexelFormat};
 
 /// Which direction is scaled, by NumPy's names. `n` is the product of the transformed lengths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,12 +23,12 @@ pub enum Norm {
     Forward,
 }
 
-/// Describes an [`Fft`] from `I`s to `O`s.
+/// Describes an [`Fft`] from `I`s to `O`s, whose operator has the parameters `P`.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct FftBuilder<I, O> {
+pub struct FftBuilder<I, O, P = ()> {
     domain: Domain,
-    real_bytes: u64,
+    ends: Ends,
     shape: Vec<u64>,
     axes: Option<Vec<usize>>,
     inverse: bool,
@@ -36,7 +37,7 @@ pub struct FftBuilder<I, O> {
     input: Option<Layout>,
     output: Option<Layout>,
     in_place: bool,
-    elements: PhantomData<fn(I) -> O>,
+    elements: PhantomData<fn(I, P) -> O>,
 }
 
 impl<T> FftBuilder<Complex<T>, Complex<T>> {
@@ -48,10 +49,10 @@ impl<T> FftBuilder<Complex<T>, Complex<T>> {
 }
 
 impl<I, O> FftBuilder<I, O> {
-    pub(super) fn new(domain: Domain, real_bytes: usize, shape: &[u64]) -> Self {
+    pub(super) fn new<T: Real>(domain: Domain, shape: &[u64]) -> Self {
         Self {
             domain,
-            real_bytes: real_bytes as u64,
+            ends: Ends::of::<T>(),
             shape: shape.to_vec(),
             axes: None,
             inverse: domain == Domain::ComplexToReal,
@@ -62,6 +63,63 @@ impl<I, O> FftBuilder<I, O> {
             in_place: false,
             elements: PhantomData,
         }
+    }
+
+    /// Fuses a user's operator into the first pass's load, the last pass's store, or both. The
+    /// slices then hold its `Input` and its `Output`. Where it has none, that type is `()` and
+    /// `record` takes `Slice::default()`. `docs/fft.md` shows how to write one.
+    ///
+    /// # Safety
+    /// As for [`Scan::custom`](crate::Scan::custom).
+    pub unsafe fn custom<L: Load<I>, S: Store<O>, P>(
+        self,
+        operator: Operator<L, S, P>,
+    ) -> FftBuilder<L::Input, S::Output, P> {
+        let Self {
+            domain,
+            mut ends,
+            shape,
+            axes,
+            inverse,
+            norm,
+            max_batch,
+            input,
+            output,
+            in_place,
+            ..
+        } = self;
+        ends.add_operator::<I, O, L, S, P>(operator);
+        FftBuilder {
+            domain,
+            ends,
+            shape,
+            axes,
+            inverse,
+            norm,
+            max_batch,
+            input,
+            output,
+            in_place,
+            elements: PhantomData,
+        }
+    }
+}
+
+impl<I, O, P> FftBuilder<I, O, P> {
+    /// The format of the storage image that the operator writes.
+    pub fn image_format(mut self, format: TexelFormat<f32>) -> Self {
+        self.ends.image_format = Some(format);
+        self
+    }
+
+    /// Multiplies the signal by `weights`: the input of a forward transform as it is loaded, or the
+    /// output of an inverse one as it is stored.
+    ///
+    /// There is one for each point of the transformed axes, in C order. They are `f64` in an `f64`
+    /// transform and otherwise `f32`. Every run reads them, so the slice must outlive those.
+    pub fn window<T: Real>(mut self, weights: Slice<T>) -> Self {
+        self.ends.window = Some((weights.bytes(), size_of::<T>() as u64));
+        self
     }
 
     /// Transforms only these axes, not all. In a real transform the last one listed is halved.
@@ -106,11 +164,11 @@ impl<I, O> FftBuilder<I, O> {
     }
 
     /// Checks the description, plans the passes and compiles their pipelines.
-    pub fn build(&self, device: &Device) -> Result<Uninitialized<Fft<I, O>>> {
+    pub fn build(&self, device: &Device) -> Result<Uninitialized<Fft<I, O, P>>> {
         let (transform, arrays) = self.check(device.limits().max_binding_bytes)?;
         let longest = transform.axes.iter().map(|&axis| transform.shape[axis]).max().unwrap_or(1);
-        let plan = transform.plan(&Target::of(device, self.real_bytes, longest)?)?;
-        Uninitialized::new(Program::new(device, plan, arrays)?, Fft::new)
+        let plan = transform.plan(&Target::of(device, self.ends.real_bytes, longest)?)?;
+        Uninitialized::new(Program::new(device, plan, arrays, &self.ends)?, Fft::new)
     }
 
     /// The arrays of one batch item, for a call that returns its output without gaps.
@@ -136,15 +194,36 @@ impl<I, O> FftBuilder<I, O> {
             spectrum[axis] = shape[axis] / 2 + 1;
         }
 
-        let array = |name, place, real: bool, layout: &Option<Layout>| {
+        let [input_held, output_held] = self.ends.held()?;
+        ensure!(
+            !self.in_place || self.ends.operator().is_none(),
+            InvalidArgument,
+            "a transform with an operator cannot be in place; leave out in_place()"
+        );
+        ensure!(
+            !self.inverse || self.domain != Domain::RealToComplex,
+            InvalidArgument,
+            "real_to_complex has no inverse(); use complex_to_real"
+        );
+        let array = |name, place, held: Held, real: bool, layout: &Option<Layout>| {
             let (extents, parts) = if real { (shape, 1) } else { (spectrum, 2) };
-            Array::dense(name, place, extents, parts * self.real_bytes)
+            Array::dense(name, place, extents, held.element_bytes(parts, self.ends.real_bytes))
                 .laid_out(layout.as_ref(), first_axis)
         };
-        let mut input =
-            array("input", Place::Input, self.domain == Domain::RealToComplex, &self.input)?;
-        let mut output =
-            array("output", Place::Output, self.domain == Domain::ComplexToReal, &self.output)?;
+        let mut input = array(
+            "input",
+            Place::Input,
+            input_held,
+            self.domain == Domain::RealToComplex,
+            &self.input,
+        )?;
+        let mut output = array(
+            "output",
+            Place::Output,
+            output_held,
+            self.domain == Domain::ComplexToReal,
+            &self.output,
+        )?;
         if self.in_place {
             let sides = [(&mut input, self.input.is_some()), (&mut output, self.output.is_some())];
             share_places(sides, halved, self.max_batch)?;
@@ -163,6 +242,8 @@ impl<I, O> FftBuilder<I, O> {
             _ => 1.0,
         };
         let &Self { domain, inverse, in_place, max_batch, .. } = self;
+        let mut ends = [input_held, output_held].map(|held| End { held, window: None });
+        ends[usize::from(inverse)].window = self.ends.window_strides(shape, &axes)?;
         let transform = Transform {
             domain,
             shape,
@@ -172,6 +253,7 @@ impl<I, O> FftBuilder<I, O> {
             scale,
             input: input.view,
             output: output.view,
+            ends,
             in_place,
             max_batch,
         };

@@ -4,13 +4,14 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
+use super::ends::Ends;
 use super::layout::{Array, extents};
-use super::plan::{Convolve, Place, Target};
+use super::plan::{Convolve, End, Held, Place, Target};
 use super::program::{Arrays, Program};
 use super::ready::Ready;
-use super::{Complex, Layout, Plan, Real, Uninitialized};
+use super::{Complex, Layout, Load, Plan, Real, Resource, Store, Uninitialized};
 use crate::device::ensure;
-use crate::{Bytes, Cost, Device, Len, Recorder, Result, Scratch, Slice};
+use crate::{Bytes, Cost, Device, Len, Operator, Recorder, Result, Scratch, Slice, TexelFormat};
 
 /// Which part of a convolution is kept, by SciPy's names. On an axis of `n` points with a kernel
 /// of `k`, the whole has `n + k - 1`.
@@ -26,26 +27,26 @@ pub enum Mode {
     Valid,
 }
 
-/// Describes a [`Convolution`] of `E`s.
+/// Describes a [`Convolution`] of `E`s. An operator gives it its own `I`, `O` and `P`.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct ConvolutionBuilder<E> {
+pub struct ConvolutionBuilder<E, I = E, O = E, P = ()> {
     real: bool,
-    real_bytes: u64,
+    ends: Ends,
     shape: Vec<u64>,
     kernel_shape: Vec<u64>,
     mode: Mode,
     max_batch: u64,
     input: Option<Layout>,
     output: Option<Layout>,
-    elements: PhantomData<fn(E) -> E>,
+    elements: PhantomData<fn(E, I, P) -> O>,
 }
 
 impl<E> ConvolutionBuilder<E> {
-    fn new(real: bool, real_bytes: usize, shape: &[u64], kernel_shape: &[u64]) -> Self {
+    fn new<T: Real>(real: bool, shape: &[u64], kernel_shape: &[u64]) -> Self {
         Self {
             real,
-            real_bytes: real_bytes as u64,
+            ends: Ends::of::<T>(),
             shape: shape.to_vec(),
             kernel_shape: kernel_shape.to_vec(),
             mode: Mode::default(),
@@ -54,6 +55,38 @@ impl<E> ConvolutionBuilder<E> {
             output: None,
             elements: PhantomData,
         }
+    }
+
+    /// Fuses a user's operator into the load of the input and the store of the output, as
+    /// [in a transform](super::FftBuilder::custom). The kernel stays a slice of `E`s.
+    ///
+    /// # Safety
+    /// As for [`Scan::custom`](crate::Scan::custom).
+    pub unsafe fn custom<L: Load<E>, S: Store<E>, P>(
+        self,
+        operator: Operator<L, S, P>,
+    ) -> ConvolutionBuilder<E, L::Input, S::Output, P> {
+        let Self { real, mut ends, shape, kernel_shape, mode, max_batch, input, output, .. } = self;
+        ends.add_operator::<E, E, L, S, P>(operator);
+        ConvolutionBuilder {
+            real,
+            ends,
+            shape,
+            kernel_shape,
+            mode,
+            max_batch,
+            input,
+            output,
+            elements: PhantomData,
+        }
+    }
+}
+
+impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
+    /// The format of the storage image that the operator writes.
+    pub fn image_format(mut self, format: TexelFormat<f32>) -> Self {
+        self.ends.image_format = Some(format);
+        self
     }
 
     /// Sets the part that is kept.
@@ -81,12 +114,13 @@ impl<E> ConvolutionBuilder<E> {
     }
 
     /// Checks the description, plans the passes and compiles their pipelines.
-    pub fn build(&self, device: &Device) -> Result<Uninitialized<Convolution<E>>> {
+    pub fn build(&self, device: &Device) -> Result<Uninitialized<Convolution<E, I, O, P>>> {
         let (convolve, arrays) = self.check(device.limits().max_binding_bytes)?;
         let longest =
             (0..3).map(|axis| convolve.shape[axis] + convolve.kernel_shape[axis] - 1).max();
-        let plan = convolve.plan(&Target::of(device, self.real_bytes, longest.unwrap_or(1))?)?;
-        Uninitialized::new(Program::new(device, plan, arrays)?, Convolution::new)
+        let plan =
+            convolve.plan(&Target::of(device, self.ends.real_bytes, longest.unwrap_or(1))?)?;
+        Uninitialized::new(Program::new(device, plan, arrays, &self.ends)?, Convolution::new)
     }
 
     /// The arrays of one batch item, for a call that returns its output without gaps.
@@ -127,13 +161,16 @@ impl<E> ConvolutionBuilder<E> {
         });
         let (output_shape, _) = extents("output shape", &window.map(|axis| axis.1)[first_axis..])?;
 
-        let element_bytes = if self.real { self.real_bytes } else { 2 * self.real_bytes };
-        let dense = |name, place, extents| Array::dense(name, place, extents, element_bytes);
-        let input =
-            dense("input", Place::Input, shape).laid_out(self.input.as_ref(), first_axis)?;
-        let output = dense("output", Place::Output, output_shape)
+        let ([input_held, output_held], kernel_held) = (self.ends.held()?, self.ends.stored());
+        let parts = if self.real { 1 } else { 2 };
+        let dense = |name, place, extents, held: Held| {
+            Array::dense(name, place, extents, held.element_bytes(parts, self.ends.real_bytes))
+        };
+        let input = dense("input", Place::Input, shape, input_held)
+            .laid_out(self.input.as_ref(), first_axis)?;
+        let output = dense("output", Place::Output, output_shape, output_held)
             .laid_out(self.output.as_ref(), first_axis)?;
-        let kernel = dense("kernel", Place::Input, kernel_shape);
+        let kernel = dense("kernel", Place::Input, kernel_shape, kernel_held);
         let max_batch = self.max_batch;
         kernel.check_size(1, binding_bytes)?;
         input.check_size(max_batch, binding_bytes)?;
@@ -150,6 +187,7 @@ impl<E> ConvolutionBuilder<E> {
             input: input.view,
             kernel: kernel.view,
             output: output.view,
+            ends: [input_held, kernel_held, output_held].map(|held| End { held, window: None }),
             max_batch,
         };
         Ok((convolve, Arrays { input, output, kernel: Some(kernel), in_place: false, max_batch }))
@@ -173,26 +211,42 @@ impl<E> ConvolutionBuilder<E> {
 /// # Ok::<(), vkprim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Convolution<E = ()> {
+pub struct Convolution<E = (), I = E, O = E, P = ()> {
     ready: Ready,
-    elements: PhantomData<fn(E) -> E>,
+    elements: PhantomData<fn(E, I, P) -> O>,
 }
 
 impl Convolution {
     /// Describes the convolution of real arrays of `shape` with a real kernel.
     pub fn real<T: Real>(shape: &[u64], kernel_shape: &[u64]) -> ConvolutionBuilder<T> {
-        ConvolutionBuilder::new(true, size_of::<T>(), shape, kernel_shape)
+        ConvolutionBuilder::new::<T>(true, shape, kernel_shape)
     }
 
     /// Describes the convolution of complex arrays of `shape` with a complex kernel.
     pub fn complex<T: Real>(shape: &[u64], kernel_shape: &[u64]) -> ConvolutionBuilder<Complex<T>> {
-        ConvolutionBuilder::new(false, size_of::<T>(), shape, kernel_shape)
+        ConvolutionBuilder::new::<T>(false, shape, kernel_shape)
     }
 }
 
-impl<E> Convolution<E> {
+impl<E, I, O, P> Convolution<E, I, O, P> {
     fn new(ready: Ready) -> Self {
         Self { ready, elements: PhantomData }
+    }
+
+    /// The same, with a texture, a slice or a storage image for its operator. Call it once for each
+    /// kind. It shares the pipelines, and allocates nothing.
+    #[must_use]
+    pub fn using(&self, resource: impl Resource) -> Self {
+        Self::new(self.ready.using(resource))
+    }
+
+    /// The same, with these parameters for its operator, ready to record. It shares the pipelines,
+    /// and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<Convolution<E, I, O>>
+    where
+        P: Pod,
+    {
+        Ok(Convolution::new(self.ready.with(params)?))
     }
 
     /// The working memory that each call in flight needs.
@@ -217,7 +271,7 @@ impl<E> Convolution<E> {
     }
 }
 
-impl<E: Pod> Convolution<E> {
+impl<E: Pod, I, O, P> Convolution<E, I, O, P> {
     /// Turns `kernel`, in C order without gaps, into `spectrum`.
     pub fn record_spectrum(
         &self,
@@ -228,14 +282,16 @@ impl<E: Pod> Convolution<E> {
     ) -> Result<()> {
         self.ready.record_spectrum(rec, kernel.bytes(), spectrum, scratch)
     }
+}
 
+impl<E, I: Pod, O: Pod> Convolution<E, I, O> {
     /// Convolves `batch` items of `input` into `output`. The input is left as it is.
     pub fn record(
         &self,
         rec: &mut Recorder<'_>,
-        input: Slice<E>,
+        input: Slice<I>,
         spectrum: Bytes,
-        output: Slice<E>,
+        output: Slice<O>,
         batch: Len,
         scratch: Bytes,
     ) -> Result<()> {

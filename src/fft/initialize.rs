@@ -44,7 +44,7 @@ impl<Operation> Uninitialized<Operation> {
         let filters = plan
             .filters
             .iter()
-            .map(|filter| pipeline::kernels(device, &filter.passes, plan.real_bytes));
+            .map(|filter| pipeline::kernels(device, &filter.passes, &program.ends));
         let filters = filters.collect::<Result<_>>()?;
         Ok(Self { program: Arc::new(program), fill, filters, finish })
     }
@@ -101,7 +101,7 @@ impl<Operation> Uninitialized<Operation> {
             }
             Ok(())
         })?;
-        Ok((self.finish)(Ready { program: self.program.clone(), tables: memory.tables }))
+        Ok((self.finish)(Ready::new(self.program.clone(), memory.tables)))
     }
 
     fn fill(
@@ -139,7 +139,7 @@ impl<Operation> Uninitialized<Operation> {
     }
 }
 
-impl<E> Uninitialized<super::Convolution<E>> {
+impl<E, I, O, P> Uninitialized<super::Convolution<E, I, O, P>> {
     /// The memory that one kernel's spectrum needs.
     pub fn spectrum(&self) -> Scratch {
         self.program.spectrum

@@ -4,6 +4,9 @@ use super::plan::{Extents, Place, View};
 use crate::device::ensure;
 use crate::{Bytes, Error, Result};
 
+/// A binding holds no more words, and the kernel's indices have room for them.
+const MOST_ELEMENTS: u64 = 1 << 30;
+
 /// Where the elements of a batch of arrays lie in a slice, as in FFTW's advanced interface.
 ///
 /// Element `[i, j, ..]` of item `b` is at `b * distance + i * strides[0] + j * strides[1] + ..`,
@@ -43,7 +46,7 @@ pub(super) fn extents(name: &str, shape: &[u64]) -> Result<(Extents, usize)> {
     );
     let elements = shape.iter().fold(1, |product: u64, &len| product.saturating_mul(len));
     ensure!(
-        elements <= 1 << 30,
+        elements <= MOST_ELEMENTS,
         LimitExceeded,
         "the {name} {shape:?} has more than the 2^30 elements that a binding can hold"
     );
@@ -58,6 +61,7 @@ pub(crate) struct Array {
     pub name: &'static str,
     pub view: View,
     pub extents: Extents,
+    /// 0 if an operator does without the array. Its layout then only guides the plan.
     pub element_bytes: u64,
 }
 
@@ -71,6 +75,16 @@ impl Array {
             distance: planes * rows * columns,
         };
         Self { name, view, extents, element_bytes }
+    }
+
+    /// Whether an operator does without it.
+    pub fn is_absent(&self) -> bool {
+        self.element_bytes == 0
+    }
+
+    /// The batch items that `slice` holds.
+    pub fn items_in(&self, slice: Bytes) -> u64 {
+        slice.len().checked_div(self.element_bytes).map_or(u64::MAX, |len| self.items_within(len))
     }
 
     /// With the caller's layout, if there is one.
@@ -108,6 +122,9 @@ impl Array {
     /// The part of the caller's slice that `items` batch items touch.
     pub fn used_part(&self, slice: Bytes, items: u32) -> Result<Bytes> {
         let (name, size, needed) = (self.name, self.element_bytes, self.span(items.into()));
+        if self.is_absent() {
+            return Ok(Bytes::default());
+        }
         ensure!(
             slice.len() / size >= needed,
             InvalidArgument,
@@ -125,12 +142,21 @@ impl Array {
 
     /// Refuses a batch that one binding cannot hold.
     pub fn check_size(&self, items: u64, limit: u64) -> Result<()> {
-        let bytes = self.span(items.max(1)).saturating_mul(self.element_bytes);
+        let span = self.span(items.max(1));
+        let bytes = span.saturating_mul(self.element_bytes);
         ensure!(
             bytes <= limit,
             LimitExceeded,
             "the {} of {items} batch items would span {bytes} bytes, over the limit of {limit} for \
              one binding (maxStorageBufferRange); use a smaller batch, shape or stride",
+            self.name
+        );
+        // Only an array of halves, or one that an operator does without, can get this far.
+        ensure!(
+            span <= MOST_ELEMENTS,
+            LimitExceeded,
+            "the {} of {items} batch items would span {span} elements, over the limit of 2^30; use \
+             a smaller batch, shape or stride",
             self.name
         );
         Ok(())

@@ -3,33 +3,51 @@
 //! The casts to 32 bits lose nothing that is used: each array fits one binding, so a stride that
 //! does not fit belongs to an index that is always 0.
 
+use super::custom::Given;
+use super::ends::Ends;
+use super::kernels::constants::shape;
 use super::kernels::fft_pass::{self, Args, Spec, Variant};
-use super::plan::{Format, Pass, Side, Stage, other_axes};
+use super::plan::{End, Format, Held, Pass, Side, Stage, is_large_prime, other_axes};
+use crate::tile::CustomKernels;
 use crate::{Bytes, Device, Kernel, Result};
 
 /// What one dispatch of a pass works on.
 #[derive(Clone, Copy)]
-pub(super) struct Operands {
+pub(super) struct Operands<'a> {
     pub source: Bytes,
     pub target: Bytes,
     pub roots: Bytes,
     pub spectrum: Option<Bytes>,
     pub chirp: Option<Bytes>,
-    pub far: Option<Bytes>,
+    pub far: Bytes,
+    pub window: Option<Bytes>,
+    pub given: &'a Given,
     pub items: u32,
     pub count: Option<Bytes>,
 }
 
-pub(super) fn kernels(
-    device: &Device,
-    passes: &[Pass],
-    real_bytes: u64,
-) -> Result<Vec<Kernel<Args>>> {
-    let kernel = |pass: &Pass| {
-        let shader = fft_pass::shader(device, variant(pass, real_bytes), constants(pass))?;
-        Kernel::build(device, shader.in_place())
-    };
-    passes.iter().map(kernel).collect()
+pub(super) fn kernels(device: &Device, passes: &[Pass], ends: &Ends) -> Result<Vec<Kernel<Args>>> {
+    passes.iter().map(|pass| kernel(device, pass, ends)).collect()
+}
+
+fn kernel(device: &Device, pass: &Pass, ends: &Ends) -> Result<Kernel<Args>> {
+    let variant = variant(pass, ends.real_bytes);
+    let mut shader = fft_pass::shader(device, variant, constants(pass, ends))?;
+    let sides = [("source", pass.source.fused.held), ("target", pass.target.fused.held)];
+    if sides.iter().any(|(_, held)| matches!(held, Held::ByOperator { .. })) {
+        let form = if variant.round_trip { "fft_round_trip" } else { "fft_one_way" };
+        shader = CustomKernels::replace_by(ends.operator(), device, form, shader)?;
+        if let Some(format) = ends.image_format {
+            shader = shader.image_format(format.storage()?.in_shader);
+        }
+    }
+    for (name, held) in sides {
+        // A side without an array binds a stand-in.
+        if let bytes @ 1.. = held.element_bytes(1, ends.real_bytes) {
+            shader = shader.counting(name, bytes as u32);
+        }
+    }
+    Kernel::build(device, shader.in_place())
 }
 
 /// The smallest module that can do `pass`, of those that `kernels/fft.rs` lists.
@@ -38,18 +56,24 @@ fn variant(pass: &Pass, real_bytes: u64) -> Variant {
     const BINARY_RADICES: u32 = 0;
     const ANY_RADIX: u32 = 1;
     const ANY_FORMAT: u32 = 2;
+    const EVERYTHING: u32 = 3;
 
     let Pass { tile, source, target, .. } = pass;
-    let (double, seamed) = (real_bytes == 8, pass.far().is_some());
+    let (double, round_trip) = (real_bytes == 8, pass.spectrum.is_some());
+    let is_fused = source.fused != End::default() || target.fused != End::default();
     let is_complex = source.format == Format::Complex && target.format == Format::Complex;
     let is_binary = tile.stages.iter().all(|stage| matches!(stage.radix, 1 | 2 | 4 | 8 | 16));
+    let has_large_prime = tile.stages.iter().any(|stage| is_large_prime(stage.radix));
     // The way back of a round trip has no more stages than the way there, and the same radices.
     let (stages, generality) = match tile.stages.len() as u32 {
-        stages if stages > 3 || seamed => (5, ANY_FORMAT),
+        _ if is_fused || has_large_prime || pass.far().is_some() => (5, EVERYTHING),
+        4.. => (5, ANY_FORMAT),
         _ if double || !is_complex || tile.delivery.is_some() => (3, ANY_FORMAT),
         stages => (stages.max(2), if is_binary { BINARY_RADICES } else { ANY_RADIX }),
     };
-    Variant { double, round_trip: pass.spectrum.is_some(), seamed, stages, generality }
+    // No round trip crosses a seam.
+    let seamed = generality == EVERYTHING && !round_trip;
+    Variant { double, round_trip, seamed, stages, generality }
 }
 
 /// A real number as `real_from_words` reads it.
@@ -67,11 +91,15 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
             other_axes(pass.axis).into_iter().zip(pass.digits).filter(|(_, digit)| digit.count > 1);
         let mut starts = others.map(|(axis, _)| side.view.strides[axis]).chain([side.first]);
         side.format == Format::Pairs
+            && !matches!(side.fused.held, Held::ByOperator { .. })
             && side.view.strides[pass.axis] == 1
             && starts.all(|start| start.is_multiple_of(2))
             && (operands.items == 1 || side.view.distance.is_multiple_of(2))
-            && slice.offset.is_multiple_of(2 * real_bytes)
+            && slice.offset.is_multiple_of(side.fused.held.element_bytes(2, real_bytes))
     };
+    let flag = |bit: u32, is_set: bool| if is_set { bit } else { 0 };
+    let Given { params, texture, extra, image } = *operands.given;
+    let (extra, extra_bytes) = extra.unwrap_or_default();
     Args {
         source: operands.source,
         target: operands.target,
@@ -79,16 +107,20 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
         // A binding that is not read still needs a buffer.
         spectrum: operands.spectrum.unwrap_or(operands.roots),
         chirps: operands.chirp.unwrap_or(operands.roots),
-        far: operands.far.unwrap_or_default(),
+        far: operands.far,
+        window: operands.window.unwrap_or(operands.roots),
         count: operands.count.unwrap_or(operands.roots),
-        scale: words(pass.target.scale, real_bytes),
         items: operands.items,
-        counted: operands.count.is_some().into(),
-        source_paired: paired(&pass.source, operands.source).into(),
-        target_paired: paired(&pass.target, operands.target).into(),
-        stage_twiddles: pass.tables.stage_twiddles as u32,
-        pass_twiddles: pass.tables.pass_twiddles as u32,
-        real_twiddles: pass.tables.real_twiddles as u32,
+        flags: flag(shape::COUNTED, operands.count.is_some())
+            | flag(shape::SOURCE_PAIRED, paired(&pass.source, operands.source))
+            | flag(shape::TARGET_PAIRED, paired(&pass.target, operands.target)),
+        extra,
+        last_extra: extra.len().checked_div(extra_bytes).unwrap_or(0).saturating_sub(1) as u32,
+        texels: texture.map(|texture| texture.view).unwrap_or_default(),
+        origin: texture.map_or([0; 2], |texture| texture.origin),
+        size: texture.map_or([0; 2], |texture| texture.size),
+        image: image.map(|image| image.view()).unwrap_or_default(),
+        params,
     }
 }
 
@@ -100,7 +132,7 @@ fn packed(stage: Option<&Stage>) -> u32 {
     })
 }
 
-fn constants(pass: &Pass) -> Spec {
+fn constants(pass: &Pass, ends: &Ends) -> Spec {
     let Pass { tile, source, target, axis, .. } = pass;
     let [a, b] = other_axes(*axis);
     let stride = |side: &Side, axis: usize| side.view.strides[axis] as u32;
@@ -109,6 +141,13 @@ fn constants(pass: &Pass) -> Spec {
     let counts = pass.digits.map(|digit| digit.count as u32);
     let slots = |used: bool| if used { tile.slots.max(1) as u32 } else { 1 };
     let loads = |stage: Option<&Stage>| stage.map_or(0, |s| s.loaded_powers(tile.twiddle_step));
+    let [scale_low, scale_high] = words(target.scale, ends.real_bytes);
+    let window = source.fused.window.or(target.fused.window).unwrap_or_default();
+    let held = |side: &Side| match side.fused.held {
+        Held::AsTheyAre => shape::AS_THEY_ARE,
+        Held::AsHalves => shape::AS_HALVES,
+        Held::ByOperator { .. } => shape::BY_OPERATOR,
+    };
     Spec {
         invocations: tile.invocations as u32,
         length: tile.len as u32,
@@ -180,5 +219,19 @@ fn constants(pass: &Pass) -> Spec {
         real_rows: pass.real_rows as u32,
         source_seam: source.seam.unwrap_or(0) as u32,
         target_seam: target.seam.unwrap_or(0) as u32,
+        stage_twiddles: pass.tables.stage_twiddles as u32,
+        pass_twiddles: pass.tables.pass_twiddles as u32,
+        real_twiddles: pass.tables.real_twiddles as u32,
+        scale_low,
+        scale_high,
+        storage: ends.storage as u32,
+        source_held: held(source),
+        target_held: held(target),
+        axis: *axis as u32,
+        source_windowed: source.fused.window.is_some(),
+        target_windowed: target.fused.window.is_some(),
+        window_stride: window[*axis] as u32,
+        window_a: window[a] as u32,
+        window_b: window[b] as u32,
     }
 }

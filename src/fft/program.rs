@@ -1,5 +1,7 @@
 //! A plan with its pipelines and memory layouts, and its chain of dispatches.
 
+use super::custom::Given;
+use super::ends::{Ends, Needs};
 use super::kernels::{fft_pass, fft_prepare};
 use super::layout::Array;
 use super::pipeline::{self, Operands};
@@ -29,6 +31,8 @@ pub(super) struct Program {
     pub device: Device,
     pub plan: Plan,
     pub arrays: Arrays,
+    pub ends: Ends,
+    pub needs: Needs,
     pub workspace: Workspace,
     pub tables: Scratch,
     pub spectrum: Scratch,
@@ -58,10 +62,14 @@ pub(super) struct Memory {
     pub spectrum: Bytes,
     pub scratch: Bytes,
     pub tables: Bytes,
+    pub window: Bytes,
+    /// Stands in for a far part that a pass's kernel binds and does not use.
+    pub unwritten: Bytes,
+    pub given: Given,
 }
 
 impl Program {
-    pub fn new(device: &Device, plan: Plan, arrays: Arrays) -> Result<Self> {
+    pub fn new(device: &Device, plan: Plan, arrays: Arrays, ends: &Ends) -> Result<Self> {
         ensure!(
             plan.real_bytes == 4 || device.features().contains(Features::FLOAT64),
             Unsupported,
@@ -93,6 +101,7 @@ impl Program {
                 chirp: region(filter.chirp.len())?,
             })
         };
+        let passes = pipeline::kernels(device, &plan.passes, ends)?;
         Ok(Self {
             work: scratch.region("scratch", bytes(plan.work_len))?,
             split: scratch.region("scratch", bytes(plan.split_len))?,
@@ -106,13 +115,15 @@ impl Program {
             )?,
             tables: storage_only(tables.finish()),
             spectrum: storage_only(spectrum.finish()),
-            passes: pipeline::kernels(device, &plan.passes, plan.real_bytes)?,
-            preparation: pipeline::kernels(device, &plan.preparation, plan.real_bytes)?,
+            needs: Needs::of(ends, &passes)?,
+            passes,
+            preparation: pipeline::kernels(device, &plan.preparation, ends)?,
             prepare: Kernel::shared(
                 device,
                 fft_prepare::shader(device, Default::default(), Default::default())?,
             )?,
             device: device.clone(),
+            ends: ends.clone(),
             plan,
             arrays,
         })
@@ -133,7 +144,9 @@ impl Program {
                 roots: self.roots.of(memory.tables),
                 spectrum: pass.spectrum.map(|view| self.locate(view.place, memory)),
                 chirp: pass.chirp.map(|place| self.locate(place, memory)),
-                far: pass.far().map(|place| self.locate(place, memory)),
+                far: pass.far().map_or(memory.unwritten, |place| self.locate(place, memory)),
+                window: Some(memory.window).filter(|window| !window.is_empty()),
+                given: &memory.given,
                 items: batch.capacity,
                 count: batch.on_device,
             };

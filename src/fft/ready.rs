@@ -2,20 +2,40 @@
 
 use std::sync::Arc;
 
+use bytemuck::Pod;
+
+use super::Resource;
+use super::custom::Given;
 use super::layout::Array;
 use super::program::{Arrays, Memory, ONE_ITEM, Program, check_storage};
 use crate::device::ensure;
 use crate::record::Length;
+use crate::tile::params_of;
 use crate::{Bytes, Len, Recorder, Result};
 
 /// A program whose tables are filled.
 #[derive(Clone, Debug)]
 pub(super) struct Ready {
     pub program: Arc<Program>,
-    pub tables: Bytes,
+    tables: Bytes,
+    given: Given,
 }
 
 impl Ready {
+    pub fn new(program: Arc<Program>, tables: Bytes) -> Self {
+        Self { program, tables, given: Given::default() }
+    }
+
+    pub fn with(&self, params: &impl Pod) -> Result<Self> {
+        Ok(Self { given: Given { params: params_of(params)?, ..self.given }, ..self.clone() })
+    }
+
+    pub fn using(&self, resource: impl Resource) -> Self {
+        let mut ready = self.clone();
+        resource.give(&mut ready.given);
+        ready
+    }
+
     pub fn record(
         &self,
         rec: &mut Recorder<'_>,
@@ -29,21 +49,25 @@ impl Ready {
         let arrays = &program.arrays;
         let batch = arrays.check_batch(batch, input, output)?;
         let spectrum = spectrum.map(|given| check_storage("spectrum", program.spectrum, given));
-        let input = arrays.input.used_part(input, batch.capacity)?;
-        let output = arrays.output.used_part(output, batch.capacity)?;
+        let mut input = arrays.input.used_part(input, batch.capacity)?;
+        let mut output = arrays.output.used_part(output, batch.capacity)?;
         let (spectrum, tables) = (spectrum.transpose()?.unwrap_or_default(), self.tables);
         let mut call = program.workspace.call(scratch)?;
         if arrays.in_place {
             let data = if input.len() > output.len() { input } else { output };
             call.writes("data", data, data.len())?;
         } else {
-            call.reads("input", input, input.len())?;
-            call.writes("output", output, output.len())?;
+            input = call.reads("input", input, input.len())?;
+            output = call.writes("output", output, output.len())?;
         }
         call.reads("spectrum", spectrum, spectrum.len())?;
         call.reads("tables", tables, tables.len())?;
         call.reads_length(batch)?;
-        let memory = Memory { input, output, spectrum, tables, scratch: call.scratch };
+        let window = program.ends.window.map(|(weights, _)| weights).unwrap_or_default();
+        call.reads("window", window, window.len())?;
+        program.needs.check(&self.given, &mut call)?;
+        let (scratch, unwritten, given) = (call.scratch, call.unwritten(), self.given);
+        let memory = Memory { input, output, spectrum, tables, scratch, window, unwritten, given };
         if batch.capacity == 0 {
             return Ok(());
         }
@@ -75,6 +99,7 @@ impl Ready {
             spectrum: call.writes("spectrum", spectrum, spectrum.len())?,
             tables: call.reads("tables", self.tables, self.tables.len())?,
             scratch: call.scratch,
+            unwritten: call.unwritten(),
             ..Memory::default()
         };
         rec.chain(c"vkprim kernel spectrum", |rec| {
@@ -92,9 +117,7 @@ impl Arrays {
     /// A device length is clamped to what the slices hold; a host length must fit them, which
     /// `used_part` checks.
     fn check_batch(&self, batch: Len, input: Bytes, output: Bytes) -> Result<Length> {
-        let held = |array: &Array, slice: Bytes| {
-            (array.name, array.items_within(slice.len() / array.element_bytes))
-        };
+        let held = |array: &Array, slice: Bytes| (array.name, array.items_in(slice));
         match batch {
             Len::Host(items) => {
                 ensure!(

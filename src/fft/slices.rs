@@ -102,6 +102,11 @@ struct Batch<'a, I> {
 impl<'a, I: Pod> Batch<'a, I> {
     fn of(arrays: Arrays, input: &'a [I]) -> Result<Self> {
         let (array, len) = (arrays.input, input.len() as u64);
+        ensure!(
+            !array.is_absent() && !arrays.output.is_absent(),
+            InvalidArgument,
+            "this call needs an operator with an Input and an Output; use build and record"
+        );
         // At a distance of 0 every item would be the first.
         let items = array.items_within(len).min(if array.view.distance == 0 { 1 } else { len });
         ensure!(

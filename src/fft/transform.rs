@@ -6,11 +6,12 @@ use bytemuck::Pod;
 
 use super::plan::Domain;
 use super::ready::Ready;
-use super::{Complex, FftBuilder, Plan, Real};
+use super::{Complex, FftBuilder, Plan, Real, Resource};
 use crate::device::ensure;
 use crate::{Bytes, Cost, Len, Recorder, Result, Scratch, Slice};
 
-/// A discrete Fourier transform from `I`s to `O`s, with NumPy's conventions.
+/// A discrete Fourier transform from `I`s to `O`s, with NumPy's conventions. `P` is the
+/// parameters of a [custom](FftBuilder::custom) operator.
 ///
 /// The same input, device and tuning give the same bits, whatever the offsets, the capacity or the
 /// kind of [`Len`]. Batch items never mix.
@@ -33,34 +34,50 @@ use crate::{Bytes, Cost, Len, Recorder, Result, Scratch, Slice};
 /// # Ok::<(), vkprim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Fft<I = (), O = ()> {
+pub struct Fft<I = (), O = (), P = ()> {
     ready: Ready,
-    elements: PhantomData<fn(I) -> O>,
+    elements: PhantomData<fn(I, P) -> O>,
 }
 
 impl Fft {
     /// Describes a complex transform of arrays of `shape`, forward unless made
     /// [`inverse`](FftBuilder::inverse).
     pub fn complex<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, Complex<T>> {
-        FftBuilder::new(Domain::Complex, size_of::<T>(), shape)
+        FftBuilder::new::<T>(Domain::Complex, shape)
     }
 
     /// Describes the forward transform of real arrays of `shape`. The output keeps `n / 2 + 1` of
     /// the `n` points on the last transformed axis; the rest mirror them.
     pub fn real_to_complex<T: Real>(shape: &[u64]) -> FftBuilder<T, Complex<T>> {
-        FftBuilder::new(Domain::RealToComplex, size_of::<T>(), shape)
+        FftBuilder::new::<T>(Domain::RealToComplex, shape)
     }
 
     /// Describes the inverse of [`real_to_complex`](Self::real_to_complex); `shape` is the real
     /// output's. As in NumPy, imaginary parts that symmetry would make zero are ignored.
     pub fn complex_to_real<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, T> {
-        FftBuilder::new(Domain::ComplexToReal, size_of::<T>(), shape)
+        FftBuilder::new::<T>(Domain::ComplexToReal, shape)
     }
 }
 
-impl<I, O> Fft<I, O> {
+impl<I, O, P> Fft<I, O, P> {
     pub(super) fn new(ready: Ready) -> Self {
         Self { ready, elements: PhantomData }
+    }
+
+    /// The same, with a texture, a slice or a storage image for its operator. Call it once for each
+    /// kind. It shares the pipelines, and allocates nothing.
+    #[must_use]
+    pub fn using(&self, resource: impl Resource) -> Self {
+        Self::new(self.ready.using(resource))
+    }
+
+    /// The same, with these parameters for its operator, ready to record. It shares the pipelines,
+    /// and allocates nothing.
+    pub fn with(&self, params: &P) -> Result<Fft<I, O>>
+    where
+        P: Pod,
+    {
+        Ok(Fft::new(self.ready.with(params)?))
     }
 
     /// The working memory that each call in flight needs.
@@ -73,7 +90,8 @@ impl<I, O> Fft<I, O> {
         &self.ready.program.plan
     }
 
-    /// What a batch of `items` costs when the host knows its size. Reads of tables count as status.
+    /// What a batch of `items` costs when the host knows its size. Reads of tables and of a window
+    /// count as status. What an operator reads and writes besides the two slices is not counted.
     pub fn cost(&self, items: u64) -> Cost {
         self.plan().cost(items)
     }

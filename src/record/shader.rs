@@ -8,7 +8,7 @@ use ash::vk;
 
 use super::{HALF_BYTES, ImageFormat, MAX_PUSH_BYTES};
 use crate::Result;
-use crate::device::{MAX_BINDINGS, ensure};
+use crate::device::{MAX_BINDINGS, MAX_BUFFERS, ensure};
 
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 pub(super) const SPIRV_HEADER_WORDS: usize = 5;
@@ -96,6 +96,14 @@ impl<A> Shader<A> {
         self
     }
 
+    /// Makes `NAME_at` count elements of so many bytes, for a binding that has several views.
+    pub(crate) fn counting(mut self, name: &str, bytes: u32) -> Self {
+        for binding in self.code.bindings.iter_mut().filter(|binding| binding.name == name) {
+            binding.start = binding.start.map(|(push_offset, _)| (push_offset, bytes));
+        }
+        self
+    }
+
     /// Gives its storage images this format in place of the one that they all declare.
     pub(crate) fn image_format(mut self, format: ImageFormat) -> Self {
         self.code.image_format = Some(format);
@@ -174,6 +182,13 @@ impl Code {
             InvalidArgument,
             "shader {name} has {push_size} bytes of push constants; \
              use a multiple of 4 up to {MAX_PUSH_BYTES}"
+        );
+        let is_buffer = |binding: &&Binding| binding.kind == vk::DescriptorType::STORAGE_BUFFER;
+        let buffers = self.bindings.iter().filter(is_buffer).count();
+        ensure!(
+            buffers <= MAX_BUFFERS,
+            InvalidArgument,
+            "shader {name} binds {buffers} buffers; {MAX_BUFFERS} is the most"
         );
         for (position, binding) in self.bindings.iter().enumerate() {
             let index = binding.index;

@@ -1,6 +1,5 @@
 //! The operations' tests. They are one program so that the long ones overlap with the rest.
 
-mod fft_bloom;
 mod hardware;
 mod modules;
 mod setups;

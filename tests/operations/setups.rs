@@ -37,6 +37,8 @@ vkprim_suite::driver_tests! {
     #[ignore = "long: .ci/run runs it"]
     longest_inputs = Lavapipe(8), Native, Full, only(&RADIX).at_full_depth_only();
     #[ignore = "long: .ci/run runs it"]
+    every_fused_transform = Lavapipe(8), Native, Full, only(&["fft/fused/"]).at_full_depth_only();
+    #[ignore = "long: .ci/run runs it"]
     largest_pyramids = Lavapipe(8), Native, Full, only(&["pyramid/"]).at_full_depth_only();
     #[ignore = "long: .ci/run runs it"]
     largest_pyramids_smallest_limits = Lavapipe(4), Smallest, Full, only(&["pyramid/large"]);

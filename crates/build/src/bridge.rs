@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::fft_operator::FftOperator;
 use crate::isolate::renamed;
 use crate::operators::{Kind, Texel};
 
@@ -10,7 +11,7 @@ use crate::operators::{Kind, Texel};
 pub(crate) const FILE: &str = "vkprim_operator.glsl";
 
 /// A function of the operator's interface.
-struct Function {
+pub(crate) struct Function {
     result: &'static str,
     name: &'static str,
     takes: Vec<&'static str>,
@@ -19,11 +20,11 @@ struct Function {
 }
 
 impl Function {
-    fn new(result: &'static str, name: &'static str, takes: &[&'static str]) -> Self {
+    pub fn new(result: &'static str, name: &'static str, takes: &[&'static str]) -> Self {
         Self { result, name, takes: takes.into(), with_params: None }
     }
 
-    fn with_params(self, called: &'static str) -> Self {
+    pub fn with_params(self, called: &'static str) -> Self {
         Self { with_params: Some(called), ..self }
     }
 }
@@ -33,7 +34,7 @@ pub(crate) struct Bridge {
 }
 
 impl Bridge {
-    pub fn new(kind: Kind, has_params: bool) -> Self {
+    pub fn new(kind: Kind, types: &BTreeMap<String, String>, has_params: bool) -> Self {
         let function = Function::new;
         let load =
             |result, name, takes: &[_]| function(result, name, takes).with_params("VKP_LOAD");
@@ -51,6 +52,7 @@ impl Bridge {
             Kind::Texture(of) => fold(&[texel(of), "uvec2"]),
             Kind::Map(of) => vec![load("float", "map", &[texel(of), "uvec2"])],
             Kind::Ordering => vec![function("bool", "less", &["Key", "Key"])],
+            Kind::Fft => FftOperator(types).functions(),
             Kind::Pyramid(of) => vec![
                 load("Result", "load", &[texel(of), "uvec2"]),
                 combine(),
@@ -71,7 +73,8 @@ impl Bridge {
             let parameters = takes.iter().zip(&arguments).map(|(ty, name)| format!("{ty} {name}"));
             let (parameters, arguments) =
                 (Vec::from_iter(parameters).join(", "), arguments.join(", "));
-            format!("{result} vkp_{name}({parameters}) {{ return {name}({arguments}); }}\n")
+            let gives = if *result == "void" { "" } else { "return " };
+            format!("{result} vkp_{name}({parameters}) {{ {gives}{name}({arguments}); }}\n")
         };
         self.functions.iter().map(define).collect()
     }

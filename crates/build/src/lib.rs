@@ -30,6 +30,7 @@
 
 mod bridge;
 mod compile;
+mod fft_operator;
 mod folders;
 mod generate;
 mod isolate;

@@ -11,7 +11,8 @@ use crate::reflect;
 
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
-pub(crate) const PROBE_BINDINGS: [&str; 4] = ["Element", "Result", "Params", "Key"];
+pub(crate) const PROBE_BINDINGS: [&str; 9] =
+    ["Element", "Result", "Params", "Key", "Input", "Loaded", "Stored", "Output", "Extra"];
 /// The room for parameters in the kernels' push constants.
 const MAX_PARAMS_BYTES: u32 = 64;
 

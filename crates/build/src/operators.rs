@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::bridge::{self, Bridge};
 use crate::compile::Compiler;
+use crate::fft_operator::{self, FftOperator};
 use crate::folders::Folders;
 use crate::isolate::{self, Isolated};
 use crate::operator_types::{PRIMITIVE, PROBE_BINDINGS, Types};
@@ -65,6 +66,7 @@ pub(crate) enum Kind {
     Ordering,
     Pyramid(Texel),
     Predicate,
+    Fft,
 }
 
 impl Operators {
@@ -127,6 +129,18 @@ impl Operators {
         self.with(name, path.into(), Kind::Pyramid(texel))
     }
 
+    /// A load, a store or both, for `custom` on a transform or a convolution. The file defines the
+    /// types of the functions that it has. They take `Params` last if it defines that.
+    ///
+    /// ```glsl
+    /// Loaded load(Input element, uvec3 at, uint item);  // With no `Input`, it takes no element.
+    /// Output store(Stored number, uvec3 at, uint item); // With no `Output`, it is `void`.
+    /// ```
+    #[must_use]
+    pub fn fft(self, name: &str, path: impl Into<PathBuf>) -> Self {
+        self.with(name, path.into(), Kind::Fft)
+    }
+
     /// An ordering for `Sort::by`, `Grade::by` and `Merge::by`. The file defines the type `Key`,
     /// which becomes a `Pod` type of the module, and `bool less(Key a, Key b)`. It has no `Params`.
     #[must_use]
@@ -180,19 +194,28 @@ impl Operator {
             compiler.preprocess(&source, CALLER)
         };
         // Alone first, so that a fault in the file is reported with nothing of ours after it.
-        compiler.check(&isolate::alone(&preprocess("")?), &path.to_string_lossy())?;
+        // An FFT's operator calls functions of ours, so its turn comes once those can be declared.
+        if self.kind != Kind::Fft {
+            compiler.check(&isolate::alone(&preprocess("")?), &path.to_string_lossy())?;
+        }
         let queries: String = self.type_names().iter().map(|name| isolate::query(name)).collect();
         let probed = Isolated::new(&preprocess(&queries)?)?;
+        let fft = FftOperator(&probed.types);
+        if self.kind == Kind::Fft {
+            let declared = probed.around(&(fft.prototypes() + "void main() {}\n"))?;
+            compiler.check(&declared, &path.to_string_lossy())?;
+            fft.check().map_err(|why| Error::Compile(format!("{}: {why}", self.path.display())))?;
+        }
         let types = self.types(compiler, dir, &probed)?;
 
-        let bridge = Bridge::new(self.kind, types.params_glsl.is_some());
+        let bridge = Bridge::new(self.kind, &probed.types, types.params_glsl.is_some());
         let declarations = bridge.declarations(&probed.types, types.params_glsl.as_deref());
         write(&dir.join(bridge::FILE), &declarations)?;
         let called = preprocess(&bridge.definitions()).map_err(|e| self.blame(e))?;
         let operator = Isolated::new(&called)?;
 
         let (mut modules, mut arms) = (String::new(), String::new());
-        for mut kernel in self.kernels(glsl) {
+        for mut kernel in self.kernels(glsl, &fft) {
             kernel.operator = Some(operator.clone());
             let variants = compiler.compile_variants(&kernel).map_err(|e| self.blame(e))?;
             modules += &generate::module(&kernel, &variants)?;
@@ -209,6 +232,7 @@ impl Operator {
             Kind::Buffer => "Element, Result".to_owned(),
             Kind::Texture(texel) | Kind::Pyramid(texel) => texture(texel) + ", Result",
             Kind::Map(texel) => format!("{}, {PRIMITIVE}f32", texture(texel)),
+            Kind::Fft => fft.signature(),
             Kind::Ordering => "Key, ::core::cmp::Ordering".to_owned(),
             Kind::Predicate => format!("Element, {PRIMITIVE}bool"),
         };
@@ -223,7 +247,7 @@ impl Operator {
         ))
     }
 
-    /// The types of the interface. All but `Params` must be defined.
+    /// The types of the interface. All but `Params` must be defined, except for an FFT.
     fn type_names(&self) -> &'static [&'static str] {
         match self.kind {
             Kind::Buffer => &["Element", "Result", "Params"],
@@ -231,6 +255,7 @@ impl Operator {
             Kind::Map(_) => &["Params"],
             Kind::Ordering => &["Key"],
             Kind::Predicate => &["Element", "Params"],
+            Kind::Fft => &fft_operator::TYPES,
         }
     }
 
@@ -238,13 +263,19 @@ impl Operator {
     fn types(&self, compiler: &Compiler, dir: &Path, operator: &Isolated) -> Result<Types, Error> {
         let path = self.path.display();
         let mut source = format!("#version 450\n{}", bridge::type_macros(&operator.types));
+        if self.kind == Kind::Fft {
+            source += &FftOperator(&operator.types).prototypes();
+        }
         for (binding, name) in PROBE_BINDINGS.iter().enumerate() {
             if operator.types.contains_key(*name) {
                 source += &format!(
                     "layout(binding = {binding}) buffer Vkp{name} {{ {name} vkp_{name}s[]; }};\n\
                      {name} vkp_{name};\n"
                 );
-            } else if *name != "Params" && self.type_names().contains(name) {
+            } else if *name != "Params"
+                && self.kind != Kind::Fft
+                && self.type_names().contains(name)
+            {
                 let why = format!("{path}: define {name}, as a struct or a macro");
                 return Err(Error::Compile(why));
             }
@@ -264,7 +295,7 @@ impl Operator {
         Types::reflect(&spirv).map_err(|why| Error::Interface(format!("{path}: {why}")))
     }
 
-    fn kernels(&self, glsl: &Path) -> Vec<Kernel> {
+    fn kernels(&self, glsl: &Path, fft: &FftOperator) -> Vec<Kernel> {
         let kernel = |operation: &str, step: &str| {
             let path = glsl.join(format!("{operation}/{step}.comp"));
             Kernel::new(&format!("{operation}_{step}"), path).define("VKP_CUSTOM", "1")
@@ -288,6 +319,7 @@ impl Operator {
                 };
                 [("pyramid_few", "4"), ("pyramid_many", "6")].map(form).into()
             }
+            Kind::Fft => fft.kernels(glsl),
             Kind::Ordering => {
                 let quicksort = Kernel::new("quicksort", glsl.join("sort/quicksort.comp"));
                 let merge = ["plan", "blocks", "cuts", "tiles"].map(|step| kernel("merge", step));
@@ -307,6 +339,7 @@ impl Operator {
         let functions = match self.kind {
             Kind::Map(_) => "map",
             Kind::Ordering => "less",
+            Kind::Fft => "load and store",
             Kind::Pyramid(_) => "load, combine and finish",
             Kind::Predicate => "keep",
             _ => "identity, load and combine",

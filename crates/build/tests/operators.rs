@@ -1,7 +1,7 @@
 //! What a user sees when a custom operator is wrong.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use vkprim_build::{Error, Operators};
 
@@ -14,6 +14,14 @@ Result combine(Result a, Result b) { return a + b; }
 ";
 
 fn compile(name: &str, source: &str) -> Result<(), Error> {
+    compile_as(Operators::buffer, name, source)
+}
+
+fn compile_as(
+    kind: fn(Operators, &str, PathBuf) -> Operators,
+    name: &str,
+    source: &str,
+) -> Result<(), Error> {
     let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("operators").join(name);
     fs::create_dir_all(&dir).unwrap();
     fs::write(dir.join("mine.glsl"), source).unwrap();
@@ -21,7 +29,7 @@ fn compile(name: &str, source: &str) -> Result<(), Error> {
     fs::write(dir.join("bad.glsl"), "#define ONE \\\n1u\nuint one = nonsense;\n").unwrap();
     let include = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../glsl/include");
     let operators = Operators::new().include_dir(include).out_dir(&dir);
-    operators.buffer("mine", dir.join("mine.glsl")).write("operators.rs")
+    kind(operators, "mine", dir.join("mine.glsl")).write("operators.rs")
 }
 
 #[test]
@@ -57,6 +65,23 @@ fn each_fault_names_the_users_file_and_its_cause() {
         let error = compile(name, &source).unwrap_err().to_string();
         assert!(error.contains(cause) && !error.contains("vkp_"), "{name} gave: {error}");
         assert!(error.contains("mine.glsl") || name == "header", "{name} gave: {error}");
+    }
+}
+
+#[test]
+fn each_fault_of_an_fft_operator_names_the_users_file_and_its_cause() {
+    const LOAD: &str = "#define Loaded float\nLoaded load(uvec3 at, uint item) { return 1.0; }\n";
+    for (name, source, cause) in [
+        ("fft_empty", String::new(), "define Loaded for a load"),
+        ("fft_typo", LOAD.replace("1.0", "vkp_texel(where).x"), "mine.glsl:2: error: 'where'"),
+        ("fft_no_extra", LOAD.replace("1.0", "vkp_extra(0u)"), "mine.glsl:2: error: 'vkp_extra'"),
+        ("fft_no_stored", format!("#define Output uint\n{LOAD}"), "so define Stored too"),
+        ("fft_not_a_number", format!("#define Stored vec3\n{LOAD}"), "Stored must be float, vec2"),
+        ("fft_mixed", format!("#define Stored dvec2\n{LOAD}"), "the same precision"),
+        ("fft_no_element", format!("#define Input uint\n{LOAD}"), "signatures of load and store"),
+    ] {
+        let error = compile_as(Operators::fft, name, &source).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("mine.glsl"), "{name} gave: {error}");
     }
 }
 

@@ -202,7 +202,7 @@ typedef struct VkprimLayout {
 typedef struct VkprimConvolutionInfo {
   // `sizeof(VkprimConvolutionInfo)`.
   size_t struct_size;
-  // F32, or F64 with VKPRIM_FEATURE_FLOAT64.
+  // F32, or F64 with VKPRIM_FEATURE_FLOAT64. Arrays of F16 and BF16 are computed in F32.
   VkprimType real_type;
   // Whether the arrays and the kernel are complex.
   VkBool32 is_complex;
@@ -262,7 +262,7 @@ typedef struct VkprimFftInfo {
   size_t struct_size;
   // The transform.
   VkprimFftKind kind;
-  // F32, or F64 with VKPRIM_FEATURE_FLOAT64.
+  // F32, or F64 with VKPRIM_FEATURE_FLOAT64. Arrays of F16 and BF16 are computed in F32.
   VkprimType real_type;
   // The scaling.
   VkprimNorm norm;
@@ -283,6 +283,10 @@ typedef struct VkprimFftInfo {
   struct VkprimLayout output;
   // The most arrays in one run. Zero means 1.
   uint64_t max_batch;
+  // Optional. Multiplies the signal: the input of a forward transform, or the output of an
+  // inverse one. One weight for each point of the transformed axes, in C order: `double` with
+  // F64, and otherwise `float`. Every run reads them.
+  struct VkprimSlice window;
 } VkprimFftInfo;
 
 // The filling of the tables of an FFT or convolution.

@@ -357,6 +357,20 @@ static void transforms(void) {
     NEAR(square, 3, 0, 2, 1, -2, 0, 1, 1);
 }
 
+static void transforms_windowed_halves(void) {
+    enum { ONE = 0x3c00, TWO = 0x4000, THREE = 0x4200, FOUR = 0x4400, FIVE = 0x4500, SEVEN = 0x4700 };
+    VkprimSlice spectra = ROOM(uint16_t, 8);
+    // The frames 4 3 and 3 2.
+    BUILD(fft, VkprimFftInfo, .kind = VKPRIM_FFT_REAL_TO_COMPLEX, .real_type = VKPRIM_TYPE_F16,
+          .rank = 1, .shape = (uint64_t[]){2}, .input = {(uint64_t[]){1}, 1}, .max_batch = 2,
+          .window = UPLOAD(float, 1, -1));
+    record_tables();
+    RECORD(fft, VkprimFftArgs, .input = UPLOAD(uint16_t, FOUR, THREE, TWO), .output = spectra,
+           .batch.host = 2);
+    app_submit(commands);
+    HOLDS(spectra, uint16_t, ONE, 0, SEVEN, 0, ONE, 0, FIVE, 0);
+}
+
 static void convolves(void) {
     BUILD(convolution, VkprimConvolutionInfo, .real_type = VKPRIM_TYPE_F32, .mode = VKPRIM_MODE_SAME,
           .rank = 1, .shape = (uint64_t[]){4}, .kernel_shape = (uint64_t[]){3});
@@ -414,6 +428,7 @@ int main(void) {
         reduces_and_counts_part_of_a_texture,
         makes_the_pyramid_of_that_part,
         transforms,
+        transforms_windowed_halves,
         convolves,
         refuses_bad_calls_and_records_nothing,
     };

@@ -61,6 +61,11 @@ macro_rules! with_type {
         with_type!($info.$field, "VKPRIM_TYPE_F32 or F64", $T => $body,
             VKPRIM_TYPE_F32 f32, VKPRIM_TYPE_F64 f64)
     };
+    ($info:ident.$field:ident, transformed, $T:ident => $body:expr) => {
+        with_type!($info.$field, "VKPRIM_TYPE_F32, F64, F16 or BF16", $T => $body,
+            VKPRIM_TYPE_F32 f32, VKPRIM_TYPE_F64 f64,
+            VKPRIM_TYPE_F16 vkprim::F16, VKPRIM_TYPE_BF16 vkprim::Bf16)
+    };
     ($info:ident.$field:ident, $allowed:literal, $T:ident => $body:expr, $($name:ident $rust:ty),*) => {
         match $info.$field {
             $($crate::data::$name => {

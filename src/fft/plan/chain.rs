@@ -28,7 +28,7 @@
 //! - **Doubled**: on the way back to a real signal, each of those rows stands for its missing mirror image
 //!   too. Only the real part is wanted, so it just counts twice.
 
-use super::pass::{Digit, Format, Pass, Side, TableOffsets, other_axes};
+use super::pass::{Digit, Format, Held, Pass, Side, TableOffsets, other_axes};
 use super::tables::Table;
 use super::tile::{Edge, Tile, TileNeeds};
 use super::view::{Extents, Place, View, with_extent};
@@ -231,13 +231,11 @@ impl Planner<'_> {
             let per_point = if side.format == Format::Pairs { 2 } else { 1 };
             let across = gap < side.steps[0] * side.view.strides[axis] * per_point;
             let narrow = side.format == Format::Real || (across && side.format == Format::Pairs);
+            let is_half = side.fused.held == Held::AsHalves;
+            let real_bytes = if is_half { Held::HALF_BYTES } else { self.target.real_bytes };
             Edge {
                 across,
-                element_bytes: if narrow {
-                    self.target.real_bytes
-                } else {
-                    self.target.complex_bytes()
-                },
+                element_bytes: if narrow { real_bytes } else { 2 * real_bytes },
                 live: side.end.div_ceil(per_point * side.steps[0]).min(link.len),
                 twiddled: side.twiddled,
             }

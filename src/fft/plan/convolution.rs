@@ -6,7 +6,7 @@
 
 use super::axis::Axis;
 use super::chain::{Chain, Route, kept_rows};
-use super::pass::{Format, Pass, Side};
+use super::pass::{End, Format, Pass, Side};
 use super::split::{Split, Splitter};
 use super::view::{Extents, Place, View, with_extent};
 use super::{Plan, Planner, Target, too_long};
@@ -26,6 +26,8 @@ pub(crate) struct Convolve {
     pub input: View,
     pub kernel: View,
     pub output: View,
+    /// The input's, the kernel's and the output's.
+    pub ends: [End; 3],
     pub max_batch: u64,
 }
 
@@ -47,6 +49,7 @@ impl Convolve {
         let (turn, factors) = (padded.turn, &padded.split.factors);
         let halved = self.real && padded.inner.is_empty();
         let format = if self.real { Format::Real } else { Format::Complex };
+        let [input_end, kernel_end, output_end] = self.ends;
         let mut planner = Planner::new(target, 1, turn);
 
         let kept = kept_rows(factors, halved) * factors.iter().skip(1).product::<u64>();
@@ -56,7 +59,7 @@ impl Convolve {
         planner.check_binding("kernel spectrum", spectrum_len)?;
         planner.plan.spectrum_len = spectrum_len;
 
-        let kernel = Side::new(self.kernel, 0).format(format);
+        let kernel = Side::new(self.kernel, 0).format(format).fused(kernel_end);
         let (mut passes, job) =
             padded.forward(&mut planner, kernel, self.kernel_shape, spectrum)?;
         // The scale is that of the way back.
@@ -76,11 +79,14 @@ impl Convolve {
             true => self.output,
             false => planner.scratch(Place::Work, &self.input, self.shape, extents)?,
         };
-        let input = Side::new(self.input, 0).format(format);
+        let input = Side::new(self.input, 0).format(format).fused(input_end);
         let (mut passes, job) = padded.forward(&mut planner, input, self.shape, work)?;
 
         // From the turn on the data is conjugated, so that the way back is a forward transform too.
-        let output = Side { conjugated: !self.real, ..Side::new(self.output, 0).format(format) };
+        let output = Side {
+            conjugated: !self.real,
+            ..Side::new(self.output, 0).format(format).fused(output_end)
+        };
         let cropped = |axis: usize, last: bool| {
             let side = if last { output } else { Side::new(work, 0) };
             Side {

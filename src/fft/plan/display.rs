@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Format, Pass, Place, Plan, Side, Stage};
+use super::{Format, Held, Pass, Place, Plan, Side, Stage};
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -46,8 +46,13 @@ impl fmt::Display for Steps<'_> {
                 Format::Pairs => " (pairs of reals)",
                 Format::Tangled | Format::Mirrored | Format::Doubled => " (half spectrum)",
             };
-            format!("{}{format}", side.view.place)
+            match side.fused.held {
+                Held::AsTheyAre => format!("{}{format}", side.view.place),
+                Held::AsHalves => format!("16-bit {}{format}", side.view.place),
+                Held::ByOperator { .. } => format!("operator{format}"),
+            }
         };
+        let window = |side: &Side| side.fused.window.map_or("", |_| " -> window");
         let factor = |side: &Side| match (side.chirp, side.twiddled) {
             (true, _) => " -> chirp",
             (_, true) => " -> twiddle",
@@ -63,12 +68,13 @@ impl fmt::Display for Steps<'_> {
         };
         write!(
             f,
-            "{}{} -> {} points ({})",
+            "{}{}{} -> {} points ({})",
             place(source),
+            window(source),
             factor(source),
             tile.len,
             radices.join(" x ")
         )?;
-        write!(f, "{back}{} -> {}", factor(target), place(target))
+        write!(f, "{back}{}{} -> {}", factor(target), window(target), place(target))
     }
 }

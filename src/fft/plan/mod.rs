@@ -19,7 +19,8 @@ mod tuning;
 mod view;
 
 pub(super) use convolution::Convolve;
-pub(super) use pass::{Format, Pass, Side, other_axes};
+pub(super) use pass::{End, Format, Held, Pass, Side, other_axes};
+pub(super) use radix::is_large_prime;
 pub(super) use tables::Table;
 pub(super) use target::Target;
 pub(super) use tile::Stage;
@@ -67,7 +68,7 @@ impl Plan {
         self.passes.len() - self.passes.iter().filter(second_half).count()
     }
 
-    /// What a batch of `items` costs. Reads of tables and of a spectrum count as status.
+    /// What a batch of `items` costs. Reads of tables, a window and a spectrum count as status.
     pub fn cost(&self, items: u64) -> Cost {
         let total = |bytes: &dyn Fn(&Pass) -> u64| {
             self.passes.iter().map(bytes).sum::<u64>().saturating_mul(items)
@@ -75,14 +76,18 @@ impl Plan {
         Cost {
             dispatches: if items == 0 { 0 } else { self.passes.len() as u32 },
             data_bytes: total(&|pass| self.item_bytes(pass)),
-            status_bytes: total(&|pass| 2 * self.real_bytes * pass.item_table_reads()),
+            status_bytes: total(&|pass| {
+                self.real_bytes * (2 * pass.item_table_reads() + pass.item_weights())
+            }),
         }
     }
 
     /// The bytes that `pass` reads and writes for one batch item, tables aside.
     pub(super) fn item_bytes(&self, pass: &Pass) -> u64 {
-        let size =
-            |side: &Side| if side.format.is_real() { self.real_bytes } else { 2 * self.real_bytes };
+        let size = |side: &Side| {
+            let parts = if side.format.is_real() { 1 } else { 2 };
+            side.fused.held.element_bytes(parts, self.real_bytes)
+        };
         let (read, written) = pass.item_elements();
         read * size(&pass.source) + written * size(&pass.target)
     }

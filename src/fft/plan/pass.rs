@@ -28,6 +28,39 @@ impl Format {
     }
 }
 
+/// How an array holds the numbers of a transform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Held {
+    #[default]
+    AsTheyAre,
+    AsHalves,
+    /// A user's operator converts each element. If they have no bytes, there is no array.
+    ByOperator {
+        element_bytes: u64,
+    },
+}
+
+impl Held {
+    pub const HALF_BYTES: u64 = 2;
+
+    /// The bytes of an element that stands for so many reals, 1 or 2.
+    pub fn element_bytes(self, parts: u64, real_bytes: u64) -> u64 {
+        match self {
+            Self::AsTheyAre => parts * real_bytes,
+            Self::AsHalves => parts * Self::HALF_BYTES,
+            Self::ByOperator { element_bytes } => element_bytes,
+        }
+    }
+}
+
+/// What is fused into the load of a plan's input, or into the store of its output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct End {
+    pub held: Held,
+    /// The strides of the weights that multiply it.
+    pub window: Option<[u64; 3]>,
+}
+
 /// The source or the target of a pass.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
@@ -48,6 +81,7 @@ pub(crate) struct Side {
     /// The positions between a line's points, and between lines that differ by one in the low and
     /// in the high digit.
     pub steps: [u64; 3],
+    pub fused: End,
 }
 
 impl Side {
@@ -64,11 +98,16 @@ impl Side {
             chirp: false,
             twiddled: false,
             steps: [1, 0, 0],
+            fused: End::default(),
         }
     }
 
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
+    }
+
+    pub fn fused(self, fused: End) -> Self {
+        Self { fused, ..self }
     }
 
     pub fn steps(self, steps: [u64; 3]) -> Self {
@@ -157,6 +196,13 @@ impl Pass {
         let target =
             factors(&self.target, tile.last_stage()) + tangled(&self.target, self.real_len / 4 + 1);
         self.item_lines() * (per_line + source + target)
+    }
+
+    /// The weights of a window that one batch item reads.
+    pub fn item_weights(&self) -> u64 {
+        let (read, written) = self.item_elements();
+        self.source.fused.window.map_or(0, |_| read)
+            + self.target.fused.window.map_or(0, |_| written)
     }
 
     /// The numbers, real or complex, that one batch item reads and writes.

@@ -42,7 +42,7 @@ impl Stage {
     pub fn loaded_powers(&self, step: u32) -> u32 {
         /// Each power and the least radix that loads it. No other choice of so few has much less
         /// error: about 6e-8 in f32, where a step of 4 has 4e-8.
-        const FEWEST: [(u64, u64); 4] = [(1, 2), (3, 5), (7, 12), (15, 24)];
+        const FEWEST: [(u64, u64); 4] = [(1, 2), (3, 5), (7, 13), (15, 24)];
         // A step past half the radix would save no load.
         let is_loaded = |&power: &u64| match self.radix.div_ceil(2).min(step.into()) {
             0 => FEWEST.iter().any(|&(loaded, least)| power == loaded && self.radix >= least),

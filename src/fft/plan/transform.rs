@@ -1,7 +1,7 @@
 //! Orders the axes of a transform, and routes the data between them.
 
 use super::axis::Axis;
-use super::pass::{Format, Side};
+use super::pass::{End, Format, Held, Side};
 use super::view::{Extents, Place, View, with_extent};
 use super::{Plan, Planner, Target};
 use crate::Result;
@@ -27,6 +27,8 @@ pub(crate) struct Transform {
     pub scale: f64,
     pub input: View,
     pub output: View,
+    /// The input's and the output's.
+    pub ends: [End; 2],
     pub in_place: bool,
     pub max_batch: u64,
 }
@@ -60,13 +62,17 @@ impl Transform {
     pub fn plan(&self, target: &Target) -> Result<Plan> {
         let mut planner = Planner::new(target, self.max_batch, self.first_axis);
         let (order, spectrum) = (self.order(), self.spectrum_shape());
-        // The real output is too small for the spectrum, and the input must stay as it is.
-        let between = match self.domain {
-            Domain::ComplexToReal if self.in_place => self.input,
-            Domain::ComplexToReal if order.len() > 1 => {
-                planner.scratch(Place::Work, &self.input, spectrum, spectrum)?
-            }
-            _ => self.output,
+        let [first_end, last_end] = self.ends;
+        // The input must stay as it is, and a real output is too small for the spectrum. An array
+        // of halves or of an operator's elements cannot hold it either.
+        let (model, holds_spectrum) = match self.domain {
+            Domain::ComplexToReal => (self.input, self.in_place),
+            _ => (self.output, true),
+        };
+        let between = match order.len() == 1 || (holds_spectrum && last_end.held == Held::AsTheyAre)
+        {
+            true => model,
+            false => planner.scratch(Place::Work, &model, spectrum, spectrum)?,
         };
         for (index, &axis) in order.iter().enumerate() {
             let len = self.shape[axis];
@@ -78,13 +84,14 @@ impl Transform {
                     job.source = Side::new(self.input, len).format(Format::Real);
                     job.extents = self.shape;
                 }
+                job.source.fused = first_end;
             }
             if index + 1 == order.len() {
                 job.target = match self.domain {
                     Domain::ComplexToReal => Side::new(self.output, len).format(Format::Real),
                     _ => Side { view: self.output, conjugated: self.inverse, ..side },
                 };
-                job.target.scale = self.scale;
+                (job.target.scale, job.target.fused) = (self.scale, last_end);
             }
             let passes = planner.axis(&job)?;
             planner.plan.passes.extend(passes);

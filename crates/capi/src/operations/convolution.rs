@@ -27,7 +27,7 @@ pub const VKPRIM_MODE_VALID: VkprimMode = 2;
 pub struct VkprimConvolutionInfo {
     /// `sizeof(VkprimConvolutionInfo)`.
     pub struct_size: usize,
-    /// F32, or F64 with VKPRIM_FEATURE_FLOAT64.
+    /// F32, or F64 with VKPRIM_FEATURE_FLOAT64. Arrays of F16 and BF16 are computed in F32.
     pub real_type: VkprimType,
     /// Whether the arrays and the kernel are complex.
     pub is_complex: VkBool32,
@@ -134,7 +134,7 @@ unsafe fn of_type(device: &Device, info: &VkprimConvolutionInfo) -> Result<Vkpri
     unsafe {
         let shape = extents("shape", info.shape, info.rank)?;
         let kernel = extents("kernel_shape", info.kernel_shape, info.rank)?;
-        with_type!(info.real_type, real, T => match info.is_complex {
+        with_type!(info.real_type, transformed, T => match info.is_complex {
             0 => convolution(device, info, Convolution::real::<T>(shape, kernel)),
             _ => convolution(device, info, Convolution::complex::<T>(shape, kernel)),
         })

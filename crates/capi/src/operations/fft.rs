@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use vkprim::fft::{Fft, FftBuilder, Layout, Norm, Real, Uninitialized};
 use vkprim::{Device, Result};
 
-use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
+use crate::data::{VKPRIM_TYPE_F64, VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VKPRIM_MEMORY_TABLES, VkprimOperation, create, record};
 use crate::pointers::{Growing, array, null, size_through};
@@ -61,7 +61,7 @@ pub struct VkprimFftInfo {
     pub struct_size: usize,
     /// The transform.
     pub kind: VkprimFftKind,
-    /// F32, or F64 with VKPRIM_FEATURE_FLOAT64.
+    /// F32, or F64 with VKPRIM_FEATURE_FLOAT64. Arrays of F16 and BF16 are computed in F32.
     pub real_type: VkprimType,
     /// The scaling.
     pub norm: VkprimNorm,
@@ -82,6 +82,10 @@ pub struct VkprimFftInfo {
     pub output: VkprimLayout,
     /// The most arrays in one run. Zero means 1.
     pub max_batch: u64,
+    /// Optional. Multiplies the signal: the input of a forward transform, or the output of an
+    /// inverse one. One weight for each point of the transformed axes, in C order: `double` with
+    /// F64, and otherwise `float`. Every run reads them.
+    pub window: VkprimSlice,
 }
 
 unsafe impl Growing for VkprimFftInfo {
@@ -135,7 +139,7 @@ pub unsafe extern "C" fn vkprim_fft_create(
             device,
             info,
             out,
-            |device, info| with_type!(info.real_type, real, T => of_kind::<T>(device, info)),
+            |device, info| with_type!(info.real_type, transformed, T => of_kind::<T>(device, info)),
         )
     }
 }
@@ -245,6 +249,12 @@ unsafe fn fft<I: Pod + Send + Sync, O: Pod + Send + Sync>(
     }
     if info.in_place != 0 {
         builder = builder.in_place();
+    }
+    if let Some(weights) = info.window.optional::<u8>()? {
+        builder = match info.real_type {
+            VKPRIM_TYPE_F64 => builder.window(weights.cast::<f64>()),
+            _ => builder.window(weights.cast::<f32>()),
+        };
     }
     let (fft, operation) = Tabled::new("an FFT", builder.build(device)?);
     Ok(operation.records(move |rec, args: &VkprimFftArgs| {

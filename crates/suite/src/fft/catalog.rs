@@ -1,8 +1,10 @@
 //! The forms that are built with no inputs, to see what compilers make of them.
 
 use vkprim::fft::{Convolution, Fft, FftBuilder};
+use vkprim::{F16, TexelFormat};
 
 use crate::hardware::catalog::{Entry, Needs, entry};
+use crate::operators::pictured;
 
 pub fn catalog() -> Vec<Entry> {
     fn of<I: 'static, O: 'static>(
@@ -46,6 +48,15 @@ pub fn catalog() -> Vec<Entry> {
         of("f64", Fft::complex::<f64>, &[1024]),
         of("f64", Fft::complex::<f64>, &[1 << 16]),
         of("f64", Fft::complex::<f64>, &[1009]),
+        of("f16", Fft::complex::<F16>, &[1024]),
+        of("f16-real-inverse", Fft::complex_to_real::<F16>, &[1125]),
+        entry("fft/operator", |device, _| {
+            let blur = Convolution::real::<f32>(&[1080, 1920], &[65, 65]).max_batch(3);
+            // SAFETY: it is never run.
+            let blur = unsafe { blur.custom(pictured::OPERATOR) };
+            let built = blur.image_format(TexelFormat::RGBA16_FLOAT).build(device)?;
+            Ok(Needs { cost: built.plan().cost(3), scratch_bytes: built.scratch().size })
+        }),
         entry("fft/convolution", |device, len| {
             let batch = (len >> 19).max(1);
             let built =

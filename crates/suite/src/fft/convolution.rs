@@ -3,13 +3,14 @@
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use fastrand::Rng;
-use vkprim::Len;
 use vkprim::fft::{Convolution, ConvolutionBuilder, Layout, Mode};
+use vkprim::{F16, Len};
 
 use super::placement::{Float, Placement, Strides};
+use super::problem::LARGEST_ERROR;
 use super::support::{check_all, has_f64, initialize, with_short_passes};
 use super::transforms::random_layout;
-use super::twin::{convolution_at, relative_error};
+use super::twin::{check_rounded, convolution_at, relative_error};
 use crate::{Case, Depth, Rig, expect_error, same};
 
 #[derive(Clone, Debug)]
@@ -61,6 +62,12 @@ pub fn cases() -> Vec<Case> {
                     "shaderFloat64",
                 ),
             }
+        }),
+        Case::new("fused/a_convolution_of_halves_is_rounded_once", Depth::Normal, |rig| {
+            problem(true, &[50], &[7], Mode::Same).check::<F16>(rig)
+        }),
+        Case::new("fused/sweep/convolutions_of_halves", Depth::Full, move |rig| {
+            check_all(&random(60..68, 3000), |problem| problem.check::<F16>(rig))
         }),
         Case::new("sweep/random_convolutions", Depth::Full, move |rig| {
             all(rig, &random(0..30, 30_000))?;
@@ -165,6 +172,9 @@ impl Problem {
                     .map(|at| convolution_at(item, &self.shape, &kernel, &self.kernel, at))
             })
             .collect();
+        if size_of::<T>() == 2 {
+            return check_rounded::<T>(&places[2].gather(&output), &expected, LARGEST_ERROR);
+        }
         let error = relative_error(&places[2].gather(&output), &expected);
         let bound = if size_of::<T>() == 8 { 2e-15 } else { 5e-7 };
         ensure!(error <= bound, "the relative error is {error:.2e} with\n{}", convolution.plan());

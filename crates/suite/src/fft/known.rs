@@ -33,7 +33,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn widened<T: Float>(points: &[[T; 2]]) -> Vec<Complex64> {
-    points.iter().map(|&[re, im]| Complex64::new(re.into(), im.into())).collect()
+    points.iter().map(|&[re, im]| Complex64::new(re.widened(), im.widened())).collect()
 }
 
 fn fftw_results_match<T: Float>(rig: &Rig, bound: f64) -> Result<()> {

@@ -5,6 +5,8 @@ mod bench_convolution;
 mod catalog;
 mod contract;
 mod convolution;
+mod custom;
+mod fused;
 mod known;
 mod placement;
 mod problem;
@@ -24,7 +26,14 @@ pub const OPERATION: crate::Operation = crate::Operation {
 };
 
 pub fn cases() -> Vec<Case> {
-    let groups = [transforms::cases(), known::cases(), convolution::cases(), contract::cases()];
+    let groups = [
+        transforms::cases(),
+        known::cases(),
+        convolution::cases(),
+        contract::cases(),
+        fused::cases(),
+        custom::cases(),
+    ];
     let named = |case: Case| Case { name: format!("fft/{}", case.name), ..case };
     groups.into_iter().flatten().map(named).collect()
 }

@@ -4,23 +4,34 @@ use std::fmt::Debug;
 
 use fastrand::Rng;
 use vkprim::fft::Real;
+use vkprim::{Bf16, F16};
 
 use super::twin::Complex64;
 
-pub trait Float: Real + Debug + Into<f64> + Send + Sync {
+pub trait Float: Real + Debug + Send + Sync {
     fn nearest(value: f64) -> Self;
+    fn widened(self) -> f64;
 }
 
-impl Float for f32 {
-    fn nearest(value: f64) -> Self {
-        value as f32
-    }
+macro_rules! floats {
+    ($($float:ty: $nearest:expr, $widened:expr;)*) => {$(
+        impl Float for $float {
+            fn nearest(value: f64) -> Self {
+                $nearest(value)
+            }
+
+            fn widened(self) -> f64 {
+                $widened(self).into()
+            }
+        }
+    )*};
 }
 
-impl Float for f64 {
-    fn nearest(value: f64) -> Self {
-        value
-    }
+floats! {
+    f32: |value| value as f32, f32::from;
+    f64: f64::from, f64::from;
+    F16: |value| F16::from_f32(value as f32), F16::to_f32;
+    Bf16: |value| Bf16::from_f32(value as f32), Bf16::to_f32;
 }
 
 /// Strides and a distance.
@@ -30,7 +41,7 @@ pub type Strides = (Vec<u64>, u64);
 pub struct Placement {
     /// 1 for real elements, 2 for complex ones.
     pub parts: usize,
-    starts: Vec<usize>,
+    pub starts: Vec<usize>,
 }
 
 impl Placement {
@@ -59,10 +70,11 @@ impl Placement {
     }
 
     pub fn gather<T: Float>(&self, reals: &[T]) -> Vec<Complex64> {
-        let imaginary = |start: usize| if self.parts == 2 { reals[start + 1].into() } else { 0.0 };
+        let imaginary =
+            |start: usize| if self.parts == 2 { reals[start + 1].widened() } else { 0.0 };
         self.starts
             .iter()
-            .map(|&start| Complex64::new(reals[start].into(), imaginary(start)))
+            .map(|&start| Complex64::new(reals[start].widened(), imaginary(start)))
             .collect()
     }
 

@@ -8,7 +8,10 @@ use vkprim::fft::{Fft, FftBuilder, Layout, Norm};
 use super::placement::{Float, Placement, Strides, dense};
 use super::support::initialize;
 use super::twin::{self, Complex64};
-use crate::{Rig, same};
+use crate::{Guarded, Rig, same};
+
+/// Of one number in f32, relative to the RMS value: six times the bound on their mean.
+pub const LARGEST_ERROR: f64 = 3e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -21,6 +24,9 @@ pub enum Kind {
 pub const KINDS: [Kind; 4] =
     [Kind::Forward, Kind::Inverse, Kind::RealToComplex, Kind::ComplexToReal];
 
+/// The memory of the weights, if there are any.
+type Window = Option<Guarded<f32>>;
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub kind: Kind,
@@ -31,6 +37,7 @@ pub struct Problem {
     pub input: Option<Strides>,
     pub output: Option<Strides>,
     pub in_place: bool,
+    pub windowed: bool,
     /// The slices start this many elements past an aligned address.
     pub offset: usize,
 }
@@ -47,6 +54,7 @@ impl Problem {
             input: None,
             output: None,
             in_place: false,
+            windowed: false,
             offset: 1,
         }
     }
@@ -73,6 +81,10 @@ impl Problem {
 
     pub fn in_place(self) -> Self {
         Self { in_place: true, ..self }
+    }
+
+    pub fn windowed(self) -> Self {
+        Self { windowed: true, ..self }
     }
 
     pub fn aligned(self) -> Self {
@@ -108,13 +120,55 @@ impl Problem {
         ]
     }
 
+    fn weights(&self) -> Vec<f32> {
+        let mut rng = fastrand::Rng::with_seed(1);
+        (0..self.axes.iter().map(|&axis| self.shape[axis]).product())
+            .map(|_: u64| 0.25 + rng.f32())
+            .collect()
+    }
+
+    /// The signal times the window, if there is one.
+    fn weighed(&self, signal: &[Complex64]) -> Vec<Complex64> {
+        if !self.windowed {
+            return signal.to_vec();
+        }
+        let (weights, strides) = (self.weights(), dense(&self.shape).0);
+        let weight = |index: u64| {
+            let axes = (0..self.shape.len()).filter(|axis| self.axes.contains(axis));
+            let fold =
+                |at, axis: usize| at * self.shape[axis] + index / strides[axis] % self.shape[axis];
+            f64::from(weights[axes.fold(0, fold) as usize])
+        };
+        (0..).zip(signal).map(|(index, point)| point * weight(index)).collect()
+    }
+
+    /// The builder with the window, if there is one, and the memory of that.
+    pub fn with_window<T: Float, I, O, P>(
+        &self,
+        rig: &Rig,
+        builder: FftBuilder<I, O, P>,
+    ) -> Result<(FftBuilder<I, O, P>, Window)> {
+        if !self.windowed {
+            return Ok((builder, None));
+        }
+        if size_of::<T>() == 8 {
+            let weights = Vec::from_iter(self.weights().into_iter().map(f64::from));
+            let window = rig.guarded(bytemuck::cast_slice(&weights), 2 * self.offset)?;
+            return Ok((builder.window(window.slice.cast::<f64>()), Some(window)));
+        }
+        let window = rig.guarded(&self.weights(), self.offset)?;
+        Ok((builder.window(window.slice), Some(window)))
+    }
+
     pub fn expected(&self, input: &[Complex64]) -> Vec<Complex64> {
         let (shape, axes) = (&self.shape, &self.axes);
         let (result, inverse) = match self.kind {
-            Kind::Forward => (twin::complex(input, shape, axes, false), false),
-            Kind::Inverse => (twin::complex(input, shape, axes, true), true),
-            Kind::RealToComplex => (twin::real_to_complex(input, shape, axes), false),
-            Kind::ComplexToReal => (twin::complex_to_real(input, shape, axes), true),
+            Kind::Forward => (twin::complex(&self.weighed(input), shape, axes, false), false),
+            Kind::Inverse => (self.weighed(&twin::complex(input, shape, axes, true)), true),
+            Kind::RealToComplex => {
+                (twin::real_to_complex(&self.weighed(input), shape, axes), false)
+            }
+            Kind::ComplexToReal => (self.weighed(&twin::complex_to_real(input, shape, axes)), true),
         };
         let points: f64 = axes.iter().map(|&axis| shape[axis] as f64).product();
         let divisor = match self.norm {
@@ -127,12 +181,16 @@ impl Problem {
 
     /// Fails unless `got` is within the promised relative error of the twin's result for `input`.
     pub fn compare<T: Float>(&self, got: &[Complex64], input: &[Complex64]) -> Result<()> {
+        if size_of::<T>() == 2 {
+            return twin::check_rounded::<T>(got, &self.expected(input), LARGEST_ERROR);
+        }
         let rough = |&axis: &usize| {
             let divide = |len: u64, prime: u64| {
                 std::iter::successors(Some(len), |len| (len % prime == 0).then_some(len / prime))
                     .last()
             };
-            [2, 3, 5, 7, 11, 13].into_iter().try_fold(self.shape[axis], divide) != Some(1)
+            [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31].into_iter().try_fold(self.shape[axis], divide)
+                != Some(1)
         };
         let bound = match (size_of::<T>(), self.axes.iter().any(rough)) {
             (8, _) => 2e-15,
@@ -144,7 +202,7 @@ impl Problem {
         Ok(())
     }
 
-    pub fn describe<I, O>(&self, builder: FftBuilder<I, O>) -> FftBuilder<I, O> {
+    pub fn describe<I, O, P>(&self, builder: FftBuilder<I, O, P>) -> FftBuilder<I, O, P> {
         let mut builder = builder.axes(&self.axes).norm(self.norm).max_batch(self.batch);
         if let Some((strides, distance)) = &self.input {
             builder = builder.input(Layout::new(strides, *distance));
@@ -166,6 +224,7 @@ impl Problem {
     }
 
     fn run<T: Float, I: Pod, O: Pod>(&self, rig: &Rig, builder: FftBuilder<I, O>) -> Result<()> {
+        let (builder, _window) = self.with_window::<T, _, _, _>(rig, builder)?;
         let (fft, tables) = initialize(rig, &self.describe(builder).build(rig.device())?)?;
         let (scratch, batch) = (rig.scratch(fft.scratch())?, Len::Host(self.batch));
         let [from, to] = self.placements();

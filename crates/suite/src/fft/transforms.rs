@@ -12,7 +12,7 @@ use super::support::{check_all, has_f64, with_short_passes};
 use crate::Depth::{self, Brief, Full, Normal};
 use crate::{Case, Rig, expect_error};
 
-fn line(kind: Kind, len: u64) -> Problem {
+pub fn line(kind: Kind, len: u64) -> Problem {
     Problem::new(kind, &[len]).batch(3)
 }
 
@@ -185,7 +185,7 @@ fn long_lengths() -> Vec<Problem> {
 }
 
 /// Any kind, axes, scaling and layouts, with at most `most` points an item.
-fn random_problem(seed: u64, most: u64) -> Problem {
+pub fn random_problem(seed: u64, most: u64) -> Problem {
     let mut rng = Rng::with_seed(seed);
     let (mut shape, mut room) = (Vec::new(), most);
     for _ in 0..rng.usize(1..=3) {

@@ -1,7 +1,10 @@
 //! Transforms and convolution on the CPU in f64, on arrays in C order.
 
+use anyhow::{Result, ensure};
 use rustfft::FftPlannerScalar;
 pub use rustfft::num_complex::Complex64;
+
+use super::placement::Float;
 
 /// Applies `step` to each line along `axis`, which it may make longer or shorter.
 fn map_lines(
@@ -82,6 +85,23 @@ pub fn convolution_at(
         convolution_at(data, &shape[1..], kernel, &kernel_shape[1..], inner_at)
     };
     taps.map(term).sum()
+}
+
+/// Fails unless each part of `got` is the nearest `T` to that of `expected`, but for `slack`, which
+/// is relative to the RMS value of them all.
+pub(super) fn check_rounded<T: Float>(
+    got: &[Complex64],
+    expected: &[Complex64],
+    slack: f64,
+) -> Result<()> {
+    let squares: f64 = expected.iter().map(Complex64::norm_sqr).sum();
+    let slack = slack * (squares / expected.len() as f64).sqrt();
+    let parts = |points: &[Complex64]| Vec::from_iter(points.iter().flat_map(|p| [p.re, p.im]));
+    for (at, (got, exact)) in parts(got).into_iter().zip(parts(expected)).enumerate() {
+        let allowed = [exact - slack, exact + slack].map(|end| T::nearest(end).widened());
+        ensure!((allowed[0]..=allowed[1]).contains(&got), "part {at} is {got}, for {exact}");
+    }
+    Ok(())
 }
 
 /// The L2 norm of the difference over that of `expected`; NaN if `got` has one.

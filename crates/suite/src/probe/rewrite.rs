@@ -13,7 +13,7 @@ use access::Resources;
 use emit::Emitter;
 
 /// Traffic is counted for the bindings of set 0 below this number.
-pub const BINDINGS: u32 = 8;
+pub const BINDINGS: u32 = vkprim::testing::COUNTER_BINDING;
 /// Each binding has one counter for each [`Counter`].
 pub const COUNTERS_PER_BINDING: u32 = 4;
 

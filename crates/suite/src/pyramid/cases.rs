@@ -17,9 +17,9 @@ pub(super) fn case(name: &str, depth: Depth, check: fn(&Rig) -> Result<()>) -> C
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Full, Normal};
     vec![
-        case("an_extreme_in_the_last_texel_reaches_the_top", Brief, the_last_texel),
+        case("an_extreme_in_the_last_texel_reaches_the_top", Normal, the_last_texel),
         case("seeded_sizes_match_the_cpu", Brief, |rig| seeded(rig, Fold::Max, R32F, 12, 700)),
-        case("means_weigh_every_texel_alike", Brief, |rig| {
+        case("means_weigh_every_texel_alike", Normal, |rig| {
             seeded(rig, Fold::Mean, RGBA32F, 3, 200)
         }),
         case("a_custom_operator_counts_each_texel_of_a_region_once", Brief, custom),

@@ -9,7 +9,7 @@ use super::Counter::{self, Atomics, Loaded, OutOfRange, Stored};
 use super::definitions::{Definitions, id_operand};
 use super::instrument;
 
-const COUNTER_BINDING: u32 = 8;
+const COUNTER_BINDING: u32 = super::BINDINGS;
 const FIRST_COUNTER: u32 = 64;
 
 /// A shader up to the start of its body. `%items` and `%alias` are binding 1:

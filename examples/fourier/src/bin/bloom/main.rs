@@ -1,8 +1,10 @@
 //! Bloom: convolves an HDR photograph with a glare kernel, and writes the picture.
 //!
-//! `cargo run --release --example bloom -- [IN.hdr [OUT.png]]`
+//! `cargo run --release -p fourier --bin bloom -- [--grey] [IN.hdr [OUT.png]]`
 
 mod glare;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -13,7 +15,7 @@ use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult, Limits, Rgb32FImage, RgbImage};
 use vkprim::Gpu;
 
-const PHOTOGRAPH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/rooitou_park_1k.hdr");
+const PHOTOGRAPH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../data/rooitou_park_1k.hdr");
 
 /// As `image::open`, which refuses a Radiance file that starts with `#?RGBE`.
 fn open_picture(path: &Path) -> ImageResult<DynamicImage> {
@@ -26,13 +28,18 @@ fn open_picture(path: &Path) -> ImageResult<DynamicImage> {
 }
 
 fn main() -> Result<()> {
-    let mut args = std::env::args().skip(1);
+    let mut args = std::env::args().skip(1).peekable();
+    let bloom = match args.next_if_eq("--grey") {
+        Some(_) => glare::in_grey,
+        None => glare::in_colour,
+    };
     let input = args.next().unwrap_or(PHOTOGRAPH.into());
     let output = args.next().unwrap_or("bloom.png".into());
 
     let picture =
         open_picture(input.as_ref()).with_context(|| format!("cannot read {input}"))?.into_rgb32f();
-    let (bloomed, plan) = glare::bloom(&Gpu::new()?, &picture)?;
+    let gpu = Gpu::new()?;
+    let (bloomed, plan) = bloom(&gpu, &glare::texture_of(&gpu, &picture)?)?;
     tone_map(&bloomed).save(&output).with_context(|| format!("cannot write {output}"))?;
     println!("{plan}\nwrote {output}");
     Ok(())

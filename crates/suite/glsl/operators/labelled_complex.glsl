@@ -1,0 +1,5 @@
+#define Part float
+#define Parts vec2
+#define Loaded vec2
+#define Stored vec2
+#include "labelled.glsl"

@@ -1,0 +1,59 @@
+// Calls a user's operator, and has the functions that it may call. Its types say what it does: it
+// loads if it has `Loaded`, from an element of the source if it has `Input`, and stores likewise.
+// LOADED_PARTS and STORED_PARTS are 1 for real numbers and 2 for complex ones.
+#ifndef VKP_CUSTOM
+#define LOADED_PARTS 0
+#define STORED_PARTS 0
+#else
+#extension GL_EXT_samplerless_texture_functions : require
+
+uvec2 vkp_texture_size() {
+    return push.size;
+}
+
+vec4 vkp_texel(ivec2 at) {
+    return texelFetch(texels, ivec2(push.origin) + clamp(at, ivec2(0), ivec2(push.size) - 1), 0);
+}
+
+Extra vkp_extra(uint index) {
+    return extra[push.extra_at + min(index, push.last_extra)];
+}
+
+void vkp_write_texel(ivec2 at, vec4 texel) {
+    if (all(lessThan(uvec2(at), uvec2(imageSize(image))))) imageStore(image, at, texel);
+}
+
+// As in an image, x is the last axis. The axes a and b follow the transformed one, cyclically.
+uvec3 coordinates(Line line, uint index) {
+    uvec3 turned = uvec3(index, line.b, line.a);
+    return AXIS == 2u ? turned : AXIS == 1u ? turned.zxy : turned.yzx;
+}
+
+#ifdef Input
+layout(binding = 0) readonly buffer SourceInputs { Input source_inputs[]; };
+#endif
+#ifdef Output
+layout(binding = 1) writeonly buffer TargetOutputs { Output target_outputs[]; };
+#endif
+
+#ifdef Loaded
+Loaded load_by_operator(Line line, uint index) {
+#ifdef Input
+    Input element = source_inputs[push.source_at + line.source + index * SOURCE_STRIDE];
+    return VKP_LOAD(element, coordinates(line, index), line.item);
+#else
+    return VKP_LOAD(coordinates(line, index), line.item);
+#endif
+}
+#endif
+
+#ifdef Stored
+void store_by_operator(Line line, uint index, Stored number) {
+#ifdef Output
+    target_outputs[push.target_at + line.target + index * TARGET_STRIDE] =
+#endif
+        VKP_STORE(number, coordinates(line, index), line.item);
+}
+#endif
+
+#endif
