@@ -69,6 +69,8 @@ fn traffic_and_scratch_grow_no_faster_than_the_length() {
         assert!(long.scratch_bytes as f64 <= most * short.scratch_bytes as f64, "{what}");
         // Sums in input order cut a long run into stretches, for the watchdog's sake.
         let more = if entry.name.contains("InputOrder") { 60 } else { 0 };
+        // A larger pyramid has two levels more.
+        let more = more + u32::from(entry.name.starts_with("pyramid/"));
         assert!(long.cost.dispatches <= short.cost.dispatches + more, "{what}");
     }
 }
