@@ -38,16 +38,18 @@ void sort_own_items(uint len) {
         held[item] = tile_keys[own_slot() + item];
     }
     UNROLLED_FOR(round, ITEMS) {
-        UNROLLED_FOR(pair, (ITEMS - round % 2u) / 2u) {
+        // The count must not depend on the round, or compilers keep the arrays in memory.
+        UNROLLED_FOR(pair, ITEMS / 2u) {
             uint low = 2u * pair + round % 2u;
+            uint high = min(low + 1u, ITEMS - 1u);
             Key a = held[low];
-            Key b = held[low + 1u];
-            uvec2 slots = uvec2(held_slots[low], held_slots[low + 1u]);
-            bool swaps = own_slot() + low + 1u < len && goes_before(b, a);
+            Key b = held[high];
+            uvec2 slots = uvec2(held_slots[low], held_slots[high]);
+            bool swaps = low < high && own_slot() + high < len && goes_before(b, a);
             held[low] = swaps ? b : a;
-            held[low + 1u] = swaps ? a : b;
+            held[high] = swaps ? a : b;
             held_slots[low] = swaps ? slots.y : slots.x;
-            held_slots[low + 1u] = swaps ? slots.x : slots.y;
+            held_slots[high] = swaps ? slots.x : slots.y;
         }
     }
 }

@@ -144,7 +144,9 @@ void write_runs(uint first, uint len, uint heads, Result before_row) {
             numbers[push.numbers_at + index] =
                 before_row.x + vkp_count_lanes(earlier) - uint(!is_head);
         }
-        before_row = with_heads(before_row, ballot, index - vkp_lane);
+        if (ballot != uvec4(0u)) {
+            before_row = with_heads(before_row, ballot, index - vkp_lane);
+        }
     }
 }
 

@@ -59,6 +59,11 @@ uint index_at(Candidates of, uint element) {
     return of.in_slot ? slot_indices[of.tile * SLOT + element] : of.first + element;
 }
 
+// Whether any invocation has a candidate in this row. A slot fills only the first few.
+bool has_row(Candidates of, uint row) {
+    return row * vkp_lanes < of.len;
+}
+
 Key keys[ROWS];
 
 void load_keys(Candidates of) {

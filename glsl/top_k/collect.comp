@@ -46,8 +46,9 @@ void main() {
     // A bit for each row.
     uvec2 stands = uvec2(0u);
     UNROLLED_FOR(row, ROWS) {
-        uvec2 own = uvec2(standing(keys[row], prefix, push.digit_bits.x));
-        stands |= element_of(row) < of.len ? own << row : uvec2(0u);
+        if (element_of(row) < of.len) {
+            stands |= uvec2(standing(keys[row], prefix, push.digit_bits.x)) << row;
+        }
     }
     uvec2 counts = bitCount(stands);
     Result in_stretch = Result(vkp_subgroup_add(counts.x), vkp_subgroup_add(counts.y));
@@ -63,6 +64,9 @@ void main() {
     }
     uint row_first = of.line * push.k;
     UNROLLED_FOR(row, ROWS) {
+        if (!has_row(of, row)) {
+            continue;
+        }
         bool better = (stands.x >> row & 1u) != 0u, ties = (stands.y >> row & 1u) != 0u;
         uint better_before = rank_vote(better, before.x);
         uint ties_before = rank_vote(ties, before.y);

@@ -67,6 +67,9 @@ void main() {
     Threshold threshold = threshold_of(of);
     uint better = 0u, matching = 0u;
     UNROLLED_FOR(row, ROWS) {
+        if (!has_row(of, row)) {
+            continue;
+        }
         bvec2 stands = standing(keys[row], Key(threshold.prefix), push.digit_bits.y);
         better |= uint(stands.x && element_of(row) < of.len) << row;
         if (stands.y && element_of(row) < of.len) {
