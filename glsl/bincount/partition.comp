@@ -1,7 +1,8 @@
 // The second step of a partition: moves a workgroup's bins and weights to the places that it
 // reserved, in no particular order. Each tile is put in order in shared memory, so that it leaves
 // in runs.
-// Reads: values, weights, totals and reserved (from reserve). Writes: parted bins and weights, starts.
+// Reads: values, weights, totals and reserved (from reserve). Writes: parted bins and weights,
+// starts.
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
@@ -62,7 +63,7 @@ void set_cursors(Share share) {
     uint first_start = share.row * (BUCKETS + 1u);
     UNROLLED_FOR(which, OWNED) {
         uint bucket = owned_bucket(which);
-        cursors[which] = share.row * longest_row(push.len) + start;
+        cursors[which] = share.row * room_of_row() + start;
         if (bucket < BUCKETS) {
             cursors[which] += reserved[workgroup_index() * BUCKETS + bucket];
             if (share.first_tile == 0u) {
@@ -139,7 +140,7 @@ void store_runs() {
         barrier();
         UNROLLED_FOR(item, ITEMS) {
             if (targets[item] != ABSENT) {
-                uint at = word * push.rows * longest_row(push.len) + targets[item];
+                uint at = word * push.rows * room_of_row() + targets[item];
                 parted_weights[at] = staging[spread(staged_place(item))];
             }
         }

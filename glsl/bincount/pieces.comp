@@ -49,12 +49,12 @@ uint piece_start;
 void load_tile(uint row, uint tile, uint end) {
     UNROLLED_FOR(item, ITEMS) {
         uint index = tile * TILE + item * WORKGROUP + gl_LocalInvocationIndex;
-        uint at = row * longest_row(push.len) + clamp(index, piece_start, end - 1u);
+        uint at = row * room_of_row() + clamp(index, piece_start, end - 1u);
         uint slot = parted_bins[at] % SLOTS;
         item_bins[item] = index >= piece_start && index < end ? slot : ABSENT;
         item_weights[item] = uvec2(0u);
         UNROLLED_FOR(word, NUMBER_WORDS) {
-            item_weights[item][word] = parted_weights[word * push.rows * longest_row(push.len) + at];
+            item_weights[item][word] = parted_weights[word * push.rows * room_of_row() + at];
         }
     }
 }

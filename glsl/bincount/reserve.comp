@@ -1,6 +1,7 @@
 // The first step of a partition: counts a workgroup's values by bucket, and reserves that much of
 // each bucket.
-// Reads: values. Adds to: totals, ignored. Writes: reserved, the start of each reservation in its bucket.
+// Reads: values. Adds to: totals, ignored. Writes: reserved, the start of each reservation in its
+// bucket.
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"

@@ -13,6 +13,11 @@ uint longest_row(uint len) {
     return push.row_len == 0u ? len : min(len, push.row_len);
 }
 
+// The most that any row can have, for this capacity.
+uint room_of_row() {
+    return longest_row(push.len * WIDTH);
+}
+
 uint len_of_row(uint row, uint len) {
     return longest_row(len - min(row * push.row_len, len));
 }

@@ -1,6 +1,6 @@
-// Adds a stretch of each bin's rows of weights, in order. Neighbouring invocations take neighbouring
-// columns, so each weight is read once, where the caller has it. The first stretch has invocations
-// for every bin; later ones find their runs as long_runs.comp does.
+// Adds a stretch of each bin's rows of weights, in order. Neighbouring invocations take
+// neighbouring columns, so each weight is read once, where the caller has it. The first stretch has
+// invocations for every bin; later ones find their runs as long_runs.comp does.
 // Reads: order and keys (sorted by bin), runs, total, weights. Writes: target, or adds to it.
 #version 450
 #include "vkprim/grid.glsl"

@@ -55,7 +55,8 @@ void load_aligned_tile(uint tile) {
         uint at = push.source_at / 4u + tile * LEAVES + leaf_of(row);
         uvec4 quad = HALVES ? source_twos[at].xxyy : source_quads[at];
         UNROLLED_FOR(i, RUN) {
-            held[row * RUN + i] = load(HALVES ? uvec2(widened(quad[i], i), 0u) : number_in(quad, i));
+            uvec2 number = HALVES ? uvec2(widened(quad[i], i), 0u) : number_in(quad, i);
+            held[row * RUN + i] = load(number);
         }
     }
 }

@@ -1,5 +1,5 @@
-// As given_len.glsl, for an operation with two inputs. Include it after a push block `push` with the
-// members device_second_len_at, second_len and second_len_on_device.
+// As given_len.glsl, for an operation with two inputs. Include it after a push block `push` with
+// the members device_second_len_at, second_len and second_len_on_device.
 
 layout(binding = 5) readonly buffer DeviceSecondLen { uint device_second_len[]; };
 

@@ -93,9 +93,12 @@ impl InputOrder {
                 workgroup: WORKGROUP, width: 1
             }),
             pairs: kernel!(device, problem, bincount_pairs { weighted }, {
-                workgroup: WORKGROUP, quads: QUADS, values, kind, wide, width: 1, storage: storage as u32
+                workgroup: WORKGROUP, quads: QUADS, values, kind, wide, width: 1,
+                storage: storage as u32
             }),
-            find_runs: kernel!(device, problem, bincount_runs {}, { workgroup: WORKGROUP, quads: QUADS }),
+            find_runs: kernel!(device, problem, bincount_runs {}, {
+                workgroup: WORKGROUP, quads: QUADS
+            }),
             adder: match weighted {
                 true => Adder::Single(SingleRuns::new(device, problem, hardware, stretches)?),
                 false => Adder::Wide(WideRuns::new(device, problem, hardware)?),

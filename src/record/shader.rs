@@ -110,8 +110,8 @@ impl<A> Shader<A> {
         self
     }
 
-    /// If `halves`, the bindings whose names end so are arrays of words that hold two elements each.
-    /// Their slices may start and end at any element, and their `_at` counts elements.
+    /// If `halves`, the bindings whose names end so are arrays of words that hold two elements
+    /// each. Their slices may start and end at any element, and their `_at` counts elements.
     pub(crate) fn in_halves(mut self, halves: bool, name: &str) -> Self {
         for binding in self.code.bindings.iter_mut().filter(|b| halves && b.name.ends_with(name)) {
             binding.start = binding.start.map(|(push_offset, _)| (push_offset, HALF_BYTES));

@@ -132,8 +132,8 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         self
     }
 
-    /// Reduces each run of `len` elements on its own. The last may be shorter. It replaces an earlier
-    /// [`max_segments`](Self::max_segments).
+    /// Reduces each run of `len` elements on its own. The last may be shorter. It replaces an
+    /// earlier [`max_segments`](Self::max_segments).
     pub fn row_len(mut self, len: u64) -> Self {
         self.shape = Shape::Rows { len };
         self
@@ -242,7 +242,8 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         ensure!(
             offset.is_multiple_of(unit) && element.is_multiple_of(unit),
             InvalidArgument,
-            "the field's offset ({offset}) and the element's size ({element}) must be multiples of {unit}"
+            "the field's offset ({offset}) and the element's size ({element}) must be multiples \
+             of {unit}"
         );
         ensure!(
             self.reduction.custom.is_none() || size == element,

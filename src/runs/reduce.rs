@@ -67,7 +67,8 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
 }
 
 impl<K: Key, T: Pod, R: Pod, P: Pod> ReduceByKeyBuilder<K, T, R, P> {
-    /// Compares only these bits of the keys, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
+    /// Compares only these bits of the keys, as [`SortBuilder::bits`](crate::SortBuilder::bits)
+    /// does.
     pub fn bits(self, bits: Range<u32>) -> Self {
         Self { runs: self.runs.bits(bits), ..self }
     }
@@ -103,8 +104,9 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ReduceByKeyBuilder<K, T, R, P> {
 }
 
 impl<K: Key, T: Pod, R: Pod> ReduceByKey<K, T, R> {
-    /// Writes the runs of the first `len` keys, and for each the result over its elements of `input`
-    /// to `output`, whose length limits the runs too. Indices count from the start of `input`.
+    /// Writes the runs of the first `len` keys, and for each the result over its elements of
+    /// `input` to `output`, whose length limits the runs too. Indices count from the start of
+    /// `input`.
     #[expect(clippy::too_many_arguments)]
     pub fn record(
         &self,

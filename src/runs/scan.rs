@@ -65,7 +65,8 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
 }
 
 impl<K: Key, T: Pod, R: Pod, P: Pod> ScanByKeyBuilder<K, T, R, P> {
-    /// Compares only these bits of the keys, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
+    /// Compares only these bits of the keys, as [`SortBuilder::bits`](crate::SortBuilder::bits)
+    /// does.
     pub fn bits(self, bits: Range<u32>) -> Self {
         Self { runs: self.runs.bits(bits), ..self }
     }

@@ -74,8 +74,8 @@ impl Unique<()> {
 }
 
 impl<K: Key> UniqueBuilder<K> {
-    /// Lets it write [`RunSlices::numbers`]: for each key of the input, its place among the distinct
-    /// ones. The sort then moves indices too.
+    /// Lets it write [`RunSlices::numbers`]: for each key of the input, its place among the
+    /// distinct ones. The sort then moves indices too.
     pub fn inverse(mut self) -> Self {
         self.inverse = true;
         self
@@ -129,8 +129,8 @@ impl Unsort {
 }
 
 impl<K: Key> Unique<K> {
-    /// Writes the runs that the first `len` keys have once they are sorted. Their numbers are in the
-    /// order of the input.
+    /// Writes the runs that the first `len` keys have once they are sorted. Their numbers are in
+    /// the order of the input.
     pub fn record(
         &self,
         rec: &mut Recorder,

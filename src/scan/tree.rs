@@ -1,4 +1,5 @@
-//! The scan by a tree over the index's binary digits: for sums of floats, rows, segments and halves.
+//! The scan by a tree over the index's binary digits: for sums of floats, rows, segments and
+//! halves.
 //! `tree_common.glsl` explains it.
 
 use super::kernels::constants::tree_common::{AT_MARKS, EACH_ROW, NEVER};
@@ -129,10 +130,11 @@ impl Method for Tree {
 
     fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
         let Run { source, target, total, marks: covered, params, length, .. } = run;
-        let (given, writes_total) = (call.given(length), run.writes_total.into());
+        let (given, writes_total, row_len) =
+            (call.given(length), run.writes_total.into(), self.row_len);
         macro_rules! args {
             ($kernel:ident { $($fields:tt)* }) => {
-                with_len!(given, $kernel { params, writes_total, row_len: self.row_len, $($fields)* })
+                with_len!(given, $kernel { params, writes_total, row_len, $($fields)* })
             };
         }
         if let Some(sweep) = Sweep::taking(&self.sweep, length.capacity.into(), run.in_place) {

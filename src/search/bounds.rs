@@ -9,9 +9,9 @@ use crate::record::{Length, check_binding};
 use crate::tile::key::Order;
 use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
 
-/// Where the keys of each value from 0 on begin in sorted keys: the ranges of a renderer's tiles, or
-/// of a grid's cells. A value that no key has gets an empty range. It is one dispatch, for a device
-/// length too.
+/// Where the keys of each value from 0 on begin in sorted keys: the ranges of a renderer's tiles,
+/// or of a grid's cells. A value that no key has gets an empty range. It is one dispatch, for a
+/// device length too.
 ///
 /// ```
 /// use vkprim::{Bounds, Gpu, Len};
@@ -67,9 +67,9 @@ impl<K: Key> BoundsBuilder<K> {
 }
 
 impl<K: Key> Bounds<K> {
-    /// Writes an offset for each value and one more, as [`Segments`](crate::Segments) takes them: of
-    /// the first `len` keys, those with value `v` lie from `offsets[v]` to `offsets[v + 1]`. Keys
-    /// with greater values than were asked for lie past the last offset.
+    /// Writes an offset for each value and one more, as [`Segments`](crate::Segments) takes them:
+    /// of the first `len` keys, those with value `v` lie from `offsets[v]` to `offsets[v + 1]`.
+    /// Keys with greater values than were asked for lie past the last offset.
     pub fn record(
         &self,
         rec: &mut Recorder,

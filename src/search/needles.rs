@@ -9,8 +9,8 @@ use crate::tile::key::Order;
 use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
 
 /// For each needle, the number of sorted keys that go before it, as NumPy's `searchsorted` gives.
-/// Keys order as in a [`Sort`](crate::Sort). If they are not sorted, each result is some place among
-/// them.
+/// Keys order as in a [`Sort`](crate::Sort). If they are not sorted, each result is some place
+/// among them.
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Search};

@@ -99,8 +99,8 @@ impl PassKernels {
     }
 }
 
-/// The variant of a kernel that compares keys `K`. A custom ordering's key can have any size, and its
-/// kernel takes only the constants from the built-in one.
+/// The variant of a kernel that compares keys `K`. A custom ordering's key can have any size, and
+/// its kernel takes only the constants from the built-in one.
 pub(super) const fn comparing_words<K>() -> u32 {
     if words_of::<K>() == 2 { 2 } else { 1 }
 }

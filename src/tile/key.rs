@@ -35,7 +35,8 @@ macro_rules! keys {
         }
     )*};
 }
-keys!(u32: Unsigned, i32: Signed, f32: Float, u64: Unsigned, i64: Signed, f64: Float, F16: Float, Bf16: Float);
+keys!(u32: Unsigned, i32: Signed, f32: Float, u64: Unsigned, i64: Signed, f64: Float);
+keys!(F16: Float, Bf16: Float);
 
 /// The unsigned number that orders as `key` does.
 pub(crate) fn encoded<K: Key>(key: K) -> u64 {

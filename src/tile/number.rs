@@ -67,7 +67,8 @@ macro_rules! numbers {
     ($($number:ty: $kind:ident),*) => {$(
         impl Number for $number {}
         impl sealed::Sealed for $number {
-            const FORMAT: Format = Format { kind: Kind::$kind, wide: size_of::<Self>() == 8, storage: Storage::Whole };
+            const FORMAT: Format =
+                Format { kind: Kind::$kind, wide: size_of::<Self>() == 8, storage: Storage::Whole };
         }
     )*};
 }

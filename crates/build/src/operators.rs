@@ -149,7 +149,8 @@ impl Operators {
     }
 
     /// A predicate for `Select::by`. The file defines the type `Element`, and
-    /// `bool keep(Element element, uint index)`, which takes `Params` last if the file defines that.
+    /// `bool keep(Element element, uint index)`, which takes `Params` last if the file defines
+    /// that.
     #[must_use]
     pub fn predicate(self, name: &str, path: impl Into<PathBuf>) -> Self {
         self.with(name, path.into(), Kind::Predicate)

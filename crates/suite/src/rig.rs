@@ -123,7 +123,8 @@ pub struct Output<T> {
 }
 
 impl<T: Pod + Debug> Output<T> {
-    /// Fails unless it starts with `expected`, and the rest is as it was. Then puts the garbage back.
+    /// Fails unless it starts with `expected`, and the rest is as it was. Then puts the garbage
+    /// back.
     pub fn holds(&self, what: &str, expected: &[T]) -> Result<()> {
         ensure!(expected.len() <= self.garbage.len(), "{what} cannot hold what is expected");
         same(what, &self.guarded.read()?, &[expected, &self.garbage[expected.len()..]].concat())?;

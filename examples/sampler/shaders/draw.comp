@@ -29,7 +29,8 @@ void main() {
         total += weight(first, rank);
     }
     uint rank = 0u;
-    for (float left = draws[row] * total; rank + 1u < push.k && left >= weight(first, rank); ++rank) {
+    float left = draws[row] * total;
+    for (; rank + 1u < push.k && left >= weight(first, rank); ++rank) {
         left -= weight(first, rank);
     }
     tokens[row] = candidates[first + rank];

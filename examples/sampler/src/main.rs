@@ -1,5 +1,5 @@
-//! A language model's last step, in one command buffer: the 64 best of each row of f16 logits, and a
-//! token drawn from their softmax. The logits here are random.
+//! A language model's last step, in one command buffer: the 64 best of each row of f16 logits, and
+//! a token drawn from their softmax. The logits here are random.
 
 use anyhow::{Context, Result, ensure};
 use vkprim::{F16, Gpu, Grid, Kernel, Len, Pairs, TopK};

@@ -1,5 +1,5 @@
-// Writes a key for each tile of each splat, as far as there is room: the tile above the depth, whose
-// bits order as it does, since it is positive.
+// Writes a key for each tile of each splat, as far as there is room: the tile above the depth,
+// whose bits order as it does, since it is positive.
 // Reads: footprints, starts. Writes: keys, indices.
 #version 450
 #include "vkprim/dispatch.glsl"
@@ -23,7 +23,8 @@ void main() {
     uint start = min(starts[index], push.room);
     for (uint i = 0u; i < min(footprint.tiles, push.room - start); ++i) {
         uvec2 tile = footprint.first + uvec2(i % width, i / width);
-        keys[start + i] = uvec2(floatBitsToUint(footprint.depth), tile.y * push.tiles_across + tile.x);
+        uint number = tile.y * push.tiles_across + tile.x;
+        keys[start + i] = uvec2(floatBitsToUint(footprint.depth), number);
         indices[start + i] = index;
     }
 }

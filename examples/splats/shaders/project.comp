@@ -11,7 +11,7 @@ layout(binding = 0) readonly buffer Splats { Splat splats[]; };
 layout(binding = 1) writeonly buffer Footprints { Footprint footprints[]; };
 layout(binding = 2) writeonly buffer Counts { uint counts[]; };
 // `reach` takes a splat's largest scale to its radius on a screen from -1 to 1, at depth 1.
-layout(push_constant) uniform Push { mat3x4 camera; uint len; uint tiles_across; float reach; } push;
+layout(push_constant) uniform Push { mat3x4 camera; uint len, tiles_across; float reach; } push;
 
 void main() {
     uint index = vkp_invocation_index();
@@ -25,7 +25,8 @@ void main() {
         float across = float(push.tiles_across);
         float radius = push.reach * max(splat.scale[0], max(splat.scale[1], splat.scale[2]));
         vec4 edges = (projected.xyxy + vec4(-radius, -radius, radius, radius)) / projected.z;
-        uvec4 tiles = uvec4(clamp(floor((edges * 0.5 + 0.5) * across) + vec4(0, 0, 1, 1), 0.0, across));
+        edges = floor((edges * 0.5 + 0.5) * across) + vec4(0, 0, 1, 1);
+        uvec4 tiles = uvec4(clamp(edges, 0.0, across));
         uvec2 size = max(tiles.zw, tiles.xy) - tiles.xy;
         footprint = Footprint(tiles.xy, tiles.xy + size, projected.z, size.x * size.y);
     }

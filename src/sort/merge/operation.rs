@@ -26,7 +26,8 @@ use crate::{
 /// let merge = Merge::keys::<u32>().max_len(100).build(gpu.device())?;
 /// let (old, new) = (gpu.upload(&[1, 5, 9])?, gpu.upload(&[2, 5])?);
 /// let (all, scratch) = (gpu.buffer(5)?, gpu.scratch(merge.scratch())?);
-/// let inputs = [(Pairs::keys(old.slice()), Len::Host(3)), (Pairs::keys(new.slice()), Len::Host(2))];
+/// let [first, second] = [old.slice(), new.slice()].map(Pairs::keys);
+/// let inputs = [(first, Len::Host(3)), (second, Len::Host(2))];
 /// gpu.run(|rec| merge.record(rec, inputs, Pairs::keys(all.slice()), scratch.slice()))?;
 /// assert_eq!(gpu.read(all.slice())?, [1, 2, 5, 5, 9]);
 /// # Ok::<(), vkprim::Error>(())

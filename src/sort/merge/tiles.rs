@@ -83,7 +83,8 @@ impl Tiles {
         shape: Shape,
         kernel: merge_tiles::Linked,
     ) -> Result<Self> {
-        let spec = merge_spec!(merge_tiles, order, shape, { workgroup: shape.workgroup, payload: shape.payload });
+        let Shape { workgroup, payload, .. } = shape;
+        let spec = merge_spec!(merge_tiles, order, shape, { workgroup, payload });
         Ok(Self(Kernel::build(device, order.fit(device, kernel.shader(device, spec)?)?)?))
     }
 

@@ -118,13 +118,15 @@ impl ShortClass {
         grid: Grid,
     ) -> Result<()> {
         let (GivenLen { device_len, len, len_on_device }, row_len) = (count, problem.row_len());
+        let keep = problem.keep;
         match &self.sorter {
             Sorter::Tiny(kernel) => {
-                let args = move_args!(tiny, step, { list, device_len, len, len_on_device, row_len, keep: problem.keep });
+                let args =
+                    move_args!(tiny, step, { list, device_len, len, len_on_device, row_len, keep });
                 rec.dispatch(kernel, args, grid)
             }
             Sorter::OneWorkgroup(kernel) => {
-                let args = move_args!(single, step, { list, device_len, len, len_on_device, row_len, keep: problem.keep });
+                let args = move_args!(single, step, { list, device_len, len, len_on_device, row_len, keep });
                 rec.dispatch(kernel, args, grid)
             }
         }

@@ -59,7 +59,9 @@ impl OneSweep {
         let Trips { count: trips, packed: packed_trips, .. } = route.trips;
         let (source_keys, leading_keys) =
             (run.from.keys, run.from.keys.truncate(problem.key_bytes()));
-        let args = order_args!(histogram, problem.order, { source_keys, leading_keys, state, status, tile_table });
+        let args = order_args!(histogram, problem.order, {
+            source_keys, leading_keys, state, status, tile_table
+        });
         rec.dispatch(&self.histogram, args, histogram_grid)?;
         for trip in 0..trips {
             rec.compute_barrier();

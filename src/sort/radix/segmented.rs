@@ -5,7 +5,7 @@ use super::classes::{SHORT_CLASSES, ShortClass, ShortSegments};
 use super::one_sweep::OneSweep;
 use super::route::{Route, Tiles};
 use super::{Move, Tuning, cost};
-use crate::record::{GivenLen, Growing, Region, ScratchLayout, check_workgroups};
+use crate::record::{Growing, Length, Region, ScratchLayout, check_workgroups};
 use crate::sort::kernels::constants::state::STATE_CLASS_COUNTS_AT;
 use crate::sort::kernels::{class_grids, classify, tile_table};
 use crate::sort::method::Method;
@@ -190,7 +190,8 @@ impl Method for Segmented {
             }
             let count =
                 state.cast::<u32>().slice(STATE_CLASS_COUNTS_AT + index as u64..)?.truncate(1);
-            let count = GivenLen { device_len: count.bytes(), len_on_device: 1, len: u32::MAX };
+            let count =
+                Length { capacity: u32::MAX, on_device: Some(count.bytes()) }.given(run.unread);
             class.record(rec, problem, &step, ShortSegments { list, count }, grid_at(index)?)?;
         }
         let Some((long, list)) = self.long.as_ref().zip(self.list(LONG, run.scratch)?) else {

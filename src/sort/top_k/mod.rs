@@ -21,8 +21,8 @@ use crate::{Bytes, Cost, Device, Key, Len, Pairs, Recorder, Result, Scratch, Sli
 ///
 /// let gpu = Gpu::new()?;
 /// let top = TopK::largest::<f32>(2).row_len(3).max_len(6).build(gpu.device())?;
-/// let (logits, scratch) = (gpu.upload(&[0.5, 3.0, 1.0, 7.0, 7.0, 7.0])?, gpu.scratch(top.scratch())?);
-/// let (best, tokens) = (gpu.buffer(4)?, gpu.buffer(4)?);
+/// let logits = gpu.upload(&[0.5, 3.0, 1.0, 7.0, 7.0, 7.0])?;
+/// let (best, tokens, scratch) = (gpu.buffer(4)?, gpu.buffer(4)?, gpu.scratch(top.scratch())?);
 /// let to = Pairs::new(best.slice(), tokens.slice());
 /// gpu.run(|rec| top.record(rec, logits.slice(), to, Len::Host(6), scratch.slice()))?;
 /// assert_eq!(gpu.read(best.slice())?, [3.0, 1.0, 7.0, 7.0]);

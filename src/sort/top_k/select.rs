@@ -170,7 +170,9 @@ impl RadixSelect {
         let (encoding, source_keys) = (self.order.encoding(), run.from.keys);
         macro_rules! args {
             ($kernel:ident { $($fields:tt)* }) => {
-                with_len!(run.given, $kernel { encoding, k, row_len, tile, max_workgroups, thresholds, $($fields)* })
+                with_len!(run.given, $kernel {
+                    encoding, k, row_len, tile, max_workgroups, thresholds, $($fields)*
+                })
             };
         }
         let pick = |rec: &mut Recorder, digit_bits, grids| {

@@ -8,7 +8,8 @@ impl Gpu {
     /// ```
     /// use vkprim::{Gpu, TopK};
     ///
-    /// assert_eq!(Gpu::new()?.top_k(TopK::smallest(2), &[4, -1, 4, 9])?, (vec![-1, 4], vec![1, 0]));
+    /// let best = Gpu::new()?.top_k(TopK::smallest(2), &[4, -1, 4, 9])?;
+    /// assert_eq!(best, (vec![-1, 4], vec![1, 0]));
     /// # Ok::<(), vkprim::Error>(())
     /// ```
     pub fn top_k<K: Key>(&self, mut top: TopKBuilder<K>, keys: &[K]) -> Result<(Vec<K>, Vec<u32>)> {

@@ -226,7 +226,9 @@ fn of_values<V: Number>(
         builder = builder.accumulate();
     }
     if info.weight_type != VKPRIM_TYPE_NONE {
-        return with_type!(info.weight_type, stored, W => weighted(device, builder.weights::<W>().width(info.width.max(1))));
+        let width = info.width.max(1);
+        return with_type!(info.weight_type, stored,
+            W => weighted(device, builder.weights::<W>().width(width)));
     }
     require(info.width == 0, "width needs a weight_type")?;
     let bincount = builder.build(device)?;

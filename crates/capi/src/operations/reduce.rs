@@ -50,8 +50,8 @@ pub struct VkprimReduceInfo {
     pub max_segments: u64,
     /// If not zero, reduces each run of this many elements on its own.
     pub row_len: u64,
-    /// If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for more,
-    /// reduce the offsets that vkprim_runs_record writes.
+    /// If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for
+    /// more, reduce the offsets that vkprim_runs_record writes.
     pub key_size: u64,
 }
 
@@ -218,7 +218,10 @@ fn of_buffer(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation
         require(info.channels <= 1, "a reduction by key takes one channel")?;
     }
     with_type!(info.element_type, any,
-        T => if info.key_size != 0 { keyed::<T>(device, info) } else { with_channels!(of::<T>(device, info)) },
+        T => match info.key_size {
+            0 => with_channels!(of::<T>(device, info)),
+            _ => keyed::<T>(device, info),
+        },
         halves => of_halves::<T>(device, info)
     )
 }

@@ -30,7 +30,8 @@ macro_rules! with_numbers {
 pub(super) use with_numbers;
 
 impl Numbers {
-    /// With one zero and one NaN, which goes last, so that their bits compare as NumPy compares them.
+    /// With one zero and one NaN, which goes last, so that their bits compare as NumPy compares
+    /// them.
     pub fn canonical(mut self) -> Self {
         match &mut self {
             Self::F32(all) => {

@@ -38,7 +38,8 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let indices = match stored.read()?.data {
         Data::F16(bits) => args.indices::<F16>(gpu, bytemuck::cast_slice(&bits), row_len)?,
         data => {
-            with_numbers!(Numbers::new(data).with_context(named)?, keys => args.indices(gpu, &keys, row_len)?)
+            let numbers = Numbers::new(data).with_context(named)?;
+            with_numbers!(numbers, keys => args.indices(gpu, &keys, row_len)?)
         }
     };
     shape.push(k);

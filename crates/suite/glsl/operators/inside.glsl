@@ -10,5 +10,6 @@ struct Params {
 };
 
 bool keep(Element sphere, uint index, Params params) {
-    return index >= params.all_from || dot(vec4(sphere.centre, 1.0), params.plane) >= -sphere.radius;
+    float height = dot(vec4(sphere.centre, 1.0), params.plane);
+    return index >= params.all_from || height >= -sphere.radius;
 }

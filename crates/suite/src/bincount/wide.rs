@@ -127,8 +127,8 @@ fn every_type(rig: &Rig) -> Result<()> {
     let partitioned = &rig.tuned(ProfileEntry::new("bincount.partition").set("enabled", 1))?;
     check(
         partitioned,
-        Shape::new(5000, 7, OrderFree),
-        &spread_weights::<f32>(7 * 2001, 0, 20),
+        in_rows(Shape::new(5000, 7, OrderFree)),
+        &spread_weights::<f64>(7 * 700, 0, 20),
         |x| x,
     )?;
     let describe = |width| Bincount::values::<u32>(2).weights::<f32>().width(width);

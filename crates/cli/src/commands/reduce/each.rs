@@ -102,7 +102,8 @@ impl Job<'_> {
         convert(self.gpu.reduce_segments(sum, input, self.offsets)?, Into::into)
     }
 
-    /// Adds the halves of 64-bit integers apart. `High` is the type of the upper one, with the sign.
+    /// Adds the halves of 64-bit integers apart. `High` is the type of the upper one, with the
+    /// sign.
     fn exact_sums<High: Reducible<Wide: Into<i128>>, T: Pod>(
         &self,
         input: &[T],
@@ -132,7 +133,6 @@ pub fn json(Array { shape, data }: Array) -> Result<Value> {
             [len, inner @ ..] => (0..*len).map(|_| nest(inner, values)).collect(),
         }
     }
-    Ok(
-        with_numbers!(Numbers::new(data)?, all => nest(&shape, &mut all.into_iter().map(Json::json))),
-    )
+    let numbers = Numbers::new(data)?;
+    Ok(with_numbers!(numbers, all => nest(&shape, &mut all.into_iter().map(Json::json))))
 }
