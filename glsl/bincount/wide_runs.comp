@@ -53,6 +53,10 @@ void main() {
     if (resumes && (run.y - run.x <= skip || team * spacing - run.x >= spacing)) {
         return;
     }
+    // A sparse gradient leaves most of its table alone.
+    if (ACCUMULATE && run.x == run.y) {
+        return;
+    }
     bool hardware = hardware_rounds_to_even();
     uint end = min(run.x + skip + span, run.y);
     for (column = invocation % push.team; column < push.width; column += push.team) {

@@ -10,8 +10,9 @@
 // The elements of a tile.
 layout(constant_id = 1) const uint TILE = 2816;
 
+// Where segments overlap, a job can mix two of them, and end before it starts.
 uint len_of(Job job) {
-    return min(job.end - job.first, TILE);
+    return uint(clamp(int(job.end - job.first), 1, int(TILE)));
 }
 
 // The first job of the segment that job number `index` belongs to.

@@ -2,7 +2,8 @@
 
 const uint TILE_NUMBER_BITS = 32u;
 // A gap after each 32 nodes spreads those that are a power of two apart over the banks.
-const uint SLOTS = (LEAVES + TILE_NUMBER_BITS) / 32u * 33u + 32u;
+const uint NODES = LEAVES + TILE_NUMBER_BITS;
+const uint SLOTS = NODES + NODES / 32u;
 
 #ifdef VKP_CUSTOM
 shared Result node_sums[SLOTS];

@@ -49,6 +49,19 @@ void keep_if_few(Candidates of, uint stay) {
     }
 }
 
+// Up to this many candidates cost less than clearing and scanning a histogram of their own.
+const uint HANDFUL = 128u;
+
+void count_directly(Candidates of) {
+    Threshold threshold = threshold_of(of);
+    for (uint element = gl_LocalInvocationIndex; element < of.len; element += WORKGROUP) {
+        Key key = key_at(of, element);
+        if (standing(key, Key(threshold.prefix), push.digit_bits.y).y) {
+            atomicAdd(histograms[of.line * RADIX + digit_of(key)], 1u);
+        }
+    }
+}
+
 void main() {
     uint len = given_len();
     uint tile = workgroup_index();
@@ -57,6 +70,10 @@ void main() {
     }
     bool is_first = push.digit_bits.y == 32u * KEY_WORDS;
     Candidates of = candidates_of(tile, len, !is_first);
+    if (of.in_slot && of.len <= HANDFUL) {
+        count_directly(of);
+        return;
+    }
     load_keys(of);
     if (is_first) {
         clear_status(tile);

@@ -7,6 +7,7 @@ use super::kernels::{scan_tree_spine, scan_tree_sweep, scan_tree_tiles, scan_tre
 use super::problem::{Method, Problem, QUAD_BYTES, Run};
 use super::sweep::Sweep;
 use super::tuning::Tuning;
+use crate::device::ensure;
 use crate::record::{Faults, Growing, ScratchLayout, check_loops, with_len};
 use crate::tile::{Call, CustomKernels, Shape, Tiler};
 use crate::{Cost, Device, Grid, Kernel, Limits, Recorder, Result};
@@ -32,11 +33,12 @@ struct Tree {
 }
 
 /// The workgroup and its leaves each, both powers of two, whose nodes fit shared memory.
-fn fitted(limits: &Limits, problem: &Problem, tuning: Tuning) -> (u32, u32) {
+fn fitted(limits: &Limits, problem: &Problem, tuning: Tuning) -> Result<(u32, u32)> {
     let sum_bytes = problem.custom.map_or(problem.format.sum_bytes(), |_| problem.output_bytes);
     let fits = |workgroup: u32, rows: u32| {
         // As SLOTS of tree_shared.glsl, and what look-back takes.
-        let slots = (workgroup * rows + 32) / 32 * 33 + 32;
+        let nodes = workgroup * rows + u32::BITS;
+        let slots = nodes + nodes / 32;
         let others = if problem.is_exact() { limits.subgroup_shared_bytes(workgroup) } else { 0 };
         slots * (sum_bytes + FLAG_BYTES) + others + 5 * workgroup <= limits.shared_bytes
     };
@@ -46,7 +48,14 @@ fn fitted(limits: &Limits, problem: &Problem, tuning: Tuning) -> (u32, u32) {
     while !fits(workgroup, rows) && workgroup > 1 {
         if rows > 1 { rows /= 2 } else { workgroup /= 2 }
     }
-    (workgroup, rows)
+    ensure!(
+        fits(workgroup, rows),
+        LimitExceeded,
+        "the device's {} bytes of shared memory are too few to scan rows or segments with a result \
+         of {sum_bytes} bytes: use a smaller result type",
+        limits.shared_bytes
+    );
+    Ok((workgroup, rows))
 }
 
 fn leaf_len(problem: &Problem) -> u32 {
@@ -63,7 +72,7 @@ pub(super) fn build(
 ) -> Result<Box<dyn Method>> {
     let Problem { op, format, custom, exclusive, shape, max_len, .. } = *problem;
     let (tuning, limits) = (problem.tuning(device)?, device.limits());
-    let ((workgroup, rows), run) = (fitted(limits, problem, tuning), leaf_len(problem));
+    let ((workgroup, rows), run) = (fitted(limits, problem, tuning)?, leaf_len(problem));
     let tile = workgroup * rows * run;
     let tiler = Tiler::new(device, layout, max_len, tile, 1, 0)?;
     let tiles = tiler.tiles(max_len.into());

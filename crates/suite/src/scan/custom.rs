@@ -1,7 +1,7 @@
 //! Cases for scans with custom operators, and for the public workgroup includes.
 
 use anyhow::Result;
-use vkprim::{Grid, Kernel, Len, Reduce, Scan};
+use vkprim::{Grid, Kernel, Len, Operator, Reduce, Scan};
 
 use super::numbers::{AnyLen, lengths, random_bits};
 use super::{check_cost, twin};
@@ -76,6 +76,12 @@ fn need_not_commute(rig: &Rig) -> Result<()> {
 }
 
 fn too_large(rig: &Rig) -> Result<()> {
+    // Room for 16 invocations' results, but not for a node of each bit of a tile's number.
+    let least = rig.limited(|limits| limits.shared_bytes = 16 << 10)?;
+    let large = Operator::<u32, [u32; 120]>::generated("large", |_, _| None);
+    // SAFETY: it has no GLSL to run.
+    let rows = unsafe { Scan::custom(large) }.row_len(5).max_len(100);
+    expect_error(rows.build(least.device()), "too few to scan rows")?;
     let rig = rig.limited(|limits| limits.shared_bytes = 384)?;
     // SAFETY: the operator has no loops, arrays or optional features.
     let (scan, reduce) =
