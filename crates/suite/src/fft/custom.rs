@@ -12,14 +12,14 @@ use super::problem::{KINDS, Problem};
 use super::support::{check_all, has_f64, initialize, with_short_passes};
 use super::transforms::{line, random_problem};
 use super::twin::{Complex64, convolution_at, relative_error};
-use crate::Depth::{Brief, Full, Normal};
+use crate::Depth::{Full, Normal};
 use crate::operators::{labelled_complex, labelled_forward, labelled_inverse, pictured};
 use crate::probe::{self, Probe};
 use crate::{Case, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
     vec![
-        Case::new("fused/a_convolution_goes_from_a_texture_to_an_image", Brief, |rig| {
+        Case::new("fused/a_convolution_goes_from_a_texture_to_an_image", Normal, |rig| {
             pictures(rig, [13, 6], [3, 4])
         }),
         Case::new("fused/an_operator_gets_each_element_with_its_coordinates", Normal, |rig| {
@@ -30,7 +30,7 @@ pub fn cases() -> Vec<Case> {
             ];
             check_all(&problems, |problem| labelled(rig, problem))
         }),
-        Case::new("fused/an_operator_adds_no_trip", Normal, an_operator_adds_no_trip),
+        Case::new("fused/an_operator_adds_no_trip", Full, an_operator_adds_no_trip),
         Case::new("fused/bad_uses_of_an_operator_are_refused", Normal, bad_uses_are_refused),
         Case::new("fused/sweep/operators", Full, sweep),
     ]
