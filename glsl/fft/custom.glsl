@@ -7,8 +7,9 @@
 #else
 #extension GL_EXT_samplerless_texture_functions : require
 
+// It names the texture, so that a call without one is refused.
 uvec2 vkp_texture_size() {
-    return push.size;
+    return min(push.size, uvec2(textureSize(texels, 0)));
 }
 
 vec4 vkp_texel(ivec2 at) {

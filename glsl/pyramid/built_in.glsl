@@ -21,12 +21,25 @@ Result loaded(Texel texel, uvec2 at) {
     return result;
 }
 
+// Precise, or a compiler would add first and take the quarter after.
 Result weighed(Result result, float share) {
-    return OPERATOR == MEAN ? floatBitsToUint(uintBitsToFloat(result) * share) : result;
+    precise vec4 part = uintBitsToFloat(result) * min(share, 1.0);
+    return OPERATOR == MEAN ? floatBitsToUint(part) : result;
 }
 
 Result combine(Result a, Result b) {
     return OPERATOR == MEAN ? floatBitsToUint(uintBitsToFloat(a) + uintBitsToFloat(b)) : min(a, b);
+}
+
+// Rounded shares can add up to a little over 1, which must not take finite texels to infinity.
+Result combine_at_edge(Result a, Result b) {
+    const uint infinity = 0x7F800000u;
+    Result sum = combine(a, b);
+    UNROLLED_FOR(channel, OPERATOR == MEAN ? 4u : 0u) {
+        bool were_finite = max(a[channel] & ~SIGN, b[channel] & ~SIGN) < infinity;
+        sum[channel] -= uint(were_finite && (sum[channel] & ~SIGN) == infinity);
+    }
+    return sum;
 }
 
 vec4 finished(Result result, uint texels) {

@@ -6,6 +6,7 @@ shared Result slots[SLOTS];
 
 Result loaded(Texel texel, uvec2 at) { return VKP_LOAD(texel, at); }
 Result weighed(Result result, float share) { return result; }
+Result combine_at_edge(Result a, Result b) { return combine(a, b); }
 vec4 finished(Result result, uint texels) { return VKP_FINISH(result, texels); }
 
 void put(uint slot, Result result) { slots[slot] = result; }

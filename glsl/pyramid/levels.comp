@@ -61,7 +61,7 @@ Result stored(uint step, uvec2 at, Result result) {
     [[dont_unroll]] for (uint i = 0u; i < area(children); ++i) { \
         uvec2 place = place_in(children, i); \
         Result next = weighed(child(step - 1u, place), share(step, at, place)); \
-        result = i == 0u ? next : combine(result, next); \
+        result = i == 0u ? next : combine_at_edge(result, next); \
     }
 
 Result read_source(uvec2 at) {

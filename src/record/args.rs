@@ -4,7 +4,7 @@ use ash::vk::{self, Handle};
 use bytemuck::Pod;
 
 use super::shader::Code;
-use super::{HALF_BYTES, MAX_PUSH_BYTES, Operand, check_disjoint};
+use super::{MAX_PUSH_BYTES, Operand, check_disjoint};
 use crate::device::{Lease, MAX_BINDINGS, ensure};
 use crate::{Binding, Bytes, Error, ImageView, Limits, Result};
 
@@ -94,7 +94,7 @@ impl ArgWriter {
                     }
                     let role = if binding.writes { Operand::Written } else { Operand::Read };
                     *operand = role(binding.name, *slice);
-                    if binding.start.is_some_and(|(_, stride)| stride == HALF_BYTES) {
+                    if binding.in_words {
                         slice.size = (*lead + slice.size).next_multiple_of(4) - *lead;
                     }
                 }

@@ -46,7 +46,5 @@ pub use shader::{Binding, Shader};
 pub use slice::{Bytes, ImageView, Slice};
 pub(crate) use slice::{Operand, check_disjoint};
 
-/// Of an element that is half of a word.
-const HALF_BYTES: u32 = 2;
 /// The push constants that every Vulkan device has.
 const MAX_PUSH_BYTES: usize = 128;

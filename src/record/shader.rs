@@ -6,10 +6,11 @@ use std::marker::PhantomData;
 
 use ash::vk;
 
-use super::{HALF_BYTES, ImageFormat, MAX_PUSH_BYTES};
+use super::{ImageFormat, MAX_PUSH_BYTES};
 use crate::Result;
 use crate::device::{MAX_BINDINGS, MAX_BUFFERS, ensure};
 
+const HALF_BYTES: u32 = 2;
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 pub(super) const SPIRV_HEADER_WORDS: usize = 5;
 // The first words of instructions: a length and an opcode.
@@ -100,6 +101,7 @@ impl<A> Shader<A> {
     pub(crate) fn counting(mut self, name: &str, bytes: u32) -> Self {
         for binding in self.code.bindings.iter_mut().filter(|binding| binding.name == name) {
             binding.start = binding.start.map(|(push_offset, _)| (push_offset, bytes));
+            binding.in_words = bytes == HALF_BYTES;
         }
         self
     }
@@ -115,6 +117,7 @@ impl<A> Shader<A> {
     pub(crate) fn in_halves(mut self, halves: bool, name: &str) -> Self {
         for binding in self.code.bindings.iter_mut().filter(|b| halves && b.name.ends_with(name)) {
             binding.start = binding.start.map(|(push_offset, _)| (push_offset, HALF_BYTES));
+            binding.in_words = true;
         }
         self
     }
@@ -222,13 +225,15 @@ pub struct Binding {
     pub(crate) reads: bool,
     pub(crate) writes: bool,
     pub(crate) start: Option<(u32, u32)>,
+    /// Whether its elements are parts of words, so that the last word is bound whole.
+    pub(crate) in_words: bool,
 }
 
 impl Binding {
     /// A storage buffer that is read and written.
     pub const fn buffer(index: u32, name: &'static str) -> Self {
         let kind = vk::DescriptorType::STORAGE_BUFFER;
-        Self { index, name, kind, reads: true, writes: true, start: None }
+        Self { index, name, kind, reads: true, writes: true, start: None, in_words: false }
     }
 
     /// A sampled image without a sampler.

@@ -171,10 +171,15 @@ fn odd_texels(rig: &Rig) -> Result<()> {
     let got = Vec::from_iter(rig.gpu.read_level(&got, 0)?.into_iter().map(tiny));
     same("maxima", &got, &[f32::NEG_INFINITY, odd[3], -3.0, f32::INFINITY])?;
 
-    let image = rig.gpu.upload_image(TexelFormat::RGBA32_FLOAT, [7, 5], &[[3e38f32; 4]; 35])?;
-    let got = run(rig, (Fold::Mean, RGBA32F), image.texture(), 1)?;
-    let top = rig.gpu.read_level::<f32>(&got, 1)?;
-    anyhow::ensure!(top.iter().all(|mean| (mean / 3e38 - 1.0).abs() < 1e-6), "the mean is {top:?}");
+    // Edges, whose shares are rounded, and whole quarters in registers and in shared memory.
+    for size in [[3, 2], [3, 3], [7, 5], [64, 64]] {
+        let huge = vec![[f32::MAX, f32::MIN, 3e38, f32::INFINITY]; texels(size)];
+        let image = rig.gpu.upload_image(TexelFormat::RGBA32_FLOAT, size, &huge)?;
+        let got = run(rig, (Fold::Mean, RGBA32F), image.texture(), 1)?;
+        let top = rig.gpu.read_level::<f32>(&got, size[0].ilog2() - 1)?;
+        let is_close = |(got, was): (&f32, f32)| *got == was || (got / was - 1.0).abs() < 1e-6;
+        anyhow::ensure!(top.iter().zip(huge[0]).all(is_close), "the mean of {size:?} is {top:?}");
+    }
     Ok(())
 }
 
