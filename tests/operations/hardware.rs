@@ -63,14 +63,16 @@ fn traffic_and_scratch_grow_no_faster_than_the_length() {
         // Tiles and batch items fill the shorter length a little less well.
         // A longer grade has wider indices, and so packs a trip fewer and keeps a copy more.
         let is_grade = ["sort/grade", "sort/depth-range"].contains(&&*entry.name);
-        let most = if is_grade { 1.5 * 16.6 } else { 16.6 };
+        // A merge sort of 16 times the keys takes four rounds more, of two dispatches each.
+        let merges = entry.name == "sort/merging";
+        let most = if is_grade || merges { 1.5 * 16.6 } else { 16.6 };
         let bytes = |cost: vkprim::Cost| (cost.data_bytes + cost.status_bytes) as f64;
         assert!(bytes(long.cost) <= most * bytes(short.cost), "{what}");
         assert!(long.scratch_bytes as f64 <= most * short.scratch_bytes as f64, "{what}");
         // Sums in input order cut a long run into stretches, for the watchdog's sake.
         let more = if entry.name.contains("InputOrder") { 60 } else { 0 };
         // A larger pyramid has two levels more.
-        let more = more + u32::from(entry.name.starts_with("pyramid/"));
+        let more = more + u32::from(entry.name.starts_with("pyramid/")) + 8 * u32::from(merges);
         assert!(long.cost.dispatches <= short.cost.dispatches + more, "{what}");
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::{env, fs, thread};
+use std::{env, fs, process, thread};
 
 use shaderc::{CompileOptions, OptimizationLevel, ResolvedInclude, ShaderKind};
 
@@ -13,6 +13,8 @@ use crate::{Defines, Error, Kernel, isolate, pack, repair, words};
 
 /// Stops a file that includes itself.
 const MAX_INCLUDE_DEPTH: usize = 64;
+/// For vkprim's own scripts, whose lints, tests and programs each have an `OUT_DIR` of their own.
+const SHARED_CACHE: &str = "VKPRIM_SHADER_CACHE";
 
 pub(crate) struct Variant {
     pub defines: Defines,
@@ -148,14 +150,23 @@ impl Compiler {
     }
 }
 
-/// The file at `path`, which `make` fills if it is not there yet.
+/// As [`stored`], by way of the folder that several builds share, if there is one.
 fn cached(path: &Path, make: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Error> {
+    let Some(folder) = env::var_os(SHARED_CACHE).map(PathBuf::from) else {
+        return stored(path, make);
+    };
+    fs::create_dir_all(&folder).map_err(|e| Error::io(&folder, e))?;
+    stored(path, || stored(&folder.join(path.file_name().unwrap_or_default()), make))
+}
+
+/// The file at `path`, which `make` fills if it is not there yet.
+fn stored(path: &Path, make: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Error> {
     if let Ok(bytes) = fs::read(path) {
         return Ok(bytes);
     }
     let bytes = make()?;
     // By way of a rename, so that an interrupted build caches nothing partial.
-    let staged = path.with_extension(format!("{:?}", thread::current().id()));
+    let staged = path.with_extension(format!("{}-{:?}", process::id(), thread::current().id()));
     fs::write(&staged, &bytes)
         .and_then(|()| fs::rename(&staged, path))
         .map_err(|e| Error::io(path, e))?;
