@@ -20,13 +20,14 @@ impl Commands {
     }
 
     /// Submits it with command buffers of your own, as one call of [`Queue::submit`].
+    #[allow(clippy::useless_conversion, reason = "wgpu 30 returns the index itself")]
     pub fn submit_between(
         self,
         queue: &Queue,
         before: impl IntoIterator<Item = CommandBuffer>,
         after: impl IntoIterator<Item = CommandBuffer>,
     ) -> Option<SubmissionIndex> {
-        queue.submit(before.into_iter().chain([self.prologue, self.raw]).chain(after))
+        queue.submit(before.into_iter().chain([self.prologue, self.raw]).chain(after)).into()
     }
 
     /// Its command buffers, for an engine that collects those of a frame, as Bevy does.
