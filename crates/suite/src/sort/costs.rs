@@ -20,8 +20,10 @@ pub fn cases() -> Vec<Case> {
     all
 }
 
+/// The leading key is read again and again, from the cache.
 pub fn is_data(traffic: &Traffic) -> bool {
-    traffic.binding.ends_with("_keys") || traffic.binding.ends_with("_values")
+    let name = traffic.binding;
+    name != "leading_keys" && (name.ends_with("_keys") || name.ends_with("_values"))
 }
 
 fn counted(rig: &Rig, strategy: &str) -> Result<()> {
