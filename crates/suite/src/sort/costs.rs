@@ -91,7 +91,8 @@ fn follows_length(rig: &Rig, _: &str) -> Result<()> {
         trial.check_device_lens(&Pattern::Random.keys(capacity), 0, &[1000])?;
         anyhow::Ok((probe::bytes(&probe.take()?, |_| true), (trial.operation.cost)(1 << 20)))
     };
-    let ((small, _), (large, full)) = (traffic_of(1000)?, traffic_of(1 << 20)?);
+    // Both are large enough that three-step scans its counts in several dispatches.
+    let ((small, _), (large, full)) = (traffic_of(1 << 18)?, traffic_of(1 << 20)?);
     same("bytes moved in a large and a small capacity", &[large], &[small])?;
     ensure!(large < full.data_bytes / 100, "1000 keys moved {large} bytes, and 2^20 move {full:?}");
     Ok(())

@@ -312,9 +312,7 @@ fn counted(rig: &Rig) -> Result<()> {
         let loaded = trial.load(&Pattern::Random.keys(len), 0)?;
         let mut commands = trial.record(&loaded, Len::Host(len as u64))?;
         commands.submit()?;
-        let data = probe::bytes(&probe.take()?, |t| {
-            t.binding.ends_with("_keys") || t.binding.ends_with("_values")
-        });
+        let data = probe::bytes(&probe.take()?, super::costs::is_data);
         let dispatches =
             testing::trace(&commands).iter().filter(|s| matches!(s, Step::Dispatch { .. })).count();
         let cost = (trial.operation.cost)(len as u64);
