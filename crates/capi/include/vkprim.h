@@ -491,8 +491,8 @@ typedef struct VkprimReduceInfo {
   uint64_t max_segments;
   // If not zero, reduces each run of this many elements on its own.
   uint64_t row_len;
-  // If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for more,
-  // reduce the offsets that vkprim_runs_record writes.
+  // If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for
+  // more, reduce the offsets that vkprim_runs_record writes.
   uint64_t key_size;
 } VkprimReduceInfo;
 
