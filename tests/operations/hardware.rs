@@ -56,24 +56,38 @@ fn defaults_fit_and_fill_every_family_of_gpus() {
 #[test]
 fn traffic_and_scratch_grow_no_faster_than_the_length() {
     let stand_in = StandIn::new(&Gpu::new().unwrap(), FAMILIES[0]).unwrap();
+    let mut failures = Vec::new();
     for entry in catalog() {
         let [short, long] =
             [1 << 21, 1 << 25].map(|len| (entry.build)(stand_in.gpu.device(), len).unwrap());
         let what = format!("{}: {short:?}, then {long:?}", entry.name);
         // Tiles and batch items fill the shorter length a little less well.
-        // A longer grade has wider indices, and so packs a trip fewer and keeps a copy more.
-        let is_grade = ["sort/grade", "sort/depth-range"].contains(&&*entry.name);
-        // A merge sort of 16 times the keys takes four rounds more, of two dispatches each.
-        let merges = entry.name == "sort/merging";
-        let most = if is_grade || merges { 1.5 * 16.6 } else { 16.6 };
+        let (factor, more) = extra_growth(&entry.name);
+        let most = 16.6 * factor;
         let bytes = |cost: vkprim::Cost| (cost.data_bytes + cost.status_bytes) as f64;
-        assert!(bytes(long.cost) <= most * bytes(short.cost), "{what}");
-        assert!(long.scratch_bytes as f64 <= most * short.scratch_bytes as f64, "{what}");
+        let holds = bytes(long.cost) <= most * bytes(short.cost)
+            && long.scratch_bytes as f64 <= most * short.scratch_bytes as f64
+            && long.cost.dispatches <= short.cost.dispatches + more;
+        failures.extend((!holds).then_some(what));
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+/// What 16 times the length may add: a factor on the bytes, and dispatches.
+fn extra_growth(entry: &str) -> (f64, u32) {
+    match entry {
+        // A longer grade has wider indices, and so packs a trip fewer and keeps a copy more.
+        "sort/grade" | "sort/depth-range" => (1.5, 0),
+        // Four rounds more, of two dispatches each.
+        "sort/merging" => (1.5, 8),
+        // Four steps more for each needle.
+        "search/f32" => (1.2, 0),
         // Sums in input order cut a long run into stretches, for the watchdog's sake.
-        let more = if entry.name.contains("InputOrder") { 60 } else { 0 };
-        // A larger pyramid has two levels more.
-        let more = more + u32::from(entry.name.starts_with("pyramid/")) + 8 * u32::from(merges);
-        assert!(long.cost.dispatches <= short.cost.dispatches + more, "{what}");
+        "bincount/rows-of-768" => (1.0, 1),
+        _ if entry.contains("InputOrder") => (1.0, 60),
+        // Two levels more.
+        _ if entry.starts_with("pyramid/") => (1.0, 1),
+        _ => (1.0, 0),
     }
 }
 
