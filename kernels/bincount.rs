@@ -2,7 +2,8 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] = &["glsl/bincount/bins.glsl", "glsl/bincount/texel_map.glsl"];
+pub const CONSTANTS: &[&str] =
+    &["glsl/bincount/bins.glsl", "glsl/bincount/steps.glsl", "glsl/bincount/texel_map.glsl"];
 
 pub fn all() -> Vec<Kernel> {
     let kernel =

@@ -5,6 +5,9 @@ use vkprim_build::Kernel;
 pub const CONSTANTS: &[&str] = &[
     "glsl/sort/data.glsl",
     "glsl/sort/state.glsl",
+    "glsl/sort/digit.glsl",
+    "glsl/sort/trip.glsl",
+    "glsl/sort/histogram.comp",
     "glsl/merge/job.glsl",
     "glsl/top_k/threshold.glsl",
 ];

@@ -1,15 +1,16 @@
-// One pass over a buffer of values. STEP picks what is accumulated in each bin: 0 counts,
-// 1 integer weights, 2 exponents, 3 fixed-point weights.
-// Reads: values, weights; exponents in step 3. Adds to: sums; high_sums in step 3, else ignored.
+// One pass over a buffer of values. It counts, adds integer weights, finds the largest exponents,
+// or adds weights in fixed point.
+// Reads: values, weights; exponents in fixed point. Adds to: sums; high_sums in fixed point, else ignored.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "fixed_point.glsl"
+#include "steps.glsl"
 
 #define WEIGHTED STEP
 // The other pass has counted them, and this one may need every byte of shared memory.
-#define COUNTS_IGNORED (STEP != 3)
+#define COUNTS_IGNORED (STEP != FIXED_STEP)
 
 layout(binding = 2) buffer Sums { uint sums[]; };
 layout(binding = 3) buffer HighSums { uint high_sums[]; };
@@ -27,9 +28,9 @@ layout(push_constant) uniform Push {
 #include "bins.glsl"
 #include "sharing.glsl"
 #include "source.glsl"
-#if STEP == 3
+#if STEP == FIXED_STEP
 #include "step_fixed.glsl"
-#elif STEP == 2
+#elif STEP == EXPONENT_STEP
 #include "step_exponent.glsl"
 #else
 #include "step_integer.glsl"

@@ -1,14 +1,15 @@
 // One pass of an order-free sum over partitioned weights. A workgroup takes a piece of one bucket,
-// so its private histogram holds every bin that it meets. STEP is as in accumulate.comp: 2 or 3.
+// so its private histogram holds every bin that it meets. It finds exponents, or adds in fixed point.
 //
 // A row is cut at the start of each bucket, and at each multiple of a fixed length, so that no
 // distribution leaves one workgroup with too much. Each cut has a workgroup for the piece after it.
-// Reads: parted bins and weights, starts; exponents in step 3. Adds to: sums; high_sums in step 3.
+// Reads: parted bins and weights, starts; exponents in fixed point. Adds to: sums; high_sums in fixed point.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "fixed_point.glsl"
+#include "steps.glsl"
 
 #define COUNTS_IGNORED 0
 
@@ -35,7 +36,7 @@ layout(push_constant) uniform Push {
 uvec2 item_weights[ITEMS];
 void load_tile(uint row, uint tile, uint end);
 
-#if STEP == 3
+#if STEP == FIXED_STEP
 #include "step_fixed.glsl"
 #else
 #include "step_exponent.glsl"

@@ -20,7 +20,8 @@ layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at, leading_
 
 shared uint histograms[PASSES * RADIX];
 // The workgroup's two words of edges, then its varying digits.
-shared uint found[3];
+const uint FOUND_WORDS = 3u;
+shared uint found[FOUND_WORDS];
 
 Key first = Key(0u);
 // Of all the keys that this invocation has seen.
@@ -110,7 +111,7 @@ void main() {
     for (uint index = vkp_thread; index < PASSES * RADIX; index += WORKGROUP) {
         histograms[index] = 0u;
     }
-    if (vkp_thread < found.length()) {
+    if (vkp_thread < FOUND_WORDS) {
         found[vkp_thread] = 0u;
     }
     barrier();

@@ -314,11 +314,6 @@ impl Problem {
         if self.wide { 8 } else { 4 }
     }
 
-    /// The words of an order-free sum.
-    fn limbs(&self) -> u32 {
-        3 + u32::from(self.wide)
-    }
-
     /// The traffic to a bin of the output when a float sum is written or added to it.
     fn output_bytes(&self) -> u64 {
         self.sum_bytes() * (1 + u64::from(self.accumulate))

@@ -4,7 +4,7 @@
 
 use super::clear::Clear;
 use super::kernels::{bincount_partition, bincount_pieces, bincount_reserve};
-use super::pass::{Step, Totals};
+use super::pass::{Step, Totals, limbs};
 use super::sharing::{Sharing, SharingGrid};
 use super::{Problem, Run};
 use crate::device::Parameters;
@@ -46,7 +46,7 @@ impl Tuning {
             let known = ["enabled", "workgroup", "rows", "bucket_bins", "groups", "pieces"];
             let parameters = Parameters::new(device, entry, &known)?;
             let pays = weights >= LEAST_WEIGHTS && max_len / 2 >= bins;
-            let fit = 1 << (limits.shared_bytes / (4 * problem.limbs())).ilog2();
+            let fit = 1 << (limits.shared_bytes / (4 * limbs(problem.wide))).ilog2();
             let least = bins.div_ceil(MAX_BUCKETS).next_power_of_two();
             if parameters.get("enabled", pays.into(), 0, 1)? == 0 || least > fit {
                 return Ok(None);
@@ -195,8 +195,8 @@ impl Partition {
         // start.
         let moving = movers * (5 * u64::from(buckets) + 2) + u64::from(buckets * self.problem.rows);
         // An exponent is loaded before it is raised.
-        let atomics =
-            (pieces * u64::from(bucket_bins)).min(elements) * u64::from(2 + self.problem.limbs());
+        let atomics = (pieces * u64::from(bucket_bins)).min(elements)
+            * u64::from(2 + limbs(self.problem.wide));
         // A piece reads whole tiles, with an exponent for each place. Each invocation searches the
         // starts.
         let padding = 2 * pieces * u64::from(self.tuning.tile(PIECE_QUADS));

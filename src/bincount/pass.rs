@@ -1,6 +1,6 @@
 //! One pass over the values, through private histograms in shared memory.
 
-use super::kernels::bincount_accumulate;
+use super::kernels::{bincount_accumulate, constants::steps};
 use super::sharing::{Sharing, SharingGrid};
 use super::{Problem, Run};
 use crate::device::Parameters;
@@ -11,13 +11,19 @@ use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 const CACHE_SLOTS: u32 = 256;
 const MAX_TILES_EACH: u32 = 128;
 
-/// What a pass accumulates: `STEP` of `accumulate.comp`.
+/// What a pass accumulates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub(super) enum Step {
-    Count,
-    Integer,
-    Exponent,
-    Fixed,
+    Count = steps::COUNT_STEP,
+    Integer = steps::INTEGER_STEP,
+    Exponent = steps::EXPONENT_STEP,
+    Fixed = steps::FIXED_STEP,
+}
+
+/// The words of an order-free sum.
+pub(super) fn limbs(wide: bool) -> u32 {
+    3 + u32::from(wide)
 }
 
 /// The constants of `histogram.glsl`, and how tiles are shared out.
@@ -38,20 +44,20 @@ impl Shape {
     pub fn new(device: &Device, step: Step, wide: bool, bins: u32) -> Result<Self> {
         let words = 1 + u32::from(wide);
         // Every pass but the fixed-point one also has a counter of ignored values.
-        let (class, limbs, counter_bytes) = match step {
+        let (class, bin_words, counter_bytes) = match step {
             Step::Count => ("bincount.atomic.count", 1, 4),
             Step::Integer => ("bincount.atomic.integer", words, 4),
             Step::Exponent => ("bincount.atomic.exponent", 1, 4),
-            Step::Fixed => ("bincount.atomic.fixed", 2 + words, 0),
+            Step::Fixed => ("bincount.atomic.fixed", limbs(wide), 0),
         };
-        let fit = (device.limits().shared_bytes - counter_bytes) / (4 * limbs);
+        let fit = (device.limits().shared_bytes - counter_bytes) / (4 * bin_words);
         device.tuned(class, bins.into(), |entry| {
             let known = ["workgroup", "rows", "groups", "merge", "private_bins"];
             let parameters = Parameters::new(device, entry, &known)?;
             let direct = bins <= parameters.get("private_bins", fit, 0, fit)?;
             // A large histogram leaves room for few workgroups, so each must bring more
             // invocations.
-            let large = direct && 4 * limbs * bins > 16 << 10;
+            let large = direct && 4 * bin_words * bins > 16 << 10;
             let workgroup = parameters.workgroup(if large { 512 } else { 256 }, 0)?;
             let quads = parameters.get("rows", if step == Step::Count { 4 } else { 2 }, 1, 8)?;
             // A cache serves one tile.
@@ -66,7 +72,7 @@ impl Shape {
                 merge: parameters.get("merge", 1, 0, 1)? == 1,
                 sharing: Sharing { groups, least_each, most_each },
                 // An exponent is loaded before it is raised.
-                atomics_each: if step == Step::Exponent { 2 } else { limbs },
+                atomics_each: if step == Step::Exponent { 2 } else { bin_words },
             })
         })
     }

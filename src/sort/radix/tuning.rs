@@ -1,6 +1,8 @@
 //! The radix sort's strategy and tile shape, from the profile or the device's limits.
 
+use super::trips::Trips;
 use crate::device::Parameters;
+use crate::sort::kernels::constants::{histogram::FOUND_WORDS, trip::TRIP_WORDS};
 use crate::sort::linked::RadixKernels;
 use crate::sort::problem::{Problem, Shape};
 use crate::{Device, Error, Limits, ProfileEntry, Result};
@@ -36,10 +38,8 @@ const MAX_KEYS: u32 = 129;
 const MAX_TUNED_KEYS: u32 = 33;
 /// The fastest workgroup for 32-bit keys and values on an H200, by 6 to 13% over 256.
 const WIDE_WORKGROUP: u32 = 512;
-/// The words of `Trip` in `trip.glsl`, the ticket and the stalled tile.
-const SWEEP_WORDS: u32 = 9;
-/// The words of `found` in `histogram.comp`.
-const HISTOGRAM_WORDS: u32 = 3;
+/// What a sweep shares besides its tile and counters: its trip, its ticket and the stalled tile.
+const SWEEP_WORDS: u32 = TRIP_WORDS as u32 + 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Strategy {
@@ -132,7 +132,7 @@ impl Tuning {
     }
 
     pub fn passes(&self, problem: &Problem) -> u32 {
-        (problem.order.bits.len() as u32).div_ceil(self.digit_bits)
+        Trips::new(problem, self.digit_bits).passes
     }
 
     /// The offsets that a histogram finds: one for each digit of each pass.
@@ -248,7 +248,7 @@ impl Tuning {
             Strategy::OneWorkgroup => ranking,
             Strategy::ThreeStep => ranking + self.radix(),
             Strategy::OneSweep => (ranking + 2 * self.radix() + SWEEP_WORDS)
-                .max(self.digit_offsets(problem) + HISTOGRAM_WORDS),
+                .max(self.digit_offsets(problem) + FOUND_WORDS),
         };
         4 * words + limits.subgroup_shared_bytes(self.workgroup)
     }
