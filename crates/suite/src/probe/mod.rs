@@ -11,8 +11,8 @@ pub use footprint::{Footprint, check_limits};
 use rewrite::{BINDINGS, COUNTERS_PER_BINDING, Counter};
 use rspirv::dr::Operand;
 pub use uniformity::check_push_indices;
-use vkprim::Buffer;
 use vkprim::testing::{self, COUNTER_BINDING, KernelView};
+use vkprim::{Buffer, ProfileEntry};
 
 use crate::Rig;
 
@@ -66,6 +66,12 @@ impl Probe {
         Ok(Self { rig: Rig { gpu, depth: rig.depth }, counters, built })
     }
 
+    /// With the tuning of `entry`, but look-back waits for as long as it may. See [`retrying`].
+    pub fn patient(rig: &Rig, entry: ProfileEntry) -> Result<Self> {
+        let most_spins = rig.device().limits().loop_budget.map_or(1 << 16, |budget| budget / 64);
+        Self::new(&rig.tuned(entry.set("spin", most_spins))?)
+    }
+
     /// The traffic since the last call. Fails if a kernel indexed past the end of a binding,
     /// which guard words cannot show on a driver that drops such writes.
     pub fn take(&self) -> Result<Vec<Traffic>> {
@@ -95,9 +101,10 @@ pub fn retrying(attempt: impl Fn() -> Result<()>) -> Result<()> {
     (0..200).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
 }
 
-/// Fails unless `traffic` comes to at most `most` words for each of `len` elements.
+/// Fails unless `traffic` comes to at most `most` words for each of `len` elements. Look-back's
+/// status is left out, since the scheduler decides how often that is polled.
 pub fn check_words(what: &str, traffic: &[Traffic], len: usize, most: f64) -> Result<()> {
-    let words = bytes(traffic, |_| true) as f64 / 4.0 / len as f64;
+    let words = bytes(traffic, |t| t.binding != "status") as f64 / 4.0 / len as f64;
     ensure!(words <= most, "{what} moves {words:.3} words per element, and may move {most}");
     Ok(())
 }

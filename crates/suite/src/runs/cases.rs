@@ -1,7 +1,7 @@
 //! Cases for runs and unique.
 
 use anyhow::{Context, Result};
-use vkprim::{F16, Key, Len, RunSlices, Runs, Unique};
+use vkprim::{F16, Key, Len, ProfileEntry, RunSlices, Runs, Unique};
 
 use super::{TILE, in_runs, small_entry, twin};
 use crate::Depth::{Brief, Normal};
@@ -125,7 +125,7 @@ fn short_slices(rig: &Rig) -> Result<()> {
 
 fn traffic(rig: &Rig) -> Result<()> {
     const LEN: usize = 1 << 17;
-    let probe = Probe::new(rig)?;
+    let probe = Probe::patient(rig, ProfileEntry::new("runs"))?;
     let (rig, keys) = (&probe.rig, in_runs::<u32>(LEN, 100));
     let runs = Runs::keys::<u32>().max_len(LEN as u64).build(rig.device())?;
     let (source, scratch) = (rig.guarded(&keys, 0)?, rig.scratch(runs.scratch())?);

@@ -186,7 +186,7 @@ fn a_long_input(rig: &Rig) -> Result<()> {
 }
 
 fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
-    let probe = Probe::new(&small(rig)?)?;
+    let probe = Probe::patient(rig, entry())?;
     let rig = &probe.rig;
     let scan = Scan::sum::<u32>().max_len(1 << 20).build(rig.device())?;
     let scratch = rig.scratch(scan.scratch())?;

@@ -172,7 +172,7 @@ fn halves(rig: &Rig) -> Result<()> {
 }
 
 fn cost_of_rows(rig: &Rig) -> Result<()> {
-    let probe = Probe::new(&rig.tuned(entry())?)?;
+    let probe = Probe::patient(rig, entry())?;
     let (rig, len) = (&probe.rig, MOST as u64);
     let (data, output) = (rig.output::<u32>(MOST, 0)?, rig.output(MOST, 0)?);
     let plain = Scan::sum::<u32>().max_len(len).build(rig.device())?;

@@ -238,7 +238,7 @@ fn counts_become_indirect_commands(rig: &Rig) -> Result<()> {
 }
 
 fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
-    let probe = Probe::new(&small(rig)?)?;
+    let probe = Probe::patient(rig, entry())?;
     let (rig, len) = (&probe.rig, 9 * TILE as u64 + 1);
     let select = Select::values::<u64>().max_len(len).build(rig.device())?;
     let gather = Gather::values::<u64>().max_len(len).build(rig.device())?;

@@ -65,7 +65,7 @@ fn check<T: Pod + Debug>(rig: &Rig, lengths: &[usize]) -> Result<()> {
 }
 
 fn cost(rig: &Rig) -> Result<()> {
-    let probe = Probe::new(&rig.tuned(entry())?)?;
+    let probe = Probe::patient(rig, entry())?;
     let (rig, len) = (&probe.rig, 9 * TILE + 1);
     let describe = || Select::indices().partition().max_len(len as u64);
     expect_error(describe().also_wanted().build(rig.device()), "no also_wanted")?;

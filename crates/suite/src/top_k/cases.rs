@@ -119,7 +119,7 @@ fn known_answers(rig: &Rig) -> Result<()> {
 
 fn traffic(rig: &Rig) -> Result<()> {
     const LEN: usize = 200_000;
-    let probe = Probe::new(rig)?;
+    let probe = Probe::patient(rig, ProfileEntry::new("topk"))?;
     let rig = &probe.rig;
     let top = TopK::largest::<f32>(64).without_keys().max_len(LEN as u64).build(rig.device())?;
     let (indices, scratch) = (rig.output(64, 0)?, rig.scratch(top.scratch())?);
