@@ -131,6 +131,7 @@ fn no_kernel_spills_on_rdna2() {
 }
 
 #[test]
+#[ignore = "long: .ci/run runs it"]
 fn no_kernel_spills_on_gcn5() {
     keeps_its_data_in_registers(concat!(module_path!(), "::no_kernel_spills_on_gcn5"), "vega10");
 }

@@ -51,12 +51,14 @@ fn moves_as_expected(test: &str, shared_kib: u32, is_nvidia: bool) {
 }
 
 #[test]
+#[ignore = "long: .ci/run runs it"]
 fn under_nvidias_limits() {
     moves_as_expected("under_nvidias_limits", 48, true);
 }
 
 /// AMD has at least Apple's shared memory and lanes, and more of either only leaves more room.
 #[test]
+#[ignore = "long: .ci/run runs it"]
 fn under_apples_and_amds_limits() {
     moves_as_expected("under_apples_and_amds_limits", 32, false);
 }

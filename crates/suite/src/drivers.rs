@@ -33,8 +33,13 @@ pub enum Driver {
 /// ```text
 /// driver_tests! { sixteen_lanes = Lavapipe(16), Native, Brief, only(&["sort/"]); }
 /// ```
+///
+/// An inner attribute before the lines applies to them all.
 #[macro_export]
 macro_rules! driver_tests {
+    (#![$meta:meta] $($name:ident = $driver:expr, $setup:expr, $depth:ident, $cases:expr;)*) => {
+        $crate::driver_tests! { $(#[$meta] $name = $driver, $setup, $depth, $cases;)* }
+    };
     ($($(#[$meta:meta])* $name:ident = $driver:expr, $setup:expr, $depth:ident, $cases:expr;)*) => {$(
         #[test]
         $(#[$meta])*

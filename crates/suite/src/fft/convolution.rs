@@ -66,7 +66,7 @@ pub fn cases() -> Vec<Case> {
         Case::new("fused/a_convolution_of_halves_is_rounded_once", Depth::Full, |rig| {
             problem(true, &[50], &[7], Mode::Same).check::<F16>(rig)
         }),
-        Case::new("fused/sweep/convolutions_of_halves", Depth::Full, move |rig| {
+        Case::new("sweep/convolutions_of_halves", Depth::Full, move |rig| {
             check_all(&random(60..68, 3000), |problem| problem.check::<F16>(rig))
         }),
         Case::new("sweep/random_convolutions", Depth::Full, move |rig| {

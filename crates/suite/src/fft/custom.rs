@@ -32,7 +32,8 @@ pub fn cases() -> Vec<Case> {
         }),
         Case::new("fused/an_operator_adds_no_trip", Full, an_operator_adds_no_trip),
         Case::new("fused/bad_uses_of_an_operator_are_refused", Normal, bad_uses_are_refused),
-        Case::new("fused/sweep/operators", Full, sweep),
+        Case::new("fused/long_plans_take_operators", Full, long_plans),
+        Case::new("sweep/operators", Full, sweep),
     ]
 }
 
@@ -267,8 +268,11 @@ fn sweep(rig: &Rig) -> Result<()> {
         check_all(&Vec::from_iter(seeds.map(problem)), |problem| labelled(rig, problem))
     };
     check(rig, 500..524, 5000)?;
+    check(&with_short_passes(rig)?, 600..612, 600)
+}
+
+fn long_plans(rig: &Rig) -> Result<()> {
     let short = with_short_passes(rig)?;
-    check(&short, 600..612, 600)?;
     // Bluestein in one pass on pairs, and in three; and a long real transform.
     for (rig, len) in [(rig, 74), (&short, 37), (&short, 45)] {
         check_all(&KINDS, |&kind| labelled(rig, &line(kind, len)))?;

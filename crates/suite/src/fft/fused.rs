@@ -30,7 +30,8 @@ pub fn cases() -> Vec<Case> {
             every_half::<F16>(rig).and(every_half::<Bf16>(rig))
         }),
         Case::new("fused/bad_windows_are_refused", Normal, bad_windows_are_refused),
-        Case::new("fused/sweep/windows_and_halves", Full, sweep),
+        Case::new("fused/long_plans_take_windows_and_halves", Full, long_plans),
+        Case::new("sweep/windows_and_halves", Full, sweep),
     ]
 }
 
@@ -89,8 +90,11 @@ fn sweep(rig: &Rig) -> Result<()> {
         })
     };
     check(rig, 300..330, 5000)?;
+    check(&with_short_passes(rig)?, 400..415, 600)
+}
+
+fn long_plans(rig: &Rig) -> Result<()> {
     let short = with_short_passes(rig)?;
-    check(&short, 400..415, 600)?;
     // Bluestein in one pass on pairs, and in three; and a long real transform.
     for (rig, len) in [(rig, 74), (&short, 37), (&short, 45)] {
         check_all(&KINDS, |&kind| line(kind, len).windowed().check::<F16>(rig))?;
