@@ -8,6 +8,7 @@ pub use super::blits::blit_levels;
 pub use super::trace::{Step, Touch};
 pub use crate::record::Faults;
 pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView, Observer};
+use crate::tile::LookBack;
 use crate::{Commands, Gpu, GpuBuilder, Limits, Profile, ProfileEntry, Result};
 
 /// The same device with limits that `lower` has changed.
@@ -51,6 +52,11 @@ pub fn without_kept_pipelines(gpu: &Gpu) -> Gpu {
 /// The shipped profile's entry for the longest work of `class`.
 pub fn shipped_entry(gpu: &Gpu, class: &str) -> Option<ProfileEntry> {
     gpu.device.measured.find(class, u64::MAX).cloned()
+}
+
+/// The largest `spin` that look-back accepts on this device.
+pub fn most_spins(gpu: &Gpu) -> u32 {
+    LookBack::most_spins(gpu.device.limits())
 }
 
 /// The dispatches and barriers that were recorded.

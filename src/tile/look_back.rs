@@ -1,7 +1,7 @@
 //! The tuning and the traffic of look-back.
 
-use crate::Result;
 use crate::device::Parameters;
+use crate::{Limits, Result};
 
 /// The constants of `look_back.glsl`.
 #[derive(Clone, Copy, Debug)]
@@ -17,12 +17,16 @@ impl LookBack {
     pub const PARAMETERS: [&str; 4] = ["poll", "spin", "window", "spins"];
 
     pub fn new(parameters: &Parameters, workgroup: u32) -> Result<Self> {
-        // Each lane of a subgroup may spin in turn, and all of it counts against the budget.
-        let most_spins = parameters.limits.loop_budget.map_or(1 << 16, |budget| budget / 64);
+        let most_spins = Self::most_spins(parameters.limits);
         Ok(Self {
             poll: parameters.get(parameters.name_in_use("poll", "window")?, 32, 1, workgroup)?,
             spin: parameters.get(parameters.name_in_use("spin", "spins")?, 1000, 0, most_spins)?,
         })
+    }
+
+    /// Each lane of a subgroup may spin in turn, and all of it counts against the loop budget.
+    pub fn most_spins(limits: &Limits) -> u32 {
+        limits.loop_budget.map_or(1 << 16, |budget| budget / 64)
     }
 
     /// The least status traffic: clearing, taking a tile, publishing twice, and one window's polls.

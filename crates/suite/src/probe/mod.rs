@@ -68,8 +68,7 @@ impl Probe {
 
     /// With the tuning of `entry`, but look-back waits for as long as it may. See [`retrying`].
     pub fn patient(rig: &Rig, entry: ProfileEntry) -> Result<Self> {
-        let most_spins = rig.device().limits().loop_budget.map_or(1 << 16, |budget| budget / 64);
-        Self::new(&rig.tuned(entry.set("spin", most_spins))?)
+        Self::new(&rig.tuned(entry.set("spin", testing::most_spins(&rig.gpu)))?)
     }
 
     /// The traffic since the last call. Fails if a kernel indexed past the end of a binding,
