@@ -7,6 +7,7 @@ use ash::vk;
 
 use super::kernel::Pipeline;
 use super::shader::Code;
+use super::spirv::Spirv;
 use super::{Faults, statistics};
 use crate::device::MAX_BINDINGS;
 use crate::{Binding, Bytes, Device, Error, Result};
@@ -50,9 +51,9 @@ pub struct Hooks {
 }
 
 impl<'a> KernelView<'a> {
-    fn of(code: &'a Code) -> Self {
+    fn of(code: &'a Code, spirv: &'a [u32]) -> Self {
         let bindings = code.bindings.iter().map(|b| (b.index, b.name)).collect();
-        Self { name: code.name, spirv: &code.words, constants: &code.constants, bindings }
+        Self { name: code.name, spirv, constants: &code.constants, bindings }
     }
 }
 
@@ -68,8 +69,9 @@ pub(super) fn inspect(device: &Device, code: &mut Code) -> Result<()> {
     let Some(inspector) = of(device).and_then(|hooks| hooks.inspector.as_ref()) else {
         return Ok(());
     };
-    if let Some(rewritten) = inspector(&KernelView::of(code)).map_err(Error::Validation)? {
-        code.words = rewritten.into();
+    let rewritten = inspector(&KernelView::of(code, &code.spirv.words()));
+    if let Some(rewritten) = rewritten.map_err(Error::Validation)? {
+        code.spirv = Spirv::Words(rewritten.into());
         code.bindings.push(Binding::buffer(COUNTER_BINDING, "counters"));
     }
     Ok(())
@@ -89,6 +91,7 @@ pub(super) fn observe(device: &Device, pipeline: &Pipeline, time: Duration) -> R
     // SAFETY: every pipeline of such a device is created with `pipeline_flags`.
     let read = |extension| unsafe { statistics::of(extension, pipeline.handle) };
     let statistics = statistics.as_ref().map(read).transpose()?;
-    observer(&KernelView::of(&pipeline.code), time, statistics.unwrap_or_default());
+    let code = &pipeline.code;
+    observer(&KernelView::of(code, &code.spirv.words()), time, statistics.unwrap_or_default());
     Ok(())
 }

@@ -22,6 +22,7 @@ mod scratch;
 mod segments;
 mod shader;
 mod slice;
+mod spirv;
 #[cfg(feature = "testing")]
 mod statistics;
 

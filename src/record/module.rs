@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use super::shader::{Code, SPIRV_HEADER_WORDS};
+use super::shader::Code;
+use super::spirv::Spirv;
 use crate::{Binding, Device, Error, Result, Shader};
 
 /// For generated code. It is plain data, so a program links only the modules that it names.
@@ -31,27 +32,7 @@ impl Module {
 
     /// The SPIR-V.
     pub fn words(&self) -> Vec<u32> {
-        let mut numbers = self.packed.split_inclusive(|byte| byte & 0x80 == 0).map(|leb128| {
-            leb128.iter().rev().fold(0, |high, byte| high << 7 | u32::from(byte & 0x7F))
-        });
-        let mut words = Vec::with_capacity(self.packed.len());
-        words.extend(numbers.by_ref().take(SPIRV_HEADER_WORDS));
-        // The last instruction of each kind.
-        let mut kinds = Vec::<Vec<u32>>::new();
-        while let Some(kind) = numbers.next() {
-            if kind as usize == kinds.len() {
-                let mut zeroed = Vec::from_iter(numbers.next());
-                zeroed.resize(zeroed.first().map_or(0, |first| first >> 16) as usize, 0);
-                kinds.push(zeroed);
-            }
-            let Some(instruction) = kinds.get_mut(kind as usize) else { break };
-            for (operand, number) in instruction.iter_mut().skip(1).zip(&mut numbers) {
-                // The sign is in the lowest bit.
-                *operand = operand.wrapping_add((number >> 1) ^ (number & 1).wrapping_neg());
-            }
-            words.extend_from_slice(instruction);
-        }
-        words
+        Spirv::Packed(self.packed).words().into_owned()
     }
 
     fn code(&self, name: &'static str, push_size: u32, constants: &[(u32, u32)]) -> Code {
@@ -60,7 +41,7 @@ impl Module {
             push_size,
             constants: constants.to_vec(),
             full_subgroups: self.full_subgroups,
-            ..Shader::<()>::new(name, self.words()).code
+            ..Code::new(name, Spirv::Packed(self.packed))
         }
     }
 }

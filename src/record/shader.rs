@@ -6,13 +6,12 @@ use std::marker::PhantomData;
 
 use ash::vk;
 
+use super::spirv::{HEADER_WORDS, Spirv};
 use super::{ImageFormat, MAX_PUSH_BYTES};
 use crate::Result;
 use crate::device::{MAX_BINDINGS, MAX_BUFFERS, ensure};
 
 const HALF_BYTES: u32 = 2;
-const SPIRV_MAGIC: u32 = 0x0723_0203;
-pub(super) const SPIRV_HEADER_WORDS: usize = 5;
 // The first words of instructions: a length and an opcode.
 const DECORATE: u32 = 3 << 16 | 71;
 const DECORATE_WITH_VALUE: u32 = 4 << 16 | 71;
@@ -35,7 +34,7 @@ pub struct Shader<A> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Code {
     pub name: &'static str,
-    pub words: Cow<'static, [u32]>,
+    pub spirv: Spirv,
     pub bindings: Vec<Binding>,
     pub push_size: u32,
     /// Ids and bits of specialization constants.
@@ -48,17 +47,7 @@ pub(crate) struct Code {
 impl<A> Shader<A> {
     /// A shader with no bindings or constants yet. `name` shows in errors and debuggers.
     pub fn new(name: &'static str, spirv: impl Into<Cow<'static, [u32]>>) -> Self {
-        let code = Code {
-            name,
-            words: spirv.into(),
-            bindings: Vec::new(),
-            push_size: 0,
-            constants: Vec::new(),
-            full_subgroups: false,
-            in_place: false,
-            image_format: None,
-        };
-        Self::from_code(code)
+        Self::from_code(Code::new(name, Spirv::Words(spirv.into())))
     }
 
     pub(crate) fn from_code(code: Code) -> Self {
@@ -132,7 +121,7 @@ impl<A> std::fmt::Debug for Shader<A> {
 /// Says that any two bindings may be the same memory. Without that, or with `readonly` or
 /// `restrict`, a driver may move a load from one past a store to another.
 fn with_aliased_bindings(spirv: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = spirv.split_at(SPIRV_HEADER_WORDS.min(spirv.len()));
+    let (header, mut rest) = spirv.split_at(HEADER_WORDS.min(spirv.len()));
     let mut kept = header.to_vec();
     while let Some(first) = rest.first() {
         let instruction;
@@ -149,14 +138,27 @@ fn with_aliased_bindings(spirv: &[u32]) -> Vec<u32> {
     kept
 }
 
-/// Leaves out the words, which are many: the name and length all but settle them.
+/// These all but settle the rest.
 impl Hash for Code {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.name, self.words.len(), &self.constants).hash(state);
+        (self.name, &self.spirv, &self.constants).hash(state);
     }
 }
 
 impl Code {
+    pub fn new(name: &'static str, spirv: Spirv) -> Self {
+        Self {
+            name,
+            spirv,
+            bindings: Vec::new(),
+            push_size: 0,
+            constants: Vec::new(),
+            full_subgroups: false,
+            in_place: false,
+            image_format: None,
+        }
+    }
+
     pub fn set_constant(&mut self, id: u32, bits: u32) {
         self.constants.retain(|&(other, _)| other != id);
         self.constants.push((id, bits));
@@ -165,21 +167,17 @@ impl Code {
     /// What the driver compiles.
     pub fn module(&self) -> Cow<'_, [u32]> {
         let words = match self.in_place {
-            true => with_aliased_bindings(&self.words).into(),
-            false => Cow::Borrowed(&*self.words),
+            true => with_aliased_bindings(&self.spirv.words()).into(),
+            false => self.spirv.words(),
         };
         let Some(format) = self.image_format else { return words };
-        let (header, instructions) = words.split_at(SPIRV_HEADER_WORDS);
+        let (header, instructions) = words.split_at(HEADER_WORDS);
         [header, &format.apply(instructions)].concat().into()
     }
 
     pub fn check(&self) -> Result<()> {
         let Self { name, push_size, .. } = *self;
-        ensure!(
-            self.words.len() > SPIRV_HEADER_WORDS && self.words[0] == SPIRV_MAGIC,
-            InvalidArgument,
-            "shader {name} is not SPIR-V"
-        );
+        ensure!(self.spirv.has_header(), InvalidArgument, "shader {name} is not SPIR-V");
         ensure!(
             push_size.is_multiple_of(4) && push_size as usize <= MAX_PUSH_BYTES,
             InvalidArgument,
@@ -270,7 +268,7 @@ mod tests {
 
     #[test]
     fn an_in_place_shader_calls_each_binding_aliased_and_none_readonly_or_restrict() {
-        let header = [SPIRV_MAGIC, 0, 0, 9, 0];
+        let header = [crate::record::spirv::MAGIC, 0, 0, 9, 0];
         let (binding, offset_24) = ([4 << 16 | 71, 1, 33, 24], [5 << 16 | 72, 2, 0, 35, 24]);
         let [readonly, restrict, aliased] = [24, 19, 20].map(|which| [3 << 16 | 71, 1, which]);
         let member = [4 << 16 | 72, 2, 0, 24];

@@ -1,4 +1,4 @@
-//! SPIR-V at about a third of its size, as programs hold it. vkprim's `record/module.rs` unpacks it.
+//! SPIR-V at about a third of its size, as programs hold it. vkprim's `record/spirv.rs` unpacks it.
 //!
 //! Every number is a LEB128, and the header's words come first. An instruction's first word, which
 //! has its opcode and length, is its kind. Kinds are numbered as they appear, and the first of each

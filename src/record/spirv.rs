@@ -1,0 +1,66 @@
+//! A shader's SPIR-V, as it was given or as the build packed it.
+
+use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+
+pub(super) const MAGIC: u32 = 0x0723_0203;
+pub(super) const HEADER_WORDS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Spirv {
+    Words(Cow<'static, [u32]>),
+    /// In the form that `vkprim-build`'s `pack.rs` describes. Unpacking takes longer than all the
+    /// rest of finding a pipeline, so it waits until a driver needs the words.
+    Packed(&'static [u8]),
+}
+
+impl Spirv {
+    pub fn words(&self) -> Cow<'_, [u32]> {
+        match self {
+            Self::Words(words) => Cow::Borrowed(words),
+            Self::Packed(bytes) => unpack(bytes).into(),
+        }
+    }
+
+    /// The build has checked what it packed.
+    pub fn has_header(&self) -> bool {
+        match self {
+            Self::Words(words) => words.len() > HEADER_WORDS && words[0] == MAGIC,
+            Self::Packed(_) => true,
+        }
+    }
+}
+
+/// Leaves out the contents, which are long: a kernel's name and this length all but settle them.
+impl Hash for Spirv {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(match self {
+            Self::Words(words) => words.len(),
+            Self::Packed(bytes) => bytes.len(),
+        });
+    }
+}
+
+fn unpack(packed: &[u8]) -> Vec<u32> {
+    let mut numbers = packed
+        .split_inclusive(|byte| byte & 0x80 == 0)
+        .map(|leb128| leb128.iter().rev().fold(0, |high, byte| high << 7 | u32::from(byte & 0x7F)));
+    let mut words = Vec::with_capacity(packed.len());
+    words.extend(numbers.by_ref().take(HEADER_WORDS));
+    // The last instruction of each kind.
+    let mut kinds = Vec::<Vec<u32>>::new();
+    while let Some(kind) = numbers.next() {
+        if kind as usize == kinds.len() {
+            let mut zeroed = Vec::from_iter(numbers.next());
+            zeroed.resize(zeroed.first().map_or(0, |first| first >> 16) as usize, 0);
+            kinds.push(zeroed);
+        }
+        let Some(instruction) = kinds.get_mut(kind as usize) else { break };
+        for (operand, number) in instruction.iter_mut().skip(1).zip(&mut numbers) {
+            // The sign is in the lowest bit.
+            *operand = operand.wrapping_add((number >> 1) ^ (number & 1).wrapping_neg());
+        }
+        words.extend_from_slice(instruction);
+    }
+    words
+}
