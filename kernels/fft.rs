@@ -24,6 +24,7 @@ fn is_used(defines: &Defines) -> bool {
     let is_set = |flag| defines.get(flag) == 1;
     match (defines.get("STAGES"), defines.get("GENERALITY")) {
         (5, 3) => is_set("SEAMED") != is_set("ROUND_TRIP"),
+        (3, 3) => !is_set("SEAMED") && !is_set("ROUND_TRIP") && !is_set("DOUBLE"),
         (5, 2) => !is_set("SEAMED"),
         (3, 2) => !is_set("SEAMED"),
         (2 | 3, 0 | 1) => !is_set("SEAMED") && !is_set("DOUBLE"),

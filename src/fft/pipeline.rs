@@ -33,17 +33,16 @@ pub(super) fn kernels(device: &Device, passes: &[Pass], ends: &Ends) -> Result<V
 fn kernel(device: &Device, pass: &Pass, ends: &Ends) -> Result<Kernel<Args>> {
     let variant = variant(pass, ends.real_bytes);
     let mut shader = fft_pass::shader(device, variant, constants(pass, ends))?;
-    let sides = [("source", pass.source.fused.held), ("target", pass.target.fused.held)];
-    if sides.iter().any(|(_, held)| matches!(held, Held::ByOperator { .. })) {
+    if pass.has_operator() {
         let form = if variant.round_trip { "fft_round_trip" } else { "fft_one_way" };
         shader = CustomKernels::replace_by(ends.operator(), device, form, shader)?;
         if let Some(format) = ends.image_format {
             shader = shader.image_format(format.storage()?.in_shader);
         }
     }
-    for (name, held) in sides {
+    for (name, side) in [("source", pass.source), ("target", pass.target)] {
         // A side without an array binds a stand-in.
-        if let bytes @ 1.. = held.element_bytes(1, ends.real_bytes) {
+        if let bytes @ 1.. = side.fused.held.element_bytes(1, ends.real_bytes) {
             shader = shader.counting(name, bytes as u32);
         }
     }
@@ -64,15 +63,18 @@ fn variant(pass: &Pass, real_bytes: u64) -> Variant {
     let is_complex = source.format == Format::Complex && target.format == Format::Complex;
     let is_binary = tile.stages.iter().all(|stage| matches!(stage.radix, 1 | 2 | 4 | 8 | 16));
     let has_large_prime = tile.stages.iter().any(|stage| is_large_prime(stage.radix));
+    let needs_largest = double || round_trip || pass.has_operator();
     // The way back of a round trip has no more stages than the way there, and the same radices.
     let (stages, generality) = match tile.stages.len() as u32 {
-        _ if is_fused || has_large_prime || pass.far().is_some() => (5, EVERYTHING),
+        _ if pass.far().is_some() => (5, EVERYTHING),
+        ..=3 if (is_fused || has_large_prime) && !needs_largest => (3, EVERYTHING),
+        _ if is_fused || has_large_prime => (5, EVERYTHING),
         4.. => (5, ANY_FORMAT),
         _ if double || !is_complex || tile.delivery.is_some() => (3, ANY_FORMAT),
         stages => (stages.max(2), if is_binary { BINARY_RADICES } else { ANY_RADIX }),
     };
     // No round trip crosses a seam.
-    let seamed = generality == EVERYTHING && !round_trip;
+    let seamed = (stages, generality) == (5, EVERYTHING) && !round_trip;
     Variant { double, round_trip, seamed, stages, generality }
 }
 

@@ -8,17 +8,16 @@ const BANK_ROW_BYTES: u64 = 128;
 /// The pattern of conflicts repeats, so the first butterflies of a tile stand for all.
 const SAMPLED: u64 = 256;
 
-/// Chooses the paddings of `tile`, and whether its points are exchanged whole.
-pub(super) fn pad_exchanges(tile: &mut Tile, target: &Target) {
-    let points = tile.lines * tile.len;
-    let whole_bytes = target.exchange_bytes().min(target.tuning.whole_bytes.into());
-    tile.split = (points + points / 16) * target.complex_bytes() > whole_bytes;
+/// Chooses the paddings of `tile`, and whether its points are exchanged whole. With them it
+/// takes at most `most_slots`, which is no fewer than its points.
+pub(super) fn pad_exchanges(tile: &mut Tile, target: &Target, most_slots: u64) {
+    tile.split = !target.exchanges_whole(tile.lines * tile.len);
     let slot_bytes = if tile.split { target.real_bytes } else { target.complex_bytes() };
     let memory = Memory {
         len: tile.len,
         lines: tile.lines,
         banks: BANK_ROW_BYTES / slot_bytes,
-        slots: target.exchange_bytes() / slot_bytes,
+        slots: most_slots.min(target.exchange_bytes() / slot_bytes),
     };
 
     let mut slots = 0;

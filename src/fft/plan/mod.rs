@@ -8,6 +8,7 @@ mod display;
 mod pass;
 mod radix;
 mod seam;
+mod shape;
 mod split;
 mod tables;
 mod target;

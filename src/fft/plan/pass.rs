@@ -161,6 +161,13 @@ impl Pass {
         seamed.map(|side| side.view.place.far())
     }
 
+    /// Whether a user's operator loads or stores.
+    pub fn has_operator(&self) -> bool {
+        [self.source, self.target]
+            .iter()
+            .any(|side| matches!(side.fused.held, Held::ByOperator { .. }))
+    }
+
     /// For a pass that runs once, and whose error every later result inherits.
     pub fn load_every_twiddle(&mut self) {
         self.tile.twiddle_step = 1;
@@ -174,11 +181,7 @@ impl Pass {
     /// The complex numbers that one batch item reads from tables and from a spectrum.
     pub fn item_table_reads(&self) -> u64 {
         let tile = &self.tile;
-        let twiddles = |stage: &Stage| {
-            stage.butterflies * u64::from(stage.loaded_powers(tile.twiddle_step).count_ones())
-        };
-        let stages = tile.stages.iter().chain(&tile.back).filter(|stage| stage.done > 1);
-        let per_line = stages.map(twiddles).sum::<u64>() + self.spectrum.map_or(0, |_| tile.len);
+        let spectrum = self.spectrum.map_or(0, |_| tile.len);
         // A side visits whole rows of its stage, as far as they hold a position that exists.
         let factors = |side: &Side, stage: Option<&Stage>| {
             let Some(stage) = stage else { return 0 };
@@ -195,7 +198,8 @@ impl Pass {
             factors(&self.source, tile.stages.first()) + tangled(&self.source, self.real_len / 2);
         let target =
             factors(&self.target, tile.last_stage()) + tangled(&self.target, self.real_len / 4 + 1);
-        self.item_lines() * (per_line + source + target)
+        let lines = self.item_lines();
+        lines * tile.twiddle_loads() / tile.lines + lines * (spectrum + source + target)
     }
 
     /// The weights of a window that one batch item reads.

@@ -2,6 +2,7 @@
 
 /// The most stages in one direction that the kernel has room for.
 pub(super) const MAX_STAGES: usize = 5;
+pub(super) const LARGEST_RADIX: u64 = RADICES[0].0;
 
 /// Every radix that the kernel has, with its arithmetic instructions per point.
 const RADICES: [(u64, f32); 28] = [
@@ -91,7 +92,7 @@ pub(super) fn schedules(len: u64, max_radix: u64) -> Vec<Vec<u64>> {
         return vec![vec![1]];
     }
     let mut found = Vec::new();
-    for largest in [max_radix, 16, 32] {
+    for largest in [max_radix, 16, LARGEST_RADIX] {
         for stages in 1..=MAX_STAGES {
             extend(len, largest, stages, &mut Vec::new(), &mut found);
             if !found.is_empty() {

@@ -41,6 +41,12 @@ impl Target {
         self.shared_bytes.saturating_sub(2 * self.complex_bytes())
     }
 
+    /// Whether so many points are exchanged whole, and not their two parts in turn.
+    pub fn exchanges_whole(&self, points: u64) -> bool {
+        let room = self.exchange_bytes().min(self.tuning.whole_bytes.into());
+        (points + points / 16) * self.complex_bytes() <= room
+    }
+
     /// The most points in a tile: their real parts must fit shared memory with some padding, and
     /// the whole points the registers.
     pub fn tile_points(&self) -> u64 {

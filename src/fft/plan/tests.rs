@@ -1,7 +1,7 @@
 //! What plans promise, without a GPU.
 
 use super::radix::{is_smooth, smooth_numbers};
-use super::tile::MOST_IN_REGISTERS;
+use super::shape::MOST_IN_REGISTERS;
 use super::tuning::FftTuning;
 use super::{Place, Plan, Target};
 use crate::fft::{Convolution, Fft, FftBuilder, Layout, Mode};
@@ -70,10 +70,31 @@ fn a_plain_pass_makes_at_most_two_and_a_half_accesses_a_point() {
         let cost = plan_on(&target, Fft::complex::<f32>(&[len])).cost(1);
         (cost.data_bytes + cost.status_bytes) as f64 / (8 * len) as f64
     };
-    for len in [256, 512, 1000, 1024, 1080, 1088, 1920, 2048, 4096] {
+    for len in (256..=4096).filter(|&len| is_smooth(len)) {
         assert!(accesses(0, len) <= 2.5, "{len} makes {}", accesses(0, len));
-        assert!(accesses(0, len) < accesses(4, len) && accesses(4, len) < accesses(1, len));
+        assert!(
+            accesses(0, len) < accesses(4, len) && accesses(4, len) < accesses(1, len),
+            "{len}"
+        );
     }
+}
+
+#[test]
+fn a_tuning_can_keep_the_cheapest_shape() {
+    let radices = |tuning| {
+        let plan = plan_on(&Target { tuning, ..LARGE }, Fft::complex::<f32>(&[3125]));
+        Vec::from_iter(plan.passes[0].tile.stages.iter().map(|stage| stage.radix))
+    };
+    assert_eq!(radices(FftTuning::DEFAULT), [25, 5, 25]);
+    assert_eq!(radices(FftTuning { twiddle_step: 4, ..FftTuning::DEFAULT }), [5; 5]);
+    assert_eq!(radices(FftTuning { max_radix: 8, ..FftTuning::DEFAULT }), [5; 5]);
+}
+
+#[test]
+fn a_reshaped_tile_spends_little_on_padding() {
+    let plan = complex(&[441]);
+    let tile = &plan.passes[0].tile;
+    assert!(tile.stages.len() == 2 && 4 * tile.slots <= 5 * tile.lines * tile.len, "{plan}");
 }
 
 #[test]

@@ -1,17 +1,17 @@
-//! Shapes the workgroup of a pass: its lines, its invocations and its stages.
+//! The workgroup of a pass: its lines, its invocations and its stages.
+
+use std::ops::RangeInclusive;
 
 use super::banks::pad_exchanges;
-use super::radix::{MAX_STAGES, schedules, stage_cost};
+use super::radix::MAX_STAGES;
+use super::shape::{FULL_RUN_BYTES, Shape};
 use super::target::Target;
 
-/// Invocations are scheduled in groups of about this many, full or not.
-const LANES: u64 = 32;
-/// Memory serves a run of this many bytes at its full speed.
-const FULL_RUN_BYTES: u64 = 128;
-/// The points of 256 bytes. Mesa's Apple compiler keeps a longer array in memory.
-pub(super) const MOST_IN_REGISTERS: u64 = 32;
-/// How many times its work a shape counts for if it holds more, so that any other shape wins.
-const SPILL_PENALTY: f32 = 10.0;
+/// With the load and the store of a point, so many twiddles make 2.5 memory accesses.
+const FEW_TWIDDLES_A_POINT: f32 = 0.5;
+/// The lines that leave their cheapest shape for that. In another, a shorter one may need one more
+/// exchange, and a longer one may spill.
+const RESHAPED: RangeInclusive<u64> = 256..=4096;
 
 /// One set of butterflies, and the exchange that leads to it. See `glsl/fft/stage.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,28 @@ pub(super) struct TileNeeds {
 
 impl Tile {
     pub(super) fn new(needs: &TileNeeds, target: &Target) -> Option<Self> {
-        let (mut radices, lines, invocations) = cheapest_shape(needs, target)?;
+        let cheapest = Shape::cheapest(needs, target)?;
+        let mut tile = Self::unpadded(needs, &cheapest, target)?;
+        // The other passes' own tables decide the order of their radices.
+        let is_plain = !(needs.round_trip || needs.source.twiddled || needs.target.twiddled);
+        let may_reshape = is_plain && tile.twiddle_step == 0 && RESHAPED.contains(&tile.len);
+        let mut most_slots = u64::MAX;
+        if may_reshape && !tile.loads_few_twiddles() {
+            let others = cheapest.alternatives(needs, target);
+            let mut others = others.filter_map(|shape| Self::unpadded(needs, &shape, target));
+            if let Some(other) = others.find(Self::loads_few_twiddles) {
+                // The estimate knows nothing of padding, which for some first radices could take
+                // half as much shared memory again.
+                let points = other.lines * other.len;
+                (tile, most_slots) = (other, points + points / 4);
+            }
+        }
+        pad_exchanges(&mut tile, target, most_slots);
+        Some(tile)
+    }
+
+    fn unpadded(needs: &TileNeeds, shape: &Shape, target: &Target) -> Option<Self> {
+        let Shape { mut radices, lines, invocations, .. } = shape.clone();
         // A short round trip meets memory in its first radix, whose runs are longest if it is
         // least.
         let short = needs.len * needs.source.element_bytes < FULL_RUN_BYTES * radices.first()?;
@@ -140,7 +161,7 @@ impl Tile {
             stages.insert(0, stage(1, needs.source.live, 1, false));
         }
 
-        let mut tile = Self {
+        Some(Self {
             len,
             lines,
             invocations,
@@ -150,9 +171,24 @@ impl Tile {
             split: false,
             slots: 0,
             twiddle_step: target.tuning.twiddle_step,
+        })
+    }
+
+    /// The twiddles that a workgroup's stages load. An invocation whose butterflies all have the
+    /// same ones loads them once, as in `twiddle_and_transform`.
+    pub fn twiddle_loads(&self) -> u64 {
+        let loads = |stage: &Stage| {
+            let butterflies = self.lines * stage.butterflies;
+            let period = stage.done * if stage.across { self.lines } else { 1 };
+            let one_column = self.invocations.is_multiple_of(period);
+            let loaders = if one_column { butterflies.min(self.invocations) } else { butterflies };
+            loaders * u64::from(stage.loaded_powers(self.twiddle_step).count_ones())
         };
-        pad_exchanges(&mut tile, target);
-        Some(tile)
+        self.stages.iter().chain(&self.back).filter(|stage| stage.done > 1).map(loads).sum()
+    }
+
+    fn loads_few_twiddles(&self) -> bool {
+        self.twiddle_loads() as f32 <= FEW_TWIDDLES_A_POINT * (self.lines * self.len) as f32
     }
 
     /// The most points that an invocation holds.
@@ -167,54 +203,4 @@ impl Tile {
     pub fn last_stage(&self) -> Option<&Stage> {
         self.delivery.as_ref().or(self.back.last()).or(self.stages.last())
     }
-}
-
-/// The radices, lines and invocations that waste least.
-fn cheapest_shape(needs: &TileNeeds, target: &Target) -> Option<(Vec<u64>, u64, u64)> {
-    let (mut best, mut least_cost) = (None, f32::INFINITY);
-    let line_counts = line_counts(needs, target);
-    for radices in schedules(needs.len, target.tuning.max_radix.into()) {
-        let run = needs.len / radices.first()? * target.complex_bytes();
-        let short_runs = 1.0 + 0.03 * (FULL_RUN_BYTES as f32 / run as f32).log2().max(0.0);
-        for &lines in &line_counts {
-            let points = lines * needs.len;
-            for &radix in &radices {
-                // One stage decides the size: its butterflies fill a whole number of rounds.
-                for rounds in 1..=(64 / radix) {
-                    let invocations = (points / radix).div_ceil(rounds).min(target.invocations());
-                    let cost = short_runs * shape_cost(&radices, points, invocations, target);
-                    if cost < least_cost {
-                        (best, least_cost) = (Some((radices.clone(), lines, invocations)), cost);
-                    }
-                }
-            }
-        }
-    }
-    best
-}
-
-fn line_counts(needs: &TileNeeds, target: &Target) -> Vec<u64> {
-    let tuning = &target.tuning;
-    let enough = 2 * u64::from(tuning.invocations) * u64::from(tuning.points);
-    let most = (enough.min(target.tile_points()) / needs.len).max(1);
-    let across = [needs.source, needs.target].into_iter().filter(|edge| edge.across);
-    match across.map(|edge| target.lines_across(needs.len, edge.element_bytes)).max() {
-        Some(least) => (least.ilog2()..=most.max(least).ilog2()).map(|bits| 1 << bits).collect(),
-        None => (1..=most).filter(|lines| *lines <= 16 || lines.is_power_of_two()).collect(),
-    }
-}
-
-/// Instructions per point, idle lanes included, with penalties for leaving the tuned shape.
-fn shape_cost(radices: &[u64], points: u64, invocations: u64, target: &Target) -> f32 {
-    let held = |radix: u64| (points / radix).div_ceil(invocations) * radix;
-    let issued: f32 = radices.iter().map(|&radix| held(radix) as f32 * stage_cost(radix)).sum();
-    let work = issued * invocations.next_multiple_of(LANES) as f32 / points as f32;
-
-    let most_held = radices.iter().map(|&radix| held(radix)).max().unwrap_or(1);
-    let fullness = (most_held as f32 / target.tuning.points as f32).log2();
-    // Too many points spill registers or cost occupancy; too few leave memory idle.
-    let registers = if fullness > 0.0 { 0.5 * fullness } else { -0.05 * fullness };
-    let size = (invocations as f32 / target.tuning.invocations as f32).log2().abs();
-    let spill = if most_held > MOST_IN_REGISTERS { SPILL_PENALTY } else { 1.0 };
-    work * spill * (1.0 + registers + 0.06 * size)
 }

@@ -18,13 +18,14 @@ pub fn catalog() -> Vec<Entry> {
             Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
         })
     }
-    const SHAPES: [&[u64]; 21] = [
+    const SHAPES: [&[u64]; 22] = [
         &[64],
         &[256],
         &[1000],
         &[1024],
         &[1080],
         &[1920],
+        &[3125],
         &[4096],
         &[8192],
         &[1 << 16],

@@ -30,6 +30,11 @@ pub fn cases() -> Vec<Case> {
             kernels_move_what_the_cost_says,
         ),
         Case::new(
+            "stages_load_the_twiddles_that_the_cost_says",
+            Depth::Normal,
+            stages_load_the_twiddles_that_the_cost_says,
+        ),
+        Case::new(
             "grids_fold_and_batches_outgrow_a_binding",
             Depth::Normal,
             grids_fold_and_batches_outgrow_a_binding,
@@ -132,6 +137,15 @@ fn kernels_move_what_the_cost_says(rig: &Rig) -> Result<()> {
         probe.take()?;
     }
     Ok(())
+}
+
+/// The stages of these have several rounds. Some keep their first round's twiddles, and some cannot.
+fn stages_load_the_twiddles_that_the_cost_says(rig: &Rig) -> Result<()> {
+    let probe = Probe::new(rig)?;
+    counted(&probe, Fft::complex::<f32>(&[512]), 512, 512, true)?;
+    counted(&probe, Fft::complex::<f32>(&[512, 8]).axes(&[0]), 4096, 4096, true)?;
+    counted(&probe, Fft::complex::<f32>(&[1024]), 1024, 1024, true)?;
+    counted(&probe, Fft::complex::<f32>(&[375]), 375, 375, false)
 }
 
 /// An idle invocation, like a masked load, reads again what another has fetched. So the cost is

@@ -184,14 +184,7 @@ impl Problem {
         if size_of::<T>() == 2 {
             return twin::check_rounded::<T>(got, &self.expected(input), LARGEST_ERROR);
         }
-        let rough = |&axis: &usize| {
-            let divide = |len: u64, prime: u64| {
-                std::iter::successors(Some(len), |len| (len % prime == 0).then_some(len / prime))
-                    .last()
-            };
-            [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31].into_iter().try_fold(self.shape[axis], divide)
-                != Some(1)
-        };
+        let rough = |&axis: &usize| !is_smooth(self.shape[axis]);
         let bound = match (size_of::<T>(), self.axes.iter().any(rough)) {
             (8, _) => 2e-15,
             (_, true) => 5e-7,
@@ -257,4 +250,12 @@ impl Problem {
         self.compare::<T>(&to.gather(&output), &from.gather(&input))
             .with_context(|| fft.plan().to_string())
     }
+}
+
+/// Whether `len` has no prime factor above 31.
+pub fn is_smooth(len: u64) -> bool {
+    let divide = |len: u64, prime: u64| {
+        std::iter::successors(Some(len), |len| (len % prime == 0).then_some(len / prime)).last()
+    };
+    [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31].into_iter().try_fold(len, divide) == Some(1)
 }

@@ -7,7 +7,7 @@ use vkprim::fft::{Fft, Norm};
 
 use super::placement::Strides;
 use super::problem::Kind::{ComplexToReal, Forward, Inverse, RealToComplex};
-use super::problem::{KINDS, Kind, Problem};
+use super::problem::{KINDS, Kind, Problem, is_smooth};
 use super::support::{check_all, has_f64, with_short_passes};
 use crate::Depth::{self, Brief, Full, Normal};
 use crate::{Case, Rig, expect_error};
@@ -54,6 +54,9 @@ pub fn cases() -> Vec<Case> {
         }),
         single("factors_from_17_to_31_match", Normal, || {
             vec![line(Forward, 1088), line(RealToComplex, 2 * 19 * 23), line(Inverse, 29 * 31)]
+        }),
+        single("shapes_that_load_few_twiddles_match", Normal, || {
+            vec![line(Forward, 2401), line(Inverse, 3125), Problem::new(Forward, &[300, 20])]
         }),
         Case::new(
             "large_radices_and_other_tunings_match",
@@ -130,6 +133,15 @@ pub fn cases() -> Vec<Case> {
         }),
         double("sweep/every_length_to_256_in_f64", Full, || {
             (1..=256).map(|len| line(KINDS[(len + len / 4) as usize % 4], len)).collect()
+        }),
+        single("sweep/smooth_lengths_to_4096", Full, || {
+            let lengths = (257..=4096).filter(|&len| is_smooth(len)).step_by(7).zip(0..);
+            let problem = |(len, turn): (u64, usize)| match turn % 3 {
+                0 => line(Forward, len),
+                1 => Problem::new(Inverse, &[len, 9]).axes(&[0]),
+                _ => line(KINDS[2 + turn % 2], 2 * len),
+            };
+            lengths.map(problem).collect()
         }),
         single("sweep/long_lengths", Full, long_lengths),
         double("sweep/long_lengths_in_f64", Full, long_lengths),
