@@ -134,9 +134,10 @@ void transform(Stage stage) {
 // has the powers r. One that `loads` leaves out is the last loaded one times a lower power.
 void twiddle_and_transform(Stage stage, uint loads) {
     // Whether later rounds meet the first one's column, and keep its powers. `Tile::twiddle_loads`
-    // counts on that. Leaving out a lone round saves a driver's time.
+    // counts on that. Leaving out a lone round saves a driver's time. A round trip has no registers
+    // to spare for them: long ones would spill on AMD's GCN.
     uint period = stage.done * (stage.across ? LINES : 1u);
-    bool one_column = rounds(stage) > 1u && INVOCATIONS % period == 0u;
+    bool one_column = ROUND_TRIP == 0 && rounds(stage) > 1u && INVOCATIONS % period == 0u;
     complex powers[32];
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         uint at = round * stage.radix;

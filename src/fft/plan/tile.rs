@@ -175,12 +175,12 @@ impl Tile {
     }
 
     /// The twiddles that a workgroup's stages load. An invocation whose butterflies all have the
-    /// same ones loads them once, as in `twiddle_and_transform`.
+    /// same ones loads them once, except in a round trip, as in `twiddle_and_transform`.
     pub fn twiddle_loads(&self) -> u64 {
         let loads = |stage: &Stage| {
             let butterflies = self.lines * stage.butterflies;
             let period = stage.done * if stage.across { self.lines } else { 1 };
-            let one_column = self.invocations.is_multiple_of(period);
+            let one_column = self.back.is_empty() && self.invocations.is_multiple_of(period);
             let loaders = if one_column { butterflies.min(self.invocations) } else { butterflies };
             loaders * u64::from(stage.loaded_powers(self.twiddle_step).count_ones())
         };

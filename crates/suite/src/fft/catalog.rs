@@ -18,7 +18,7 @@ pub fn catalog() -> Vec<Entry> {
             Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
         })
     }
-    const SHAPES: [&[u64]; 22] = [
+    const SHAPES: [&[u64]; 23] = [
         &[64],
         &[256],
         &[1000],
@@ -38,6 +38,7 @@ pub fn catalog() -> Vec<Entry> {
         &[29 * 31],
         &[127],
         &[1009],
+        &[3313],
         &[4093],
         &[65_537],
         &[1_000_003],

@@ -145,6 +145,7 @@ fn stages_load_the_twiddles_that_the_cost_says(rig: &Rig) -> Result<()> {
     counted(&probe, Fft::complex::<f32>(&[512]), 512, 512, true)?;
     counted(&probe, Fft::complex::<f32>(&[512, 8]).axes(&[0]), 4096, 4096, true)?;
     counted(&probe, Fft::complex::<f32>(&[1024]), 1024, 1024, true)?;
+    counted(&probe, Fft::complex::<f32>(&[251]), 251, 251, false)?;
     counted(&probe, Fft::complex::<f32>(&[375]), 375, 375, false)
 }
 
