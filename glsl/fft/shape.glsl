@@ -107,7 +107,9 @@ layout(constant_id = 59) const uint REAL_ROWS = 1;
 layout(constant_id = 61) const uint SOURCE_SEAM = 0;
 layout(constant_id = 62) const uint TARGET_SEAM = 0;
 
-// For each stage after the first, bit r is set if it loads its twiddles' power r.
+// For each stage after the first, bit r is set if it loads its twiddles' power r. There is no power
+// 0: that bit says that all of an invocation's rounds use the powers that its first one made.
+const uint KEEPS_TWIDDLES = 1u;
 layout(constant_id = 63) const uint STAGE_1_LOADS = 0;
 layout(constant_id = 64) const uint STAGE_2_LOADS = 0;
 layout(constant_id = 65) const uint STAGE_3_LOADS = 0;

@@ -133,18 +133,14 @@ void transform(Stage stage) {
 // A stage's table holds radix - 1 rows of `done` twiddles, so that lanes read neighbours. Row r - 1
 // has the powers r. One that `loads` leaves out is the last loaded one times a lower power.
 void twiddle_and_transform(Stage stage, uint loads) {
-    // Whether later rounds meet the first one's column, and keep its powers. `Tile::twiddle_loads`
-    // counts on that. Leaving out a lone round saves a driver's time. A round trip has no registers
-    // to spare for them: long ones would spill on AMD's GCN.
-    uint period = stage.done * (stage.across ? LINES : 1u);
-    bool one_column = ROUND_TRIP == 0 && rounds(stage) > 1u && INVOCATIONS % period == 0u;
+    bool keeps = (loads & KEEPS_TWIDDLES) != 0u;
     complex powers[32];
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         uint at = round * stage.radix;
         if (stage.done != 1u) {
             uint column = stage.twiddles + task_of(stage, round).butterfly % stage.done;
             [[unroll]] for (uint r = 1u; r < stage.radix; r++) {
-                if (round == 0u || !one_column) {
+                if (round == 0u || !keeps) {
                     uint loaded = uint(findMSB(loads & (2u << r) - 1u));
                     powers[r] = loaded == r ? tables[column + (r - 1u) * stage.done]
                                             : times(powers[loaded], powers[r - loaded]);

@@ -142,7 +142,10 @@ fn constants(pass: &Pass, ends: &Ends) -> Spec {
     let periods = pass.digits.map(|digit| digit.period as u32);
     let counts = pass.digits.map(|digit| digit.count as u32);
     let slots = |used: bool| if used { tile.slots.max(1) as u32 } else { 1 };
-    let loads = |stage: Option<&Stage>| stage.map_or(0, |s| s.loaded_powers(tile.twiddle_step));
+    let loads = |stage: Option<&Stage>| {
+        let keeps = |stage| if tile.keeps_twiddles(stage) { shape::KEEPS_TWIDDLES } else { 0 };
+        stage.map_or(0, |stage| stage.loaded_powers(tile.twiddle_step) | keeps(stage))
+    };
     let [scale_low, scale_high] = words(target.scale, ends.real_bytes);
     let window = source.fused.window.or(target.fused.window).unwrap_or_default();
     let held = |side: &Side| match side.fused.held {

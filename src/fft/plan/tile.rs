@@ -12,6 +12,9 @@ const FEW_TWIDDLES_A_POINT: f32 = 0.5;
 /// The lines that leave their cheapest shape for that. In another, a shorter one may need one more
 /// exchange, and a longer one may spill.
 const RESHAPED: RangeInclusive<u64> = 256..=4096;
+/// A tile of columns is wide, so it fills the registers sooner than one of rows. Where an invocation
+/// holds more than this, saving loads of twiddles made it spill on AMD's GCN, Apple and Adreno.
+const ROOMY_COLUMN_BYTES: u64 = 192;
 
 /// One set of butterflies, and the exchange that leads to it. See `glsl/fft/stage.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +69,8 @@ pub(crate) struct Tile {
     pub split: bool,
     pub slots: u64,
     pub twiddle_step: u32,
+    /// Whether registers may be spent on loading fewer twiddles.
+    roomy: bool,
 }
 
 /// How a pass meets memory on one side.
@@ -100,7 +105,7 @@ impl Tile {
         if may_reshape && !tile.loads_few_twiddles() {
             let others = cheapest.alternatives(needs, target);
             let mut others = others.filter_map(|shape| Self::unpadded(needs, &shape, target));
-            if let Some(other) = others.find(Self::loads_few_twiddles) {
+            if let Some(other) = others.find(|other| other.roomy && other.loads_few_twiddles()) {
                 // The estimate knows nothing of padding, which for some first radices could take
                 // half as much shared memory again.
                 let points = other.lines * other.len;
@@ -161,7 +166,7 @@ impl Tile {
             stages.insert(0, stage(1, needs.source.live, 1, false));
         }
 
-        Some(Self {
+        let mut tile = Self {
             len,
             lines,
             invocations,
@@ -171,17 +176,26 @@ impl Tile {
             split: false,
             slots: 0,
             twiddle_step: target.tuning.twiddle_step,
-        })
+            roomy: false,
+        };
+        let crowded = inner && tile.held() * target.complex_bytes() > ROOMY_COLUMN_BYTES;
+        // Long round trips spill on GCN if they keep twiddles.
+        tile.roomy = !(crowded || needs.round_trip);
+        Some(tile)
     }
 
-    /// The twiddles that a workgroup's stages load. An invocation whose butterflies all have the
-    /// same ones loads them once, except in a round trip, as in `twiddle_and_transform`.
+    /// Whether an invocation has several butterflies with the same twiddles, and loads them once.
+    pub fn keeps_twiddles(&self, stage: &Stage) -> bool {
+        let period = stage.done * if stage.across { self.lines } else { 1 };
+        let has_rounds = self.lines * stage.butterflies > self.invocations;
+        self.roomy && has_rounds && self.invocations.is_multiple_of(period)
+    }
+
+    /// The twiddles that a workgroup's stages load.
     pub fn twiddle_loads(&self) -> u64 {
         let loads = |stage: &Stage| {
             let butterflies = self.lines * stage.butterflies;
-            let period = stage.done * if stage.across { self.lines } else { 1 };
-            let one_column = self.back.is_empty() && self.invocations.is_multiple_of(period);
-            let loaders = if one_column { butterflies.min(self.invocations) } else { butterflies };
+            let loaders = if self.keeps_twiddles(stage) { self.invocations } else { butterflies };
             loaders * u64::from(stage.loaded_powers(self.twiddle_step).count_ones())
         };
         self.stages.iter().chain(&self.back).filter(|stage| stage.done > 1).map(loads).sum()

@@ -45,6 +45,8 @@ pub fn catalog() -> Vec<Entry> {
     ];
     let mut all = Vec::from(SHAPES.map(|shape| of("complex", Fft::complex::<f32>, shape)));
     all.extend([
+        of("columns", |shape| Fft::complex::<f32>(shape).axes(&[0]), &[1350, 64]),
+        of("columns", |shape| Fft::complex::<f32>(shape).axes(&[0]), &[36 * 31, 64]),
         of("real", Fft::real_to_complex::<f32>, &[1080, 1920]),
         of("real-inverse", Fft::complex_to_real::<f32>, &[1080, 1920]),
         of("f64", Fft::complex::<f64>, &[1024]),
