@@ -57,7 +57,7 @@ Key load_key(uint index) {
 }
 
 bool differ(Key a, Key b) {
-    Key difference = encode_key(a, push.encoding) ^ encode_key(b, push.encoding);
+    Key difference = ordinal_of(a, push.encoding) ^ ordinal_of(b, push.encoding);
     return (difference & key_mask(push.bit_range)) != Key(0u);
 }
 

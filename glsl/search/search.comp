@@ -30,7 +30,7 @@ layout(push_constant) uniform Push {
 #include "../tile/second_len.glsl"
 
 Key compared(Key key) {
-    return encode_key(key, push.encoding) & key_mask(push.bit_range);
+    return ordinal_of(key, push.encoding) & key_mask(push.bit_range);
 }
 
 Key needle_at(uint index) {

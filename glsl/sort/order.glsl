@@ -37,5 +37,6 @@ Key place_in_range(Key encoded, uvec4 range, uvec2 origin) {
 }
 
 // The number that an encoded key sorts by. The key itself travels, so it comes back bit for bit.
-#define compared(encoded) place_in_range(encoded, push.key_range, push.range_origin)
+#define compared(encoded) \
+    place_in_range(canonical(encoded, push.encoding), push.key_range, push.range_origin)
 #endif

@@ -5,7 +5,7 @@
 Value values[KEYS];
 
 bool is_bare(Tile tile) {
-    bool whole_keys = !RANGED && (push.flags & PACKED) == 0u && push.bit_range == uvec2(0u, 32u);
+    bool whole_keys = !RANGED && !NUMPY_ORDER && (push.flags & PACKED) == 0u && push.bit_range == uvec2(0u, 32u);
     return KEY_WORDS == 1 && VALUE_WORDS == 0 && whole_keys && tile.len == TILE;
 }
 

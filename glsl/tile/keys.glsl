@@ -41,4 +41,32 @@ uint key_in(uint word, uint at) {
 
 #define STORE_KEY(array, at, key) STORE_KEY_OF_RUN(array, at, key, false, false, key)
 
+#ifndef VKP_CUSTOM
+// For floats in NumPy's order, the top word of their infinity; otherwise 0. `Order::fit` sets it.
+#define NUMPY_INFINITY_ID 2002
+layout(constant_id = NUMPY_INFINITY_ID) const uint NUMPY_INFINITY = 0;
+const bool NUMPY_ORDER = NUMPY_INFINITY != 0u;
+
+// The one encoding that stands for all the keys that tie with this one. In NumPy's order -0 ties
+// with +0, and every NaN goes last, in a descending order too.
+Key canonical(Key encoded, uvec3 encoding) {
+    if (!NUMPY_ORDER) {
+        return encoded;
+    }
+    const uint sign = 0x80000000u;
+    // The bits below a 16-bit key are zero in every ascending encoding.
+    const Key used_bits = Key(HALF_KEYS ? 0xFFFF0000u : ~0u);
+    const Key zero = key_of_words(0u, sign), infinity = key_of_words(0u, sign | NUMPY_INFINITY);
+    Key ascending = encoded ^ encoding.y;
+    bool is_nan = key_less(infinity, ascending) || key_less(ascending, ~infinity & used_bits);
+    bool is_negative_zero = ascending == (~zero & used_bits);
+    return is_nan ? LAST_KEY : is_negative_zero ? zero ^ encoding.y : encoded;
+}
+
+// The number that a key orders by, for a kernel that need not give the key back from it.
+Key ordinal_of(Key key, uvec3 encoding) {
+    return canonical(encode_key(key, encoding), encoding);
+}
+#endif
+
 #endif

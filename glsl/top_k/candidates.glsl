@@ -94,6 +94,6 @@ Threshold threshold_of(Candidates of) {
 
 // Whether a key is better than the threshold, and whether it matches, in the bits from `low` up.
 bvec2 standing(Key key, Key prefix, uint low) {
-    Key known = encode_key(key, push.encoding) & key_mask(uvec2(low, 32u * KEY_WORDS));
+    Key known = ordinal_of(key, push.encoding) & key_mask(uvec2(low, 32u * KEY_WORDS));
     return bvec2(key_less(known, prefix), known == prefix);
 }

@@ -15,7 +15,7 @@ layout(binding = 5) buffer Histograms { uint histograms[]; };
 
 uint digit_of(Key key) {
     uint mask = (1u << (push.digit_bits.y - push.digit_bits.x)) - 1u;
-    return key_bits_from(encode_key(key, push.encoding), push.digit_bits.x) & mask;
+    return key_bits_from(ordinal_of(key, push.encoding), push.digit_bits.x) & mask;
 }
 
 // For the look-back of collect.comp. The first entry is the tile counter.

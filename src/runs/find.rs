@@ -67,6 +67,13 @@ impl Runs<()> {
 }
 
 impl<K: Key> RunsBuilder<K> {
+    /// Takes -0 and +0 as one key, and every NaN as one, as NumPy's `unique` does. A run's key is
+    /// its first.
+    pub fn numpy_order(mut self) -> Self {
+        self.order.numpy = true;
+        self
+    }
+
     /// Compares only these bits, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
     pub fn bits(mut self, bits: Range<u32>) -> Self {
         self.order.bits = bits;

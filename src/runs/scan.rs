@@ -65,6 +65,11 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
 }
 
 impl<K: Key, T: Pod, R: Pod, P: Pod> ScanByKeyBuilder<K, T, R, P> {
+    /// Takes -0 and +0 as one key, and every NaN as one, as NumPy's `unique` does.
+    pub fn numpy_order(self) -> Self {
+        Self { runs: self.runs.numpy_order(), ..self }
+    }
+
     /// Compares only these bits of the keys, as [`SortBuilder::bits`](crate::SortBuilder::bits)
     /// does.
     pub fn bits(self, bits: Range<u32>) -> Self {

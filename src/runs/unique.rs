@@ -19,7 +19,8 @@ const WORKGROUP: u32 = 128;
 const ROWS: u32 = 4;
 
 /// The distinct keys in ascending order, with how often each occurs and where. The input stays.
-/// Keys are equal if their bits are, so -0 and 0 are two.
+/// Keys are equal if their bits are, so -0 and 0 are two, unless it has
+/// [`numpy_order`](UniqueBuilder::numpy_order).
 ///
 /// ```
 /// use vkprim::{Gpu, Len, RunSlices, Unique};
@@ -62,6 +63,7 @@ struct Unsort {
 #[must_use]
 pub struct UniqueBuilder<K> {
     inverse: bool,
+    numpy_order: bool,
     max_len: Option<u64>,
     key: PhantomData<fn(K)>,
 }
@@ -69,7 +71,7 @@ pub struct UniqueBuilder<K> {
 impl Unique<()> {
     /// Describes the distinct keys `K`.
     pub fn keys<K: Key>() -> UniqueBuilder<K> {
-        UniqueBuilder { inverse: false, max_len: None, key: PhantomData }
+        UniqueBuilder { inverse: false, numpy_order: false, max_len: None, key: PhantomData }
     }
 }
 
@@ -78,6 +80,13 @@ impl<K: Key> UniqueBuilder<K> {
     /// distinct ones. The sort then moves indices too.
     pub fn inverse(mut self) -> Self {
         self.inverse = true;
+        self
+    }
+
+    /// Takes -0 and +0 as one key, and every NaN as one, as NumPy's `unique` does. NaN comes last,
+    /// and of keys that tie, the first in the input stands for all.
+    pub fn numpy_order(mut self) -> Self {
+        self.numpy_order = true;
         self
     }
 
@@ -90,10 +99,11 @@ impl<K: Key> UniqueBuilder<K> {
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Unique<K>> {
         let (mut layout, mut runs) = (ScratchLayout::new(device), Runs::keys::<K>());
-        runs.max_len = self.max_len;
+        (runs.max_len, runs.order.numpy) = (self.max_len, self.numpy_order);
         let finder = runs.finder(device, &mut layout)?;
         let max_len = finder.max_len;
         let sort = Sort::keys::<K>().out_of_place().max_len(max_len.into());
+        let sort = if self.numpy_order { sort.numpy_order() } else { sort };
         let sorter = match self.inverse {
             false => Sorter::Keys(sort.build(device)?),
             true => Sorter::WithIndices(

@@ -67,6 +67,13 @@ impl<K: Key> SearchBuilder<K> {
         self
     }
 
+    /// For keys in NumPy's order of floats; see
+    /// [`SortBuilder::numpy_order`](crate::SortBuilder::numpy_order).
+    pub fn numpy_order(mut self) -> Self {
+        self.order.numpy = true;
+        self
+    }
+
     /// Compares only these bits, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
     pub fn bits(mut self, bits: Range<u32>) -> Self {
         self.order.bits = bits;

@@ -84,6 +84,13 @@ impl<K: Pod, V> SortBuilder<K, V> {
         self
     }
 
+    /// Orders floats as NumPy does: -0 ties with +0, and every NaN goes last whatever its sign, in
+    /// a descending sort too. The keys still come back bit for bit. Integers are not affected.
+    pub fn numpy_order(mut self) -> Self {
+        self.request.order.numpy = true;
+        self
+    }
+
     /// Compares keys as if they were clamped to `range`, so that a narrow one takes fewer passes:
     /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is
     /// nearer in the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts

@@ -67,6 +67,13 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
+    /// Orders floats as NumPy does; see
+    /// [`SortBuilder::numpy_order`](crate::SortBuilder::numpy_order).
+    pub fn numpy_order(mut self) -> Self {
+        self.request.order.numpy = true;
+        self
+    }
+
     /// Compares keys as if they were clamped to `range`, so that a narrow one takes fewer passes:
     /// depths in `0.1..=1000.0` take three. Keys outside it, NaN too, tie with the end that is
     /// nearer in the order of `total_cmp`, and are never changed. [`bits`](Self::bits) then counts

@@ -79,6 +79,7 @@ impl<K: Key> HostKey for K {}
 pub struct Sorting<'a, R = sealed::AnyKey> {
     gpu: &'a Gpu,
     descending: bool,
+    numpy: bool,
     bits: Option<Range<u32>>,
     algorithm: Algorithm,
     shape: Shape,
@@ -103,6 +104,7 @@ impl Gpu {
         Sorting {
             gpu: self,
             descending: false,
+            numpy: false,
             bits: None,
             algorithm: Algorithm::Auto,
             shape: Shape::Whole,
@@ -116,15 +118,30 @@ impl Gpu {
 impl<'a, R> Sorting<'a, R> {
     /// As [`SortBuilder::key_range`](crate::SortBuilder::key_range).
     pub fn key_range<K: HostKey>(self, range: RangeInclusive<K>) -> Sorting<'a, K> {
-        let Self { gpu, descending, bits, algorithm, shape, offsets, .. } = self;
+        let Self { gpu, descending, numpy, bits, algorithm, shape, offsets, .. } = self;
         let range = KeyRange::new(&range, |key| encoded(K::widen(&[key])[0]));
-        Sorting { gpu, descending, bits, algorithm, shape, offsets, range, range_type: PhantomData }
+        Sorting {
+            gpu,
+            descending,
+            numpy,
+            bits,
+            algorithm,
+            shape,
+            offsets,
+            range,
+            range_type: PhantomData,
+        }
     }
 
     /// As [`SortBuilder::descending`](crate::SortBuilder::descending).
     pub fn descending(mut self) -> Self {
         self.descending = true;
         self
+    }
+
+    /// As [`SortBuilder::numpy_order`](crate::SortBuilder::numpy_order).
+    pub fn numpy_order(self) -> Self {
+        Self { numpy: true, ..self }
     }
 
     /// As [`SortBuilder::bits`](crate::SortBuilder::bits).
@@ -198,7 +215,12 @@ impl<'a, R> Sorting<'a, R> {
         if matches!(self.shape, Shape::Segments { .. }) {
             check_offsets(self.offsets, keys.len(), "keys")?;
         }
-        let order = Order { descending: self.descending, bits, ..Order::of::<K::Wide>() };
+        let order = Order {
+            descending: self.descending,
+            numpy: self.numpy,
+            bits,
+            ..Order::of::<K::Wide>()
+        };
         let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
         let request = Request {
             shape,

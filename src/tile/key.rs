@@ -6,10 +6,12 @@ use bytemuck::Pod;
 
 use crate::device::ensure;
 use crate::tile::CustomKernels;
+use crate::tile::kernels::constants::keys::NUMPY_INFINITY_ID;
 use crate::{Bf16, Device, F16, Result, Shader};
 
 /// A type that sorts on the GPU: `u32`, `i32`, `f32`, `u64`, `i64`, `f64`, [`F16`] or [`Bf16`].
-/// None needs a device feature. Floats order as by `total_cmp`.
+/// None needs a device feature. Floats order as by `total_cmp`, or as in NumPy after a builder's
+/// [`numpy_order`](crate::SortBuilder::numpy_order).
 pub trait Key: Pod + sealed::Key {}
 
 pub(crate) mod sealed {
@@ -22,21 +24,25 @@ pub(crate) mod sealed {
 
     pub trait Key: std::fmt::Debug {
         const KIND: Kind;
+        /// The top 32 bits of its infinity, or 0 for an integer.
+        const INFINITY_BITS: u32;
     }
 }
 
 use sealed::Kind;
 
 macro_rules! keys {
-    ($($ty:ty: $kind:ident),*) => {$(
+    ($($ty:ty: $kind:ident $infinity:literal),*) => {$(
         impl Key for $ty {}
         impl sealed::Key for $ty {
             const KIND: Kind = Kind::$kind;
+            const INFINITY_BITS: u32 = $infinity;
         }
     )*};
 }
-keys!(u32: Unsigned, i32: Signed, f32: Float, u64: Unsigned, i64: Signed, f64: Float);
-keys!(F16: Float, Bf16: Float);
+keys!(u32: Unsigned 0, i32: Signed 0, u64: Unsigned 0, i64: Signed 0);
+keys!(f32: Float 0x7F80_0000, f64: Float 0x7FF0_0000);
+keys!(F16: Float 0x7C00_0000, Bf16: Float 0x7F80_0000);
 
 /// The unsigned number that orders as `key` does.
 pub(crate) fn encoded<K: Key>(key: K) -> u64 {
@@ -93,6 +99,10 @@ pub(crate) struct Order {
     pub half_keys: bool,
     pub kind: Kind,
     pub descending: bool,
+    /// Whether floats order as in NumPy: zeros tied, and every NaN last.
+    pub numpy: bool,
+    /// As [`sealed::Key::INFINITY_BITS`].
+    pub infinity_bits: u32,
     pub range: Option<KeyRange>,
     /// Of the key's order-preserving unsigned encoding, less that of the range's low end.
     pub bits: Range<u32>,
@@ -102,13 +112,23 @@ pub(crate) struct Order {
 
 impl Order {
     pub fn of<K: Key>() -> Self {
-        Self::new::<K>(K::KIND, None)
+        Self { infinity_bits: K::INFINITY_BITS, ..Self::new::<K>(K::KIND, None) }
     }
 
     pub fn new<K>(kind: Kind, custom: Option<CustomKernels>) -> Self {
         let (key_words, half_keys) = (words_of::<K>(), size_of::<K>() == 2);
         let bits = 0..8 * size_of::<K>() as u32;
-        Self { key_words, half_keys, kind, descending: false, range: None, bits, custom }
+        Self {
+            key_words,
+            half_keys,
+            kind,
+            descending: false,
+            numpy: false,
+            infinity_bits: 0,
+            range: None,
+            bits,
+            custom,
+        }
     }
 
     /// As the caller stores a key.
@@ -129,6 +149,11 @@ impl Order {
             InvalidArgument,
             "a custom ordering has no bit range; leave those bits out of its `less`"
         );
+        ensure!(
+            self.custom.is_none() || !self.numpy,
+            InvalidArgument,
+            "a custom ordering has no numpy_order; place NaN and the zeros in its `less`"
+        );
         let Self { bits, range, .. } = self.clone().within(range);
         let up = if self.half_keys { 16 } else { 0 };
         let range =
@@ -139,7 +164,10 @@ impl Order {
     /// The kernel for these keys: the ordering's own, and with halves in each binding whose name
     /// ends in `keys`.
     pub fn fit<A>(&self, device: &Device, shader: Shader<A>) -> Result<Shader<A>> {
-        let shader = CustomKernels::replace(self.custom, device, shader)?;
+        let mut shader = CustomKernels::replace(self.custom, device, shader)?;
+        if self.numpy && self.kind == Kind::Float {
+            shader = shader.constant(NUMPY_INFINITY_ID, self.infinity_bits);
+        }
         Ok(shader.in_halves(self.half_keys, "keys"))
     }
 

@@ -85,6 +85,13 @@ impl<K: Pod, V> MergeBuilder<K, V> {
         self
     }
 
+    /// For inputs in NumPy's order of floats; see
+    /// [`SortBuilder::numpy_order`](crate::SortBuilder::numpy_order).
+    pub fn numpy_order(mut self) -> Self {
+        self.order.numpy = true;
+        self
+    }
+
     /// Compares only these bits, as [`SortBuilder::bits`](crate::SortBuilder::bits) does.
     pub fn bits(mut self, bits: Range<u32>) -> Self {
         self.order.bits = bits;

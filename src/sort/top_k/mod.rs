@@ -66,6 +66,13 @@ impl<K: Key> TopKBuilder<K> {
         self
     }
 
+    /// Orders floats as NumPy does, so that a NaN is the last choice among the largest and among
+    /// the smallest; see [`SortBuilder::numpy_order`](crate::SortBuilder::numpy_order).
+    pub fn numpy_order(mut self) -> Self {
+        self.options.order.numpy = true;
+        self
+    }
+
     /// Writes only the indices.
     pub fn without_keys(mut self) -> Self {
         self.options.writes_keys = false;

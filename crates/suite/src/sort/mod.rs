@@ -12,6 +12,7 @@ mod halves;
 pub mod keys;
 mod merging;
 mod narrow;
+mod numpy;
 mod operation;
 mod out_of_place;
 mod properties;
@@ -37,7 +38,7 @@ pub fn cases() -> Vec<Case> {
         .into_iter()
         .chain([ranges::cases(), narrow::cases(), out_of_place::cases(), growth::cases()])
         .chain([segments::cases(), comparison::cases(), custom::cases()])
-        .chain([halves::cases(), merging::cases()])
+        .chain([halves::cases(), merging::cases(), numpy::cases()])
         .flatten()
         .collect()
 }
