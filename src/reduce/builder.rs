@@ -132,17 +132,18 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         self
     }
 
-    /// Reduces each run of `len` elements on its own. The last may be shorter. It replaces an
-    /// earlier [`max_segments`](Self::max_segments).
+    /// Reduces each run of `len` elements on its own. The last may be shorter. It cannot go with
+    /// [`max_segments`](Self::max_segments).
     pub fn row_len(mut self, len: u64) -> Self {
-        self.shape = Shape::Rows { len };
+        self.shape = self.shape.with_rows(len);
         self
     }
 
-    /// Lets [`Reduce::record`] take up to this many [`Segments`](crate::Segments). It replaces an
-    /// earlier [`row_len`](Self::row_len).
+    /// Reduces up to this many [`Segments`](crate::Segments) at a time, each on its own.
+    /// [`Reduce::record`] then takes those, and no length. It cannot go with
+    /// [`row_len`](Self::row_len).
     pub fn max_segments(mut self, segments: u64) -> Self {
-        self.shape = Shape::Segments { most: segments };
+        self.shape = self.shape.with_segments(segments);
         self
     }
 
@@ -185,7 +186,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         let mut segments = None;
         let row_len = self.shape.row_len(max_len);
         let most_segments = match self.shape {
-            Shape::Whole => None,
+            Shape::Whole | Shape::RowsAndSegments => None,
             Shape::Rows { .. } => Some(max_len.div_ceil(row_len).into()),
             Shape::Segments { most } => Some(most),
         };

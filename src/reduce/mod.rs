@@ -25,7 +25,7 @@ pub use texels::{TextureReduce, TextureReduceBuilder};
 
 use crate::device::{Class, ensure, is_among};
 use crate::record::{Growing, with_len};
-use crate::tile::{Call, Params, Tiler, Workspace, params_of};
+use crate::tile::{Call, Params, Tiler, Workspace, mismatched_extent, params_of};
 use crate::{Bytes, Cost, Extent, Grid, Kernel, Len, Recorder, Result, Scratch, Slice};
 
 pub(crate) const CLASSES: &[Class] = &[Class {
@@ -93,14 +93,15 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        match (extent.into(), self.plan.rows()) {
+        match (extent.into(), &self.plan.segments) {
             (Extent::First(len), None) => self.record_first(rec, scratch, input, output, len),
-            (Extent::First(len), Some(rows)) => {
-                self.record_rows(rec, scratch, rows, (input, output), len)
+            (Extent::First(len), Some(kernels)) if kernels.row_len > 0 => {
+                self.record_rows(rec, scratch, kernels, (input, output), len)
             }
-            (Extent::Segments(segments), _) => {
-                self.record_each(rec, scratch, input, output, segments)
+            (Extent::Segments(segments), Some(kernels)) if kernels.row_len == 0 => {
+                self.record_each(rec, scratch, kernels, (input, output), segments)
             }
+            _ => Err(mismatched_extent()),
         }
     }
 }

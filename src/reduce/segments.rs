@@ -8,7 +8,7 @@ use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments};
 use crate::device::ensure;
 use crate::record::{Length, Region, with_len};
 use crate::tile::{Call, Grids};
-use crate::{Bytes, Cost, Error, Grid, Kernel, Len, Recorder, Result, Segments, Slice};
+use crate::{Bytes, Cost, Grid, Kernel, Len, Recorder, Result, Segments, Slice};
 
 #[derive(Clone, Debug)]
 pub(super) struct Segmented {
@@ -41,14 +41,10 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         &self,
         rec: &mut Recorder,
         scratch: Bytes,
-        input: Slice<T>,
-        output: Slice<R>,
+        kernels: &Segmented,
+        (input, output): (Slice<T>, Slice<R>),
         segments: Segments,
     ) -> Result<()> {
-        let kernels = self.plan.segments.as_ref().filter(|s| s.row_len == 0).ok_or_else(|| {
-            let why = "this reduction was built without max_segments, or with row_len after it";
-            Error::InvalidArgument(why.into())
-        })?;
         let source_len = Len::Host(input.len()).check(self.plan.max_len, &[])?.capacity;
         let mut call = self.plan.workspace.call_up_to(scratch, source_len.into())?;
         let source = call.reads("input", input, source_len)?;

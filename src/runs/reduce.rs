@@ -87,7 +87,7 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ReduceByKeyBuilder<K, T, R, P> {
     pub fn build(self, device: &Device) -> Result<ReduceByKey<K, T, R, P>> {
         let (mut layout, shape) = (ScratchLayout::new(device), self.reduce.shape);
         ensure!(
-            !matches!(shape, Shape::Rows { .. }),
+            matches!(shape, Shape::Whole | Shape::Segments { .. }),
             InvalidArgument,
             "a reduction by key has no rows"
         );

@@ -93,16 +93,16 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
         self
     }
 
-    /// Scans each run of `len` elements on its own. The last may be shorter. It replaces an earlier
+    /// Scans each run of `len` elements on its own. The last may be shorter. It cannot go with
     /// [`max_segments`](Self::max_segments).
     pub fn row_len(self, len: u64) -> Self {
-        Self { shape: Shape::Rows { len }, build: tree::build, ..self }
+        Self { shape: self.shape.with_rows(len), build: tree::build, ..self }
     }
 
-    /// Scans up to `count` [`Segments`](crate::Segments) at a time, each on its own. It replaces an
-    /// earlier [`row_len`](Self::row_len).
+    /// Scans up to `count` [`Segments`](crate::Segments) at a time, each on its own. It cannot go
+    /// with [`row_len`](Self::row_len).
     pub fn max_segments(self, count: u64) -> Self {
-        Self { shape: Shape::Segments { most: count }, build: tree::build, ..self }
+        Self { shape: self.shape.with_segments(count), build: tree::build, ..self }
     }
 
     /// Compiles the pipelines.

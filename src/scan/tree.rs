@@ -82,7 +82,7 @@ pub(super) fn build(
     let restart = match shape {
         Shape::Whole => NEVER,
         Shape::Rows { .. } => EACH_ROW,
-        Shape::Segments { .. } => AT_MARKS,
+        Shape::Segments { .. } | Shape::RowsAndSegments => AT_MARKS,
     };
     let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
     let (float64, storage) = (problem.adds_floats() && wide, format.storage as u32);

@@ -10,11 +10,34 @@ pub(crate) enum Shape {
     Whole,
     Rows { len: u64 },
     Segments { most: u64 },
+    /// A builder was asked for both. [`Shape::check`] refuses it.
+    RowsAndSegments,
 }
 
 impl Shape {
+    /// After a builder's `row_len`.
+    pub fn with_rows(self, len: u64) -> Self {
+        match self {
+            Self::Whole | Self::Rows { .. } => Self::Rows { len },
+            Self::Segments { .. } | Self::RowsAndSegments => Self::RowsAndSegments,
+        }
+    }
+
+    /// After a builder's `max_segments`.
+    pub fn with_segments(self, most: u64) -> Self {
+        match self {
+            Self::Whole | Self::Segments { .. } => Self::Segments { most },
+            Self::Rows { .. } | Self::RowsAndSegments => Self::RowsAndSegments,
+        }
+    }
+
     /// `element` is what errors call one.
     pub fn check(self, device: &Device, element: &str) -> Result<()> {
+        ensure!(
+            self != Self::RowsAndSegments,
+            InvalidArgument,
+            "set row_len or max_segments, not both"
+        );
         ensure!(
             self != Self::Rows { len: 0 },
             InvalidArgument,
@@ -46,8 +69,7 @@ impl Shape {
 
 /// For a length where segments are needed, or the other way round.
 pub(crate) fn mismatched_extent() -> Error {
-    let why = "an operation takes `Segments` if, and only if, it was built with max_segments, and \
-               with no row_len after that";
+    let why = "an operation takes `Segments` if, and only if, it was built with max_segments";
     Error::InvalidArgument(why.into())
 }
 

@@ -213,7 +213,6 @@ fn of_buffer(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation
     fn keyed<E: Reducible>(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
         with_operator!(info.op, E, builder => by_key(device, info, builder))
     }
-    require(info.row_len == 0 || info.max_segments == 0, "set row_len or max_segments, not both")?;
     if info.key_size != 0 {
         require(info.channels <= 1, "a reduction by key takes one channel")?;
     }

@@ -112,7 +112,6 @@ fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
         VKPRIM_OPERATOR_MAX => Scan::max(),
         other => return Err(unknown("op", other, "VKPRIM_OPERATOR_SUM, MIN or MAX")),
     };
-    require(info.row_len == 0 || info.max_segments == 0, "set row_len or max_segments, not both")?;
     if info.exclusive != 0 {
         builder = builder.exclusive();
     }

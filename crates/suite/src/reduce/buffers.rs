@@ -267,5 +267,13 @@ fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
             scratch.slice,
         )
     };
-    expect_error(rig.run(segments), "without max_segments")
+    expect_error(rig.run(segments), "built with max_segments")?;
+    let reduce = sum().max_len(100).max_segments(4).build(device)?;
+    let scratch = rig.scratch(reduce.scratch())?;
+    let whole = rig.run(|rec| reduce.record(rec, input, free, Len::Host(100), scratch.slice));
+    expect_error(whole, "built with max_segments")?;
+    for both in [sum().row_len(5).max_segments(4), sum().max_segments(4).row_len(5)] {
+        expect_error(both.max_len(100).build(device), "row_len or max_segments, not both")?;
+    }
+    Ok(())
 }

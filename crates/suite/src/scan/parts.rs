@@ -93,6 +93,10 @@ fn rows_of_every_type(rig: &Rig) -> Result<()> {
         &rig.gpu.scan(Scan::sum::<i32>().row_len(3), &[1, 2, 3, 4, 5, 6])?,
         &[1, 3, 6, 4, 9, 15],
     )?;
+    let sum = Scan::sum::<i32>().max_len(6);
+    for both in [sum.clone().row_len(3).max_segments(2), sum.max_segments(2).row_len(3)] {
+        expect_error(both.build(rig.device()), "row_len or max_segments, not both")?;
+    }
     expect_error(rig.gpu.scan(Scan::sum::<i32>().row_len(0), &[1]), "at least one element")
 }
 
