@@ -2,7 +2,8 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] = &["glsl/reduce/operator.glsl", "glsl/reduce/inner_tiles.comp"];
+pub const CONSTANTS: &[&str] =
+    &["glsl/reduce/operator.glsl", "glsl/reduce/inner_tiles.comp", "glsl/reduce/plan.glsl"];
 
 pub fn all() -> Vec<Kernel> {
     let kernel =

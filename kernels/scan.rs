@@ -2,12 +2,13 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] = &["glsl/scan/tree_common.glsl", "glsl/scan/marks.glsl"];
+pub const CONSTANTS: &[&str] =
+    &["glsl/scan/tree_common.glsl", "glsl/scan/marks.glsl", "glsl/scan/part_range.glsl"];
 
 pub fn all() -> Vec<Kernel> {
     let kernel =
         |name: &str| Kernel::new(&format!("scan_{name}"), format!("glsl/scan/{name}.comp"));
-    // Only the tree adds floats.
+    // Only the trees add floats.
     let exact = |name| kernel(name).define("FLOAT64", "0");
     vec![
         exact("totals"),
@@ -19,5 +20,9 @@ pub fn all() -> Vec<Kernel> {
         kernel("tree_tiles").flag("FLOAT64"),
         exact("tree_sweep").subgroups(),
         kernel("marks"),
+        kernel("part_search"),
+        kernel("part_totals").flag("FLOAT64"),
+        kernel("part_spine").flag("FLOAT64"),
+        kernel("part_tiles").flag("FLOAT64"),
     ]
 }

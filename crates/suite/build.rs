@@ -2,6 +2,7 @@ use vkprim_build::{Error, Kernel, Operators, Shaders, Texel};
 
 fn main() -> Result<(), Error> {
     Operators::new()
+        .buffer("rounded", "glsl/operators/rounded.glsl")
         .buffer("affine", "glsl/operators/affine.glsl")
         .buffer("nearest", "glsl/operators/nearest.glsl")
         .texture("moments", "glsl/operators/moments.glsl", Texel::Unsigned)

@@ -2,12 +2,17 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 
+// GROUPING_SHOWS is for operators that round. Their tiles and quads count from the first element of
+// the segment, not of the input, so that a segment has the same bits wherever it stands, and the
+// same as an input of its own. Exact operators count from the input, which keeps loads aligned.
 #ifdef VKP_CUSTOM
 #include "vkprim_operator.glsl"
 const uint CHANNELS = 1;
+const bool GROUPING_SHOWS = true;
 #else
 #include "operator.glsl"
 layout(constant_id = 13) const uint CHANNELS = 1;
+const bool GROUPING_SHOWS = FLOATS && ADDS;
 #endif
 
 // The elements of a tile that one invocation takes.

@@ -19,7 +19,10 @@ void main() {
         return;
     }
     uint len = given_len();
-    uint tiles = push.texture_tiles != 0u ? push.texture_tiles : ceil_div(len, TILE);
+    bool of_texture = push.texture_tiles != 0u;
+    // A last tile that is not full joins at the end, as the rest of a segment does.
+    bool has_rest = GROUPING_SHOWS && !of_texture && len % TILE != 0u;
+    uint tiles = of_texture ? push.texture_tiles : ceil_div(len, TILE) - uint(has_rest);
     Share share = share_of(0u, tiles, gl_LocalInvocationIndex, WORKGROUP);
     Result sum = identity();
     for (uint tile = share.first; tile < share.end; tile += share.step) {
@@ -27,6 +30,9 @@ void main() {
     }
     sum = workgroup_total(sum);
     if (gl_LocalInvocationIndex == 0u) {
+        if (has_rest) {
+            sum = combine(sum, partials[tiles * CHANNELS + channel]);
+        }
         store_result(0u, channel, sum, len);
     }
 }

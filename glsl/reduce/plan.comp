@@ -13,6 +13,8 @@ layout(push_constant) uniform Push {
     uint device_len_at, len, len_on_device;
     uint offsets_at, source_len, row_len;
     uint tile, most_batch, max_workgroups;
+    // As in common.glsl.
+    uint grouping_shows;
 } push;
 #include "vkprim/given_len.glsl"
 #include "../tile/grids.glsl"
@@ -28,9 +30,9 @@ void main() {
     // About a tile of elements for each workgroup. It has no effect on any result.
     uint average = max((end - begin) / max(segments, 1u), 1u);
     uint batch = clamp(push.tile / average, 1u, push.most_batch);
-    plan = Work(segments, batch, begin, end);
+    uint first_tile = push.grouping_shows != 0u ? begin / push.tile : ceil_div(begin, push.tile);
+    plan = Work(segments, batch, begin, end, first_tile);
 
-    uint first_tile = ceil_div(begin, push.tile);
     write_grid(0u, max(end / push.tile, first_tile) - first_tile);
     write_grid(1u, ceil_div(segments, batch));
 }

@@ -1,8 +1,13 @@
 // What the kernels of a segmented reduction learn from the first and last offsets.
 
 struct Work {
-    // All of them, and those of one workgroup: at most WORKGROUP.
-    uint segments, batch;
+    // The number of segments.
+    uint segments;
+    // Those of one workgroup: at most WORKGROUP.
+    uint batch;
     // The elements that the segments cover, within the source.
-    uint begin, end;
+    uint begin;
+    uint end;
+    // The first of the input's tiles in which a segment's inner tile can start.
+    uint first_tile;
 };

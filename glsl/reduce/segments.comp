@@ -10,6 +10,8 @@ layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
     uint source_at, target_at, offsets_at, source_len, row_len;
+    // Whether an index counts from the start of the input, and not of its segment.
+    uint absolute;
     uint params[16];
 } push;
 #include "source.glsl"
@@ -38,31 +40,41 @@ void fold_partials(uint first_tile, uint end_tile) {
 void reduce_segment(Seat seat) {
     uvec2 range = seat.range;
     uint first_tile = ceil_div(range.x, TILE), end_tile = range.y / TILE;
+    uvec2 inner = uvec2(first_tile, end_tile) * TILE;
+    if (GROUPING_SHOWS) {
+        uint tiles = (range.y - range.x) / TILE;
+        first_tile = range.x / TILE;
+        end_tile = first_tile + tiles;
+        inner = uvec2(range.x, range.x + tiles * TILE);
+    }
     // The same in every invocation, since such a segment's team is the whole workgroup.
     bool has_tiles = first_tile < end_tile;
+    const uint before_tiles = 0u, the_tiles = 1u, after_tiles = 2u;
+    uint first_part = has_tiles && GROUPING_SHOWS ? the_tiles : before_tiles;
     Result totals[CHANNELS];
-    for (uint part = 0u; part < (has_tiles ? 3u : 1u); ++part) {
+    for (uint part = first_part; part <= (has_tiles ? after_tiles : before_tiles); ++part) {
         clear_sums();
-        if (part == 1u) {
+        if (part == the_tiles) {
             fold_partials(first_tile, end_tile);
         } else {
-            uint begin = part == 0u ? range.x : end_tile * TILE;
-            uint end = part == 0u && has_tiles ? first_tile * TILE : range.y;
-            fold_ragged(begin, end, seat.member, seat.team);
+            uint begin = part == before_tiles ? range.x : inner.y;
+            uint end = part == before_tiles && has_tiles ? inner.x : range.y;
+            uint team = GROUPING_SHOWS ? team_size(end - begin) : seat.team;
+            fold_ragged(begin, end, seat.member, team);
         }
         for (uint channel = 0u; channel < CHANNELS; ++channel) {
             rotate_sums(team_total(sums[0], seat));
         }
         UNROLLED_FOR(channel, CHANNELS) {
-            totals[channel] = combine(part == 0u ? identity() : totals[channel], sums[channel]);
+            Result earlier = part == first_part ? identity() : totals[channel];
+            totals[channel] = combine(earlier, sums[channel]);
         }
     }
     if (seat.member == 0u && seat.segment != NO_SEGMENT) {
         UNROLLED_FOR(channel, CHANNELS) {
 #ifndef VKP_CUSTOM
-            // In a row an index counts from its start.
-            if (FINDS_INDEX && totals[channel].z != ~0u) {
-                totals[channel].z -= seat.segment * push.row_len;
+            if (FINDS_INDEX && push.absolute == 0u && totals[channel].z != ~0u) {
+                totals[channel].z -= range.x;
             }
 #endif
             store_result(seat.segment, channel, totals[channel], range.y - range.x);

@@ -1,11 +1,14 @@
 // The input buffer of a reduction.
 // fold_tile adds one invocation's share of the elements from begin to end to its sums. The whole
-// workgroup calls it. fold_ragged does the same for a team, and a range that starts anywhere.
+// workgroup calls it. fold_ragged does the same for a team, and a range that starts anywhere;
+// invocations past the team's last add nothing.
 
 #include "../tile/halves.glsl"
 
 // For a custom operator: the runs of neighbouring elements that an invocation loads from a tile.
 layout(constant_id = 17) const uint BANDS = 1;
+
+uint team_size(uint len);
 
 #ifdef VKP_CUSTOM
 
@@ -31,7 +34,7 @@ void fold_tile(uint begin, uint end) {
     const uint RUN = ITEMS / BANDS;
     uint thread = gl_LocalInvocationIndex;
     if (BANDS == 1u || end - begin < TILE) {
-        fold_ragged(begin, end, thread, WORKGROUP);
+        fold_ragged(begin, end, thread, team_size(end - begin));
         return;
     }
     UNROLLED_FOR(band, BANDS) {
@@ -84,34 +87,9 @@ void fold_quad(uvec4 quad, uint index) {
     }
 }
 
-// Both loops take an invocation's elements in the same order, so alignment never shows in a sum.
-void fold_tile(uint begin, uint end) {
-    uint index = begin + gl_LocalInvocationIndex * ELEMENTS_PER_QUAD;
-    uint step = WORKGROUP * ELEMENTS_PER_QUAD;
-    if (PACKED && (push.source_at + begin * STRIDE) % UNITS_PER_QUAD == 0u) {
-        for (; index + (BATCH - 1u) * step + ELEMENTS_PER_QUAD <= end; index += BATCH * step) {
-            uvec4 quads[BATCH];
-            UNROLLED_FOR(i, BATCH) {
-                uint unit = push.source_at + index * STRIDE;
-                quads[i] = source_quads[unit / UNITS_PER_QUAD + i * WORKGROUP];
-            }
-            UNROLLED_FOR(i, BATCH) {
-                fold_quad(quads[i], index + i * step);
-            }
-        }
-    }
-    for (; index < end; index += step) {
-        UNROLLED_FOR(i, ELEMENTS_PER_QUAD) {
-            if (index + i < end) {
-                fold_element(index + i);
-            }
-        }
-    }
-}
-
 uvec4 load_quad(uint index) {
     uint unit = push.source_at + index * STRIDE;
-    if (push.source_at % UNITS_PER_QUAD == 0u) {
+    if ((GROUPING_SHOWS ? unit : push.source_at) % UNITS_PER_QUAD == 0u) {
         return source_quads[unit / UNITS_PER_QUAD];
     }
     uint word = HALVES ? unit / 2u : unit;
@@ -122,10 +100,14 @@ uvec4 load_quad(uint index) {
     return quad;
 }
 
-// Quads count from the start of the slice, so that its alignment never shows in a sum.
 void fold_ragged(uint begin, uint end, uint thread, uint threads) {
-    uint first = PACKED ? min(ceil_div(begin, ELEMENTS_PER_QUAD) * ELEMENTS_PER_QUAD, end) : end;
-    uint last = max(end - end % ELEMENTS_PER_QUAD, first);
+    if (GROUPING_SHOWS && thread >= threads) {
+        return;
+    }
+    uint aligned = GROUPING_SHOWS ? begin : ceil_div(begin, ELEMENTS_PER_QUAD) * ELEMENTS_PER_QUAD;
+    // The elements from first to last are loaded as quads.
+    uint first = PACKED ? min(aligned, end) : end;
+    uint last = end - (end - first) % ELEMENTS_PER_QUAD;
     uint step = threads * ELEMENTS_PER_QUAD;
     if (PACKED) {
         for (uint index = first + thread * ELEMENTS_PER_QUAD; index < last; index += BATCH * step) {
@@ -147,4 +129,42 @@ void fold_ragged(uint begin, uint end, uint thread, uint threads) {
     }
 }
 
+// In a full tile, each way takes an invocation's elements in the same order, so alignment never
+// shows in a sum.
+void fold_tile(uint begin, uint end) {
+    bool is_aligned = PACKED && (push.source_at + begin * STRIDE) % UNITS_PER_QUAD == 0u;
+    if (GROUPING_SHOWS && !(is_aligned && end - begin == TILE)) {
+        fold_ragged(begin, end, gl_LocalInvocationIndex, team_size(end - begin));
+        return;
+    }
+    uint index = begin + gl_LocalInvocationIndex * ELEMENTS_PER_QUAD;
+    uint step = WORKGROUP * ELEMENTS_PER_QUAD;
+    if (is_aligned) {
+        for (; index + (BATCH - 1u) * step + ELEMENTS_PER_QUAD <= end; index += BATCH * step) {
+            uvec4 quads[BATCH];
+            UNROLLED_FOR(i, BATCH) {
+                uint unit = push.source_at + index * STRIDE;
+                quads[i] = source_quads[unit / UNITS_PER_QUAD + i * WORKGROUP];
+            }
+            UNROLLED_FOR(i, BATCH) {
+                fold_quad(quads[i], index + i * step);
+            }
+        }
+    }
+    for (; index < end; index += step) {
+        UNROLLED_FOR(i, ELEMENTS_PER_QUAD) {
+            if (index + i < end) {
+                fold_element(index + i);
+            }
+        }
+    }
+}
+
 #endif
+
+// The invocations that share `len` elements: a power of two, and all of them for a tile or more.
+uint team_size(uint len) {
+    // What each loads, at least: enough to keep the loads in flight.
+    const uint member_elements = 4u * ELEMENTS_PER_QUAD;
+    return len >= TILE ? WORKGROUP : 1u << findMSB(clamp(len / member_elements, 1u, WORKGROUP));
+}

@@ -40,7 +40,7 @@ uvec2 mean_of(Result sum, uint count) {
         return WIDE ? uvec2(0u, 0x7FF80000u) : uvec2(0x7FC00000u, 0u);
     }
     if (KIND == FLOAT) {
-        return float_mean_of(sum, count);
+        return canonical_float(float_mean_of(sum, count));
     }
     // By way of the magnitude, whose words do not cancel.
     bool negative = sum.z >= SIGN;
@@ -61,7 +61,7 @@ void store_result(uint place, uint channel, Result result, uint count) {
     if (OPERATOR == MEAN) {
         store_value(value, mean_of(result, count));
     } else if (ADDS) {
-        store_value(value, result.xy);
+        store_value(value, FLOATS ? canonical_float(result.xy) : result.xy);
     } else {
         store_value(value, FINDS_INDEX ? result.zw : number_of(result.xy, DESCENDING));
     }

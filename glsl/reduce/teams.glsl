@@ -2,8 +2,6 @@
 // is a power of two and follows from its length alone, so the batch never shows in a sum.
 // Teams are seated largest first, a workgroup's worth in each round, and so none straddles two.
 
-// What a member of a team loads, at least: enough to keep the loads in flight.
-const uint MEMBER_ELEMENTS = 4u * ELEMENTS_PER_QUAD;
 // Class c has the teams of 2^c, up to the largest workgroup.
 const uint CLASSES = 11u;
 const uint NO_SEGMENT = ~0u;
@@ -19,8 +17,7 @@ uint all_seats, largest_team;
 
 // A segment that can hold a tile has a round to itself.
 uint class_of(uvec2 range) {
-    uint len = range.y - range.x;
-    return uint(findMSB(len >= TILE ? WORKGROUP : clamp(len / MEMBER_ELEMENTS, 1u, WORKGROUP)));
+    return uint(findMSB(team_size(range.y - range.x)));
 }
 
 // Each invocation brings a segment, or NO_SEGMENT.
@@ -73,7 +70,8 @@ Seat seat_at(uint place) {
 // Gives a team's first member the result over all, in their order. Call it in workgroup-uniform
 // control flow. A member hands its value over once, so a level needs one barrier.
 Result team_total(Result value, Seat seat) {
-    const uint fan = 4u;
+    // With eight, the grouping is that of workgroup_total.
+    const uint fan = GROUPING_SHOWS ? 8u : 4u;
     for (uint span = 1u; span < largest_team; span *= fan) {
         uint in_group = seat.member & (span * fan - 1u);
         if (in_group != 0u && (in_group & (span - 1u)) == 0u) {

@@ -1,4 +1,6 @@
 // What every kernel of a scan by a tree starts with. It serves sums of floats, rows and segments.
+// Where an operator rounds, each row or segment has a tree of its own: see parts.glsl. Those kernels
+// do not restart within a tree.
 //
 // The tree is Sklansky's, over the binary digits of the index: at each level, from the lowest,
 // every element of a right half gets the total of the left half. A sum of non-negative floats

@@ -14,16 +14,21 @@ uint first_of(uint tile, uint row) {
     return tile * TILE + leaf_of(row) * RUN;
 }
 
+// A bit for each of `count` elements from a row's `column` on, set where a row begins.
+uint row_heads(uint column, const uint count) {
+    uint heads = 0u, next = column == 0u ? 0u : push.row_len - column;
+    UNROLLED_FOR(i, count) {
+        heads |= next == i ? 1u << i : 0u;
+        next += next == i ? push.row_len : 0u;
+    }
+    return heads;
+}
+
 // A bit for each element of the leaf that starts at `first`.
 uint heads_from(uint first, uint len) {
     uint heads = 0u;
     if (RESTART == EACH_ROW) {
-        uint column = first % push.row_len;
-        uint next = column == 0u ? 0u : push.row_len - column;
-        UNROLLED_FOR(i, RUN) {
-            heads |= next == i ? 1u << i : 0u;
-            next += next == i ? push.row_len : 0u;
-        }
+        heads = row_heads(first % push.row_len, RUN);
     } else if (RESTART == AT_MARKS) {
         heads = marks[min(first, len - 1u) / 32u] >> first % 32u & (1u << RUN) - 1u;
     }
@@ -49,33 +54,49 @@ Result load_at(uint index) {
     return load(uvec2(STORED_WORD(source, at), WIDE ? source[at + 1u] : 0u));
 }
 
-// One load for each leaf.
-void load_aligned_tile(uint tile) {
-    UNROLLED_FOR(row, ROWS) {
-        uint at = push.source_at / 4u + tile * LEAVES + leaf_of(row);
-        uvec4 quad = HALVES ? source_twos[at].xxyy : source_quads[at];
-        UNROLLED_FOR(i, RUN) {
-            uvec2 number = HALVES ? uvec2(widened(quad[i], i), 0u) : number_in(quad, i);
-            held[row * RUN + i] = load(number);
-        }
+// One load, for a full leaf that is the `at`th of the binding.
+void load_aligned_leaf(uint row, uint at) {
+    uvec4 quad = HALVES ? source_twos[at].xxyy : source_quads[at];
+    UNROLLED_FOR(i, RUN) {
+        uvec2 number = HALVES ? uvec2(widened(quad[i], i), 0u) : number_in(quad, i);
+        held[row * RUN + i] = load(number);
     }
 }
 
 #endif
 
+// The elements from `first` on, as far as they come before `end`.
+void load_leaf_elements(uint row, uint first, uint end) {
+    UNROLLED_FOR(i, RUN) {
+        held[row * RUN + i] = identity();
+        if (first + i < end) {
+            held[row * RUN + i] = load_at(first + i);
+        }
+    }
+}
+
+// The same, in one load where the leaf allows it.
+void load_leaf(uint row, uint first, uint end) {
+#ifndef VKP_CUSTOM
+    uint at = push.source_at + first * NUMBER_WORDS;
+    if (at % 4u == 0u && first + RUN <= end) {
+        load_aligned_leaf(row, at / 4u);
+        return;
+    }
+#endif
+    load_leaf_elements(row, first, end);
+}
+
 void load_tile(uint tile, uint len) {
 #ifndef VKP_CUSTOM
     if (push.source_at % 4u == 0u && tile < len / TILE) {
-        load_aligned_tile(tile);
+        UNROLLED_FOR(row, ROWS) {
+            load_aligned_leaf(row, push.source_at / 4u + tile * LEAVES + leaf_of(row));
+        }
         return;
     }
 #endif
     UNROLLED_FOR(row, ROWS) {
-        UNROLLED_FOR(i, RUN) {
-            held[row * RUN + i] = identity();
-            if (first_of(tile, row) + i < len) {
-                held[row * RUN + i] = load_at(first_of(tile, row) + i);
-            }
-        }
+        load_leaf_elements(row, first_of(tile, row), len);
     }
 }

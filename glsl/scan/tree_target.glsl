@@ -23,16 +23,39 @@ void store_at(uint index, Result result) {
 #endif
 }
 
+#ifndef VKP_CUSTOM
+// One store, for a full leaf that is the `at`th of the binding.
+void store_aligned_leaf(uint row, uint at) {
+    uvec4 quad = uvec4(0u);
+    UNROLLED_FOR(i, RUN) {
+        set_number(quad, i, finish(result_of(row, i)));
+    }
+    target_quads[at] = quad;
+}
+#endif
+
+// To the elements from `first` on, as far as they come before `end`.
+void store_leaf(uint row, uint first, uint end) {
+#ifndef VKP_CUSTOM
+    uint at = push.target_at + first * NUMBER_WORDS;
+    if (at % 4u == 0u && first + RUN <= end) {
+        store_aligned_leaf(row, at / 4u);
+        return;
+    }
+#endif
+    UNROLLED_FOR(i, RUN) {
+        if (first + i < end) {
+            store_at(first + i, result_of(row, i));
+        }
+    }
+}
+
 void store_tile(uint tile, uint len) {
     uint begin = RESTART == AT_MARKS ? covered.begin : 0u;
 #ifndef VKP_CUSTOM
     if (push.target_at % 4u == 0u && tile < len / TILE && tile * TILE >= begin) {
         UNROLLED_FOR(row, ROWS) {
-            uvec4 quad = uvec4(0u);
-            UNROLLED_FOR(i, RUN) {
-                set_number(quad, i, finish(result_of(row, i)));
-            }
-            target_quads[push.target_at / 4u + tile * LEAVES + leaf_of(row)] = quad;
+            store_aligned_leaf(row, push.target_at / 4u + tile * LEAVES + leaf_of(row));
         }
         return;
     }

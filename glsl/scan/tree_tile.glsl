@@ -62,17 +62,22 @@ void take_in_all(Node earlier) {
     }
 }
 
+// Readies a scanned leaf to take blocks. Its total is no longer held after this.
+void begin_taking(uint row) {
+    reached[row] = true;
+    before_leaf[row] = identity();
+    Result previous = identity();
+    UNROLLED_FOR(i, EXCLUSIVE ? RUN : 0u) {
+        Result own = held[row * RUN + i];
+        held[row * RUN + i] = runs_on(row, i, i) ? previous : identity();
+        previous = own;
+    }
+}
+
 // Follows grow_tile. The rows are the inner loop, so that the arrays stay in registers.
 void take_earlier_leaves() {
     UNROLLED_FOR(row, ROWS) {
-        reached[row] = true;
-        before_leaf[row] = identity();
-        Result previous = identity();
-        UNROLLED_FOR(i, EXCLUSIVE ? RUN : 0u) {
-            Result own = held[row * RUN + i];
-            held[row * RUN + i] = runs_on(row, i, i) ? previous : identity();
-            previous = own;
-        }
+        begin_taking(row);
     }
     for (uint span = 1u; span < LEAVES; span *= 2u) {
         UNROLLED_FOR(row, ROWS) {

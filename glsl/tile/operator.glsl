@@ -22,12 +22,9 @@ Result combine(Result a, Result b) {
     return OPERATOR == SUM ? add_numbers(a, b) : first_key(a, b);
 }
 
-// Drivers differ in the sign of a zero sum and in the bits of a NaN, so each has one form.
 uvec2 finish(Result result) {
     if (OPERATOR == SUM && KIND == FLOAT) {
-        uvec2 negative_zero = WIDE ? uvec2(0u, SIGN) : uvec2(SIGN, 0u);
-        uvec2 quiet_nan = WIDE ? uvec2(0u, 0x7FF80000u) : uvec2(0x7FC00000u, 0u);
-        return is_nan(result) ? quiet_nan : result == negative_zero ? uvec2(0u) : result;
+        return canonical_float(result);
     }
     return OPERATOR == SUM ? result : number_of(result, OPERATOR == MAX);
 }

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
+use super::kernels::constants::plan::WORK_WORDS;
 use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments, reduce_tiles};
 use super::operator::{Op, Reduction, build_kernel};
 use super::segments::Segmented;
@@ -25,6 +26,7 @@ pub struct ReduceBuilder<T, R = T, P = ()> {
     field: (usize, usize),
     pub(crate) max_len: Option<u64>,
     pub(crate) shape: Shape,
+    absolute: bool,
     types: PhantomData<fn(T, P) -> R>,
 }
 
@@ -84,9 +86,9 @@ impl<T: Reducible, R: Pod> ReduceBuilder<T, R> {
     /// Reduces the `T` at byte `offset` of each `S` of the input. Both the offset and the size of
     /// `S` must be multiples of 4.
     pub fn field_of<S: Pod>(self, offset: usize) -> ReduceBuilder<S, R> {
-        let Self { reduction, field, max_len, shape, .. } = self;
+        let Self { reduction, field, max_len, shape, absolute, .. } = self;
         let field = (field.0.saturating_add(offset), field.1);
-        ReduceBuilder { reduction, field, max_len, shape, types: PhantomData }
+        ReduceBuilder { reduction, field, max_len, shape, absolute, types: PhantomData }
     }
 
     /// Reduces the first channels of a texture in place of a buffer, as many as `T` has.
@@ -115,15 +117,16 @@ impl<const N: usize, R: Pod> ReduceBuilder<[f32; N], R> {
 
 impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
     fn in_halves<H: Half, S>(self) -> ReduceBuilder<S, R, P> {
-        let Self { mut reduction, field, max_len, shape, .. } = self;
+        let Self { mut reduction, field, max_len, shape, absolute, .. } = self;
         reduction.format = reduction.format.stored_as::<H>();
         let field = (field.0 / 2, field.1 / 2);
-        ReduceBuilder { reduction, field, max_len, shape, types: PhantomData }
+        ReduceBuilder { reduction, field, max_len, shape, absolute, types: PhantomData }
     }
 
     fn new(reduction: Reduction) -> Self {
         let field = (0, size_of::<T>());
-        Self { reduction, field, max_len: None, shape: Shape::Whole, types: PhantomData }
+        let shape = Shape::Whole;
+        Self { reduction, field, max_len: None, shape, absolute: false, types: PhantomData }
     }
 
     /// The most elements that it will be recorded for. Required.
@@ -144,6 +147,13 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
     /// [`row_len`](Self::row_len).
     pub fn max_segments(mut self, segments: u64) -> Self {
         self.shape = self.shape.with_segments(segments);
+        self
+    }
+
+    /// Counts the indices of [`argmin`](Reduce::argmin) and [`argmax`](Reduce::argmax) from the
+    /// start of the input. Without it they count from the start of their row, segment or run.
+    pub fn absolute(mut self) -> Self {
+        self.absolute = true;
         self
     }
 
@@ -206,11 +216,12 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
                 planner: Kernel::build(device, planner)?,
                 inner_tiles: kernel!(reduce_inner_tiles, bands: bands),
                 segments: kernel!(reduce_segments, bands: 1),
-                plan: layout.region("the plan", 16)?,
+                plan: layout.region("the plan", 4 * WORK_WORDS)?,
                 grids: Grids::new(device, &mut layout, 2)?,
                 most_batch,
                 max_segments: most,
                 row_len,
+                absolute: self.absolute,
             });
         }
         let plan = Plan {

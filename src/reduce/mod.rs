@@ -36,7 +36,8 @@ pub(crate) const CLASSES: &[Class] = &[Class {
 
 /// The reduction of a buffer of `T` to a result `R`, with a custom operator's parameters `P`.
 ///
-/// The same input, device and tuning give the same bits, for floats too.
+/// The same input, device and tuning give the same bits, for floats too. A row or segment has
+/// the bits that it would have as an input of its own, wherever it stands.
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Reduce};
@@ -83,8 +84,8 @@ impl Plan {
 impl<T: Pod, R: Pod> Reduce<T, R> {
     /// Writes the result for the first `len` elements of `input` to the first element of `output`.
     /// `extent` is that [`Len`], or else [`Segments`](crate::Segments): then each one's result goes
-    /// to `output` in turn, and indices count from the start of `input`, whose length is the
-    /// capacity. With a `row_len` each row's result goes there, and indices count from its start.
+    /// to `output` in turn, and the length of `input` is the capacity. With a `row_len` each row's
+    /// result goes there. `output` must hold as many results as there can be.
     pub fn record(
         &self,
         rec: &mut Recorder,

@@ -71,6 +71,12 @@ impl Reduction {
         Ok(needed)
     }
 
+    /// Whether it rounds, or may. As in `common.glsl`.
+    pub fn grouping_shows(&self) -> bool {
+        let adds = matches!(self.op, Op::Sum | Op::WideSum | Op::Mean);
+        self.custom.is_some() || (self.format.is_float() && adds)
+    }
+
     /// The length to look tuning up by. Where the grouping can show in the result, the capacity
     /// must not decide it.
     pub fn size_class(&self, max_len: u64) -> u64 {

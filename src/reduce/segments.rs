@@ -22,6 +22,8 @@ pub(super) struct Segmented {
     pub max_segments: u32,
     /// 0 for segments by offsets.
     pub row_len: u32,
+    /// Whether indices count from the start of the input.
+    pub absolute: bool,
 }
 
 impl<T: Pod, R: Pod> Reduce<T, R> {
@@ -48,7 +50,8 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         let source_len = Len::Host(input.len()).check(self.plan.max_len, &[])?.capacity;
         let mut call = self.plan.workspace.call_up_to(scratch, source_len.into())?;
         let source = call.reads("input", input, source_len)?;
-        let (length, offsets) = call.segments(segments, kernels.max_segments, output.len())?;
+        let (length, offsets) = call.segments(segments, kernels.max_segments, u64::MAX)?;
+        check_results_fit(length, length.capacity, "segments", output.len())?;
         let target = call.writes("output", output, length.capacity)?;
         self.record_parts(rec, &call, kernels, [source, offsets, target], source_len, length)
     }
@@ -61,20 +64,13 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         (input, output): (Slice<T>, Slice<R>),
         len: Len,
     ) -> Result<()> {
-        let (row_len, results) = (u64::from(kernels.row_len), output.len());
-        if let Len::Host(len) = len {
-            let rows = len.div_ceil(row_len);
-            ensure!(
-                rows <= results,
-                InvalidArgument,
-                "there are {rows} rows but output holds {results}"
-            );
-        }
-        let held = [("input", input.len()), ("output", results.saturating_mul(row_len))];
+        let held = [("input", input.len())];
         let (mut call, length) =
             self.plan.workspace.call_with_length(scratch, len, self.plan.max_len, &held)?;
+        let rows = length.capacity.div_ceil(kernels.row_len);
+        check_results_fit(length, rows, "rows", output.len())?;
         let source = call.reads("input", input, length.capacity)?;
-        let target = call.writes("output", output, length.capacity.div_ceil(kernels.row_len))?;
+        let target = call.writes("output", output, rows)?;
         let slices = [source, call.unread, target];
         self.record_parts(rec, &call, kernels, slices, length.capacity, length)
     }
@@ -110,7 +106,8 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
                     row_len,
                     tile,
                     most_batch,
-                    max_workgroups
+                    max_workgroups,
+                    grouping_shows: self.plan.reduction.grouping_shows().into()
                 }
             );
             rec.dispatch(&kernels.planner, args, Grid::Linear(1))?;
@@ -129,11 +126,23 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
                 target,
                 source_len,
                 row_len,
+                absolute: kernels.absolute.into(),
                 params,
             };
             rec.dispatch(&kernels.segments, &args, per_batch)
         })
     }
+}
+
+/// For the `count` rows or segments, as `parts` calls them, that `length` can give.
+fn check_results_fit(length: Length, count: u32, parts: &str, output_len: u64) -> Result<()> {
+    let there_are = if length.on_device.is_some() { "the device may give" } else { "there are" };
+    ensure!(
+        u64::from(count) <= output_len,
+        InvalidArgument,
+        "{there_are} {count} {parts} but output holds {output_len} results"
+    );
+    Ok(())
 }
 
 impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {

@@ -111,7 +111,7 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ReduceByKeyBuilder<K, T, R, P> {
 impl<K: Key, T: Pod, R: Pod> ReduceByKey<K, T, R> {
     /// Writes the runs of the first `len` keys, and for each the result over its elements of
     /// `input` to `output`, whose length limits the runs too. Indices count from the start of
-    /// `input`.
+    /// the run, unless the reduction is [absolute](ReduceBuilder::absolute).
     #[expect(clippy::too_many_arguments)]
     pub fn record(
         &self,

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::marks::Marks;
 use super::problem::{BuildMethod, Op, Problem};
-use super::{Plan, Scan, plain, tree};
+use super::{Plan, Scan, parts, plain, tree};
 use crate::device::ensure;
 use crate::record::{ScratchLayout, check_max_len};
 use crate::tile::{CustomKernels, Format, Shape, Workspace, require_float64};
@@ -60,8 +60,9 @@ impl Scan<()> {
 impl ScanBuilder<f32> {
     /// Reads the input as 16-bit floats. The results are still `f32`.
     pub fn stored_as<H: Half>(self) -> ScanBuilder<H, f32> {
-        let Self { op, format, custom, exclusive, shape, max_len, .. } = self;
-        let (format, build) = (format.stored_as::<H>(), tree::build as BuildMethod);
+        let Self { op, format, custom, exclusive, shape, max_len, build, .. } = self;
+        let format = format.stored_as::<H>();
+        let build = if shape == Shape::Whole { tree::build } else { build };
         ScanBuilder { op, format, custom, exclusive, shape, max_len, build, types: PhantomData }
     }
 }
@@ -96,13 +97,13 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
     /// Scans each run of `len` elements on its own. The last may be shorter. It cannot go with
     /// [`max_segments`](Self::max_segments).
     pub fn row_len(self, len: u64) -> Self {
-        Self { shape: self.shape.with_rows(len), build: tree::build, ..self }
+        Self { shape: self.shape.with_rows(len), build: parts::build, ..self }
     }
 
     /// Scans up to `count` [`Segments`](crate::Segments) at a time, each on its own. It cannot go
     /// with [`row_len`](Self::row_len).
     pub fn max_segments(self, count: u64) -> Self {
-        Self { shape: self.shape.with_segments(count), build: tree::build, ..self }
+        Self { shape: self.shape.with_segments(count), build: parts::build, ..self }
     }
 
     /// Compiles the pipelines.

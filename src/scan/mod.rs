@@ -2,12 +2,14 @@
 
 mod builder;
 mod marks;
+mod parts;
 mod plain;
 mod problem;
 #[cfg(feature = "standalone")]
 mod slices;
 mod sweep;
 mod tree;
+mod tree_shape;
 mod tuning;
 
 mod kernels {
@@ -32,7 +34,8 @@ pub(crate) const CLASSES: &[Class] =
 
 /// A prefix scan of elements `T` to results `R`, with a custom operator's parameters `P`.
 ///
-/// The same input, device and tuning give the same bits, for floats too.
+/// The same input, device and tuning give the same bits, for floats too. The sums of a row or
+/// segment have the bits that they would have in an input of its own, wherever it stands.
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Scan};
@@ -161,9 +164,7 @@ impl Plan {
         let len = len.min(self.problem.max_len.into());
         let cost = self.method.cost(&self.problem, len, in_place);
         let Some(marks) = self.marks.as_ref().filter(|_| len > 0) else { return cost };
-        // Only the device knows where the segments end, so three steps need a grid from it too.
-        let grid = Cost::bookkeeping((cost.dispatches == 3).into());
-        marks.cost(len as u32).then(grid).then(cost)
+        marks.cost(len as u32).then(cost)
     }
 
     /// The input is `None` in place.
@@ -211,6 +212,7 @@ impl Plan {
             in_place: input.is_none(),
             total: call.writes("total", total.unwrap_or_default(), output_bytes)?,
             marks: call.unread,
+            segments: segments.map(|(_, segments)| segments),
             writes_total: total.is_some(),
             params,
             length,

@@ -1,4 +1,4 @@
-//! A scan without its types, and what its two methods have in common.
+//! A scan without its types, and what its methods have in common.
 
 use super::tuning::Tuning;
 use crate::record::{Length, ScratchLayout};
@@ -40,6 +40,8 @@ pub(super) struct Run {
     /// Each of these two is a stand-in where there is none.
     pub total: Bytes,
     pub marks: Bytes,
+    /// The number of segments, and their offsets.
+    pub segments: Option<(Length, Bytes)>,
     pub writes_total: bool,
     pub params: Params,
     pub length: Length,

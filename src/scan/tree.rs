@@ -1,24 +1,21 @@
-//! The scan by a tree over the index's binary digits: for sums of floats, rows, segments and
-//! halves.
-//! `tree_common.glsl` explains it.
+//! The scan by a tree over the index's binary digits: for sums of floats, for halves, and for rows
+//! and segments of an exact operator. `tree_common.glsl` explains it.
 
 use super::kernels::constants::tree_common::{AT_MARKS, EACH_ROW, NEVER};
 use super::kernels::{scan_tree_spine, scan_tree_sweep, scan_tree_tiles, scan_tree_totals};
-use super::problem::{Method, Problem, QUAD_BYTES, Run};
+use super::problem::{Method, Problem, Run};
 use super::sweep::Sweep;
-use super::tuning::Tuning;
-use crate::device::ensure;
+use super::tree_shape::{TreeShape, node_accesses};
 use crate::record::{Faults, Growing, ScratchLayout, check_loops, with_len};
-use crate::tile::{Call, CustomKernels, Shape, Tiler};
-use crate::{Cost, Device, Grid, Kernel, Limits, Recorder, Result};
+use crate::tile::{Call, Shape, Tiler};
+use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
 
-/// A custom operator's leaf fills a sector of memory, with at most this many results.
-const SECTOR_BYTES: u32 = 32;
-const MOST_IN_LEAF: u32 = 4;
 /// The spine waits for memory in each round of each invocation, so it has many.
 const SPINE_WORKGROUP: u32 = 512;
 /// Whether a node has a head.
 const FLAG_BYTES: u32 = 4;
+/// Of shared memory for each invocation, at most.
+const LOOK_BACK_BYTES: u32 = 5;
 
 #[derive(Debug)]
 struct Tree {
@@ -32,48 +29,19 @@ struct Tree {
     row_len: u32,
 }
 
-/// The workgroup and its leaves each, both powers of two, whose nodes fit shared memory.
-fn fitted(limits: &Limits, problem: &Problem, tuning: Tuning) -> Result<(u32, u32)> {
-    let sum_bytes = problem.custom.map_or(problem.format.sum_bytes(), |_| problem.output_bytes);
-    let fits = |workgroup: u32, rows: u32| {
-        // As SLOTS of tree_shared.glsl, and what look-back takes.
-        let nodes = workgroup * rows + u32::BITS;
-        let slots = nodes + nodes / 32;
-        let others = if problem.is_exact() { limits.subgroup_shared_bytes(workgroup) } else { 0 };
-        slots * (sum_bytes + FLAG_BYTES) + others + 5 * workgroup <= limits.shared_bytes
-    };
-    // A custom operator's rows count elements, and a leaf has several.
-    let rows = tuning.rows / problem.custom.map_or(1, |_| leaf_len(problem));
-    let (mut workgroup, mut rows) = (tuning.workgroup, 1 << rows.max(1).ilog2());
-    while !fits(workgroup, rows) && workgroup > 1 {
-        if rows > 1 { rows /= 2 } else { workgroup /= 2 }
-    }
-    ensure!(
-        fits(workgroup, rows),
-        LimitExceeded,
-        "the device's {} bytes of shared memory are too few to scan rows or segments with a result \
-         of {sum_bytes} bytes: use a smaller result type",
-        limits.shared_bytes
-    );
-    Ok((workgroup, rows))
-}
-
-fn leaf_len(problem: &Problem) -> u32 {
-    match problem.custom {
-        Some(_) => 1 << (SECTOR_BYTES / problem.output_bytes.max(1)).clamp(1, MOST_IN_LEAF).ilog2(),
-        None => QUAD_BYTES / problem.format.sum_bytes(),
-    }
-}
-
 pub(super) fn build(
     device: &Device,
     layout: &mut ScratchLayout,
     problem: &Problem,
 ) -> Result<Box<dyn Method>> {
-    let Problem { op, format, custom, exclusive, shape, max_len, .. } = *problem;
+    let Problem { op, format, exclusive, shape, max_len, .. } = *problem;
     let (tuning, limits) = (problem.tuning(device)?, device.limits());
-    let ((workgroup, rows), run) = (fitted(limits, problem, tuning)?, leaf_len(problem));
-    let tile = workgroup * rows * run;
+    let tree = TreeShape::fitted(limits, problem, tuning, |workgroup, nodes| {
+        let subgroups =
+            if problem.is_exact() { limits.subgroup_shared_bytes(workgroup) } else { 0 };
+        nodes * FLAG_BYTES + subgroups + workgroup * LOOK_BACK_BYTES
+    })?;
+    let (TreeShape { workgroup, rows, run }, tile) = (tree, tree.tile());
     let tiler = Tiler::new(device, layout, max_len, tile, 1, 0)?;
     let tiles = tiler.tiles(max_len.into());
     let spine_workgroup = SPINE_WORKGROUP.min(limits.max_invocations);
@@ -90,8 +58,7 @@ pub(super) fn build(
         ($kernel:ident { $($variant:tt)* }, $($spec:tt)*) => {{
             let spec =
                 $kernel::Spec { rows, run, restart, kind, wide, operator, storage, $($spec)* };
-            let builtin = $kernel::shader(device, $kernel::Variant { $($variant)* }, spec)?;
-            let shader = CustomKernels::replace(custom, device, builtin)?;
+            let shader = $kernel::shader(device, $kernel::Variant { $($variant)* }, spec)?;
             shader.in_halves(format.in_halves(), "source")
         }};
     }
@@ -125,15 +92,13 @@ impl Method for Tree {
             return sweep.cost(problem, len);
         }
         let nodes = self.tiler.tiles(len) - 1;
-        // Each round of the spine joins two levels, with three accesses for each pair of nodes.
-        let pairs = (0..u32::BITS).step_by(2).map(|level| nodes >> (level + 1));
-        let fetched = (0..=nodes).map(|tile| u64::from(tile.count_ones()));
         let flag_bytes = if problem.shape == Shape::Whole { 0 } else { FLAG_BYTES };
+        // Only the device knows where the segments end, so three steps need a grid from it too.
+        let grid = u32::from(matches!(problem.shape, Shape::Segments { .. }));
         Cost {
-            dispatches: if nodes > 0 { 3 } else { (len > 0).into() },
+            dispatches: if nodes > 0 { grid + 3 } else { (len > 0).into() },
             data_bytes: problem.data_bytes(len, nodes * u64::from(self.tiler.tile)),
-            status_bytes: (nodes + 3 * pairs.sum::<u64>() + fetched.sum::<u64>())
-                * u64::from(problem.result_bytes() + flag_bytes),
+            status_bytes: node_accesses(nodes) * u64::from(problem.result_bytes() + flag_bytes),
         }
     }
 

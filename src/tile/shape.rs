@@ -8,8 +8,12 @@ use crate::{Device, Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
     Whole,
-    Rows { len: u64 },
-    Segments { most: u64 },
+    Rows {
+        len: u64,
+    },
+    Segments {
+        most: u64,
+    },
     /// A builder was asked for both. [`Shape::check`] refuses it.
     RowsAndSegments,
 }

@@ -304,7 +304,7 @@ impl Operator {
         let reading = |kernel: Kernel, texel| kernel.define("TEXEL", &(texel as u32).to_string());
         match self.kind {
             Kind::Buffer => {
-                let scan = ["totals", "spine", "tiles", "tree_totals", "tree_spine", "tree_tiles"];
+                let scan = ["totals", "spine", "tiles", "part_totals", "part_spine", "part_tiles"];
                 let scan = scan.map(|step| kernel("scan", step));
                 let reduce = ["tiles", "finish", "inner_tiles", "segments"];
                 scan.into_iter().chain(reduce.map(|step| kernel("reduce", step))).collect()

@@ -4,6 +4,7 @@
 //! the same [`benchmarks`]. This crate has no stable API.
 
 pub mod barriers;
+mod batch;
 pub mod bench;
 pub mod bincount;
 mod case;
@@ -78,7 +79,7 @@ fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T>
 /// Every case.
 pub fn cases() -> Vec<Case> {
     let layers = record::cases().into_iter().chain(tile::cases()).chain(growth::cases());
-    layers.chain(of_each(|operation| (operation.cases)())).collect()
+    layers.chain(of_each(|operation| (operation.cases)())).chain(batch::cases()).collect()
 }
 
 /// Every benchmark, at the sizes that suit the device.

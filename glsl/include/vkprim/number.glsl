@@ -56,6 +56,14 @@ bool is_nan(uvec2 number) {
                  : (number.x & ~SIGN) > 0x7F800000u);
 }
 
+// Drivers, and even two paths of one kernel, differ in the sign of a zero sum and in the bits of a
+// NaN. This gives each of them one form.
+uvec2 canonical_float(uvec2 number) {
+    uvec2 negative_zero = WIDE ? uvec2(0u, SIGN) : uvec2(SIGN, 0u);
+    uvec2 quiet_nan = WIDE ? uvec2(0u, 0x7FF80000u) : uvec2(0x7FC00000u, 0u);
+    return is_nan(number) ? quiet_nan : number == negative_zero ? uvec2(0u) : number;
+}
+
 // Minima and maxima both look for the least of unsigned keys, so that no driver's rule for NaN or
 // denormals shows. This is the key that loses to all others: the type's far end, or an infinity.
 uvec2 last_key() {

@@ -46,13 +46,16 @@ pub struct VkprimReduceInfo {
     pub channels: u64,
     /// The most elements in one run.
     pub max_len: u64,
-    /// If not zero, it can also reduce up to this many segments.
+    /// If not zero, reduces up to this many segments, each on its own. Not with row_len.
     pub max_segments: u64,
     /// If not zero, reduces each run of this many elements on its own.
     pub row_len: u64,
     /// If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for
     /// more, reduce the offsets that vkprim_runs_record writes.
     pub key_size: u64,
+    /// If not zero, ARGMIN and ARGMAX count from the start of the input. Otherwise they count from
+    /// the start of their row, segment or run.
+    pub absolute: u64,
 }
 
 unsafe impl Growing for VkprimReduceInfo {
@@ -68,8 +71,7 @@ pub struct VkprimReduceArgs {
     pub input: VkprimSlice,
     /// Takes the result, or one for each row, segment or run.
     pub output: VkprimSlice,
-    /// Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i +
-    /// 1]`.
+    /// With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
     pub offsets: VkprimSlice,
     /// The number of elements or, with offsets, of segments.
     pub len: VkprimLength,
@@ -264,6 +266,9 @@ fn shaped<E: Pod, R: Pod>(
     }
     if info.row_len != 0 {
         builder = builder.row_len(info.row_len);
+    }
+    if info.absolute != 0 {
+        builder = builder.absolute();
     }
     builder.max_len(info.max_len)
 }

@@ -36,11 +36,14 @@ fn rows(rig: &Rig) -> Result<()> {
                 .holds("the results", &expected)
                 .with_context(|| format!("{len} in rows of {row_len}"))?;
         }
-        let (short, all) = (output.slice.slice(1..)?, Len::Host(MOST as u64));
-        expect_error(
-            rig.run(|rec| reduce.record(rec, source.slice, short, all, scratch.slice)),
-            "rows but output holds",
-        )?;
+        let short = output.slice.slice(1..)?;
+        for on_device in [false, true] {
+            let all = AnyLen::new(rig, MOST, on_device)?;
+            expect_error(
+                rig.run(|rec| reduce.record(rec, source.slice, short, all.len, scratch.slice)),
+                "rows but output holds",
+            )?;
+        }
     }
     Ok(())
 }

@@ -23,7 +23,7 @@ pub fn cases() -> Vec<Case> {
         case("one_long_or_many_short_are_both_right", Depth::Normal, one_long_or_many_short),
         case("are_read_once_and_bad_offsets_stay_in_bounds", Depth::Normal, reads),
         case("cost_follows_the_used_range_not_the_capacity", Depth::Normal, used_range),
-        case("float_sums_give_the_same_bits_in_any_batch", Depth::Normal, same_bits),
+        case("an_output_that_may_be_too_short_is_refused", Depth::Normal, short_output),
     ]
 }
 
@@ -85,7 +85,14 @@ fn match_the_cpu(rig: &Rig) -> Result<()> {
     let (rig, offsets) = (&small(rig)?, mixed_offsets());
     let len = offsets[offsets.len() - 1] as usize;
     let index = |x: &[f32], first| twin::argmin(x).saturating_add(first);
-    check(rig, Reduce::argmin(), &random_bits(len, 1), &offsets, index)?;
+    check(rig, Reduce::argmin().absolute(), &random_bits(len, 1), &offsets, index)?;
+    check(rig, Reduce::argmin::<f32>(), &random_bits(len, 1), &offsets, |x, _| twin::argmin(x))?;
+    let (keys, input) = ([4u32, 4, 9, 9], [1.0f32, 2.0, 4.0, 3.0]);
+    let of_runs = |reduce| rig.gpu.reduce_by_key(reduce, &keys, &input).map(|found| found.1);
+    same("indices in runs", &of_runs(Reduce::argmin())?, &[0, 1])?;
+    same("absolute indices in runs", &of_runs(Reduce::argmin().absolute())?, &[0, 3])?;
+    let in_rows = rig.gpu.reduce_rows(Reduce::argmin().absolute(), &input, 2)?;
+    same("absolute indices in rows", &in_rows, &[0, 3])?;
     let bounds = |x: &[[i32; 2]], _| [twin::channels(x, twin::min), twin::channels(x, twin::max)];
     check(rig, Reduce::min_max(), &random_bits(len, 2), &offsets, bounds)?;
     check(rig, Reduce::sum::<u32>(), &[], &[0, 0, 0], |_, _| 0)?;
@@ -192,28 +199,13 @@ fn used_range(rig: &Rig) -> Result<()> {
     same("bytes moved in a large and a small capacity", &large, &[traffic_in(1000, 0)?; 2])
 }
 
-/// The number of segments, the slice's alignment and the capacity all change how work is shared.
-fn same_bits(rig: &Rig) -> Result<()> {
-    let (rig, offsets, mut rng) = (&small(rig)?, mixed_offsets(), fastrand::Rng::with_seed(1));
-    let input: Vec<f32> = (0..offsets[offsets.len() - 1]).map(|_| rng.f32() - 0.3).collect();
-    let all = rig.gpu.reduce_segments(Reduce::sum(), &input, &offsets)?;
-    let reduce = Reduce::sum::<f32>().max_len(1 << 22).max_segments(1 << 20).build(rig.device())?;
-    let (source, scratch) = (rig.guarded(&input, 1)?, rig.scratch(reduce.scratch())?);
-    for part in [0..offsets.len() - 1, 1..6, 40..77] {
-        let bounds = rig.gpu.upload(&offsets[part.start..=part.end])?;
-        let (output, count) =
-            (rig.gpu.buffer(part.len() as u64)?, AnyLen::new(rig, part.len(), true)?);
-        rig.run(|rec| {
-            let (bounds, output) = (bounds.slice(), output.slice());
-            reduce.record_segments(
-                rec,
-                source.slice,
-                output,
-                Segments::new(bounds).count(count.len),
-                scratch.slice,
-            )
-        })?;
-        same("the sums", &rig.gpu.read(output.slice())?, &all[part])?;
-    }
-    Ok(())
+fn short_output(rig: &Rig) -> Result<()> {
+    let reduce = Reduce::sum::<u32>().max_len(4).max_segments(3).build(rig.device())?;
+    let (offsets, count) = (rig.guarded(&[0, 1, 2, 4], 0)?, AnyLen::new(rig, 3, true)?);
+    let (output, scratch) = (rig.output(2, 0)?, rig.scratch(reduce.scratch())?);
+    let segments = Segments::new(offsets.slice).count(count.len);
+    expect_error(
+        rig.run(|rec| reduce.record(rec, offsets.slice, output.slice, segments, scratch.slice)),
+        "may give 3 segments but output holds 2",
+    )
 }

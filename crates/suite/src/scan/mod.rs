@@ -4,7 +4,7 @@ pub mod bench;
 mod cases;
 mod catalog;
 pub mod custom;
-mod floats;
+pub mod floats;
 pub mod numbers;
 mod parts;
 

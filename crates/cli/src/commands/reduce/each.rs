@@ -116,7 +116,7 @@ impl Job<'_> {
     fn find(&self, numbers: &Numbers, least: bool) -> Result<Vec<u32>> {
         let found = with_numbers!(numbers, all => {
             let reduce = if least { Reduce::argmin() } else { Reduce::argmax() };
-            self.gpu.reduce_segments(reduce, all, self.offsets)?
+            self.gpu.reduce_segments(reduce.absolute(), all, self.offsets)?
         });
         if let Some(part) = found.iter().position(|&index| index == u32::MAX) {
             bail!("part {part} is empty or all NaN, and so has no minimum or maximum");
