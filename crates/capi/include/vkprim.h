@@ -487,13 +487,16 @@ typedef struct VkprimReduceInfo {
   uint64_t channels;
   // The most elements in one run.
   uint64_t max_len;
-  // If not zero, it can also reduce up to this many segments.
+  // If not zero, reduces up to this many segments, each on its own. Not with row_len.
   uint64_t max_segments;
   // If not zero, reduces each run of this many elements on its own.
   uint64_t row_len;
   // If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for
   // more, reduce the offsets that vkprim_runs_record writes.
   uint64_t key_size;
+  // If not zero, ARGMIN and ARGMAX count from the start of the input. Otherwise they count from
+  // the start of their row, segment or run.
+  uint64_t absolute;
 } VkprimReduceInfo;
 
 // Where runs are written. All but `count` are optional. They hold as many runs as the shortest has
@@ -524,8 +527,7 @@ typedef struct VkprimReduceArgs {
   struct VkprimSlice input;
   // Takes the result, or one for each row, segment or run.
   struct VkprimSlice output;
-  // Optional, with max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i +
-  // 1]`.
+  // With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
   struct VkprimSlice offsets;
   // The number of elements or, with offsets, of segments.
   struct VkprimLength len;
