@@ -4,11 +4,13 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "device.hpp"
 #include "protocol.hpp"
 #include "timing.cuh"
 
@@ -57,11 +59,23 @@ void time_cub(const Job& job, Call call) {
     time_on_gpu(job, [&] { check(call(scratch.data(), bytes), "calling CUB"); });
 }
 
+inline int find_cuda_device() {
+    int count = 0;
+    check(cudaGetDeviceCount(&count), "counting devices");
+    return find_device("CUDA", count, [](int index, unsigned char* uuid) {
+        cudaDeviceProp properties;
+        check(cudaGetDeviceProperties(&properties, index), "reading a device's properties");
+        std::memcpy(uuid, properties.uuid.bytes, sizeof properties.uuid.bytes);
+    });
+}
+
 // Does each job on standard input with `run(job)`, if it names this program's `operation`.
 template <typename Run>
 int serve(const std::string& operation, Run run) {
     return answer_jobs([&](const Job& job) {
         cudaGetLastError();  // Otherwise CUB would report an earlier job's error again.
+        static const int device = find_cuda_device();
+        check(cudaSetDevice(device), "choosing the device");
         if (job.operation != operation) {
             throw std::runtime_error("this program runs '" + operation + "', not '" +
                                      job.operation + "'");

@@ -10,6 +10,7 @@ deterministic mode and waits for the GPU to find the largest value, so both mode
 mode would otherwise do in every call.
 """
 
+import os
 import sys
 from collections.abc import Callable
 
@@ -21,6 +22,16 @@ import torch.utils.deterministic
 HOLD_CYCLES_PER_RUN = 1_000_000
 # Float atomics add in any order, so the result is only close to the exact sums.
 TOLERANCE = 1e-3
+
+
+def choose_device() -> None:
+    """Makes the device that vkprim runs on the current one."""
+    wanted = os.environ.get("PEER_DEVICE_UUID")
+    for index in range(torch.cuda.device_count()):
+        if wanted in (None, str(torch.cuda.get_device_properties(index).uuid).replace("-", "")):
+            torch.cuda.set_device(index)
+            return
+    raise ValueError("vkprim's device is none of those of CUDA")
 
 
 def time_runs(call: Callable[[], object], runs: int) -> list[float]:
@@ -88,6 +99,7 @@ def main() -> None:
         try:
             if not words or words[0] not in OPERATIONS:
                 raise ValueError("the operation must be bincount or top_k")
+            choose_device()
             OPERATIONS[words[0]](job, dict(word.split("=", 1) for word in words[1:]))
             reply = "ok"
         except (AssertionError, KeyError, OSError, RuntimeError, ValueError) as error:

@@ -8,13 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "device.hpp"
+
 namespace peer {
 
 inline void check(VkResult result, const std::string& action) {
     if (result != VK_SUCCESS) throw std::runtime_error(action + ": VkResult " + std::to_string(result));
 }
 
-// The first discrete GPU, or else the first device. It lives until the program ends.
+// The device that vkprim runs on. It lives until the program ends.
 struct Vulkan {
     static constexpr uint32_t most_runs = 64;
 
@@ -36,11 +38,13 @@ struct Vulkan {
         VkPhysicalDevice all[16];
         uint32_t count = 16;
         vkEnumeratePhysicalDevices(instance, &count, all);
-        if (count == 0) throw std::runtime_error("there is no Vulkan device");
-        for (uint32_t i = count; i-- > 0;) {
-            vkGetPhysicalDeviceProperties(physical = all[i], &properties);
-            if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) break;
-        }
+        physical = all[find_device("Vulkan", count, [&](int index, unsigned char* uuid) {
+            VkPhysicalDeviceIDProperties identity{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+            VkPhysicalDeviceProperties2 query{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity};
+            vkGetPhysicalDeviceProperties2(all[index], &query);
+            std::memcpy(uuid, identity.deviceUUID, VK_UUID_SIZE);
+        })];
+        vkGetPhysicalDeviceProperties(physical, &properties);
 
         VkQueueFamilyProperties families[16];
         uint32_t family = 0;

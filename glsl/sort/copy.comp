@@ -17,7 +17,8 @@ void main() {
     if (workgroup_index() >= tile_count()) {
         return;
     }
-    Tile tile = locate(workgroup_index(), state.len);
+    Tile tile = locate(workgroup_index(), usual_tile_len(), state.len);
+    set_real_keys(tile.len);
     if (stores_keys(false)) {
         load_keys(tile);
     }

@@ -7,14 +7,19 @@
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) readonly buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Counts { uint counts[]; };
-layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at; uint pass; } push;
+layout(push_constant) uniform Push {
+    ORDER_MEMBERS
+    uint encodes;
+    uint source_keys_at;
+    uint digit_number;
+} push;
 
 #include "visit.glsl"
 
 shared uint histogram[RADIX];
 
 void count_tile(Tile tile) {
-    Digit digit = digit_of_pass(push.bit_range, push.pass);
+    Digit digit = digit_at(push.bit_range, push.digit_number);
     visit_tile(tile);
     UNROLLED_FOR(row, KEYS) {
         if (is_visited(tile, row)) {
@@ -34,7 +39,7 @@ void main() {
         histogram[digit] = 0u;
     }
     barrier();
-    count_tile(tile_at(tile, len));
+    count_tile(tile_at(tile, TILE, len));
     barrier();
     for (uint digit = vkp_thread; digit < RADIX; digit += WORKGROUP) {
         counts[digit * tiles + tile] = histogram[digit];

@@ -1,4 +1,4 @@
-// The keys and values that a trip moves from `source` to `target`. Follows order.glsl.
+// The keys and values that a pass moves from `source` to `target`. Follows order.glsl.
 
 #if VALUE_WORDS == 2
 #define Value uvec2
@@ -31,3 +31,9 @@ const uint ABSOLUTE = 4u;
 const uint PACKED = 8u;
 // Only the index of each packed word is written.
 const uint UNPACK = 16u;
+// The source's keys have to be encoded, and the target's decoded. Keys stay encoded from the first
+// pass to the last, and unsigned ascending ones are their own encoding.
+const uint ENCODE = 32u;
+const uint DECODE = 64u;
+
+#define has_flag(flag) ((push.flags & (flag)) != 0u)

@@ -9,51 +9,68 @@
 layout(constant_id = 1) const uint KEYS = 15;
 layout(constant_id = 9) const uint DIGIT_BITS = 8;
 
+// The most keys that a tile holds.
 const uint TILE = WORKGROUP * KEYS;
 const uint RADIX = 1u << DIGIT_BITS;
 
 struct Tile {
     uint first;
     uint len;
-    // Among the tiles of its segment, or of the whole input. All but the last are full.
+    // Among the tiles of its segment, or of the whole input. Only the last may be shorter.
     uint index;
     uint segment;
+    // The first element of its segment.
+    uint origin;
 };
 
-// The first element of the tile's segment.
-uint origin_of(Tile tile) {
-    return tile.first - tile.index * TILE;
-}
-
-Tile tile_at(uint index, uint len) {
-    return Tile(index * TILE, min(len - index * TILE, TILE), index, 0u);
+// Of a whole input of `len` keys, which is cut into tiles of `tile_len`.
+Tile tile_at(uint index, uint tile_len, uint len) {
+    uint first = index * tile_len;
+    return Tile(first, min(len - first, tile_len), index, 0u, 0u);
 }
 
 // Each invocation does the bookkeeping of this many neighbouring digits.
 const uint OWNED = (RADIX + WORKGROUP - 1u) / WORKGROUP;
 
-// RADIX or more where the invocation has no such digit.
+uint first_owned_digit = vkp_thread * OWNED;
+
 uint owned_digit(uint which) {
-    return vkp_thread * OWNED + which;
+    return OWNED == 1u ? vkp_thread : first_owned_digit + which;
 }
 
-// The bits of one pass.
+// A workgroup can have more invocations than there are digits.
+bool owns_digit(uint which) {
+    return OWNED * WORKGROUP == RADIX || owned_digit(which) < RADIX;
+}
+
+// Where a digit lies in a key.
 struct Digit {
     uint shift;
     uint mask;
 };
 
-Digit digit_of_pass(uvec2 bit_range, uint pass) {
-    uint shift = bit_range.x + pass * DIGIT_BITS;
+// Digits are numbered from the least significant. The top one may be narrower than the rest.
+Digit digit_at(uvec2 bit_range, uint number) {
+    uint shift = bit_range.x + number * DIGIT_BITS;
     return Digit(shift, (1u << min(bit_range.y - shift, DIGIT_BITS)) - 1u);
 }
 
-uint passes_of(uvec2 bit_range) {
+uint digits_in(uvec2 bit_range) {
     return (bit_range.y - bit_range.x + DIGIT_BITS - 1u) / DIGIT_BITS;
 }
 
 uint bits_of(Key number, Digit digit) {
-    return key_bits_from(number, digit.shift) & digit.mask;
+#if KEY_WORDS == 1
+    // One instruction on AMD, once the compiler can see that the width is under 32.
+    return bitfieldExtract(number, int(digit.shift), bitCount(digit.mask) & 31);
+#else
+    // A digit may run on from the low word into the top one. Where it cannot, the top word is
+    // shifted up so far that the mask removes it.
+    bool starts_low = digit.shift < 32u;
+    uint top_shift = starts_low ? min(32u - digit.shift, 31u) : 31u;
+    uint start = (starts_low ? number.x : number.y) >> (digit.shift & 31u);
+    return (start | number.y << top_shift) & digit.mask;
+#endif
 }
 
 #define digit_of(encoded, digit) bits_of(compared(encoded), digit)

@@ -7,7 +7,7 @@
 
 layout(binding = 4) readonly buffer SortState { STATE_MEMBERS };
 layout(binding = 5) readonly buffer Offsets { uint offsets[]; };
-layout(push_constant) uniform Push { DATA_MEMBERS uint pass; uint packs; } push;
+layout(push_constant) uniform Push { DATA_MEMBERS uint digit_number; uint packs; } push;
 
 #include "tile.glsl"
 #include "scatter.glsl"
@@ -21,16 +21,17 @@ void main() {
     if (index >= tiles) {
         return;
     }
-    Tile tile = tile_at(index, len);
-    Digit digit = digit_of_pass(push.bit_range, push.pass);
+    Tile tile = tile_at(index, TILE, len);
+    Digit digit = digit_at(push.bit_range, push.digit_number);
+    set_real_keys(tile.len);
     load_keys(tile);
-    stage_by_digit(digit, is_bare(tile));
+    stage_by_digit(digit, is_bare());
     load_values(tile);
     UNROLLED_FOR(which, OWNED) {
-        if (owned_digit(which) < RADIX) {
+        if (owns_digit(which)) {
             set_run(which, offsets[owned_digit(which) * tiles + index]);
         }
     }
     barrier();
-    store_runs(tile, digit, push.packs != 0u);
+    store_runs(digit, push.packs != 0u);
 }

@@ -1,24 +1,29 @@
-// Counts the digits of all passes in one read, for one sweep, and finds how the keys of a whole
-// input differ. A workgroup takes several tiles, or just one where they may belong to different
+// Counts all digits of the keys in one read, for one sweep, and finds how the keys of a whole input
+// differ. A workgroup takes several full tiles, or just one where they may belong to different
 // segments.
 // Reads: keys, and the leading one apart. Adds to: digit offsets, differences. Clears: status.
 #version 450
 #include "digit.glsl"
 #include "state.glsl"
 
-layout(constant_id = 2) const uint PASSES = 4;
+layout(constant_id = 2) const uint DIGITS = 4;
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Status { uint status[]; };
 layout(binding = 3) readonly buffer Leading { Key leading_keys[]; };
-layout(push_constant) uniform Push { ORDER_MEMBERS uint source_keys_at, leading_keys_at; } push;
+layout(push_constant) uniform Push {
+    ORDER_MEMBERS
+    uint encodes;
+    uint source_keys_at;
+    uint leading_keys_at;
+} push;
 
 #include "locate.glsl"
 #include "visit.glsl"
 #include "differences.glsl"
 
-shared uint histograms[PASSES * RADIX];
+shared uint histograms[DIGITS * RADIX];
 // The workgroup's two words of edges, then its varying digits.
 const uint FOUND_WORDS = 3u;
 shared uint found[FOUND_WORDS];
@@ -28,45 +33,81 @@ Key first = Key(0u);
 Key differences = Key(0u);
 Key edges = Key(0u);
 
-// Each key has either the first key's digit or its complement. Counted one by one, they would all
-// queue for the same two words.
-void count_two_digits(uint pass, Digit digit) {
-    uint complements = 0u;
+// This invocation's keys that differ from the first key in one bit.
+uint count_differing(uint bit) {
+    uint ones = 0u;
     UNROLLED_FOR(row, KEYS) {
-        complements += key_bits_from(visited[row] ^ first, digit.shift) & 1u;
+        ones += key_word(visited[row], bit / 32u) >> (bit % 32u) & 1u;
     }
+    return has_bit(as_two_words(first), bit) ? KEYS - ones : ones;
+}
+
+// For a digit that is either the first key's or its complement in each key. Counted one by one, they
+// would all queue for the same two words.
+void add_two_values(uint number, Digit digit, uint complements) {
     uint usual = bits_of(first, digit);
-    atomicAdd(histograms[pass * RADIX + usual], KEYS - complements);
-    atomicAdd(histograms[pass * RADIX + (usual ^ digit.mask)], complements);
+    atomicAdd(histograms[number * RADIX + usual], KEYS - complements);
+    if (complements != 0u) {
+        atomicAdd(histograms[number * RADIX + (usual ^ digit.mask)], complements);
+    }
+}
+
+void count_full_tile(Key tile_edges) {
+    uint complements = 0u;
+    // Whether the digit below has just the same keys complemented, as all the upper digits of
+    // small signed numbers have.
+    bool repeats_the_last = false;
+    UNROLLED_FOR(number, DIGITS) {
+        Digit digit = digit_at(push.bit_range, number);
+        // An edge at a digit's top bit lies between it and the next digit.
+        uint digit_edges = bits_of(tile_edges, digit);
+        if (SEGMENTED || (digit_edges & digit.mask >> 1u) != 0u) {
+            UNROLLED_FOR(row, KEYS) {
+                atomicAdd(histograms[number * RADIX + bits_of(visited[row], digit)], 1u);
+            }
+        } else {
+            if (!repeats_the_last) {
+                complements = count_differing(digit.shift);
+            }
+            add_two_values(number, digit, complements);
+        }
+        repeats_the_last = digit_edges == 0u;
+    }
+}
+
+void count_short_tile(Tile tile) {
+    [[dont_unroll]] for (uint number = 0u; number < DIGITS; ++number) {
+        Digit digit = digit_at(push.bit_range, number);
+        UNROLLED_FOR(row, KEYS) {
+            // Adding 0 for a repeated key would have all the idle lanes queue for its word.
+            if (is_visited(tile, row)) {
+                atomicAdd(histograms[number * RADIX + bits_of(visited[row], digit)], 1u);
+            }
+        }
+    }
 }
 
 void count_tile(Tile tile) {
     visit_tile(tile);
     Key tile_edges = Key(0u);
     UNROLLED_FOR(row, KEYS) {
-        differences |= visited[row] ^ first;
-        tile_edges |= edges_of(visited[row] ^ first);
+        Key difference = visited[row] ^ first;
+        differences |= difference;
+        tile_edges |= edges_of(difference);
     }
     edges |= tile_edges;
-    UNROLLED_FOR(pass, PASSES) {
-        Digit digit = digit_of_pass(push.bit_range, pass);
-        if (!SEGMENTED && tile.len == TILE && (bits_of(tile_edges, digit) & digit.mask >> 1u) == 0u) {
-            count_two_digits(pass, digit);
-        } else {
-            UNROLLED_FOR(row, KEYS) {
-                if (is_visited(tile, row)) {
-                    atomicAdd(histograms[pass * RADIX + bits_of(visited[row], digit)], 1u);
-                }
-            }
-        }
+    if (tile.len == TILE) {
+        count_full_tile(tile_edges);
+    } else {
+        count_short_tile(tile);
     }
 }
 
 void gather_differences() {
     uvec2 words = as_two_words(edges_within(key_mask(push.bit_range), edges, differences));
     uint varied = 0u;
-    UNROLLED_FOR(pass, PASSES) {
-        varied |= uint(bits_of(differences, digit_of_pass(push.bit_range, pass)) != 0u) << pass;
+    UNROLLED_FOR(number, DIGITS) {
+        varied |= uint(bits_of(differences, digit_at(push.bit_range, number)) != 0u) << number;
     }
     UNROLLED_FOR(word, KEY_WORDS) {
         atomicOr(found[word], words[word]);
@@ -85,30 +126,49 @@ void publish_differences() {
     }
 }
 
-// The sum of the workgroups' scans is the scan of their sum, so no dispatch has to scan that.
-void add_scan_to_offsets(uint segment, uint pass) {
-    uint first_offset = digit_offsets_of(segment, PASSES, pass);
-    uint owned_keys = 0u;
-    UNROLLED_FOR(which, OWNED) {
-        owned_keys += owned_digit(which) < RADIX ? histograms[pass * RADIX + owned_digit(which)] : 0u;
+// Turns each count into that of the keys with a smaller value of its digit. One scan serves all the
+// digits: the counts of each add up to the `counted` keys, which the later ones then take off again.
+void scan_histograms(uint counted) {
+    const uint words = DIGITS * RADIX, each = (words + WORKGROUP - 1u) / WORKGROUP;
+    uint first_word = vkp_thread * each;
+    uint own_keys = 0u;
+    for (uint word = first_word; word < min(first_word + each, words); ++word) {
+        own_keys += histograms[word];
     }
-    uint smaller = vkp_prefix_add(owned_keys);
-    UNROLLED_FOR(which, OWNED) {
-        if (owned_digit(which) < RADIX) {
-            atomicAdd(digit_offsets[first_offset + owned_digit(which)], smaller);
-            smaller += histograms[pass * RADIX + owned_digit(which)];
-        }
+    uint before = vkp_prefix_add(own_keys);
+    for (uint word = first_word; word < min(first_word + each, words); ++word) {
+        uint count = histograms[word];
+        histograms[word] = before - word / RADIX * counted;
+        before += count;
+    }
+}
+
+// The sum of the workgroups' scans is the scan of their sum, so no dispatch has to scan that.
+void add_to_offsets(uint segment) {
+    uint first_offset = digit_offsets_of(segment, DIGITS, 0u);
+    for (uint word = vkp_thread; word < DIGITS * RADIX; word += WORKGROUP) {
+        atomicAdd(digit_offsets[first_offset + word], histograms[word]);
+    }
+}
+
+// Of the sweep's tiles, which may be shorter than those that are counted here.
+void clear_status(uint workgroups) {
+    uint words = tile_count() * RADIX;
+    uint stride = workgroups * WORKGROUP;
+    for (uint word = workgroup_index() * WORKGROUP + vkp_thread; word < words; word += stride) {
+        status[word] = 0u;
     }
 }
 
 void main() {
     uint len = state.len;
-    uint tiles = tile_count();
+    uint tiles = SEGMENTED ? tile_count() : ceil_div(len, TILE);
     uint workgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z;
     if (!SEGMENTED) {
         first = compared(encode_key(STORED_KEY(leading_keys, push.leading_keys_at), push.encoding));
     }
-    for (uint index = vkp_thread; index < PASSES * RADIX; index += WORKGROUP) {
+    clear_status(workgroups);
+    for (uint index = vkp_thread; index < DIGITS * RADIX; index += WORKGROUP) {
         histograms[index] = 0u;
     }
     if (vkp_thread < FOUND_WORDS) {
@@ -116,21 +176,20 @@ void main() {
     }
     barrier();
     uint segment = 0u;
+    uint counted = 0u;
     for (uint number = workgroup_index(); number < tiles; number += workgroups) {
-        Tile tile = locate(number, len);
+        Tile tile = locate(number, TILE, len);
         segment = tile.segment;
+        counted += tile.len;
         count_tile(tile);
-        for (uint digit = vkp_thread; digit < RADIX; digit += WORKGROUP) {
-            status[number * RADIX + digit] = 0u;
-        }
     }
     if (!SEGMENTED) {
         gather_differences();
     }
-    for (uint pass = 0u; pass < PASSES; ++pass) {
-        barrier();
-        add_scan_to_offsets(segment, pass);
-    }
+    barrier();
+    scan_histograms(counted);
+    barrier();
+    add_to_offsets(segment);
     if (!SEGMENTED && vkp_thread == 0u) {
         publish_differences();
     }

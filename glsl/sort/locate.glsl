@@ -3,21 +3,28 @@
 
 layout(constant_id = 7) const bool SEGMENTED = false;
 
-// The members of a Tile, in order.
+// The first four members of a Tile, in order.
 layout(binding = 6) readonly buffer TileTable { uvec4 tile_table[]; };
 
 uint tile_count() {
-    return SEGMENTED ? state.long_tiles : ceil_div(state.len, TILE);
+    return SEGMENTED ? state.long_tiles : state.tiles;
 }
 
-Tile locate(uint number, uint len) {
+// The keys in each tile but the last of a segment.
+uint usual_tile_len() {
+    return SEGMENTED ? TILE : state.tile_len;
+}
+
+// `tile_len` and `len` are of a whole input.
+Tile locate(uint number, uint tile_len, uint len) {
     if (SEGMENTED) {
         uvec4 entry = tile_table[number];
-        return Tile(entry.x, entry.y, entry.z, entry.w);
+        return Tile(entry.x, entry.y, entry.z, entry.w, entry.x - entry.z * TILE);
     }
-    return tile_at(number, len);
+    return tile_at(number, tile_len, len);
 }
 
-uint digit_offsets_of(uint segment, uint passes, uint pass) {
-    return (segment * passes + pass) * RADIX;
+// Where the offsets of one of a segment's `digits` start.
+uint digit_offsets_of(uint segment, uint digits, uint digit_number) {
+    return ((SEGMENTED ? segment * digits : 0u) + digit_number) * RADIX;
 }

@@ -3,20 +3,17 @@
 // The including kernel defines `on_digit_counts`, which runs as soon as `digit_counts` is known,
 // and may run twice.
 
-// Ranks by shared atomics, which is fast, and checks the order, which Vulkan does not promise.
-layout(constant_id = 2) const bool BY_ATOMICS = false;
-// For tests: makes the atomics misorder.
-layout(constant_id = 3) const bool REVERSE_ATOMICS = false;
+#include "team.glsl"
 
-// First a histogram per subgroup, then the tile's keys or one word of its values.
-const uint COUNTERS = VKP_MAX_SUBGROUPS * RADIX;
+// First a counter for each team and digit, then the tile's keys or one word of its values.
+const uint COUNTERS = MAX_TEAMS * RADIX;
 shared uint staging[TILE * KEY_WORDS > COUNTERS ? TILE * KEY_WORDS : COUNTERS];
 // Any number of invocations may set it at once, which only an atomic may do.
 shared uint misordered;
 
-// Encoded. A short tile is padded with LAST_KEY, which stays at its end.
+// Encoded. Padding is LAST_KEY, which stays at the tile's end.
 Key keys[KEYS];
-uint real_keys;
+uint digits[KEYS];
 // Where each of `keys` goes in the tile.
 uint places[KEYS];
 // For each owned digit: the tile's keys that have it, and the place of the first.
@@ -25,92 +22,43 @@ uint digit_starts[OWNED];
 
 void on_digit_counts();
 
-// The tile's element that `keys[row]` holds. Each subgroup takes one run, a row of lanes at a time.
-uint element_of(uint row) {
-    return (vkp_subgroup * KEYS * vkp_lanes + vkp_lane) + row * vkp_lanes;
-}
+#include "rank_in_team.glsl"
 
-// Whether `keys[row]` is no padding. One bound serves all rows, so none needs a register for its
-// own.
-bool is_real(uint row) {
-    return int(row * vkp_lanes) < int(real_keys - element_of(0u));
-}
-
-// In a small workgroup, lanes own digits that are four or more apart, and would share banks.
-uint counter_at(uint subgroup, uint digit) {
-    return subgroup * RADIX + (OWNED >= 4u ? digit ^ (digit >> 5u) : digit);
-}
-
-// Padding has the greatest digit. In a range, LAST_KEY would have that of the range's end.
-uint digit_in(uint row, Digit digit) {
-    bool is_padding = !is_real(row);
-    return mix(digit_of(keys[row], digit), digit.mask, RANGED && is_padding);
-}
-
-uint counter_of(uint row, Digit digit) {
-    return counter_at(vkp_subgroup, digit_in(row, digit));
-}
-
-void clear_counters() {
-    [[unroll]] for (uint first = 0u; first < RADIX; first += vkp_lanes) {
-        staging[vkp_subgroup * RADIX + first + vkp_lane] = 0u;
-    }
-    vkp_subgroup_barrier();
-}
-
-// The lanes whose digit equals this lane's.
-uvec4 peers_of(uint digit) {
-    uvec4 peers = vkp_lanes_below(vkp_lanes);
-    VKP_UNROLL_IF_NATIVE for (uint bit = 0u; bit < DIGIT_BITS; ++bit) {
-        bool set = (digit & (1u << bit)) != 0u;
-        peers &= vkp_ballot(set) ^ (set ? 0u : ~0u);
-    }
-    return peers;
-}
-
-void count_by_ballots(Digit digit) {
-    uvec4 lower_lanes = vkp_lanes_below(vkp_lane);
+void find_digits(Digit digit) {
     UNROLLED_FOR(row, KEYS) {
-        uvec4 peers = peers_of(digit_in(row, digit));
-        uint lower_peers = vkp_count_lanes(peers & lower_lanes);
-        uint earlier_rows = staging[counter_of(row, digit)];
-        vkp_subgroup_barrier();
-        if (lower_peers == 0u) {
-            staging[counter_of(row, digit)] = earlier_rows + vkp_count_lanes(peers);
+        digits[row] = digit_of(keys[row], digit);
+    }
+    // Padding must have the greatest digit. In a range, LAST_KEY has that of the range's end.
+    if (RANGED && !chunk_is_full) {
+        UNROLLED_FOR(row, KEYS) {
+            digits[row] = is_real(row) ? digits[row] : digit.mask;
         }
-        vkp_subgroup_barrier();
-        places[row] = earlier_rows + lower_peers;
     }
 }
 
-// The counts are exact, but keys with one digit get their places in any order.
-void count_by_atomics(Digit digit) {
-    UNROLLED_FOR(step, KEYS) {
-        uint row = REVERSE_ATOMICS ? KEYS - 1u - step : step;
-        places[row] = atomicAdd(staging[counter_of(row, digit)], 1u);
-    }
-}
-
-// Turns each counter into the place of its subgroup's first key with its digit.
+// Turns each counter into the place of its team's first key with its digit.
 void scan_counters() {
     uint owned_keys = 0u;
     UNROLLED_FOR(which, OWNED) {
-        digit_counts[which] = 0u;
-        if (owned_digit(which) < RADIX) {
-            UNROLLED_FOR(subgroup, vkp_subgroups) {
-                digit_counts[which] += staging[counter_at(subgroup, owned_digit(which))];
+        uint sum = 0u;
+        if (owns_digit(which)) {
+            uint column = column_of(owned_digit(which));
+            UNROLLED_FOR(of_team, teams) {
+                sum += staging[of_team * RADIX + column];
             }
         }
+        digit_counts[which] = count_in(sum);
         owned_keys += digit_counts[which];
     }
     on_digit_counts();
     uint place = vkp_prefix_add(owned_keys);
     UNROLLED_FOR(which, OWNED) {
         digit_starts[which] = place;
-        if (owned_digit(which) < RADIX) {
-            UNROLLED_FOR(subgroup, vkp_subgroups) {
-                uint counter = counter_at(subgroup, owned_digit(which));
-                uint count = staging[counter];
+        if (owns_digit(which)) {
+            uint column = column_of(owned_digit(which));
+            UNROLLED_FOR(of_team, teams) {
+                uint counter = of_team * RADIX + column;
+                uint count = count_in(staging[counter]);
                 staging[counter] = place;
                 place += count;
             }
@@ -118,62 +66,76 @@ void scan_counters() {
     }
 }
 
-// Sets `places`. Needs `staging` free, and leaves it so.
-void rank(Digit digit, bool by_atomics) {
+// Sets `places` from `digits`. Needs `staging` free, and leaves it so.
+void rank(uint ranking) {
     clear_counters();
-    if (by_atomics) {
-        count_by_atomics(digit);
+    if (ranking == BY_ATOMICS) {
+        count_by_atomics();
+    } else if (ranking == BY_MASKS) {
+        count_by_masks();
     } else {
-        count_by_ballots(digit);
+        count_by_ballots();
     }
     barrier();
-    if (vkp_thread == 0u) {
+    if (ranking == BY_ATOMICS && vkp_thread == 0u) {
         misordered = 0u;
     }
     scan_counters();
     barrier();
-    UNROLLED_FOR(row, KEYS) {
-        places[row] += staging[counter_of(row, digit)];
+    if (team_has_keys) {
+        UNROLLED_FOR(row, KEYS) {
+            places[row] += staging[counter_of(row)];
+        }
     }
     barrier();
 }
 
-// Whether the words just staged never decrease, leaving out their `ignored` top bits.
-bool staging_ascends(uint ignored) {
+// Whether the words just staged never decrease. If `are_keys`, their `ignored` top bits are left out.
+// Each lane takes KEYS neighbours of its team's chunk.
+bool staging_ascends(bool are_keys, uint ignored) {
     barrier();
-    uint first = vkp_thread * KEYS;
-    uint previous = staging[max(first, 1u) - 1u] << ignored;
-    bool descends = false;
-    UNROLLED_FOR(row, KEYS) {
-        uint word = staging[first + row] << ignored;
-        descends = descends || word < previous;
-        previous = word;
-    }
-    if (descends) {
-        atomicOr(misordered, 1u);
+    if (team_has_keys) {
+        uint first = vkp_thread * KEYS;
+        uint previous = staging[max(first, 1u) - 1u];
+        previous = are_keys ? previous << ignored : previous;
+        bool descends = false;
+        UNROLLED_FOR(row, KEYS) {
+            uint word = staging[first + row];
+            word = are_keys ? word << ignored : word;
+            descends = descends || word < previous;
+            previous = word;
+        }
+        if (descends) {
+            atomicOr(misordered, 1u);
+        }
     }
     barrier();
     return misordered == 0u;
 }
 
-// Whether `places` is exactly the stable order.
-bool places_are_stable(Digit digit) {
-    UNROLLED_FOR(row, KEYS) {
-        staging[places[row]] = (digit_in(row, digit) << 16u) | element_of(row);
+// Whether `places` is exactly the stable order: by digit, and then by element.
+bool places_are_stable() {
+    if (team_has_keys) {
+        UNROLLED_FOR(row, KEYS) {
+            staging[places[row]] = (digits[row] << 16u) + element_of(row);
+        }
     }
-    return staging_ascends(0u);
+    return staging_ascends(false, 0u);
 }
 
 void stage_keys() {
-    UNROLLED_FOR(row, KEYS) {
-        UNROLLED_FOR(word, KEY_WORDS) {
-            staging[word * TILE + places[row]] = key_word(keys[row], word);
+    if (team_has_keys) {
+        UNROLLED_FOR(row, KEYS) {
+            staging[places[row]] = key_word(keys[row], 0u);
+            if (KEY_WORDS == 2) {
+                staging[TILE + places[row]] = top_word(keys[row]);
+            }
         }
     }
 }
 
 Key staged_key(uint place) {
-    return key_of_words(staging[place], staging[(KEY_WORDS - 1u) * TILE + place]);
+    return key_of_words(staging[place], staging[KEY_WORDS == 2 ? TILE + place : place]);
 }
 
 // As `stage_by_digit` for a digit that all keys share.
@@ -190,21 +152,22 @@ void stage_in_order() {
 // `bare` says that the keys are whole single words with no values or padding. Equal ones then
 // cannot be told apart, so it is enough that they end up in order by the bits sorted so far.
 void stage_by_digit(Digit digit, bool bare) {
-    bool ranked = false;
-    if (BY_ATOMICS) {
-        rank(digit, true);
+    find_digits(digit);
+    bool is_ranked = false;
+    if (RANKING == BY_ATOMICS) {
+        rank(BY_ATOMICS);
         if (bare) {
             stage_keys();
             uint unsorted_bits = 32u - min(digit.shift + DIGIT_BITS, 32u);
-            if (digit.shift == 0u || staging_ascends(unsorted_bits)) {
+            if (digit.shift == 0u || staging_ascends(true, unsorted_bits)) {
                 return;
             }
         } else {
-            ranked = places_are_stable(digit);
+            is_ranked = places_are_stable();
         }
     }
-    if (!ranked) {
-        rank(digit, false);
+    if (!is_ranked) {
+        rank(RANKING == BY_MASKS ? BY_MASKS : BY_BALLOTS);
     }
     stage_keys();
 }

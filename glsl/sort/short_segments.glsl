@@ -10,15 +10,22 @@ layout(push_constant) uniform Push {
     uint len_on_device;
     uint len;
     uint list_at;
+    // As `tile_len_for` takes them.
     uint row_len;
+    uint half_rows_up_to;
     // Only this many of each segment are written. Rows that are cut short follow without gaps.
     uint keep;
 } push;
 
 #include "vkprim/given_len.glsl"
+#include "tile_len.glsl"
+
+uint row_len_for(uint len) {
+    return tile_len_for(len, push.row_len, push.half_rows_up_to);
+}
 
 uint short_segments(uint len) {
-    return LISTED ? len : ceil_div(len, push.row_len);
+    return LISTED ? len : ceil_div(len, row_len_for(len));
 }
 
 // Its first element and its length, which is not 0.
@@ -26,11 +33,11 @@ uvec2 short_segment(uint segment, uint len) {
     if (LISTED) {
         return list[push.list_at + segment];
     }
-    uint first = segment * push.row_len;
-    return uvec2(first, min(len - first, push.row_len));
+    uint first = segment * row_len_for(len);
+    return uvec2(first, min(len - first, row_len_for(len)));
 }
 
 // Where the result goes of a segment that starts at `first`.
-uint target_of(uint segment, uint first) {
-    return LISTED ? first : segment * min(push.row_len, push.keep);
+uint target_of(uint segment, uint first, uint len) {
+    return LISTED ? first : segment * min(row_len_for(len), push.keep);
 }

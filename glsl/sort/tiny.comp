@@ -37,9 +37,9 @@ void load_segments(uint first, uint len) {
     UNROLLED_FOR(row, ROWS) {
         uint index = ranges[row].x + min(element, ranges[row].y - 1u);
         keys[row] = STORED_KEY(source_keys, push.source_keys_at + index);
-        values[row] = Value((push.flags & ABSOLUTE) != 0u ? index : element);
+        values[row] = Value(has_flag(ABSOLUTE) ? index : element);
 #if VALUE_WORDS > 0
-        if ((push.flags & MAKE_INDICES) == 0u) {
+        if (!has_flag(MAKE_INDICES)) {
             values[row] = source_values[push.source_values_at + index];
         }
 #endif
@@ -92,9 +92,9 @@ void main() {
     }
     barrier();
     UNROLLED_FOR(row, ROWS) {
-        uint index = target_of(first + slot_of(row) / GROUP, ranges[row].x) + element;
+        uint index = target_of(first + slot_of(row) / GROUP, ranges[row].x, len) + element;
         ranges[row].y = min(ranges[row].y, push.keep);
-        if (element < ranges[row].y && (push.flags & DROP_KEYS) == 0u) {
+        if (element < ranges[row].y && !has_flag(DROP_KEYS)) {
             uint at = push.target_keys_at + index;
             STORE_KEY_OF_RUN(target_keys, at, sorted_keys[slot_of(row)], element > 0u,
                              element + 1u < ranges[row].y, sorted_keys[slot_of(row) + 1u]);

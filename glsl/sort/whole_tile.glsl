@@ -4,13 +4,16 @@ void on_digit_counts() {}
 
 // The source may be the target: all of the tile is read here, and left in `keys` and `values`.
 void sort_whole_tile(Tile tile) {
+    set_real_keys(tile.len);
     load_keys(tile);
     load_values(tile);
-    for (uint pass = 0u; pass < passes_of(push.bit_range); ++pass) {
-        stage_by_digit(digit_of_pass(push.bit_range, pass), is_bare(tile));
+    for (uint number = 0u; number < digits_in(push.bit_range); ++number) {
+        stage_by_digit(digit_at(push.bit_range, number), is_bare());
         barrier();
-        UNROLLED_FOR(row, KEYS) {
-            keys[row] = staged_key(element_of(row));
+        if (team_has_keys) {
+            UNROLLED_FOR(row, KEYS) {
+                keys[row] = staged_key(element_of(row));
+            }
         }
         reorder_values();
         barrier();

@@ -24,6 +24,8 @@ pub struct DeviceInfo {
     pub driver: String,
     /// The PCI or Khronos vendor id.
     pub vendor_id: u32,
+    /// Tells it from every other device of the machine. CUDA knows it by the same.
+    pub uuid: [u8; 16],
     /// The device's Vulkan version: major, minor.
     pub api_version: (u32, u32),
     /// Whether it runs on the CPU. Its timings then say nothing about a GPU.
@@ -107,7 +109,9 @@ pub(crate) unsafe fn survey(
     let mut sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut multiprocessors = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV::default();
-    let mut query = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
+    let mut identity = vk::PhysicalDeviceIDProperties::default();
+    let mut query =
+        vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut identity);
     if extensions.has(ash::ext::subgroup_size_control::NAME) {
         query = query.push_next(&mut sizes);
     }
@@ -166,6 +170,7 @@ pub(crate) unsafe fn survey(
         name,
         driver: driver.join(" ").trim().to_owned(),
         vendor_id: core.vendor_id,
+        uuid: identity.device_uuid,
         api_version,
         software: core.device_type == vk::PhysicalDeviceType::CPU,
     };

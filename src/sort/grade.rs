@@ -9,7 +9,7 @@ use super::key::sealed::Kind;
 use super::key::{KeyRange, Order, encoded};
 use super::linked::Methods;
 use super::plan::Plan;
-use super::problem::{Payload, Request, Shape};
+use super::problem::{Payload, Request};
 use super::run::Slices;
 use crate::{
     Algorithm, Bytes, Cost, Device, Extent, Key, Operator, Recorder, Result, Scratch, Segments,
@@ -99,17 +99,17 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
-    /// Grades each run of `len` keys on its own. The last may be shorter. It replaces an earlier
-    /// [`max_segments`](Self::max_segments).
+    /// Grades each run of `len` keys on its own. The last may be shorter.
+    /// It is an error together with [`max_segments`](Self::max_segments).
     pub fn row_len(mut self, len: u64) -> Self {
-        self.request.shape = Shape::Rows { len };
+        self.request.shape = self.request.shape.with_rows(len);
         self
     }
 
-    /// Grades up to `count` [`Segments`] at a time, each on its own. It replaces
-    /// an earlier [`row_len`](Self::row_len).
+    /// Grades up to `count` [`Segments`] at a time, each on its own.
+    /// It is an error together with [`row_len`](Self::row_len).
     pub fn max_segments(mut self, count: u64) -> Self {
-        self.request.shape = Shape::Segments { most: count };
+        self.request.shape = self.request.shape.with_segments(count);
         self
     }
 

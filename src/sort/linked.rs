@@ -4,12 +4,12 @@
 //! are left out by the optimiser, where the builder's calls are in sight of it.
 
 use super::comparison::{Enumeration, Quicksort};
-use super::kernels::{copy, count, distribute, histogram, quicksort, single, sweep, tiny};
-use super::kernels::{square_lines, square_ranks};
+use super::kernels::{quicksort, square_lines, square_ranks};
 use super::merge::SortKernels;
 use super::method::Method;
 use super::problem::Problem;
 use super::radix;
+use super::radix_kernels::RadixKernels;
 use crate::record::ScratchLayout;
 use crate::tile::key::words_of;
 use crate::{Algorithm, Device, Result};
@@ -23,27 +23,6 @@ pub(crate) struct Methods {
     pub(super) quicksort: Option<Build>,
     pub(super) enumeration: Option<Build>,
 }
-
-/// The radix sort's kernels for one size of key and of value.
-#[derive(Debug)]
-pub(super) struct RadixKernels {
-    pub passes: PassKernels,
-    pub histogram: histogram::Linked,
-    pub copy: copy::Linked,
-    pub single: single::Linked,
-    pub tiny: tiny::Linked,
-}
-
-/// The kernels of a pass over many tiles.
-#[derive(Debug)]
-pub(crate) struct PassKernels {
-    pub(super) sweep: sweep::Linked,
-    pub(super) count: count::Linked,
-    pub(super) distribute: distribute::Linked,
-}
-
-/// For the packed words of a grade, which move as keys. Only a sort that makes indices names it.
-pub(super) static PACKED: PassKernels = PassKernels::new(1, 0);
 
 impl Methods {
     /// For keys `K` with values `V`, which have no size if there are none. A profile can turn
@@ -73,28 +52,6 @@ impl Methods {
                 };
                 Ok(Box::new(Enumeration::new(device, layout, problem, kernels)?))
             }),
-        }
-    }
-}
-
-impl RadixKernels {
-    pub const fn new(key_words: u32, value_words: u32) -> Self {
-        Self {
-            passes: PassKernels::new(key_words, value_words),
-            histogram: histogram::link(histogram::Variant { key_words }),
-            copy: copy::link(copy::Variant { key_words, value_words }),
-            single: single::link(single::Variant { key_words, value_words }),
-            tiny: tiny::link(tiny::Variant { key_words, value_words }),
-        }
-    }
-}
-
-impl PassKernels {
-    const fn new(key_words: u32, value_words: u32) -> Self {
-        Self {
-            sweep: sweep::link(sweep::Variant { key_words, value_words }),
-            count: count::link(count::Variant { key_words }),
-            distribute: distribute::link(distribute::Variant { key_words, value_words }),
         }
     }
 }

@@ -34,9 +34,11 @@ mod plan;
 mod prepare;
 mod problem;
 mod radix;
+mod radix_kernels;
 mod run;
 #[cfg(feature = "standalone")]
 pub(crate) mod slices;
+mod tiling;
 mod top_k;
 
 pub use builder::SortBuilder;

@@ -1,7 +1,7 @@
 //! What is to be sorted, without its types.
 
 use super::key::{KeyRange, Order};
-use super::linked::{PACKED, PassKernels};
+use super::radix_kernels::{PACKED, PassKernels};
 use crate::device::ensure;
 use crate::record::{Growing, ScratchLayout, check_binding};
 pub(crate) use crate::tile::Shape;

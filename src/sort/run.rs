@@ -41,8 +41,9 @@ pub(crate) struct Run {
     pub scratch: Bytes,
     /// The same, carved for the capacity.
     pub room: Room,
-    /// Stands in for a binding that would be read.
+    /// Placeholders for a binding that would be read, and for one that would be written.
     pub unread: Bytes,
+    pub unwritten: Bytes,
 }
 
 impl Slices {
@@ -108,6 +109,7 @@ impl Run {
         };
         let mut write = |(name, slice, bytes)| call.writes(name, slice, bytes);
         let to = Data { keys: write(sorted_keys)?, values: write(sorted_values)? };
+        let unwritten = call.unwritten();
         let (given, Call { scratch, room, unread, .. }) = (call.given(length), call);
         Ok(Self {
             from: from.unwrap_or(to),
@@ -119,6 +121,7 @@ impl Run {
             scratch,
             room,
             unread,
+            unwritten,
         })
     }
 }

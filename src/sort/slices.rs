@@ -157,14 +157,14 @@ impl<'a, R> Sorting<'a, R> {
 
     /// As [`SortBuilder::row_len`](crate::SortBuilder::row_len).
     pub fn row_len(self, len: u64) -> Self {
-        Self { shape: Shape::Rows { len }, ..self }
+        Self { shape: self.shape.with_rows(len), ..self }
     }
 
     /// Sorts each range between neighbouring `offsets` on its own. They must not decrease or pass
     /// the number of keys. A grade counts from each segment's start, and is 0 outside all segments.
     pub fn segments(self, offsets: &'a [u32]) -> Self {
         Self {
-            shape: Shape::Segments { most: offsets.len().saturating_sub(1) as u64 },
+            shape: self.shape.with_segments(offsets.len().saturating_sub(1) as u64),
             offsets,
             ..self
         }

@@ -187,6 +187,11 @@ impl Order {
         [mirrors_negatives, flipped_in_every_word, flipped_in_every_word ^ sign]
     }
 
+    /// Whether encoding changes a key.
+    pub fn has_encoding(&self) -> bool {
+        self.encoding() != [0; 3]
+    }
+
     pub fn bit_range(&self) -> [u32; 2] {
         [self.bits.start, self.bits.end]
     }

@@ -24,12 +24,26 @@ const EXPECTED: [(&str, u32, u32, u32, u32); 9] = [
     ("random u32 pairs", 17, 17, 6, 17),
 ];
 
+/// With one thread, tiles run one after the other, so none gives up on one that is merely slow.
+fn alone(child: &mut Command) -> anyhow::Result<()> {
+    Driver::Lavapipe(8).select(child.env("LP_NUM_THREADS", "1")).map(drop)
+}
+
+/// Each tile reads its own keys and its predecessor's. If recounts were not published, it would read
+/// those of all earlier tiles: 4.5 times each key.
+#[test]
+fn a_stalled_tile_is_recounted_once() {
+    let count = || {
+        let rig = Rig { gpu: Setup::Native.open(Gpu::builder())?, depth: Depth::Normal };
+        assert_eq!(traffic::reads_with_every_tile_stalled(&rig, 8)?, 15.0 / 8.0);
+        Ok(())
+    };
+    in_child(&format!("{}::a_stalled_tile_is_recounted_once", module_path!()), alone, count)
+        .unwrap();
+}
+
 /// Lavapipe runs NVIDIA's tiles though it states less shared memory, so this is not validated.
 fn moves_as_expected(test: &str, shared_kib: u32, is_nvidia: bool) {
-    // With one thread no tile ever waits, so none reads another's keys.
-    let alone = |child: &mut Command| {
-        Driver::Lavapipe(8).select(child.env("LP_NUM_THREADS", "1")).map(drop)
-    };
     let count = || {
         let gpu = testing::with_limits(&Setup::Emulated(32).open(Gpu::builder())?, |limits| {
             limits.max_invocations = 1024;

@@ -8,8 +8,10 @@ use rspirv::spirv::{Decoration, Op, StorageClass};
 use crate::names::rust_name;
 use crate::words::{self, HEADER_WORDS};
 
-/// Specialization constants from this id up belong to vkprim's includes; the device sets them.
+/// Specialization constants from this id up belong to vkprim's includes, and are in no `Spec`.
 const FIRST_RESERVED_ID: u32 = 2000;
+/// Those of them that the device sets: the fewest and the most lanes of a subgroup.
+const LANE_IDS: [u32; 2] = [2000, 2001];
 const MAX_PUSH_BYTES: u32 = 128;
 
 type Result<T> = std::result::Result<T, String>;
@@ -80,7 +82,7 @@ pub(crate) fn usage(spirv: &[u8]) -> Result<Usage> {
     let used = code.flat_map(|i| &i.operands).filter_map(Operand::id_ref_any);
     Ok(Usage {
         bindings: used.filter_map(|id| bindings.get(&id).copied()).collect(),
-        lanes: values(Decoration::SpecId).any(|(_, id)| id >= FIRST_RESERVED_ID),
+        lanes: values(Decoration::SpecId).any(|(_, id)| LANE_IDS.contains(&id)),
     })
 }
 

@@ -46,9 +46,15 @@ uvec4 vkp_lanes_below(uint vkp_of_lane) {
     return mix((uvec4(1u) << (vkp_bits & 31u)) - 1u, uvec4(~0u), equal(vkp_bits, uvec4(32u)));
 }
 
+bool vkp_is_empty(uvec4 vkp_votes) {
+    return (VKP_MAX_LANES <= 32u ? vkp_votes[0]
+                                 : vkp_votes[0] | vkp_votes[1] | vkp_votes[2] | vkp_votes[3]) == 0u;
+}
+
 uint vkp_count_lanes(uvec4 vkp_votes) {
     uvec4 vkp_counts = uvec4(bitCount(vkp_votes));
     return VKP_MAX_LANES <= 32u ? vkp_counts[0]
+        : VKP_MAX_LANES <= 64u  ? vkp_counts[0] + vkp_counts[1]
                                 : vkp_counts[0] + vkp_counts[1] + vkp_counts[2] + vkp_counts[3];
 }
 

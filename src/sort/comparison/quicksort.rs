@@ -67,8 +67,8 @@ impl Method for Quicksort {
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
-        let work = Work { per_workgroup: problem.row_len().max(1), ..Work::default() };
-        let [per_segment, _] = self.prepare.record(rec, &run, work)?;
+        let work = Work::per_workgroup(problem.row_len().max(1));
+        let per_segment = self.prepare.record(rec, &run, work)?.tiles;
         let state = self.prepare.state.of(run.room);
         if let Some((items, kernel)) = &self.short {
             rec.dispatch(

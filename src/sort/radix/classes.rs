@@ -1,10 +1,15 @@
 //! The length classes of short segments, each sorted by a dispatch of its own.
 
-use super::{Move, Tuning};
+use super::route::Move;
+use super::tile_shape::TileShape;
+use super::tuning::Tuning;
 use crate::record::{Faults, GivenLen};
 use crate::sort::kernels::{single, tiny};
 use crate::sort::prepare::SMALL_WORKGROUP;
 use crate::sort::problem::{Problem, Shape};
+use crate::sort::radix_kernels::RadixKernels;
+use crate::sort::run::Run;
+use crate::sort::tiling::Tiling;
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// Up to these lengths, comparing every pair of keys beats four radix passes.
@@ -29,9 +34,21 @@ enum Sorter {
 /// The arguments of `short_segments.glsl`.
 #[derive(Clone, Copy)]
 pub(super) struct ShortSegments {
-    pub list: Bytes,
+    list: Bytes,
     /// Of the list's entries, or of the keys where they are in rows.
-    pub count: GivenLen,
+    count: GivenLen,
+    rows: Tiling,
+}
+
+impl ShortSegments {
+    /// The run's keys, with a row for each tile of `rows`.
+    pub fn rows(run: &Run, rows: Tiling) -> Self {
+        Self { list: run.unread, count: run.given, rows }
+    }
+
+    pub fn listed(list: Bytes, count: GivenLen) -> Self {
+        Self { list, count, rows: Tiling::default() }
+    }
 }
 
 /// The classes that the problem can meet and the device has room for, shortest first. Rows meet at
@@ -49,7 +66,8 @@ pub(super) fn build(device: &Device, problem: &Problem, tuning: Tuning) -> Resul
         shapes.drain(..too_short);
     }
     let class = |(longest, shape)| match shape {
-        Some(shape) => ShortClass::one_workgroup(device, problem, longest, shape),
+        Some(shape) => ShortClass::one_workgroup(device, problem, tuning.kernels, shape)
+            .map(|class| ShortClass { longest, ..class }),
         None => ShortClass::tiny(device, problem, longest, tuning.kernels.tiny),
     };
     shapes.into_iter().map(class).collect()
@@ -63,23 +81,23 @@ impl ShortClass {
     pub fn one_workgroup(
         device: &Device,
         problem: &Problem,
-        longest: u32,
-        tuning: Tuning,
+        kernels: &RadixKernels,
+        shape: TileShape,
     ) -> Result<Self> {
-        let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
+        let TileShape { workgroup, keys, digit_bits, ranking } = shape;
         let spec = single::Spec {
             workgroup,
             keys,
             digit_bits,
-            by_atomics,
+            ranking: ranking as u32,
             reverse_atomics: Faults::of(device).reverse_atomics,
             listed: is_listed(problem),
             ranged: problem.order.range.is_some(),
             half_keys: problem.order.half_keys,
         };
-        let shader = problem.order.fit(device, tuning.kernels.single.shader(device, spec)?)?;
+        let shader = problem.order.fit(device, kernels.single.shader(device, spec)?)?;
         Ok(Self {
-            longest,
+            longest: shape.len(),
             sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?),
         })
     }
@@ -114,21 +132,25 @@ impl ShortClass {
         rec: &mut Recorder,
         problem: &Problem,
         step: &Move,
-        ShortSegments { list, count }: ShortSegments,
+        ShortSegments { list, count, rows }: ShortSegments,
         grid: Grid,
     ) -> Result<()> {
-        let (GivenLen { device_len, len, len_on_device }, row_len) = (count, problem.row_len());
-        let keep = problem.keep;
+        macro_rules! args {
+            ($kernel:ident) => {
+                move_args!($kernel, step, {
+                    list,
+                    device_len: count.device_len,
+                    len: count.len,
+                    len_on_device: count.len_on_device,
+                    row_len: rows.full_len,
+                    half_rows_up_to: rows.half_tiles_up_to,
+                    keep: problem.keep,
+                })
+            };
+        }
         match &self.sorter {
-            Sorter::Tiny(kernel) => {
-                let args =
-                    move_args!(tiny, step, { list, device_len, len, len_on_device, row_len, keep });
-                rec.dispatch(kernel, args, grid)
-            }
-            Sorter::OneWorkgroup(kernel) => {
-                let args = move_args!(single, step, { list, device_len, len, len_on_device, row_len, keep });
-                rec.dispatch(kernel, args, grid)
-            }
+            Sorter::Tiny(kernel) => rec.dispatch(kernel, args!(tiny), grid),
+            Sorter::OneWorkgroup(kernel) => rec.dispatch(kernel, args!(single), grid),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Radix sort: least significant digit first, 8 or 9 bits a pass.
+//! Radix sort: least significant digit first, 8 or 9 bits at a time.
 //!
-//! A *pass* orders the keys by one digit. A *trip* takes the data through global memory once: for a
-//! pass, or only to copy them.
+//! A *pass* takes the data through global memory once: to order them by one digit, or only to copy
+//! them. What fits one workgroup is ordered by all its digits in shared memory.
 
-/// The `Args` of `$kernel`, whose push constants start with `DATA_MEMBERS`, for one [`Move`].
+/// The `Args` of `$kernel`, whose push constants start with `DATA_MEMBERS`, for one `Move`.
 macro_rules! move_args {
     ($kernel:ident, $step:expr, { $($rest:tt)* }) => {
         order_args!($kernel, $step.order, {
@@ -21,25 +21,29 @@ macro_rules! move_args {
 mod classes;
 mod cost;
 mod one_sweep;
+mod passes;
+mod rank_merge;
 mod route;
 mod segmented;
 mod short_rows;
 mod three_step;
+mod tile_shape;
 mod tiled;
-mod trips;
 mod tuning;
 
 use classes::ShortClass;
-use route::Move;
+use rank_merge::RankMerge;
+use route::Spare;
 use segmented::Segmented;
 use short_rows::ShortRows;
+use tile_shape::Strategy;
 use tiled::Tiled;
 pub(super) use tuning::PARAMETERS;
-use tuning::{Strategy, Tuning};
+use tuning::Tuning;
 
-use super::linked::RadixKernels;
 use super::method::Method;
 use super::problem::{Problem, Shape};
+use super::radix_kernels::RadixKernels;
 use crate::record::ScratchLayout;
 use crate::{Device, Result};
 
@@ -49,18 +53,34 @@ pub(super) fn build(
     problem: &Problem,
     kernels: &'static RadixKernels,
 ) -> Result<Box<dyn Method>> {
-    let tune = |entry: Option<&_>| Tuning::new(device, problem, kernels, entry);
-    let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
-    let mut short = match (problem.shape, tuning.strategy) {
-        (Shape::Whole, Strategy::OneWorkgroup) => {
-            vec![ShortClass::one_workgroup(device, problem, problem.max_len, tuning)?]
-        }
-        (Shape::Whole, _) => return Ok(Box::new(Tiled::new(device, layout, problem, tuning)?)),
-        _ => classes::build(device, problem, tuning)?,
-    };
-    Ok(match short.pop_if(|_| !matches!(problem.shape, Shape::Segments { .. })) {
+    let tuning = Tuning::of(device, problem, kernels)?;
+    if problem.shape == Shape::Whole {
+        return whole_input(device, layout, problem, tuning);
+    }
+    let mut classes = classes::build(device, problem, tuning)?;
+    // Rows have one class if they are short, and otherwise none.
+    Ok(match classes.pop_if(|_| !matches!(problem.shape, Shape::Segments { .. })) {
         Some(class) => Box::new(ShortRows::new(device, layout, problem, class)?),
-        None => Box::new(Segmented::new(device, layout, problem, tuning, short)?),
+        None => Box::new(Segmented::new(device, layout, problem, tuning, classes)?),
+    })
+}
+
+fn whole_input(
+    device: &Device,
+    layout: &mut ScratchLayout,
+    problem: &Problem,
+    tuning: Tuning,
+) -> Result<Box<dyn Method>> {
+    if tuning.strategy == Strategy::OneWorkgroup {
+        let class = ShortClass::one_workgroup(device, problem, tuning.kernels, tuning.shape)?;
+        return Ok(Box::new(ShortRows::new(device, layout, problem, class)?));
+    }
+    Ok(match tuning.short.filter(|short| problem.max_len <= short.up_to) {
+        Some(short) => {
+            let spare = Spare::new(layout, problem, None, Some(short))?;
+            Box::new(RankMerge::new(device, problem, tuning.kernels, short, spare)?)
+        }
+        None => Box::new(Tiled::new(device, layout, problem, tuning)?),
     })
 }
 
@@ -71,8 +91,7 @@ pub(super) fn short_rows(
     problem: &Problem,
     kernels: &'static RadixKernels,
 ) -> Result<Option<Box<dyn Method>>> {
-    let tune = |entry: Option<&_>| Tuning::new(device, problem, kernels, entry);
-    let tuning = device.tuned(&problem.main_class(), problem.max_len.into(), tune)?;
+    let tuning = Tuning::of(device, problem, kernels)?;
     let Some(class) = classes::build(device, problem, tuning)?.pop() else { return Ok(None) };
     Ok(Some(Box::new(ShortRows::new(device, layout, problem, class)?)))
 }

@@ -1,29 +1,52 @@
-//! One sweep: one histogram for all digits, then a dispatch per trip. For a whole input, the
-//! histogram also finds which digits need a pass, and the trips that are not needed return at once.
+//! One sweep: one histogram for all digits, then a dispatch per pass. For a whole input, the
+//! histogram also finds which digits need a pass. The others' workgroups return at once; where they
+//! would be many, the first pass gives them empty grids.
 
-use super::Tuning;
 use super::route::{ByForm, Form, Route, Tiles};
-use super::trips::Trips;
-use crate::record::Faults;
+use super::tile_shape::TileShape;
+use super::tuning::{Tuning, Waits};
+use crate::record::{Faults, ScratchLayout};
+use crate::sort::kernels::constants::state::MAX_PASSES;
 use crate::sort::kernels::{histogram, sweep};
 use crate::sort::problem::{Problem, Shape};
 use crate::sort::run::Run;
-use crate::{Device, Grid, Kernel, Recorder, Result};
+use crate::sort::tiling::Tiling;
+use crate::tile::Grids;
+use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 #[derive(Debug)]
 pub(super) struct OneSweep {
     histogram: Kernel<histogram::Args>,
     sweep: ByForm<Kernel<sweep::Args>>,
+    /// `None` where no pass can drop out.
+    skipping: Option<Skipping>,
+}
+
+/// Grids by which a pass that drops out launches nothing.
+#[derive(Debug)]
+struct Skipping {
+    /// By the number of the pass.
+    grids: Grids,
+    tiling: Tiling,
+    /// With fewer tiles, the barrier that the grids need would cost more than they save.
+    from_tiles: u32,
 }
 
 impl OneSweep {
-    pub fn new(device: &Device, problem: &Problem, tuning: Tuning, trips: Trips) -> Result<Self> {
-        let Tuning { workgroup, keys, digit_bits, by_atomics, poll, spin, .. } = tuning;
+    pub fn new(
+        device: &Device,
+        layout: &mut ScratchLayout,
+        problem: &Problem,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        let TileShape { workgroup, keys, digit_bits, ranking } = tuning.shape;
+        let Waits { poll, wide_poll, few_tiles, spin } = tuning.waits;
         let Faults { withhold_every, reverse_atomics } = Faults::of(device);
-        let (segmented, passes) = (problem.shape != Shape::Whole, trips.passes);
+        let (segmented, passes) = (problem.shape != Shape::Whole, tuning.shape.passes(problem));
         let (ranged, half_keys) = (problem.order.range.is_some(), problem.order.half_keys);
+        let digits = passes.digits;
         let spec =
-            histogram::Spec { workgroup, keys, digit_bits, passes, segmented, ranged, half_keys };
+            histogram::Spec { workgroup, keys, digit_bits, digits, segmented, ranged, half_keys };
         let histogram =
             problem.order.fit(device, tuning.kernels.histogram.shader(device, spec)?)?;
         let sweep = |Form { kernels, order }: Form| {
@@ -31,9 +54,11 @@ impl OneSweep {
                 workgroup,
                 keys,
                 digit_bits,
-                by_atomics,
+                ranking: ranking as u32,
                 reverse_atomics,
                 poll,
+                wide_poll,
+                few_tiles,
                 spin,
                 withhold_every,
                 segmented,
@@ -42,10 +67,30 @@ impl OneSweep {
             };
             Kernel::build(device, order.fit(device, kernels.sweep.shader(device, spec)?)?)
         };
+        let skipping = match passes.droppable() {
+            droppable if droppable == 0 || segmented => None,
+            droppable => Some(Skipping {
+                grids: Grids::new(device, layout, MAX_PASSES.into())?,
+                tiling: tuning.tiling,
+                from_tiles: tuning.skip_from.div_ceil(droppable),
+            }),
+        };
         Ok(Self {
             histogram: Kernel::build(device, histogram)?,
-            sweep: ByForm::new(problem, (tuning, trips), sweep)?,
+            sweep: ByForm::new(problem, tuning, sweep)?,
+            skipping,
         })
+    }
+
+    fn skipping(&self, run: &Run) -> Option<&Skipping> {
+        let pays =
+            |skipping: &&Skipping| skipping.tiling.tiles(run.capacity) >= skipping.from_tiles;
+        self.skipping.as_ref().filter(pays)
+    }
+
+    /// The later passes' grids, if this run has them.
+    pub fn pass_grids(&self, run: &Run) -> Option<Bytes> {
+        self.skipping(run).map(|skipping| skipping.grids.args(run.scratch).0)
     }
 
     pub fn record(
@@ -55,19 +100,38 @@ impl OneSweep {
         tiles: Tiles,
         histogram_grid: Grid,
     ) -> Result<()> {
-        let Tiles { state, words: status, table: tile_table, grid } = tiles;
-        let Trips { count: trips, packed: packed_trips, .. } = route.trips;
-        let (source_keys, leading_keys) =
-            (run.from.keys, run.from.keys.truncate(problem.key_bytes()));
+        let Tiles { state, words: status, table: tile_table, .. } = tiles;
         let args = order_args!(histogram, problem.order, {
-            source_keys, leading_keys, state, status, tile_table
+            source_keys: run.from.keys,
+            leading_keys: run.from.keys.truncate(problem.key_bytes()),
+            encodes: problem.order.has_encoding().into(),
+            state,
+            status,
+            tile_table,
         });
         rec.dispatch(&self.histogram, args, histogram_grid)?;
-        for trip in 0..trips {
-            rec.compute_barrier();
-            let step = route.step(trip, problem, run);
-            let args =
-                move_args!(sweep, step, { state, status, tile_table, trip, trips, packed_trips });
+        for pass in 0..route.passes.count {
+            let own_grids = self.skipping(run).filter(|_| pass > 0).map(|skipping| skipping.grids);
+            match own_grids {
+                Some(_) if pass == 1 => rec.indirect_barrier(),
+                _ => rec.compute_barrier(),
+            }
+            let step = route.step(pass, problem, run);
+            let written_grids = self.pass_grids(run).filter(|_| pass == 0);
+            let args = move_args!(sweep, step, {
+                state,
+                status,
+                tile_table,
+                pass,
+                passes: route.passes.count,
+                packed_passes: route.passes.packed,
+                pass_grids: written_grids.unwrap_or(run.unwritten),
+                writes_grids: written_grids.is_some().into(),
+            });
+            let grid = match own_grids {
+                Some(grids) => grids.at(run.scratch, pass as usize)?,
+                None => tiles.grid,
+            };
             rec.dispatch(self.sweep.of(&step), args, grid)?;
         }
         Ok(())

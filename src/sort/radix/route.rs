@@ -1,14 +1,17 @@
-//! The route of the data through scratch, trip by trip, and the copy that may end it.
+//! The route of the data through scratch, pass by pass, and the copy that may end it.
 
-use super::trips::Trips;
-use super::{Strategy, Tuning};
+use super::passes::Passes;
+use super::tile_shape::{Strategy, TileShape};
+use super::tuning::{Short, Tuning};
 use crate::record::{Growing, ScratchLayout};
-use crate::sort::kernels::constants::data::{ABSOLUTE, DROP_KEYS, MAKE_INDICES, PACKED, UNPACK};
+use crate::sort::kernels::constants::data::{
+    ABSOLUTE, DECODE, DROP_KEYS, ENCODE, MAKE_INDICES, PACKED, UNPACK,
+};
 use crate::sort::kernels::copy;
-use crate::sort::key::Order;
-use crate::sort::linked::PassKernels;
 use crate::sort::problem::{Problem, Shape};
+use crate::sort::radix_kernels::PassKernels;
 use crate::sort::run::{Data, Run};
+use crate::tile::key::Order;
 use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
 
 /// What one dispatch reads and writes, and how it compares.
@@ -21,29 +24,45 @@ pub(super) struct Move {
     pub order: Order,
 }
 
+/// Whether a move reads the caller's input, and whether it writes the caller's result.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
 impl Move {
     /// From the caller's input straight to the caller's result.
     pub fn direct(problem: &Problem, run: &Run) -> Self {
-        let Run { from, to, .. } = *run;
-        let flags = first_flags(problem) | last_flags(problem);
-        Self { from, to, flags, index_bits: 0, order: problem.order.clone() }
+        Self::new(problem, run.from, run.to, Ends { is_first: true, is_last: true })
+    }
+
+    /// Of whole keys, with their values.
+    pub fn new(problem: &Problem, from: Data, to: Data, Ends { is_first, is_last }: Ends) -> Self {
+        let order = problem.order.clone();
+        // Keys stay encoded from the first move to the last. But 16-bit keys are widened by their
+        // sign, so they are stored as the caller has them.
+        let has_encoding = order.has_encoding();
+        let flags = flag(MAKE_INDICES, is_first && problem.makes_indices)
+            | flag(ABSOLUTE, is_first && problem.absolute)
+            | flag(DROP_KEYS, is_last && !problem.writes_keys())
+            | flag(ENCODE, has_encoding && (is_first || order.half_keys))
+            | flag(DECODE, has_encoding && (is_last || order.half_keys));
+        Self { from, to, flags, index_bits: 0, order }
     }
 
     pub fn is_packed(&self) -> bool {
         self.flags & PACKED != 0
     }
+
+    /// As `visit.glsl` takes it.
+    pub fn encodes(&self) -> u32 {
+        self.flags & ENCODE
+    }
 }
 
 fn packed_order() -> Order {
     Order::of::<u32>()
-}
-
-fn first_flags(problem: &Problem) -> u32 {
-    flag(MAKE_INDICES, problem.makes_indices) | flag(ABSOLUTE, problem.absolute)
-}
-
-fn last_flags(problem: &Problem) -> u32 {
-    flag(DROP_KEYS, !problem.writes_keys())
 }
 
 fn flag(flag: u32, is_set: bool) -> u32 {
@@ -57,7 +76,7 @@ pub(super) struct Form<'a> {
     pub order: &'a Order,
 }
 
-/// Something for the data as the caller has them, and for packed words where a trip reads those.
+/// Something for the data as the caller has them, and for packed words where a pass reads those.
 #[derive(Debug)]
 pub(super) struct ByForm<T> {
     plain: T,
@@ -67,11 +86,11 @@ pub(super) struct ByForm<T> {
 impl<T> ByForm<T> {
     pub fn new(
         problem: &Problem,
-        (tuning, trips): (Tuning, Trips),
+        tuning: Tuning,
         build: impl Fn(Form) -> Result<T>,
     ) -> Result<Self> {
         let plain = Form { kernels: &tuning.kernels.passes, order: &problem.order };
-        let packed = problem.packed.filter(|_| trips.packed > 0);
+        let packed = problem.packed.filter(|_| tuning.shape.passes(problem).packed > 0);
         Ok(Self {
             plain: build(plain)?,
             packed: packed
@@ -85,15 +104,51 @@ impl<T> ByForm<T> {
     }
 }
 
+/// A copy of the keys and of the values in scratch. A call's passes or its merge by ranks use them,
+/// never both.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spare {
+    keys: Growing,
+    /// Packed words go here too.
+    values: Growing,
+}
+
+impl Spare {
+    pub fn new(
+        layout: &mut ScratchLayout,
+        problem: &Problem,
+        passes: Option<Passes>,
+        short: Option<Short>,
+    ) -> Result<Self> {
+        // One tile goes straight to the result.
+        let merged = short.filter(|short| problem.max_len > short.tiling.full_len);
+        let merged = merged.map_or(0, |short| u64::from(short.up_to));
+        let mut region = |name, has_passes: bool, bytes: u64| {
+            let most = if has_passes { u64::MAX } else { merged };
+            let size = move |len: u64| (len.min(most) * bytes).next_multiple_of(4);
+            layout.growing(name, problem.max_len, size)
+        };
+        let passes_keep_keys = passes.is_some_and(|passes| passes.key_stops() > 0);
+        let passes_keep_values = passes.is_some_and(|passes| passes.count > 1);
+        Ok(Self {
+            keys: region("the keys", passes_keep_keys, problem.key_bytes())?,
+            values: region("the values", passes_keep_values, problem.value_bytes())?,
+        })
+    }
+
+    pub fn of(self, run: &Run) -> Data {
+        Data { keys: self.keys.of(run.room), values: self.values.of(run.room) }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Route {
-    pub trips: Trips,
-    /// Keys alternate between the first and the result; where they are no result, between these
-    /// two.
-    keys: [Growing; 2],
-    /// Values and packed words alternate between this and the result.
-    values: Growing,
-    /// For a last trip that is no pass, and that no sweep can make.
+    pub passes: Passes,
+    /// The data alternate between this and the result.
+    pub spare: Spare,
+    /// Takes the result's turn for keys that are no part of it.
+    second_keys: Growing,
+    /// For a last pass that sorts no digit, where no sweep can make it.
     copy: Option<Kernel<copy::Args>>,
 }
 
@@ -115,51 +170,39 @@ impl Route {
         tuning: Tuning,
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
-        let trips = Trips::new(problem, tuning.digit_bits);
+        let passes = tuning.shape.passes(problem);
         let build_copy = || {
-            let (Tuning { workgroup, keys, .. }, segmented) =
-                (tuning, problem.shape != Shape::Whole);
-            let half_keys = problem.order.half_keys;
+            let TileShape { workgroup, keys, .. } = tuning.shape;
+            let (segmented, half_keys) = (problem.shape != Shape::Whole, problem.order.half_keys);
             let spec = copy::Spec { workgroup, keys, segmented, half_keys, ..Default::default() };
-            Kernel::build(
-                device,
-                problem.order.fit(device, tuning.kernels.copy.shader(device, spec)?)?,
-            )
+            let shader = tuning.kernels.copy.shader(device, spec)?;
+            Kernel::build(device, problem.order.fit(device, shader)?)
         };
-        let has_sweeps = tuning.strategy == Strategy::OneSweep && trips.passes > 0;
-        let needs_second = !problem.writes_keys() && trips.key_stops() > 1;
+        let has_sweeps = tuning.strategy == Strategy::OneSweep && passes.digits > 0;
+        let needs_second = !problem.writes_keys() && passes.key_stops() > 1;
         Ok(Self {
-            keys: [
-                problem.per_key(layout, "the keys", trips.key_stops() > 0, problem.key_bytes())?,
-                problem.per_key(layout, "the keys", needs_second, problem.key_bytes())?,
-            ],
-            values: problem.per_key(
-                layout,
-                "the values",
-                trips.count > 1,
-                problem.value_bytes(),
-            )?,
-            copy: (trips.count > trips.passes && !has_sweeps).then(build_copy).transpose()?,
-            trips,
+            spare: Spare::new(layout, problem, Some(passes), tuning.short)?,
+            second_keys: problem.per_key(layout, "the keys", needs_second, problem.key_bytes())?,
+            copy: (passes.count > passes.digits && !has_sweeps).then(build_copy).transpose()?,
+            passes,
         })
     }
 
-    /// What trip number `trip` reads and writes.
-    pub fn step(&self, trip: u32, problem: &Problem, run: &Run) -> Move {
-        let Trips { count, index_bits, .. } = self.trips;
-        let [from, to] = [trip, trip + 1].map(|done| self.data_after(done, problem, run));
-        let (is_first, is_last) = (trip == 0, trip + 1 == count);
-        if !self.trips.packed_after(trip) {
-            let flags = flag(first_flags(problem), is_first) | flag(last_flags(problem), is_last);
-            return Move { from, to, flags, index_bits, order: problem.order.clone() };
+    /// What pass number `pass` reads and writes.
+    pub fn step(&self, pass: u32, problem: &Problem, run: &Run) -> Move {
+        let Passes { count, index_bits, .. } = self.passes;
+        let [from, to] = [pass, pass + 1].map(|done| self.data_after(done, problem, run));
+        let ends = Ends { is_first: pass == 0, is_last: pass + 1 == count };
+        if !self.passes.packed_after(pass) {
+            return Move { index_bits, ..Move::new(problem, from, to, ends) };
         }
         // Packed words lie where the indices would, and move as keys that need no encoding.
         let [from, to] = [from, to].map(|data| Data { keys: data.values, ..Data::default() });
         let order = Order { bits: problem.order.bits.clone(), ..packed_order() };
-        Move { from, to, flags: PACKED | flag(UNPACK, is_last), index_bits, order }
+        Move { from, to, flags: PACKED | flag(UNPACK, ends.is_last), index_bits, order }
     }
 
-    /// Records the copy, if there is one, after a barrier for the passes, if there were any.
+    /// Records the copy, if there is one, after a barrier for the other passes, if there were any.
     pub fn finish(
         &self,
         rec: &mut Recorder,
@@ -168,28 +211,28 @@ impl Route {
         tiles: Tiles,
     ) -> Result<()> {
         let Some(kernel) = &self.copy else { return Ok(()) };
-        if self.trips.passes > 0 {
+        if self.passes.digits > 0 {
             rec.compute_barrier();
         }
-        let step = self.step(self.trips.passes, problem, run);
+        let step = self.step(self.passes.digits, problem, run);
         let args = move_args!(copy, step, { state: tiles.state, tile_table: tiles.table });
         rec.dispatch(kernel, args, tiles.grid)
     }
 
-    /// Where the data lie once `done` trips have run. Where there are none, a range that the trip
-    /// does not otherwise use stands in.
+    /// Where the data lie once `done` passes have run. Where there are none, it gives a range that
+    /// the pass does not otherwise use, as a placeholder.
     fn data_after(&self, done: u32, problem: &Problem, run: &Run) -> Data {
-        let at_result = (self.trips.count - done).is_multiple_of(2);
+        let (spare, at_result) = (self.spare.of(run), (self.passes.count - done).is_multiple_of(2));
         let keys = match done {
             0 => run.from.keys,
-            _ if !problem.writes_keys() => self.keys[(done as usize - 1) % 2].of(run.room),
-            _ if at_result => run.to.keys,
-            _ => self.keys[0].of(run.room),
+            _ if problem.writes_keys() && at_result => run.to.keys,
+            _ if !problem.writes_keys() && done.is_multiple_of(2) => self.second_keys.of(run.room),
+            _ => spare.keys,
         };
         let values = match done {
             0 if !problem.makes_indices => run.from.values,
             _ if at_result => run.to.values,
-            _ => self.values.of(run.room),
+            _ => spare.values,
         };
         Data { keys, values }
     }

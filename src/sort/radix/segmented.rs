@@ -2,9 +2,10 @@
 //! tiles, so the number of dispatches never depends on the number of segments.
 
 use super::classes::{SHORT_CLASSES, ShortClass, ShortSegments};
+use super::cost;
 use super::one_sweep::OneSweep;
-use super::route::{Route, Tiles};
-use super::{Move, Tuning, cost};
+use super::route::{Move, Route, Tiles};
+use super::tuning::Tuning;
 use crate::record::{Growing, Length, Region, ScratchLayout, check_workgroups};
 use crate::sort::kernels::constants::state::STATE_CLASS_COUNTS_AT;
 use crate::sort::kernels::{class_grids, classify, tile_table};
@@ -39,7 +40,7 @@ pub(super) struct Segmented {
 struct Long {
     tile_table: Kernel<tile_table::Args>,
     /// None for the empty bit range.
-    passes: Option<OneSweep>,
+    sweeps: Option<OneSweep>,
     route: Route,
     table: Growing,
     status: Growing,
@@ -82,7 +83,7 @@ impl Segmented {
                 (ends[1] - ends[0]).div_ceil(class.segments_per_workgroup()).into(),
             )?;
         }
-        let offsets_each = u64::from(tuning.digit_offsets(problem));
+        let offsets_each = u64::from(tuning.shape.digit_offsets(problem));
         let classify = classify::shader(
             device,
             classify::Variant {},
@@ -113,7 +114,7 @@ impl Segmented {
     /// Lists the segments by class, and writes each class's grid.
     fn record_lists(&self, rec: &mut Recorder, problem: &Problem, run: &Run) -> Result<()> {
         let per_workgroup = problem.row_len().max(1).saturating_mul(SMALL_WORKGROUP);
-        let [grid, _] = self.prepare.record(rec, run, Work { per_workgroup, ..Work::default() })?;
+        let grid = self.prepare.record(rec, run, Work::per_workgroup(per_workgroup))?.tiles;
         let state = self.prepare.state.of(run.room);
         let args = classify::Args {
             offsets: run.offsets,
@@ -122,7 +123,7 @@ impl Segmented {
             row_len: problem.row_len(),
             capacity: run.capacity,
             shortest: shortest(problem),
-            tile: self.tuning.tile(),
+            tile: self.tuning.shape.len(),
             longest: std::array::from_fn(|class| {
                 self.short.get(class).map_or(0, |class| class.longest)
             }),
@@ -156,7 +157,7 @@ impl Method for Segmented {
     /// Exact for rows. For offsets, as if all keys were in one segment.
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
         let row = problem.longest().min(len);
-        let (rows, tile) = (len.div_ceil(row), self.tuning.tile());
+        let (rows, tile) = (len.div_ceil(row), self.tuning.shape.len());
         let lists = Cost {
             dispatches: 3 + self.short.len() as u32,
             data_bytes: 0,
@@ -166,15 +167,15 @@ impl Method for Segmented {
             return Cost { data_bytes: cost::direct(problem, len).data_bytes, ..lists };
         };
         let tiles = len / row * row.div_ceil(tile) + (len % row).div_ceil(tile);
-        let passes = long
-            .passes
+        let sweeps = long
+            .sweeps
             .as_ref()
             .map(|_| cost::one_sweep(problem, len, self.tuning, [rows, tiles, tiles]));
         Cost::total([
             lists,
             Cost::bookkeeping(1),
-            passes.unwrap_or_default(),
-            cost::moves(problem, len, long.route.trips),
+            sweeps.unwrap_or_default(),
+            cost::moves(problem, len, long.route.passes),
         ])
     }
 
@@ -192,7 +193,13 @@ impl Method for Segmented {
                 state.cast::<u32>().slice(STATE_CLASS_COUNTS_AT + index as u64..)?.truncate(1);
             let count =
                 Length { capacity: u32::MAX, on_device: Some(count.bytes()) }.given(run.unread);
-            class.record(rec, problem, &step, ShortSegments { list, count }, grid_at(index)?)?;
+            class.record(
+                rec,
+                problem,
+                &step,
+                ShortSegments::listed(list, count),
+                grid_at(index)?,
+            )?;
         }
         let Some((long, list)) = self.long.as_ref().zip(self.list(LONG, run.scratch)?) else {
             return Ok(());
@@ -201,14 +208,14 @@ impl Method for Segmented {
             rec.compute_barrier();
         }
         let (table, words) = (long.table.of(run.room), long.status.of(run.room));
-        let (tile, offsets) = (self.tuning.tile(), self.tuning.digit_offsets(problem));
+        let (tile, offsets) = (self.tuning.shape.len(), self.tuning.shape.digit_offsets(problem));
         let args =
             tile_table::Args { list, state, tile_table: table, kind: LONG as u32, tile, offsets };
         rec.dispatch(&long.tile_table, &args, grid_at(LONG)?)?;
         rec.compute_barrier();
         let tiles = Tiles { state, words, table, grid: grid_at(LONG_TILES)? };
-        if let Some(passes) = &long.passes {
-            passes.record(rec, (problem, &run, &long.route), tiles, tiles.grid)?;
+        if let Some(sweeps) = &long.sweeps {
+            sweeps.record(rec, (problem, &run, &long.route), tiles, tiles.grid)?;
         }
         long.route.finish(rec, problem, &run, tiles)
     }
@@ -223,9 +230,9 @@ impl Long {
         layout: &mut ScratchLayout,
     ) -> Result<Self> {
         // Each segment may end in a tile that is not full.
-        let tiles = move |len: u64| len / u64::from(tuning.tile()) + segments.among(len);
+        let tiles = move |len: u64| len / u64::from(tuning.shape.len()) + segments.among(len);
         let (max_len, status_bytes) =
-            (problem.max_len, move |len| 4 * tuning.tile_words(tiles(len)));
+            (problem.max_len, move |len| 4 * tiles(len) * u64::from(tuning.shape.radix()));
         check_workgroups(device.limits(), tiles(max_len.into()))?;
         let spec = tile_table::Spec { workgroup: SMALL_WORKGROUP };
         let route = Route::new(device, problem, tuning, layout)?;
@@ -236,8 +243,8 @@ impl Long {
                 device,
                 tile_table::shader(device, tile_table::Variant {}, spec)?,
             )?,
-            passes: (route.trips.passes > 0)
-                .then(|| OneSweep::new(device, problem, tuning, route.trips))
+            sweeps: (route.passes.digits > 0)
+                .then(|| OneSweep::new(device, layout, problem, tuning))
                 .transpose()?,
             route,
         })

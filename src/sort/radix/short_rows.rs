@@ -1,12 +1,14 @@
 //! Short rows, or a short input as one row: all passes in shared memory, in one dispatch.
 
 use super::classes::{ShortClass, ShortSegments};
-use super::{Move, cost};
+use super::cost;
+use super::route::Move;
 use crate::record::{ScratchLayout, check_workgroups};
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
+use crate::sort::tiling::Tiling;
 use crate::{Cost, Device, Grid, Recorder, Result};
 
 #[derive(Debug)]
@@ -39,13 +41,10 @@ impl Method for ShortRows {
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let per_workgroup = problem.row_len() * self.class.segments_per_workgroup();
         let grid = match self.prepare.as_ref().filter(|_| run.length.on_device.is_some()) {
-            Some(prepare) => {
-                let work = Work { per_workgroup, ..Work::default() };
-                prepare.record(rec, &run, work)?[0]
-            }
+            Some(prepare) => prepare.record(rec, &run, Work::per_workgroup(per_workgroup))?.tiles,
             None => Grid::Linear(run.capacity.div_ceil(per_workgroup)),
         };
-        let rows = ShortSegments { list: run.unread, count: run.given };
+        let rows = ShortSegments::rows(&run, Tiling::fixed(problem.row_len()));
         self.class.record(rec, problem, &Move::direct(problem, &run), rows, grid)
     }
 }

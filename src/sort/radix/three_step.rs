@@ -1,8 +1,8 @@
 //! Count, accumulate, distribute: no workgroup ever looks at another's result.
 
-use super::Tuning;
 use super::route::{ByForm, Form, Route, Tiles};
-use super::trips::Trips;
+use super::tile_shape::TileShape;
+use super::tuning::Tuning;
 use crate::record::{Faults, Growing, ScratchLayout};
 use crate::sort::kernels::constants::state::STATE_COUNTS_LEN_AT;
 use crate::sort::kernels::{count, distribute};
@@ -15,17 +15,17 @@ pub(super) struct ThreeStep {
     kernels: ByForm<(Kernel<count::Args>, Kernel<distribute::Args>)>,
     pub accumulate: Scan<u32>,
     scratch: Growing,
-    tuning: Tuning,
+    shape: TileShape,
 }
 
 impl ThreeStep {
     pub fn new(
         device: &Device,
-        problem: &Problem,
-        (tuning, trips): (Tuning, Trips),
         layout: &mut ScratchLayout,
+        problem: &Problem,
+        tuning: Tuning,
     ) -> Result<Self> {
-        let Tuning { workgroup, keys, digit_bits, by_atomics, .. } = tuning;
+        let shape @ TileShape { workgroup, keys, digit_bits, ranking } = tuning.shape;
         let reverse_atomics = Faults::of(device).reverse_atomics;
         let kernels = |Form { kernels, order }: Form| {
             let (ranged, half_keys) = (order.range.is_some(), order.half_keys);
@@ -35,7 +35,7 @@ impl ThreeStep {
                 workgroup,
                 keys,
                 digit_bits,
-                by_atomics,
+                ranking: ranking as u32,
                 reverse_atomics,
                 ranged,
                 half_keys,
@@ -43,15 +43,16 @@ impl ThreeStep {
             let distribute = order.fit(device, kernels.distribute.shader(device, spec)?)?;
             Ok((Kernel::build(device, count)?, Kernel::build(device, distribute)?))
         };
-        let counts = tuning.words_for(problem.max_len.into());
+        let counts_of = move |len: u32| shape.words_of(len.div_ceil(shape.len()));
+        let counts = counts_of(problem.max_len);
         let accumulate = Scan::sum::<u32>().exclusive().max_len(counts).build(device)?;
         let scan = accumulate.clone();
-        let scratch = move |len| scan.scratch_for(tuning.words_for(len));
+        let scratch = move |len| scan.scratch_for(counts_of(len as u32));
         Ok(Self {
-            kernels: ByForm::new(problem, (tuning, trips), kernels)?,
+            kernels: ByForm::new(problem, tuning, kernels)?,
             scratch: layout.nested_growing(problem.max_len, scratch)?,
             accumulate,
-            tuning,
+            shape,
         })
     }
 
@@ -63,31 +64,32 @@ impl ThreeStep {
     ) -> Result<()> {
         let Tiles { state, words: counts, grid, .. } = tiles;
         let counts_len = match grid {
-            Grid::Linear(tiles) => Len::Host(self.tuning.tile_words(tiles.into())),
+            Grid::Linear(tiles) => Len::Host(self.shape.words_of(tiles)),
             _ => Len::Device(state.cast().slice(STATE_COUNTS_LEN_AT..)?),
         };
-        for trip in 0..route.trips.passes {
-            if trip > 0 {
+        for pass in 0..route.passes.digits {
+            if pass > 0 {
                 rec.compute_barrier();
             }
-            let (mut step, mut pass) = (route.step(trip, problem, run), trip);
+            let (mut step, mut digit_number) = (route.step(pass, problem, run), pass);
             if step.is_packed() {
-                // The word holds the digits from the first packed trip's on, above the index.
-                let sorted = route.trips.passes - route.trips.packed;
-                let unsorted_bits = step.order.bits.len() as u32 - sorted * self.tuning.digit_bits;
+                // The word holds the digits from the first packed pass's on, above the index.
+                let sorted = route.passes.digits - route.passes.packed;
+                let unsorted_bits = step.order.bits.len() as u32 - sorted * self.shape.digit_bits;
                 step.order.bits = step.index_bits..step.index_bits + unsorted_bits;
-                pass -= sorted;
+                digit_number -= sorted;
             }
             let (count, distribute) = self.kernels.of(&step);
-            let source_keys = step.from.keys;
-            let args = order_args!(count, step.order, { source_keys, state, counts, pass });
+            let (source_keys, encodes) = (step.from.keys, step.encodes());
+            let args = order_args!(count, step.order, { source_keys, encodes, state, counts, digit_number });
             rec.dispatch(count, args, grid)?;
             rec.compute_barrier();
             let scratch = self.scratch.of(run.room);
             self.accumulate.record_in_place(rec, counts.cast(), counts_len, scratch)?;
             rec.compute_barrier();
-            let packs = route.trips.packed_after(trip + 1).into();
-            let args = move_args!(distribute, step, { state, offsets: counts, pass, packs });
+            let packs = route.passes.packed_after(pass + 1).into();
+            let args =
+                move_args!(distribute, step, { state, offsets: counts, digit_number, packs });
             rec.dispatch(distribute, args, grid)?;
         }
         Ok(())

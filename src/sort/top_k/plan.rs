@@ -5,11 +5,12 @@ use super::select::{RadixSelect, SelectKernels};
 use crate::device::ensure;
 use crate::record::{Growing, ScratchLayout, check_max_len};
 use crate::sort::key::{Order, words_of};
-use crate::sort::linked::{Methods, RadixKernels};
+use crate::sort::linked::Methods;
 use crate::sort::method::Method;
 use crate::sort::plan::Plan as SortPlan;
 use crate::sort::problem::{Payload, Placement, Problem, Request, Shape};
 use crate::sort::radix;
+use crate::sort::radix_kernels::RadixKernels;
 use crate::sort::run::{Data, Given, Run, Slices};
 use crate::tile::Workspace;
 use crate::{Algorithm, Bytes, Cost, Device, Len, Recorder, Result};
@@ -196,11 +197,12 @@ impl Plan {
             scratch,
             room,
             unread,
+            unwritten: call.unwritten(),
         };
         rec.chain(c"vkprim top-k", |rec| match &self.way {
             Way::Short(method) => method.record(rec, &self.problem, run),
             Way::Long { select, sort, sort_scratch } => {
-                let (from, kept) = select.record(rec, &run, call.unwritten())?;
+                let (from, kept) = select.record(rec, &run, run.unwritten)?;
                 rec.compute_barrier();
                 sort.record(rec, Slices::Apart { from, to }, kept.into(), sort_scratch.of(room))
             }

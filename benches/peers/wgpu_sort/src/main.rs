@@ -55,9 +55,12 @@ impl Peer {
         let backends = wgpu::Backends::VULKAN;
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..Default::default() });
-        let power_preference = wgpu::PowerPreference::HighPerformance;
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = block_on(instance.request_adapter(&options)).context("no Vulkan device")?;
+        // wgpu does not tell a device's UUID, so of two that are alike this takes the first.
+        let wanted = std::env::var("PEER_DEVICE_NAME").ok();
+        let is_wanted = |adapter: &wgpu::Adapter| {
+            wanted.as_ref().is_none_or(|name| *name == adapter.get_info().name)
+        };
+        let adapter = instance.enumerate_adapters(backends).into_iter().find(is_wanted).context("vkprim's device is none of those of wgpu")?;
         let wanted = wgpu::DeviceDescriptor {
             label: None,
             required_features: wgpu::Features::TIMESTAMP_QUERY,

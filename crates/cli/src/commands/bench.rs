@@ -65,7 +65,8 @@ fn read(path: &Path) -> Result<Report> {
 
 /// The report, and the number of benchmarks that failed.
 fn measure(args: &Args, options: &Options) -> Result<(Report, u32)> {
-    let (mut peers, gpu) = (Peers::new(args.peers.find()?), options.open()?);
+    let (folder, gpu) = (args.peers.find()?, options.open()?);
+    let mut peers = Peers::new(folder, gpu.device().info());
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut all = vkprim_suite::benchmarks(&args.sizes.bound(&gpu)?);
     ensure!(

@@ -45,7 +45,7 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 21] = {
+const TARGETS: [Target; 22] = {
     use Against::{Peer, Reading, Series};
     use Rows::{Between, Every, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
@@ -61,6 +61,7 @@ const TARGETS: [Target; 21] = {
     [
         target("sort, keys", &["sort/keys/random"], Longest, Peer(&["CUB"]), [0.8, 1.1]),
         target("sort, pairs", &[PAIRS], Longest, Peer(&["CUB"]), [0.8, 1.1]),
+        target("sort, short pairs", &["sort/pairs/short"], Between(12, 16), Peer(&["CUB"]), [1.5, 4.0]),
         target("sort, depth pairs", &["sort/pairs/depth"], Between(17, 22), Peer(&["CUB"]), [0.8, 1.25]),
         target("grade, depths in a range", &["sort/grade/depth-range"], Between(17, 23), Peer(&["CUB"]), [1.2, 2.0]),
         target("sort, narrow i64 keys", &["sort/keys/i64-narrow"], Longest, Peer(&["CUB"]), [2.0, 3.5]),

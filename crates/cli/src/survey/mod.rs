@@ -61,7 +61,7 @@ impl Survey {
     /// Fails only if it cannot go on. A step that fails is among the findings.
     pub fn run(settings: Settings, gpu: Gpu, findings: Arc<Findings>) -> Result<()> {
         let peer_build = PeerBuild::start(&settings)?;
-        let peers = Peers::new(settings.peers.clone());
+        let peers = Peers::new(settings.peers.clone(), gpu.device().info());
         Self { settings, findings, gpu, stopwatch: None, peers, losses: 0 }.stages(peer_build)
     }
 

@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use vkprim::DeviceInfo;
 
 use super::report::check_timing;
 use super::{Runs, Timing};
@@ -31,12 +32,14 @@ pub struct PeerJob {
 /// The driver programs in one folder. Each is started once, since starting CUDA takes a second.
 pub struct Peers {
     folder: Option<PathBuf>,
+    device: DeviceInfo,
     running: HashMap<&'static str, Program>,
 }
 
 impl Peers {
-    pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, running: HashMap::new() }
+    /// They will run on `device`.
+    pub fn new(folder: Option<PathBuf>, device: &DeviceInfo) -> Self {
+        Self { folder, device: device.clone(), running: HashMap::new() }
     }
 
     /// The peer's time as `measure` finds it, or `None` if its program is missing.
@@ -56,7 +59,8 @@ impl Peers {
         let program = match self.running.entry(job.program) {
             Entry::Occupied(running) => running.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Program::start(&path).with_context(|| path.display().to_string())?)
+                let started = Program::start(&path, &self.device);
+                place.insert(started.with_context(|| path.display().to_string())?)
             }
         };
         let timing = program.time(&line, measure).context(job.program);
@@ -74,8 +78,11 @@ struct Program {
 }
 
 impl Program {
-    fn start(path: &Path) -> Result<Self> {
-        let mut child = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    fn start(path: &Path, device: &DeviceInfo) -> Result<Self> {
+        let uuid = format!("{:032x}", u128::from_be_bytes(device.uuid));
+        let mut command = Command::new(path);
+        command.env("PEER_DEVICE_UUID", uuid).env("PEER_DEVICE_NAME", &device.name);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let output = BufReader::new(child.stdout.take().context("no pipe from the program")?);
         let (sender, replies) = mpsc::channel();
         // A thread, since a pipe cannot be read with a time limit.

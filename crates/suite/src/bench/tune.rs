@@ -63,6 +63,7 @@ pub fn tune(
 
     let mut outcome = Outcome { default_us, ..Outcome::default() };
     let (mut best, mut best_built, mut best_us) = (search.defaults(), None::<Built>, default_us);
+    let entry_of = |choice: &Choice| search.entry(choice, gpu.device().profile());
     let mut seen = HashSet::<Choice>::new();
     // Against a profile, the plain defaults are a candidate too.
     let mut pending = Vec::from_iter(gpu.device().profile().entries().next().map(|_| best.clone()));
@@ -76,13 +77,12 @@ pub fn tune(
             break;
         }
         let batch = Vec::from_iter(pending.drain(..).take(at_once));
-        let built =
-            parallel::map(&batch, at_once, |choice| build(gpu, workload, search.entry(choice)));
+        let built = parallel::map(&batch, at_once, |choice| build(gpu, workload, entry_of(choice)));
         for (choice, built) in batch.into_iter().zip(built) {
             if clock.now() >= deadline {
                 break;
             }
-            let entry = search.entry(&choice);
+            let entry = entry_of(&choice);
             seen.insert(choice.clone());
             let Some(built) = outcome.count(&entry, built) else { continue };
             let time = tuner.time(&built)?;
@@ -103,7 +103,7 @@ pub fn tune(
     }
     // Small gains over one another could all be luck, so the last winner meets the default again.
     if let Some(built) = best_built {
-        outcome.winner = tuner.duel(&built, &default)?.map(|time| (search.entry(&best), time));
+        outcome.winner = tuner.duel(&built, &default)?.map(|time| (entry_of(&best), time));
     }
     Ok(outcome)
 }

@@ -1,12 +1,13 @@
 //! The benchmarks and tuning searches of the sorts.
 
+use anyhow::Result;
 use vkprim::{Algorithm, Device, Gpu, Key, ProfileEntry, Sort};
 
 use super::keys::{Pattern, depths, spanning};
 use super::operation::Mode;
 use super::twin::{Order, TwinKey};
 use super::workload::{Sorted, Task};
-use crate::bench::{Benchmark, Search, largest_log2};
+use crate::bench::{Benchmark, InTurn, Search, largest_log2};
 
 /// The log2 of the most keys of 32 and of 64 bits to sort.
 fn tops(device: &Device) -> (u32, u32) {
@@ -25,6 +26,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
             .filter(|log2| [10, 21, top].contains(log2))
             .map(|log2| random::<u32>(Mode::Grade, log2)),
     );
+    all.extend((12..=16).filter(|&log2| log2 <= top).map(|log2| short_pairs(log2, top.min(22))));
     all.extend(sizes(17).map(depth_pairs));
     all.extend(sizes(17).filter(|log2| (17.min(top)..=23).contains(log2)).map(depth_grade));
     all.push(narrow_i64(wide_top));
@@ -87,6 +89,12 @@ fn random<K: Key + TwinKey>(mode: Mode, log2: u32) -> Benchmark {
     of::<K>(format!("sort/{what}{width}/random"), mode.into(), Pattern::Random, log2)
 }
 
+/// Few of the many keys that a renderer has built for, by a device length.
+fn short_pairs(log2: u32, capacity_log2: u32) -> Benchmark {
+    let task = Task { capacity: Some(1 << capacity_log2), ..Mode::Pairs32.into() };
+    of::<u32>("sort/pairs/short".into(), task, Pattern::Random, log2)
+}
+
 /// With a device length, as a renderer has it.
 fn depth_pairs(log2: u32) -> Benchmark {
     let task = Task { capacity: Some(1 << log2), ..Mode::Pairs32.into() };
@@ -108,8 +116,12 @@ fn depth_grade(log2: u32) -> Benchmark {
 fn narrow_i64(log2: u32) -> Benchmark {
     let task = Task { needed_bits: Some(16), ..Mode::Keys.into() };
     Benchmark::new("sort/keys/i64-narrow", format!("2^{log2}"), move |gpu| {
-        Sorted::new(gpu, task, spanning::<i64>(1 << log2, (-1000i64).encoded(), 2000))
+        Sorted::new(gpu, task, narrow_keys(1 << log2))
     })
+}
+
+fn narrow_keys(len: usize) -> Vec<i64> {
+    spanning(len, (-1000i64).encoded(), 2000)
 }
 
 fn segmented(algorithm: Algorithm, len: usize, log2: u32) -> Benchmark {
@@ -149,6 +161,7 @@ pub fn searches(device: &Device) -> Vec<Search> {
         all.push(search("sort.k32.keys", Some(log2), random::<u32>(Mode::Keys, log2)));
         all.push(search("sort.k32.v32", Some(log2), depth_pairs(log2)));
     }
+    all.extend(bounds_of_lengths(top.min(22), wide_top));
     for log2 in [18, 20, 23].into_iter().filter(|&log2| log2 == 18 || log2 <= top) {
         let entry = ProfileEntry::new("sort.k32.v32.grade").up_to(1 << log2);
         let digits = Search::new(entry, depth_grade(log2.min(top))).over("digit_bits", &[8, 9]);
@@ -165,8 +178,42 @@ pub fn searches(device: &Device) -> Vec<Search> {
     all
 }
 
+/// The searches for the bounds at which a sort changes its ways. A bound is judged by the sum of
+/// the times of lengths on both sides of it.
+fn bounds_of_lengths(top: u32, wide_top: u32) -> [Search; 2] {
+    let task = Task { capacity: Some(1 << top), ..Mode::Pairs32.into() };
+    let lengths = Benchmark::new("sort/pairs/short", "every-length", move |gpu| {
+        let sorted = |log2: u32| Sorted::new(gpu, task, Pattern::Random.keys::<u32>(1 << log2));
+        Ok(InTurn((top.min(13)..=top.min(20)).map(sorted).collect::<Result<_>>()?))
+    });
+    let lengths = Search::new(ProfileEntry::new("sort.k32.v32").up_to(1 << top), lengths)
+        .over("short_up_to", &[1 << 14, 1 << 15, 1 << 16, 1 << 17])
+        .over("half_tiles_up_to", &[0, 1 << 18, 1 << 19, 1 << 20])
+        .over("few_tiles", &[32, 128, 1024])
+        .over("wide_poll", &[8, 16]);
+
+    // Grids for the passes serve narrow keys, and cost the others a little.
+    let narrow_and_not = Benchmark::new("sort/keys/i64-narrow", "every-length", move |gpu| {
+        let lens = (wide_top.min(17)..=wide_top.min(21)).map(|log2| 1 << log2);
+        let inputs = lens.flat_map(|len| [narrow_keys(len), Pattern::Random.keys(len)]);
+        let sorted = inputs.map(|keys| Sorted::new(gpu, Mode::Keys.into(), keys));
+        Ok(InTurn(sorted.collect::<Result<_>>()?))
+    });
+    let dropping = Search::new(ProfileEntry::new("sort.k64.keys"), narrow_and_not)
+        .over("skip_from", &[256, 1024, 16_384]);
+    [over_short_tiles(lengths).about("lengths"), dropping.about("dropped passes")]
+}
+
+fn over_short_tiles(search: Search) -> Search {
+    search.over("short_workgroup", &[128, 256, 512, 1024]).over("short_keys", &[3, 5, 7, 9])
+}
+
 /// `up_to` is the log2 of the entry's bound.
 fn over_radix_parameters(search: Search, up_to: Option<u32>) -> Search {
+    const RANKINGS: &[&str] = &["atomics", "ballots", "masks"];
+    if let Some(12..=16) = up_to {
+        return over_short_tiles(search).over("ranking", RANKINGS).over("short_up_to", &[0]);
+    }
     let (keys, polls): (&[u32], &[u32]) = match up_to {
         Some(_) => (&[5, 7, 11, 15], &[8, 16]),
         None => (&[9, 11, 15, 19, 23], &[2, 4, 8]),
@@ -174,10 +221,10 @@ fn over_radix_parameters(search: Search, up_to: Option<u32>) -> Search {
     let search = search
         .over("workgroup", &[128, 256, 384, 512, 1024])
         .over("keys", keys)
-        .over("ranking", &["atomics", "ballots"])
+        .over("ranking", RANKINGS)
         .over("poll", polls);
     match up_to {
-        Some(..=12) => search
+        Some(..12) => search
             .over("strategy", &["one-workgroup", "one-sweep", "three-step"])
             .over("algorithm", &["quicksort", "enumeration"]),
         _ => search.over("strategy", &["three-step"]),

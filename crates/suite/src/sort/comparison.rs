@@ -7,7 +7,7 @@ use super::keys::Pattern;
 use super::operation::{Mode, Options};
 use super::trial::Trial;
 use super::twin::{Order, TwinKey};
-use crate::Depth::{Brief, Normal};
+use crate::Depth::{Brief, Full, Normal};
 use crate::probe::Probe;
 use crate::{Case, Rig, barriers, expect_error};
 
@@ -96,12 +96,12 @@ fn long_ranges(rig: &Rig, algorithm: Algorithm) -> Result<()> {
     let build = |len| trial::<u32>(rig, algorithm, Mode::Pairs32, len);
     if algorithm == Algorithm::Enumeration {
         expect_error(build((1 << 20) + 1), "at most 1048576 keys")?;
-        let len = if !rig.device().info().software {
-            1 << 20
-        } else if rig.depth > Brief {
-            317 * 317 + 1
-        } else {
-            5000
+        // The longest takes thousands of loads a key in one dispatch, which a small GPU's watchdog
+        // might end.
+        let len = match rig.depth {
+            Brief => 5000,
+            Full if !rig.device().info().software => 1 << 20,
+            _ => 317 * 317 + 1,
         };
         return [Pattern::Random, Pattern::FewDistinct]
             .iter()

@@ -20,10 +20,12 @@ pub fn cases() -> Vec<Case> {
     all
 }
 
-/// The leading key is read again and again, from the cache.
+/// The leading key, and the keys that a merge by ranks searches, are read again and again from the
+/// cache.
 pub fn is_data(traffic: &Traffic) -> bool {
     let name = traffic.binding;
-    name != "leading_keys" && (name.ends_with("_keys") || name.ends_with("_values"))
+    !["leading_keys", "searched_keys"].contains(&name)
+        && (name.ends_with("_keys") || name.ends_with("_values"))
 }
 
 fn counted(rig: &Rig, strategy: &str) -> Result<()> {

@@ -37,11 +37,12 @@ fn anywhere(rig: &Rig, strategy: &str) -> Result<()> {
 }
 
 fn two_passes(rig: &Rig) -> Result<()> {
-    let keys = Pattern::Random.keys::<Bf16>(9001);
+    const LONG: u64 = (1 << 16) + 1;
+    let keys = Pattern::Random.keys::<Bf16>(LONG as usize);
     same("keys", &rig.gpu.sort(&keys)?, &gather(&keys, &Order::default().grade(&keys)))?;
-    let cost = Sort::keys::<Bf16>().max_len(9001).build(rig.device())?.cost(9001);
+    let cost = Sort::keys::<Bf16>().max_len(LONG).build(rig.device())?.cost(LONG);
     // The histogram reads each key, and each pass reads and writes it.
-    ensure!((cost.dispatches, cost.data_bytes) == (4, 9001 * 2 * 5), "the cost is {cost:?}");
+    ensure!((cost.dispatches, cost.data_bytes) == (4, LONG * 2 * 5), "the cost is {cost:?}");
     Ok(())
 }
 
@@ -54,8 +55,10 @@ fn bits_and_ranges(rig: &Rig) -> Result<()> {
     for order in [bits(3..10), bits(16..16), within(true, -2.0, 5.0), within(false, 1.0, 1.2)] {
         let options = Options { placement: Placement::Apart, ..order.clone().into() };
         for options in [order.into(), options] {
-            Trial::<F16>::new(rig, Mode::Keys, options, 5001)?
-                .check(&Pattern::Random.keys(5001), 1)?;
+            let trial = Trial::<F16>::new(rig, Mode::Keys, options, 70_001)?;
+            [5001, 70_001]
+                .iter()
+                .try_for_each(|&len| trial.check(&Pattern::Random.keys(len), 1))?;
         }
     }
     Ok(())

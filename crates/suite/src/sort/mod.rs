@@ -10,6 +10,7 @@ mod field;
 mod growth;
 mod halves;
 pub mod keys;
+mod lengths;
 mod merging;
 mod narrow;
 mod numpy;
@@ -37,7 +38,7 @@ pub fn cases() -> Vec<Case> {
     radix
         .into_iter()
         .chain([ranges::cases(), narrow::cases(), out_of_place::cases(), growth::cases()])
-        .chain([segments::cases(), comparison::cases(), custom::cases()])
+        .chain([lengths::cases(), segments::cases(), comparison::cases(), custom::cases()])
         .chain([halves::cases(), merging::cases(), numpy::cases()])
         .flatten()
         .collect()

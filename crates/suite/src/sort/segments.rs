@@ -41,7 +41,7 @@ pub fn cases() -> Vec<Case> {
         case("huge_or_tiny_ones_move_at_most_twice_a_plain_sort", Normal, extremes_move_little),
         case("rows_need_no_list", Brief, |rig| rows_need_no_list(rig, 1 << 14)),
         case("a_grade_of_2_to_the_25_rows", Full, |rig| rows_need_no_list(rig, 1 << 25)),
-        case("the_later_of_rows_and_segments_holds", Brief, later_shape),
+        case("rows_with_segments_are_refused", Brief, rows_with_segments),
         case("few_huge_and_millions_of_tiny", Full, extremes),
     ]
 }
@@ -332,18 +332,12 @@ fn rows_need_no_list(rig: &Rig, len: usize) -> Result<()> {
     same("order", &order, &vec![0; len])
 }
 
-fn later_shape(rig: &Rig) -> Result<()> {
-    let sort = Sort::keys::<u32>().max_len(4);
-    let (keys, offsets) = (rig.guarded(&[4u32, 3, 2, 1], 0)?, rig.guarded(&[0u32, 3], 0)?);
-    let rows = sort.clone().max_segments(1).row_len(2).build(rig.device())?;
-    let segments = sort.row_len(2).max_segments(1).build(rig.device())?;
-    let [first, second] = [rig.scratch(rows.scratch())?, rig.scratch(segments.scratch())?];
-    rig.run(|rec| rows.record(rec, keys.slice, Len::Host(4), first.slice))?;
-    same("rows", &keys.read()?, &[3, 4, 1, 2])?;
-    rig.run(|rec| {
-        segments.record_segments(rec, keys.slice, Segments::new(offsets.slice), second.slice)
-    })?;
-    same("segments", &keys.read()?, &[1, 3, 4, 2])
+fn rows_with_segments(rig: &Rig) -> Result<()> {
+    let (sort, grade) = (Sort::keys::<u32>().max_len(4), vkprim::Grade::keys::<u32>().max_len(4));
+    expect_error(sort.clone().max_segments(1).row_len(2).build(rig.device()), "not both")?;
+    expect_error(sort.row_len(2).max_segments(1).build(rig.device()), "not both")?;
+    expect_error(grade.row_len(2).max_segments(1).build(rig.device()), "not both")?;
+    expect_error(rig.gpu.sorting().segments(&[0, 2]).row_len(2).keys(&[2u32, 1]), "not both")
 }
 
 fn extremes(rig: &Rig) -> Result<()> {

@@ -7,7 +7,7 @@ use vkprim::Key;
 use super::costs::is_data;
 use super::keys::{Pattern, depths, spanning};
 use super::operation::{Mode, Options, Placement};
-use super::trial::{Trial, tile};
+use super::trial::{Trial, forcing, tile};
 use super::twin::{Order, TwinKey};
 use crate::Rig;
 use crate::probe::{self, Probe};
@@ -27,7 +27,11 @@ pub struct Moved {
 /// on a few whole tiles. A tile that waits for another in vain reads that one's keys too, so exact
 /// figures need a driver that runs one workgroup at a time.
 pub fn count(rig: &Rig) -> Result<[Moved; 9]> {
-    let probe = &Probe::new(rig)?;
+    // So few keys would otherwise be merged by ranks, or get half tiles. And emulated subgroups
+    // stand in for a GPU's own here, so the ranking is the one that those get.
+    let ranking = if rig.device().limits().ordered_atomics { "atomics" } else { "ballots" };
+    let as_if_long = forcing("one-sweep").set("half_tiles_up_to", 0).set("ranking", ranking);
+    let probe = &Probe::new(&rig.tuned(as_if_long)?)?;
     let depth = |placement| Options { placement, ..Order::default().within(0.1f32, 1000.0).into() };
     let cells = Order { bits: Some(0..18), ..Order::default() }.into();
     let (plain, random) = (Options::default, |len| Pattern::Random.keys::<u32>(len));
@@ -62,4 +66,16 @@ fn moved<K: Key + TwinKey>(
         (|bytes| bytes as f64 / (4 * len) as f64, (trial.operation.cost)(len as u64));
     let counted = words(probe::bytes(&probe.take()?, is_data));
     Ok(Moved { counted, stated: words(cost.data_bytes), dispatches: cost.dispatches, tile })
+}
+
+/// How often each pass reads each key, on average, if no tile publishes anything by itself. It also
+/// needs a driver that runs one workgroup at a time.
+pub fn reads_with_every_tile_stalled(rig: &Rig, tiles: usize) -> Result<f64> {
+    let probe = Probe::new(&rig.withholding(forcing("one-sweep"), 1)?)?;
+    let trial = Trial::<u32>::new(&probe.rig, Mode::Keys, Order::default(), 1 << 20)?;
+    let len = tiles * tile(&trial.operation, 1 << 16);
+    trial.check(&Pattern::Random.keys(len), 0)?;
+    let read = probe::bytes(&probe.take()?, |t| t.kernel == "sweep" && t.binding == "source_keys");
+    let passes = (trial.operation.cost)(len as u64).dispatches as usize - 2;
+    Ok(read as f64 / (4 * len * passes) as f64)
 }

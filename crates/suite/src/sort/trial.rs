@@ -9,7 +9,7 @@ use super::operation::{Mode, Operation, Options, Placement, Shape, Slices};
 use super::twin::{TwinKey, gather};
 use crate::{Case, Depth, Guarded, Rig, same};
 
-pub const STRATEGIES: [&str; 3] = ["one-workgroup", "three-step", "one-sweep"];
+pub const STRATEGIES: [&str; 4] = ["one-workgroup", "rank-merge", "three-step", "one-sweep"];
 pub const TILED: [&str; 2] = ["three-step", "one-sweep"];
 
 /// A profile entry that forces `strategy` on every sort.
@@ -24,7 +24,7 @@ fn with_strategy(rig: &Rig, strategy: &str) -> Result<Rig> {
 }
 
 /// The case `name` once for each of `strategies`, with that strategy forced. Three-step is no
-/// default, so it is never brief.
+/// default, and a merge by ranks sorts its tiles as one workgroup does, so those are never brief.
 pub fn forced(
     name: &str,
     depth: Depth,
@@ -33,7 +33,8 @@ pub fn forced(
 ) -> Vec<Case> {
     let case = |&strategy| {
         let check = move |rig: &Rig| check(&with_strategy(rig, strategy)?, strategy);
-        let depth = if strategy == "three-step" { depth.max(Depth::Normal) } else { depth };
+        let is_thorough = ["three-step", "rank-merge"].contains(&strategy);
+        let depth = if is_thorough { depth.max(Depth::Normal) } else { depth };
         Case::new(format!("sort/{strategy}/{name}"), depth, check)
     };
     strategies.iter().map(case).collect()
