@@ -30,8 +30,8 @@ struct Pool {
 impl Gpu {
     /// Records `work`. It is ordered with everything submitted before and after it.
     ///
-    /// Barriers within it are yours. Operations that share scratch or data without one race on the
-    /// GPU: their results are garbage, and they may write other memory of this device or lose it.
+    /// Its results are those of running its operations one at a time: the job adds a barrier
+    /// wherever two of them would race on a buffer, an image or shared scratch, and nowhere else.
     pub fn record(&self, work: impl FnOnce(&mut Job) -> Result<()>) -> Result<Commands> {
         // The body is long, so it is compiled once and not for each closure.
         let mut work = Some(work);
@@ -58,6 +58,7 @@ impl Gpu {
             recorder.possible = Access::WITHOUT_GRAPHICS;
         }
         recorder.observer = Some(&mut observe);
+        recorder.add_missing_barriers();
 
         let mut job = Job { recorder, vk, commands, watch: &watch };
         job.full_barrier();

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 
 use super::image_memory::{ImageMemory, Purpose};
 use crate::device::{Share, ensure};
+use crate::record::Levels;
 use crate::tile::{level_count, level_size, texels};
 use crate::{Gpu, ImageView, RawImageView, Result, StorageImage, Texel, TexelFormat, Texture};
 
@@ -137,16 +138,18 @@ impl Gpu {
     /// An image whose layout is set, and the views of its single levels.
     fn image_of<T: Texel>(&self, memory: ImageMemory) -> (Image<T>, Vec<ImageView>) {
         let (whole, levels) = (memory.view, memory.level_views.clone());
-        let (size, layout) = (memory.size, memory.layout);
+        let (image, size, layout) = (memory.image.as_raw(), memory.size, memory.layout);
         let memory: Share = Arc::new(memory);
         let lease = Some(self.device.core.leases.grant(&memory));
         // SAFETY: the views are as `ImageMemory::new` made them, and the lease keeps them alive.
-        let view = |view: vk::ImageView| unsafe {
+        let view = |view: vk::ImageView, shown| unsafe {
             let raw = RawImageView::from_raw(view.as_raw());
-            ImageView { lease, ..ImageView::from_raw(raw, layout.as_raw()) }
+            let levels = Levels::new(image, shown);
+            ImageView { lease, levels, ..ImageView::from_raw(raw, layout.as_raw()) }
         };
-        let texture = unsafe { Texture::new(view(whole), size) };
-        (Image { texture, levels: Vec::new(), memory }, levels.into_iter().map(view).collect())
+        let texture = unsafe { Texture::new(view(whole, 0..level_count(size)), size) };
+        let levels = levels.into_iter().zip(0..).map(|(one, at)| view(one, at..at + 1)).collect();
+        (Image { texture, levels: Vec::new(), memory }, levels)
     }
 }
 

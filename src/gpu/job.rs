@@ -12,7 +12,8 @@ use crate::record::command::Command;
 use crate::record::{Operand, check_disjoint};
 use crate::{Access, Error, RawCommandBuffer, Recorder, Result, Slice};
 
-/// What [`Gpu::record`](crate::Gpu::record) records with: a [`Recorder`], copies and timestamps.
+/// What [`Gpu::record`](crate::Gpu::record) records with: a [`Recorder`] that adds missing
+/// barriers, copies and timestamps.
 pub struct Job<'a> {
     pub(super) recorder: Recorder<'a>,
     pub(super) vk: &'a ash::Device,

@@ -9,7 +9,7 @@ pub use super::trace::{Step, Touch};
 pub use crate::record::Faults;
 pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView, Observer};
 use crate::tile::LookBack;
-use crate::{Commands, Gpu, GpuBuilder, Limits, Profile, ProfileEntry, Result};
+use crate::{Commands, Gpu, GpuBuilder, Limits, Profile, ProfileEntry, Recorder, Result};
 
 /// The same device with limits that `lower` has changed.
 pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
@@ -62,6 +62,11 @@ pub fn most_spins(gpu: &Gpu) -> u32 {
 /// The dispatches and barriers that were recorded.
 pub fn trace(commands: &Commands) -> &[Step] {
     &commands.watch.trace
+}
+
+/// Makes a job record as a host's recorder does, with no search for missing barriers.
+pub fn record_explicitly(rec: &mut Recorder) {
+    rec.hazards = None;
 }
 
 /// Opens the device so that an [`Observer`] gets the compiler's statistics, if the driver has any.

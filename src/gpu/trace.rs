@@ -5,8 +5,8 @@ use std::ops::Range;
 use ash::vk::Handle;
 
 use crate::record::args::Resource;
-use crate::record::command::{Command, Workgroups};
-use crate::{Access, Bytes};
+use crate::record::command::Command;
+use crate::{Access, ImageView};
 
 /// One recorded command.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub enum Step {
     },
     /// A barrier: the accesses before, and after.
     Barrier(Access, Access),
+    /// A barrier that was missing, and that the job added.
+    AddedBarrier(Access, Access),
 }
 
 /// A range that a dispatch may access.
@@ -27,9 +29,9 @@ pub enum Step {
 pub struct Touch {
     /// The binding's name.
     pub name: &'static str,
-    /// The buffer's handle, or an image view's.
+    /// The buffer's handle, or the image's.
     pub buffer: u64,
-    /// The bytes of the buffer. A view counts as one byte.
+    /// The bytes of the buffer, or the mip levels of the image.
     pub range: Range<u64>,
     /// How they are accessed.
     pub access: Access,
@@ -37,33 +39,28 @@ pub struct Touch {
 
 impl Step {
     pub(super) fn of(command: &Command) -> Option<Self> {
-        let dispatch = match command {
-            Command::Dispatch(dispatch) => dispatch,
-            Command::Barrier(before, after) => return Some(Self::Barrier(*before, *after)),
-            Command::BeginLabel(_) | Command::EndLabel => return None,
-        };
-        let touch = |name, slice: Bytes, access| Touch {
-            name,
-            buffer: slice.buffer.as_raw(),
-            range: slice.byte_range(),
-            access,
-        };
-        let mut touches = Vec::new();
-        for binding in &dispatch.pipeline.code.bindings {
-            let read = if binding.reads { Access::COMPUTE_READ } else { Access::NONE };
-            let write = if binding.writes { Access::COMPUTE_WRITE } else { Access::NONE };
-            let (name, access) = (binding.name, read | write);
-            match dispatch.args.resources.get(binding.index as usize) {
-                Some(Resource::Buffer { slice, .. }) => touches.push(touch(name, *slice, access)),
-                Some(Resource::Image(image)) => {
-                    touches.push(Touch { name, buffer: image.view.as_raw(), range: 0..1, access });
-                }
-                _ => {}
+        match command {
+            Command::Dispatch(dispatch) => Some(Self::Dispatch {
+                kernel: dispatch.pipeline.code.name,
+                touches: dispatch.accesses().filter_map(Touch::of).collect(),
+            }),
+            Command::Barrier(before, after) => Some(Self::Barrier(*before, *after)),
+            Command::AddedBarrier(before, after) => Some(Self::AddedBarrier(*before, *after)),
+            Command::BeginLabel(_) | Command::EndLabel => None,
+        }
+    }
+}
+
+impl Touch {
+    fn of((name, resource, access): (&'static str, Resource, Access)) -> Option<Self> {
+        let (buffer, range) = match resource {
+            Resource::Buffer { slice, .. } => (slice.buffer.as_raw(), slice.byte_range()),
+            Resource::Image(ImageView { levels: Some(levels), .. }) => {
+                (levels.image.get(), levels.first.into()..levels.end.into())
             }
-        }
-        if let Workgroups::Indirect(grid) = dispatch.workgroups {
-            touches.push(touch("the grid", grid.bytes(), Access::INDIRECT_READ));
-        }
-        Some(Self::Dispatch { kernel: dispatch.pipeline.code.name, touches })
+            Resource::Image(raw) => (raw.view.as_raw(), 0..1),
+            Resource::None => return None,
+        };
+        Some(Self { name, buffer, range, access })
     }
 }

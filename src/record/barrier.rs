@@ -59,6 +59,7 @@ const MEANINGS: [(Access, Stage, Vk); 14] = [
 
 impl Access {
     pub(crate) const ALL_KINDS: Self = Self(!0);
+    pub(crate) const COMPUTE: Self = Self(Self::COMPUTE_READ.0 | Self::COMPUTE_WRITE.0);
     /// Those up to `HOST_WRITE`, and one more.
     #[cfg(feature = "standalone")]
     pub(crate) const WITHOUT_GRAPHICS: Self =

@@ -14,6 +14,8 @@ use crate::{Access, ArgWriter, Binding, Device, Slice};
 pub(crate) enum Command {
     Dispatch(Dispatch),
     Barrier(Access, Access),
+    /// One that the caller left out.
+    AddedBarrier(Access, Access),
     BeginLabel(&'static CStr),
     EndLabel,
 }
@@ -39,7 +41,9 @@ impl Command {
         unsafe {
             match (self, &core.debug_utils) {
                 (Self::Dispatch(dispatch), _) => dispatch.emit(device, commands),
-                (Self::Barrier(before, after), _) => barrier(&core.vk, commands, *before, *after),
+                (Self::Barrier(before, after) | Self::AddedBarrier(before, after), _) => {
+                    barrier(&core.vk, commands, *before, *after);
+                }
                 (Self::BeginLabel(name), Some(debug)) => {
                     let label = vk::DebugUtilsLabelEXT::default().label_name(name);
                     debug.cmd_begin_debug_utils_label(commands, &label);
@@ -52,6 +56,20 @@ impl Command {
 }
 
 impl Dispatch {
+    /// What it may access, with its name and how: its bindings as reflected, and an indirect grid.
+    pub fn accesses(&self) -> impl Iterator<Item = (&'static str, Resource, Access)> {
+        let bindings = self.pipeline.code.bindings.iter().filter_map(|binding| {
+            let read = if binding.reads { Access::COMPUTE_READ } else { Access::NONE };
+            let write = if binding.writes { Access::COMPUTE_WRITE } else { Access::NONE };
+            Some((binding.name, *self.args.resources.get(binding.index as usize)?, read | write))
+        });
+        let grid = match self.workgroups {
+            Workgroups::Indirect(grid) => Some(Resource::Buffer { slice: grid.bytes(), lead: 0 }),
+            Workgroups::Direct(_) => None,
+        };
+        bindings.chain(grid.map(|grid| ("the grid", grid, Access::INDIRECT_READ)))
+    }
+
     unsafe fn emit(&self, device: &Device, commands: vk::CommandBuffer) {
         let (vk, pipeline) = (&device.core.vk, &self.pipeline);
         let push = &self.args.push[..pipeline.code.push_size as usize];

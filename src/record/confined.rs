@@ -3,6 +3,7 @@
 //! That crate answers for a resource only in the command buffer that it was named for, while safe
 //! code can keep a slice and hand it to any other.
 
+use super::Levels;
 use crate::device::Lease;
 use crate::{ImageView, Recorder, Slice};
 
@@ -28,8 +29,18 @@ impl Recorder<'_> {
         slice
     }
 
-    pub fn confine_view(&mut self, view: ImageView) -> ImageView {
-        ImageView { lease: Some(self.leases().any_use), ..view }
+    /// `view` shows this mip level and layer of the `VkImage` with the handle `image`.
+    pub fn confine_view(
+        &mut self,
+        view: ImageView,
+        image: u64,
+        level: u32,
+        layer: u32,
+    ) -> ImageView {
+        // A side of 32 bits has no more levels than that.
+        let index = layer.saturating_mul(u32::BITS).saturating_add(level);
+        let levels = Levels::new(image, index..index.saturating_add(1));
+        ImageView { lease: Some(self.leases().any_use), levels, ..view }
     }
 
     fn leases(&mut self) -> Confined {

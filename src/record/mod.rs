@@ -8,7 +8,9 @@ mod confined;
 mod cost;
 mod extent;
 mod faults;
+mod footprint;
 mod grid;
+mod hazards;
 #[cfg(feature = "testing")]
 pub(crate) mod hooks;
 mod image_format;
@@ -45,7 +47,7 @@ pub(crate) use scratch::{Growing, Region, Room, ScratchLayout, ScratchSizes, che
 pub use segments::Segments;
 pub use shader::{Binding, Shader};
 pub use slice::{Bytes, ImageView, Slice};
-pub(crate) use slice::{Operand, check_disjoint};
+pub(crate) use slice::{Levels, Operand, check_disjoint};
 
 /// The push constants that every Vulkan device has.
 const MAX_PUSH_BYTES: usize = 128;

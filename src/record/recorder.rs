@@ -8,6 +8,7 @@ use ash::vk::{self, Handle};
 use super::command::{Command, Dispatch, Workgroups};
 use super::confined::Confined;
 use super::grid::{check_workgroups, linear};
+use super::hazards::Hazards;
 use super::kernel::Pipeline;
 use crate::device::{Lease, ensure};
 use crate::{
@@ -22,6 +23,9 @@ pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Command);
 /// Recording allocates no device memory, submits nothing and compiles nothing. A call that fails
 /// leaves the command buffer as it was. A dispatch overwrites the bound compute pipeline, the
 /// compute descriptor sets and the push constants; nothing else.
+///
+/// One from [`Recorder::new`] records just the barriers that it is given. That of a `Gpu`'s or
+/// wgpu's job also adds those that are missing.
 pub struct Recorder<'a> {
     device: &'a Device,
     pub(crate) commands: vk::CommandBuffer,
@@ -32,6 +36,8 @@ pub struct Recorder<'a> {
     pub(crate) possible: Access,
     pub(crate) observer: Option<Observer<'a>>,
     pub(super) confined: Option<Confined>,
+    /// Where missing barriers are added.
+    pub(crate) hazards: Option<Hazards>,
 }
 
 impl<'a> Recorder<'a> {
@@ -42,7 +48,8 @@ impl<'a> Recorder<'a> {
     /// if a barrier names a graphics stage. While the recorder
     /// is used it is in the recording state, outside a render pass, and no other thread uses its
     /// pool. `recording` is not reset or dropped while the command buffer is pending or may still
-    /// be submitted.
+    /// be submitted. Barriers order all commands that access the same memory where one writes it:
+    /// an operation that races with another on its scratch can write out of bounds.
     pub unsafe fn new(
         device: &'a Device,
         command_buffer: impl Into<RawCommandBuffer>,
@@ -58,6 +65,7 @@ impl<'a> Recorder<'a> {
             possible: Access::ALL_KINDS,
             observer: None,
             confined: None,
+            hazards: None,
         }
     }
 
@@ -71,14 +79,13 @@ impl<'a> Recorder<'a> {
     /// It is also all that two operations need to share scratch. The first may have read a grid
     /// from there, but waiting for a dispatch includes waiting for that read.
     pub fn compute_barrier(&mut self) {
-        self.barrier(Access::COMPUTE_WRITE, Access::COMPUTE_READ | Access::COMPUTE_WRITE);
+        self.barrier(Access::COMPUTE_WRITE, Access::COMPUTE);
     }
 
     /// As [`compute_barrier`](Self::compute_barrier), where the first dispatch wrote a later one's
     /// grid. It costs more: write all grids in one kernel and pay once.
     pub fn indirect_barrier(&mut self) {
-        let after = Access::COMPUTE_READ | Access::COMPUTE_WRITE | Access::INDIRECT_READ;
-        self.barrier(Access::COMPUTE_WRITE, after);
+        self.barrier(Access::COMPUTE_WRITE, Access::COMPUTE | Access::INDIRECT_READ);
     }
 
     /// Dispatches `kernel`. Bindings that overlap where one is written are an error.
@@ -194,12 +201,21 @@ impl<'a> Recorder<'a> {
         if self.in_chain {
             return;
         }
-        for command in self.recording.staged.drain(..) {
+        let mut write = |command: &Command| {
             // SAFETY: `new` vouches for the command buffer, and the recording holds the rest.
             unsafe { command.emit(self.device, self.commands) };
             if let Some(observer) = &mut self.observer {
-                observer(&command);
+                observer(command);
             }
+        };
+        for command in self.recording.staged.drain(..) {
+            // Only now, so that a chain that failed has left no hazards behind.
+            if let Some(hazards) = &mut self.hazards
+                && let Some(barrier) = hazards.barrier_before(&command)
+            {
+                write(&barrier);
+            }
+            write(&command);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Typed ranges of buffers, and image views.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
 use std::ops::{Bound, Range, RangeBounds};
 
 use ash::vk;
@@ -154,6 +155,23 @@ pub struct ImageView {
     pub(crate) view: vk::ImageView,
     pub(crate) layout: vk::ImageLayout,
     pub(crate) lease: Option<Lease>,
+    /// What it shows, if a safe wrapper made it.
+    pub(crate) levels: Option<Levels>,
+}
+
+/// A range of an image's mip levels. Those of each further layer follow the first layer's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Levels {
+    /// The image's handle.
+    pub image: NonZeroU64,
+    pub first: u32,
+    pub end: u32,
+}
+
+impl Levels {
+    pub fn new(image: u64, Range { start: first, end }: Range<u32>) -> Option<Self> {
+        Some(Self { image: NonZeroU64::new(image)?, first, end }).filter(|_| first < end)
+    }
 }
 
 impl ImageView {
@@ -164,7 +182,7 @@ impl ImageView {
     /// the shader declares, and lives until all commands that name it have finished. The layout
     /// is right, and allows the shader's access.
     pub unsafe fn from_raw(view: impl Into<RawImageView>, layout: i32) -> Self {
-        Self { view: view.into().0, layout: vk::ImageLayout::from_raw(layout), lease: None }
+        Self { view: view.into().0, layout: vk::ImageLayout::from_raw(layout), ..Self::default() }
     }
 
     /// The view and its layout, as [`ImageView::from_raw`] takes them.

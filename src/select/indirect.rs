@@ -71,7 +71,8 @@ impl Indirect {
     }
 
     /// Writes the command for the first element of `count` to the start of `output`. It needs no
-    /// scratch. Follow it with a barrier to [`Access::INDIRECT_READ`](crate::Access).
+    /// scratch. On a recorder of your own, follow it with a barrier to
+    /// [`Access::INDIRECT_READ`](crate::Access).
     pub fn record(&self, rec: &mut Recorder, count: Slice<u32>, output: Slice<u32>) -> Result<()> {
         let (words, held) = (self.words(), output.len());
         ensure!(held >= words, InvalidArgument, "output holds {held} words but needs {words}");

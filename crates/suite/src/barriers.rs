@@ -14,7 +14,7 @@ pub fn check(chain: &[Step]) -> Result<()> {
         for step in &chain[position + 1..] {
             let (second, later) = match step {
                 Step::Dispatch { kernel, touches } => (kernel, touches),
-                Step::Barrier(before, after) => {
+                Step::Barrier(before, after) | Step::AddedBarrier(before, after) => {
                     if !barriers.contains(&(*before, *after)) {
                         barriers.push((*before, *after));
                     }
@@ -37,13 +37,34 @@ pub fn check(chain: &[Step]) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless `chain` passes [`check`] by its own barriers, as it must on a host's recorder, and
+/// the job added none.
+pub fn check_explicit(chain: &[Step]) -> Result<()> {
+    let is_added = |step: &Step| matches!(step, Step::AddedBarrier(..));
+    let Some(added) = chain.iter().position(is_added) else { return check(chain) };
+    check(&Vec::from_iter(chain.iter().filter(|step| !is_added(step)).cloned()))?;
+    bail!("the job added a barrier that is not needed, before {:?}", chain.get(added + 1))
+}
+
 /// Fails unless `chain` passes [`check`], and fails it without any one barrier between dispatches.
 pub fn check_each_is_needed(chain: &[Step]) -> Result<()> {
     check(chain)?;
     let is_dispatch = |step: &Step| matches!(step, Step::Dispatch { .. });
     let first = chain.iter().position(is_dispatch).unwrap_or(0);
     let last = chain.iter().rposition(is_dispatch).unwrap_or(0);
-    for position in (first..last).filter(|&position| !is_dispatch(&chain[position])) {
+    check_needs(chain, (first..last).filter(|&position| !is_dispatch(&chain[position])))
+}
+
+/// Fails unless `chain` passes [`check`], and fails it without any one barrier that was added.
+pub fn check_added_are_needed(chain: &[Step]) -> Result<()> {
+    check(chain)?;
+    let added = (0..chain.len()).filter(|&at| matches!(chain[at], Step::AddedBarrier(..)));
+    check_needs(chain, added)
+}
+
+/// Fails if `chain` passes [`check`] without the barrier at one of these `positions`.
+fn check_needs(chain: &[Step], positions: impl Iterator<Item = usize>) -> Result<()> {
+    for position in positions {
         let mut without = chain.to_vec();
         without.remove(position);
         ensure!(

@@ -13,7 +13,9 @@ pub mod fft;
 mod fill;
 mod growth;
 pub mod hardware;
+mod hazards;
 mod merge;
+
 pub mod parallel;
 pub mod probe;
 pub mod pyramid;
@@ -79,6 +81,7 @@ fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T>
 /// Every case.
 pub fn cases() -> Vec<Case> {
     let layers = record::cases().into_iter().chain(tile::cases()).chain(growth::cases());
+    let layers = layers.chain(hazards::cases());
     layers.chain(of_each(|operation| (operation.cases)())).chain(batch::cases()).collect()
 }
 

@@ -92,7 +92,7 @@ impl Rig {
         work: impl FnOnce(&mut Recorder) -> vkprim::Result<()>,
     ) -> Result<Commands> {
         let commands = self.gpu.record(|job| work(job))?;
-        barriers::check(testing::trace(&commands))?;
+        barriers::check_explicit(testing::trace(&commands))?;
         Ok(commands)
     }
 

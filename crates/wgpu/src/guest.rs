@@ -9,6 +9,7 @@ use wgpu::hal::api::Vulkan;
 use crate::recordings::Recordings;
 use crate::scope::checked;
 use crate::uses::Uses;
+use crate::version::TELLS_INSTANCES_APART;
 use crate::{Commands, Job};
 
 /// wgpu's features that vkprim can use.
@@ -23,16 +24,36 @@ pub struct Guest {
     device: Device,
     uses: Arc<Uses>,
     recordings: Recordings,
+    /// For [`Resources::keep_alive`](crate::alive::Resources::keep_alive).
+    latch: wgpu::Buffer,
 }
 
 impl Guest {
     /// Borrows `device`, which needs no feature. It then lives as long as anything built for it.
+    ///
+    /// On wgpu 30 it is an error: use [`Guest::with_one_instance`].
     pub fn new(device: &wgpu::Device) -> Result<Self> {
+        if !TELLS_INSTANCES_APART {
+            let why = "wgpu 30 cannot tell the resources of two instances apart; use wgpu 31, or \
+                       Guest::with_one_instance";
+            return Err(Error::Unsupported(why.into()));
+        }
+        // SAFETY: wgpu refuses what is of another instance.
+        unsafe { Self::with_one_instance(device) }
+    }
+
+    /// As [`Guest::new`], on wgpu 30 too.
+    ///
+    /// # Safety
+    /// Every buffer, texture and queue that is used with it comes from the `wgpu::Instance` of
+    /// `device`.
+    pub unsafe fn with_one_instance(device: &wgpu::Device) -> Result<Self> {
         let owner = Arc::new(device.clone());
         // SAFETY: the host describes `device`, which holds its instance and loader.
         let adopted = unsafe { Device::adopt_with_owner(host(device)?, Some(owner)) }?;
         let uses = Arc::new(Uses::new(device));
-        Ok(Self { device: adopted, uses, recordings: Recordings::default() })
+        let latch = storage_buffer(device, "vkprim latch", wgpu::COPY_BUFFER_ALIGNMENT)?;
+        Ok(Self { device: adopted, uses, recordings: Recordings::default(), latch })
     }
 
     /// What operations are built for.
@@ -42,21 +63,14 @@ impl Guest {
 
     /// A buffer for an operation's scratch, or for an FFT's tables.
     pub fn scratch(&self, needs: Scratch) -> Result<wgpu::Buffer> {
-        let description = wgpu::BufferDescriptor {
-            label: Some("vkprim scratch"),
-            size: needs.size.next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
-            usage: BufferUsages::STORAGE | BufferUsages::INDIRECT,
-            mapped_at_creation: false,
-        };
-        let device = &self.uses.device;
-        checked(device, "the scratch", || device.create_buffer(&description))
+        storage_buffer(&self.uses.device, "vkprim scratch", needs.size)
     }
 
-    /// Records `work`. It is ordered with wgpu's commands before and after it; barriers within it
-    /// are yours.
+    /// Records `work`. It is ordered with wgpu's commands before and after it; within it,
+    /// the job adds a barrier wherever two operations would race.
     ///
-    /// Another thread must not call `destroy` on one of the job's resources until this returns:
-    /// wgpu has no way to hold that off. Dropping one is always fine.
+    /// A resource that is destroyed meanwhile, on any thread, is an error: of this call, or else of
+    /// wgpu on submission. Dropping one is always fine.
     pub fn encode(&self, work: impl FnOnce(&mut Job) -> Result<()>) -> Result<Commands> {
         let device = &self.uses.device;
         let mut recording = self.recordings.take(&self.device);
@@ -67,11 +81,15 @@ impl Guest {
             // graphics and compute. `return_after` keeps the recording.
             let commands = unsafe { raw.ok_or(Error::DeviceLost)?.raw_handle() };
             let mut rec = unsafe { Recorder::new(&self.device, commands, &mut recording) };
-            // As a chain, so that Vulkan sees no handle until all are known to be alive.
+            rec.add_missing_barriers();
+            // Vulkan sees no handle until the chain ends, and by then all are kept alive.
+            let mut _kept_alive = None;
             rec.chain(c"vkprim", |rec| {
                 let mut job = Job::new(rec, &self.uses);
                 work(&mut job)?;
-                prologue = Some(job.prologue()?);
+                let (commands, resources) = job.finish()?;
+                prologue = Some(commands);
+                _kept_alive = Some(resources.keep_alive(&self.latch)?);
                 Ok(())
             })
         };
@@ -82,6 +100,16 @@ impl Guest {
         self.recordings.return_after(&raw, recording);
         Ok(Commands { prologue, raw })
     }
+}
+
+fn storage_buffer(device: &wgpu::Device, label: &str, size: u64) -> Result<wgpu::Buffer> {
+    let description = wgpu::BufferDescriptor {
+        label: Some(label),
+        size: size.next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
+        usage: BufferUsages::STORAGE | BufferUsages::INDIRECT,
+        mapped_at_creation: false,
+    };
+    checked(device, label, || device.create_buffer(&description))
 }
 
 fn host(device: &wgpu::Device) -> Result<Host> {

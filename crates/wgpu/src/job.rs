@@ -4,12 +4,15 @@ use std::any::TypeId;
 use std::num::NonZeroU64;
 use std::ops::{Deref, DerefMut};
 
+use ash::vk::Handle;
 use vkprim::bytemuck::Pod;
 use vkprim::{Error, ImageView, Recorder, Result, Slice, StorageImage, Texel, Texture};
 use wgpu::hal::api::Vulkan;
+use wgpu::hal::vulkan::TextureMemory;
 use wgpu::hal::vulkan::conv::derive_image_layout;
 use wgpu::{BindingResource, BindingType, TextureSampleType, TextureUses, TextureViewDescriptor};
 
+use crate::alive::{Resources, destroyed};
 use crate::formats::storage_format;
 use crate::scope::checked;
 use crate::uses::{Use, Uses};
@@ -21,14 +24,15 @@ const STORAGE: BindingType = BindingType::Buffer {
 };
 
 /// What [`Guest::encode`](crate::Guest::encode) records with: a [`Recorder`] that takes wgpu's
-/// resources. What it makes of them is for this job alone, and an error in any other.
+/// resources, and adds missing barriers. What it makes of them is for this job alone, and an error in any other.
 #[derive(Debug)]
 pub struct Job<'a, 'b> {
     recorder: &'a mut Recorder<'b>,
     uses: &'a Uses,
     used: Vec<Use>,
-    buffers: Vec<wgpu::Buffer>,
+    resources: Resources,
     views: Vec<(Level, TextureUses)>,
+    allows_imported: bool,
 }
 
 /// A texture, with a mip level and a layer.
@@ -36,26 +40,26 @@ type Level = (wgpu::Texture, u32, u32);
 
 impl<'a, 'b> Job<'a, 'b> {
     pub(crate) fn new(recorder: &'a mut Recorder<'b>, uses: &'a Uses) -> Self {
-        Self { recorder, uses, used: Vec::new(), buffers: Vec::new(), views: Vec::new() }
+        let (used, views) = (Vec::new(), Vec::new());
+        Self { recorder, uses, used, resources: Resources::default(), views, allows_imported: false }
     }
 
-    /// It is an error if the job's own work has destroyed a resource. wgpu would say so only on
-    /// submission, when Vulkan has already been given the dead handle.
-    pub(crate) fn prologue(self) -> Result<wgpu::CommandBuffer> {
-        // SAFETY: the handles are not used.
-        let is_alive = unsafe {
-            self.buffers.iter().all(|buffer| buffer.as_hal::<Vulkan>().is_some())
-                && self.views.iter().all(|((texture, ..), _)| texture.as_hal::<Vulkan>().is_some())
-        };
-        if !is_alive {
-            return Err(destroyed());
-        }
-        self.uses.prologue(&self.used)
+    /// wgpu's commands that make the resources ready, and those resources.
+    pub(crate) fn finish(self) -> Result<(wgpu::CommandBuffer, Resources)> {
+        Ok((self.uses.prologue(&self.used)?, self.resources))
+    }
+
+    /// Lets the job take textures that were imported with `create_texture_from_hal`, with memory
+    /// that wgpu does not own. It cannot tell those from a surface's, and so refuses both.
+    ///
+    /// # Safety
+    /// The job is given no texture of a surface.
+    pub unsafe fn allow_imported_textures(&mut self) {
+        self.allows_imported = true;
     }
 
     /// All of `buffer`, which needs `STORAGE` usage, and `INDIRECT` too if it is scratch or holds
-    /// a grid. What was never written reads as zero. Put [`Recorder::indirect_barrier`] before a
-    /// dispatch whose grid wgpu wrote.
+    /// a grid. What was never written reads as zero.
     pub fn slice<T: Pod>(&mut self, buffer: &wgpu::Buffer) -> Result<Slice<T>> {
         // A buffer can be larger than a binding, as scratch often is.
         let (size, limits) = (buffer.size(), self.uses.device.limits());
@@ -75,13 +79,14 @@ impl<'a, 'b> Job<'a, 'b> {
             let raw = buffer.as_hal::<Vulkan>().ok_or_else(destroyed)?;
             Slice::<u8>::from_raw(raw.raw_handle(), 0, size)
         };
-        self.buffers.push(buffer.clone());
+        self.resources.buffers.push(buffer.clone());
         let is_indirect = buffer.usage().contains(wgpu::BufferUsages::INDIRECT);
         Ok(self.recorder.confine(bytes.cast(), is_indirect))
     }
 
     /// The first mip level and layer that `view` selects of `texture`, which needs
-    /// `TEXTURE_BINDING` usage. Of a texture with depth and stencil, select one aspect.
+    /// `TEXTURE_BINDING` usage. Of a texture with depth and stencil, select one aspect. A
+    /// surface's texture is an error.
     pub fn texture<T: Texel>(
         &mut self,
         texture: &wgpu::Texture,
@@ -130,6 +135,7 @@ impl<'a, 'b> Job<'a, 'b> {
                 level.1
             )));
         }
+        let image = self.image_of(texture)?;
         // A plane can be smaller than its texture.
         if texture.format().is_multi_planar_format() {
             let why = "a texture with several planes cannot be used; copy one plane out first";
@@ -145,6 +151,7 @@ impl<'a, 'b> Job<'a, 'b> {
         let view = checked(&self.uses.device, "a texture's view", create)?;
         self.used.push(self.uses.of("a texture", ty, BindingResource::TextureView(&view))?);
         self.views.push((level, uses));
+        self.resources.textures.push(texture.clone());
         let layout = derive_image_layout(uses, texture.format()).as_raw();
         // SAFETY: wgpu has bound it on this device. The prologue keeps it alive and sets this
         // layout, and no other recorder takes it.
@@ -153,12 +160,25 @@ impl<'a, 'b> Job<'a, 'b> {
             ImageView::from_raw(raw.raw_handle(), layout)
         };
         let size = texture.size().mip_level_size(selected.base_mip_level, texture.dimension());
-        Ok((self.recorder.confine_view(raw), [size.width, size.height]))
+        let (level, layer) = (selected.base_mip_level, selected.base_array_layer);
+        Ok((self.recorder.confine_view(raw, image, level, layer), [size.width, size.height]))
     }
-}
 
-fn destroyed() -> Error {
-    Error::InvalidArgument("a buffer or texture of the job has been destroyed".into())
+    /// The handle of the texture's image, unless it may be a surface's. wgpu returns those to the
+    /// layout for presenting after each command buffer, and so between the prologue and the job.
+    fn image_of(&self, texture: &wgpu::Texture) -> Result<u64> {
+        // SAFETY: the handle serves only to tell images apart, and the memory is not used.
+        let (image, is_external) = unsafe {
+            let raw = texture.as_hal::<Vulkan>().ok_or_else(destroyed)?;
+            (raw.raw_handle().as_raw(), matches!(raw.memory(), TextureMemory::External))
+        };
+        if is_external && !self.allows_imported {
+            let why = "a surface's texture cannot be used; render or copy to a texture of your \
+                       own. For an imported one, see Job::allow_imported_textures";
+            return Err(Error::Unsupported(why.into()));
+        }
+        Ok(image)
+    }
 }
 
 impl<'b> Deref for Job<'_, 'b> {

@@ -22,6 +22,7 @@
 
 #![deny(missing_docs, clippy::unwrap_used, clippy::expect_used)]
 
+mod alive;
 mod commands;
 mod formats;
 mod guest;
@@ -29,6 +30,7 @@ mod job;
 mod recordings;
 mod scope;
 mod uses;
+mod version;
 
 pub use commands::Commands;
 pub use guest::Guest;

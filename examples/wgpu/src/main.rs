@@ -55,7 +55,6 @@ fn run(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<[u32; 2]>> {
         let scratch = [job.slice(&sort_scratch)?, job.slice(&bincount_scratch)?];
         let len = Len::Device(job.slice(&len)?);
         sort.record_pairs(job, keys, ids, len, scratch[0])?;
-        job.compute_barrier();
         bincount.record(job, keys, counts, None, len, scratch[1])
     })?;
 

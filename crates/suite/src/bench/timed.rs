@@ -47,6 +47,7 @@ impl<'a> Timed<'a> {
         const RECORDINGS: u32 = 16;
         let mut time = Duration::ZERO;
         self.gpu.record(|job| {
+            testing::record_explicitly(job);
             self.once(job)?;
             let start = Instant::now();
             for _ in 0..RECORDINGS {

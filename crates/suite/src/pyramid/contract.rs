@@ -59,7 +59,7 @@ fn dispatches(rig: &Rig) -> Result<()> {
             Step::Dispatch { touches, .. } => {
                 Some(touches.iter().filter(|touch| touch.access == Access::COMPUTE_WRITE).count())
             }
-            Step::Barrier(..) => None,
+            _ => None,
         });
         let written = Vec::from_iter(written);
         ensure!(

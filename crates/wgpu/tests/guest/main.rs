@@ -2,9 +2,13 @@
 
 mod rig;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rig::{Rig, validated};
-use vkprim::{Fill, Len, Pyramid, Reduce, Reducible, Result, Sort, Texel, TexelFormat};
+use vkprim::{Fill, Scan, Len, Pyramid, Reduce, Reducible, Result, Sort, Texel, TexelFormat};
 use vkprim_wgpu::Commands;
+use wgpu::hal::api::Vulkan;
+use wgpu::hal::vulkan::TextureMemory;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDescriptor};
 
 const LEN: u32 = 20_000;
@@ -218,5 +222,109 @@ fn a_slice_serves_only_its_job_and_only_while_its_buffer_lives() {
             fill.record(job, slice, 1, Len::Host(1))
         });
         refused(result, "destroyed");
+    });
+}
+
+/// wgpu turns the layer's synchronization checks on, so a missing barrier fails this.
+#[test]
+fn operations_that_share_data_and_scratch_need_no_barrier() {
+    validated(|rig| {
+        let device = rig.guest.device();
+        let fill = Fill::values::<u32>().build(device).unwrap();
+        let scan = Scan::sum::<u32>().max_len(LEN.into()).build(device).unwrap();
+        let (ones, sums, len) = (rig.words(LEN.into()), rig.words(LEN.into()), rig.words(1));
+        let scratch = rig.guest.scratch(scan.scratch()).unwrap();
+        let commands = rig.guest.encode(|job| {
+            let (ones, sums) = (job.slice(&ones)?, job.slice(&sums)?);
+            let (len, scratch) = (job.slice(&len)?, job.slice(&scratch)?);
+            fill.record(job, len, LEN, Len::Host(1))?;
+            fill.record(job, ones, 1, Len::Device(len))?;
+            scan.record(job, ones, sums, Len::Device(len), scratch)?;
+            scan.record(job, sums, ones, Len::Device(len), scratch)
+        });
+        commands.unwrap().submit(&rig.queue);
+        assert_eq!(rig.read::<u32>(&ones), Vec::from_iter((1..=LEN).map(|n| n * (n + 1) / 2)));
+    });
+}
+
+/// A surface needs a window. Its textures are told by memory that wgpu does not own, as this is.
+#[test]
+fn a_texture_that_may_be_a_surfaces_is_an_error() {
+    validated(|rig| {
+        let (format, usage) = (TextureFormat::R32Uint, TextureUsages::TEXTURE_BINDING);
+        let owner = rig.texture(format, usage);
+        let description = wgpu::TextureDescriptor {
+            label: None,
+            size: owner.size(),
+            mip_level_count: owner.mip_level_count(),
+            sample_count: 1,
+            dimension: owner.dimension(),
+            format,
+            usage,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        };
+        let raw_description = wgpu::hal::TextureDescriptor {
+            label: None,
+            size: owner.size(),
+            mip_level_count: owner.mip_level_count(),
+            sample_count: 1,
+            dimension: owner.dimension(),
+            format,
+            usage: wgpu::TextureUses::RESOURCE,
+            memory_flags: wgpu::hal::MemoryFlags::empty(),
+            view_formats: Vec::new(),
+        };
+        // SAFETY: the descriptions are those of `owner`, which outlives the import. The callback
+        // keeps wgpu from destroying the image twice.
+        let imported = unsafe {
+            let image = owner.as_hal::<Vulkan>().unwrap().raw_handle();
+            let (device, keep) = (rig.device.as_hal::<Vulkan>().unwrap(), Box::new(|| {}));
+            let raw =
+                device.texture_from_raw(image, &raw_description, Some(keep), TextureMemory::External);
+            let state = wgpu::TextureUses::UNINITIALIZED;
+            rig.device.create_texture_from_hal::<Vulkan>(raw, &description, state, false)
+        };
+        let name = |job: &mut vkprim_wgpu::Job| {
+            job.texture::<u32>(&imported, &Default::default()).map(drop)
+        };
+        refused(rig.guest.encode(name), "a surface's texture");
+        let allowed = rig.guest.encode(|job| {
+            // SAFETY: it is no surface's.
+            unsafe { job.allow_imported_textures() };
+            name(job)
+        });
+        drop(allowed.unwrap());
+    });
+}
+
+/// The layer reports a dead handle that reaches Vulkan.
+#[test]
+fn a_buffer_may_be_destroyed_on_another_thread_at_any_time() {
+    const DISPATCHES: u32 = 200;
+    validated(|rig| {
+        let fill = Fill::values::<u32>().build(rig.guest.device()).unwrap();
+        for delay in (0..20).map(|step| std::time::Duration::from_micros(100 * step)) {
+            let (target, is_staged) = (rig.words(1), AtomicBool::new(false));
+            let result = std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    while !is_staged.load(Ordering::Acquire) {
+                        std::thread::yield_now();
+                    }
+                    std::thread::sleep(delay);
+                    target.destroy();
+                });
+                rig.guest.encode(|job| {
+                    let staged = job.slice(&target).and_then(|slice| {
+                        (0..DISPATCHES).try_for_each(|n| fill.record(job, slice, n, Len::Host(1)))
+                    });
+                    is_staged.store(true, Ordering::Release);
+                    staged
+                })
+            });
+            if result.is_err() {
+                refused(result, "destroyed");
+            }
+        }
     });
 }
