@@ -14,7 +14,7 @@ layout(push_constant) uniform Push {
     uint room;
     uint device_len_at, len, len_on_device;
     uint device_second_len_at, second_len, second_len_on_device;
-    uint first_keys_at, second_keys_at, total_at, writes_total, max_workgroups;
+    uint first_keys_at, second_keys_at, total_at, total_words, max_workgroups;
 } push;
 #include "vkprim/given_len.glsl"
 #include "../tile/second_len.glsl"
@@ -48,7 +48,10 @@ void main() {
     }
     job_count = tiles;
     write_grid(0u, tiles);
-    if (push.writes_total != 0u) {
+    if (push.total_words > 0u) {
         total[push.total_at] = len;
+    }
+    if (push.total_words > 1u) {
+        total[push.total_at + 1u] = lens.x + lens.y;
     }
 }

@@ -233,7 +233,14 @@ impl Options {
         ensure!(self.width > 0, InvalidArgument, "a value must have at least one weight");
         let all_bins = bins.count.saturating_mul(rows).saturating_mul(self.width);
         let bytes = format.sum_bytes().into();
-        check_binding(device, &format!("{all_bins} bins"), all_bins.saturating_mul(bytes))?;
+        let mut name = format!("{} bins", bins.count);
+        if self.width > 1 {
+            name += &format!(" of width {}", self.width);
+        }
+        if rows > 1 {
+            name += &format!(" in each of {rows} rows");
+        }
+        check_binding(device, &name, all_bins.saturating_mul(bytes))?;
         if format.is_float() {
             check_workgroups(device.limits(), all_bins.div_ceil(PER_BIN_WORKGROUP.into()))?;
         }

@@ -114,8 +114,8 @@ impl Ready {
 }
 
 impl Arrays {
-    /// A device length is clamped to what the slices hold; a host length must fit them, which
-    /// `used_part` checks.
+    /// A device length is clamped to what the input holds. The output must fit that many, and both
+    /// a host length, which `used_part` checks.
     fn check_batch(&self, batch: Len, input: Bytes, output: Bytes) -> Result<Length> {
         let held = |array: &Array, slice: Bytes| (array.name, array.items_in(slice));
         match batch {
@@ -128,10 +128,10 @@ impl Arrays {
                 );
                 Ok(Length { capacity: items as u32, on_device: None })
             }
-            _ => batch.check(
-                self.max_batch as u32,
-                &[held(&self.input, input), held(&self.output, output)],
-            ),
+            _ => {
+                let both = [held(&self.input, input), held(&self.output, output)];
+                batch.check(self.max_batch as u32, if self.in_place { &both } else { &both[..1] })
+            }
         }
     }
 }

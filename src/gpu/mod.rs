@@ -12,6 +12,7 @@ mod image_memory;
 mod instance;
 mod job;
 mod required;
+mod sorted;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod timer;
@@ -27,6 +28,7 @@ pub use handles::Handles;
 pub use image::Image;
 use instance::Instance;
 pub use job::Job;
+pub(crate) use sorted::check_sorted;
 pub use timer::Span;
 
 use crate::record::pipelines::KeptPipelines;

@@ -11,8 +11,8 @@ pub enum Len {
     /// Known when recording. More than the operation or a slice holds is an error.
     Host(u64),
     /// The first `u32` of the slice, read when the commands run. It is clamped to the capacity:
-    /// the least of the operation's `max_len` and its slices' lengths. A select's output does not
-    /// count, since it need not hold every element.
+    /// the least of the operation's `max_len` and its inputs' lengths. An output that is too short
+    /// for the results of that many is an error, unless `also_wanted` reports what was left out.
     Device(Slice<u32>),
 }
 
@@ -46,6 +46,28 @@ macro_rules! with_len {
 pub(crate) use with_len;
 
 impl Length {
+    /// Refuses an output with an element for each of the input's, if it `holds` too few. Outputs
+    /// never lower the capacity: what did not fit would be dropped with no sign of it.
+    pub fn check_output(self, name: &str, holds: u64) -> Result<()> {
+        let cure = match self.on_device {
+            Some(_) => "; give it room for all, or pass a shorter slice of the input",
+            None => "",
+        };
+        ensure!(
+            holds >= self.capacity.into(),
+            InvalidArgument,
+            "{} but {name} holds {holds} elements{cure}",
+            self.described()
+        );
+        Ok(())
+    }
+
+    /// How errors begin that are about this length.
+    pub fn described(self) -> String {
+        let is = if self.on_device.is_some() { "can be" } else { "is" };
+        format!("the length {is} {}", self.capacity)
+    }
+
     /// `unused` is bound in place of a device length where the host knows the length.
     pub fn given(self, unused: Bytes) -> GivenLen {
         GivenLen {
@@ -57,7 +79,7 @@ impl Length {
 }
 
 impl Len {
-    /// `slices` are the names and lengths of the slices that must hold this many elements.
+    /// `slices` are the names and lengths of the inputs that must hold this many elements.
     pub(crate) fn check(self, max_len: u32, slices: &[(&str, u64)]) -> Result<Length> {
         match self {
             Self::Host(len) => {

@@ -43,7 +43,8 @@ impl Segments {
                 offsets.len()
             );
         }
-        let length = count.check(most, &[("offsets", held), ("output", outputs)])?;
+        let length = count.check(most, &[("offsets", held)])?;
+        length.check_output("output", outputs)?;
         Ok((length, offsets.truncate(u64::from(length.capacity) + 1).bytes()))
     }
 }

@@ -109,7 +109,7 @@ impl<K: Key> Runs<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (held, max_len) = ([("keys", keys.len()), runs.numbers_held()], self.finder.max_len);
+        let (held, max_len) = ([("keys", keys.len())], self.finder.max_len);
         let (mut call, length) = self.workspace.call_with_length(scratch, len, max_len, &held)?;
         let keys = call.reads("keys", keys, length.capacity)?;
         let outputs = runs.check(&mut call, length, ("", u64::MAX))?;

@@ -10,8 +10,8 @@ use crate::{Bytes, Len, Result, Segments, Slice};
 
 /// The slices that take what [`Runs`](crate::Runs) finds. Only those that are given are written.
 ///
-/// They hold as many runs as the shortest has room for, and later runs are left out. A host length
-/// over that room needs [`also_wanted`](Self::also_wanted).
+/// Each key can be a run, so they need room for as many runs as the length allows keys. Shorter
+/// ones need [`also_wanted`](Self::also_wanted).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct RunSlices<K> {
@@ -63,15 +63,10 @@ impl<K: Pod> RunSlices<K> {
         Self { numbers: Some(numbers), ..self }
     }
 
-    /// For slices that may be too short: `count` takes two numbers, that of the runs written and
-    /// then that of all runs.
+    /// For slices that may be too short, which then take the first runs that fit in all of them.
+    /// `count` takes two numbers, that of the runs written and then that of all runs.
     pub fn also_wanted(self) -> Self {
         Self { also_wanted: true, ..self }
-    }
-
-    /// For [`Len::check`](crate::Len), since there is one for each key.
-    pub(super) fn numbers_held(&self) -> (&'static str, u64) {
-        ("numbers", self.numbers.map_or(u64::MAX, |numbers| numbers.len()))
     }
 
     /// Keeps to the `most` runs that something else, with this name, has room for.
@@ -81,6 +76,9 @@ impl<K: Pod> RunSlices<K> {
         length: Length,
         most: (&str, u64),
     ) -> Result<Outputs> {
+        if let Some(numbers) = self.numbers {
+            length.check_output("numbers", numbers.len())?;
+        }
         let count_words = 1 + u64::from(self.also_wanted);
         ensure!(
             !self.count.is_empty(),
@@ -107,7 +105,7 @@ impl<K: Pod> RunSlices<K> {
             rooms.fold(most, |least, next| if next.1 < least.1 { next } else { least });
         let (len, room) = (length.capacity, room.min(length.capacity.into()) as u32);
         ensure!(
-            room == len || length.on_device.is_some() || self.also_wanted,
+            room == len || self.also_wanted,
             InvalidArgument,
             "{len} keys may have as many runs, but {name} has room for {room}; give it room for \
              all, or use also_wanted to keep what fits and learn how many there were"

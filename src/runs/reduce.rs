@@ -124,7 +124,7 @@ impl<K: Key, T: Pod, R: Pod> ReduceByKey<K, T, R> {
         scratch: Bytes,
     ) -> Result<()> {
         let Plan { finder, workspace, max_runs, .. } = &*self.plan;
-        let held = [("keys", keys.len()), ("input", input.len()), runs.numbers_held()];
+        let held = [("keys", keys.len()), ("input", input.len())];
         let (mut call, length) = workspace.call_with_length(scratch, len, finder.max_len, &held)?;
         let keys = call.reads("keys", keys, length.capacity)?;
         call.reads("input", input, length.capacity)?;

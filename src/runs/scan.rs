@@ -113,8 +113,9 @@ impl<K: Key, T: Pod, R: Pod> ScanByKey<K, T, R> {
         scratch: Bytes,
     ) -> Result<()> {
         let Plan { finder, workspace, count, offsets, scan_scratch } = &*self.plan;
-        let held = [("keys", keys.len()), ("input", input.len()), ("output", output.len())];
+        let held = [("keys", keys.len()), ("input", input.len())];
         let (mut call, length) = workspace.call_with_length(scratch, len, finder.max_len, &held)?;
+        length.check_output("output", output.len())?;
         let (room, capacity) = (length.capacity, u64::from(length.capacity));
         let keys = call.reads("keys", keys, capacity)?;
         call.reads("input", input, capacity)?;

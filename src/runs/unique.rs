@@ -154,7 +154,7 @@ impl<K: Key> Unique<K> {
             InvalidArgument,
             "this unique cannot write numbers; build it with inverse"
         );
-        let (held, max_len) = ([("keys", keys.len()), runs.numbers_held()], self.finder.max_len);
+        let (held, max_len) = ([("keys", keys.len())], self.finder.max_len);
         let (mut call, length) = self.workspace.call_with_length(scratch, len, max_len, &held)?;
         call.reads("keys", keys, length.capacity)?;
         let outputs = runs.check(&mut call, length, ("", u64::MAX))?;

@@ -179,10 +179,8 @@ impl Plan {
         let Problem { shape, max_len, input_bytes, output_bytes, .. } = self.problem;
         let [input_bytes, output_bytes] = [input_bytes, output_bytes].map(u64::from);
         let name = if input.is_some() { "output" } else { "data" };
-        let held = [
-            ("input", input.map_or(u64::MAX, |input| input.len() / input_bytes)),
-            (name, output.len() / output_bytes),
-        ];
+        let outputs = output.len() / output_bytes;
+        let held = [input.map_or((name, outputs), |input| ("input", input.len() / input_bytes))];
         let (mut call, length, segments) = match (extent, &self.marks) {
             (Extent::First(len), None) => {
                 let (call, length) =
@@ -190,13 +188,14 @@ impl Plan {
                 (call, length, None)
             }
             (Extent::Segments(segments), Some(marks)) => {
-                let capacity = held[0].1.min(held[1].1).min(max_len.into()) as u32;
+                let capacity = held[0].1.min(max_len.into()) as u32;
                 let mut call = self.workspace.call_up_to(scratch, capacity.into())?;
                 let segments = call.segments(segments, marks.max_segments, u64::MAX)?;
                 (call, Length { capacity, on_device: None }, Some((marks, segments)))
             }
             _ => return Err(mismatched_extent()),
         };
+        length.check_output(name, outputs)?;
         let capacity = u64::from(length.capacity);
         let source = input.map(|input| call.reads("input", input, capacity * input_bytes));
         let (source, target) =

@@ -34,7 +34,7 @@ pub struct Bounds<K> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BoundsBuilder<K> {
-    order: Order,
+    pub(super) order: Order,
     pub(super) values: u64,
     key: PhantomData<fn(K)>,
 }

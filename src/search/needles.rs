@@ -9,8 +9,8 @@ use crate::tile::key::Order;
 use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
 
 /// For each needle, the number of sorted keys that go before it, as NumPy's `searchsorted` gives.
-/// Keys order as in a [`Sort`](crate::Sort). If they are not sorted, each result is some place
-/// among them.
+/// Keys order as in a [`Sort`](crate::Sort). `Gpu::search` refuses keys that are not sorted;
+/// `record` cannot see them, and each result is then some place among them.
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Search};
@@ -36,7 +36,7 @@ pub struct Search<K> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SearchBuilder<K> {
-    order: Order,
+    pub(super) order: Order,
     needles: Needles,
     max_len: Option<u64>,
     key: PhantomData<fn(K)>,
@@ -107,9 +107,10 @@ impl<K: Key> Search<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (plan, held) = (&self.plan, [("needles", needles.len()), ("output", output.len())]);
+        let (plan, held) = (&self.plan, [("needles", needles.len())]);
         let (mut call, length) =
             plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
+        length.check_output("output", output.len())?;
         let needles = call.reads("needles", needles, length.capacity)?;
         plan.record(rec, call, sorted, (needles, length), output)
     }

@@ -1,9 +1,10 @@
 //! Searches of slices.
 
+use crate::gpu::check_sorted;
 use crate::{BoundsBuilder, Gpu, Key, Len, Result, SearchBuilder};
 
 impl Gpu {
-    /// The place of each of `needles` in `sorted`.
+    /// The place of each of `needles` in `sorted`. It is an error if those are not sorted.
     ///
     /// ```
     /// use vkprim::{Gpu, Search};
@@ -18,7 +19,9 @@ impl Gpu {
         needles: &[K],
     ) -> Result<Vec<u32>> {
         let (sorted_len, len) = (Len::Host(sorted.len() as u64), needles.len() as u64);
+        let order = search.order.clone();
         let search = search.max_len(len).build(self.device())?;
+        check_sorted("the keys", sorted, &order)?;
         let (sorted, needles) = (self.upload(sorted)?, self.upload(needles)?);
         let (output, scratch) = (self.buffer(len)?, self.scratch(search.scratch())?);
         self.run(|rec| {
@@ -28,10 +31,13 @@ impl Gpu {
         self.read(output.slice())
     }
 
-    /// Where each value begins in `sorted`, and where the last ends.
+    /// Where each value begins in `sorted`, and where the last ends. It is an error if those are
+    /// not sorted.
     pub fn bounds<K: Key>(&self, bounds: BoundsBuilder<K>, sorted: &[K]) -> Result<Vec<u32>> {
         let (values, len) = (bounds.values, Len::Host(sorted.len() as u64));
+        let order = bounds.order.clone();
         let bounds = bounds.build(self.device())?;
+        check_sorted("the keys", sorted, &order)?;
         let (sorted, offsets) = (self.upload(sorted)?, self.buffer(values + 1)?);
         let scratch = self.scratch(bounds.scratch())?;
         self.run(|rec| bounds.record(rec, sorted.slice(), offsets.slice(), len, scratch.slice()))?;

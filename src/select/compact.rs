@@ -122,10 +122,11 @@ impl<T> SelectBuilder<T> {
 
 impl<T: Pod> Select<T> {
     /// Writes those of the first `len` elements of `input` whose flag is not zero to the front of
-    /// `output`, as many as fit. The number written goes to the first element of `count`, ready
-    /// for [`Len::Device`].
+    /// `output`. The number written goes to the first element of `count`, ready for
+    /// [`Len::Device`].
     ///
-    /// A host length over the size of `output` needs [`SelectBuilder::also_wanted`].
+    /// An `output` with no room for all elements that the length allows needs
+    /// [`SelectBuilder::also_wanted`], and then takes the first that fit.
     #[expect(clippy::too_many_arguments)]
     pub fn record(
         &self,

@@ -124,9 +124,10 @@ impl<T: Pod> Gather<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let held = [("order", order.len()), ("output", output.len() / self.width)];
+        let held = [("order", order.len())];
         let mut call = self.workspace.call(scratch)?;
         let length = call.length(len, self.max_len, &held)?;
+        length.check_output("output", output.len() / self.width)?;
         let source = call.reads("input", input, input.len())?;
         let order = call.reads("order", order, length.capacity)?;
         let target = call.writes("output", output, u64::from(length.capacity) * self.width)?;

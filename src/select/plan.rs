@@ -147,11 +147,11 @@ impl Plan {
         // The target was cut to the length, so this has 32 bits.
         let room = (target.len() / u64::from(self.element.bytes)) as u32;
         ensure!(
-            room == length.capacity || length.on_device.is_some() || self.options.also_wanted,
+            room == length.capacity || self.options.also_wanted,
             InvalidArgument,
-            "the length is {} but output holds {room} elements; give it room for all, or build \
-             with also_wanted to keep what fits and learn how many there were",
-            length.capacity
+            "{} but output holds {room} elements; give it room for all, or build with also_wanted \
+             to keep what fits and learn how many there were",
+            length.described()
         );
         // The kernel runs on an empty input too, to write the count.
         let source = call.reads("input", source, source.len())?;
@@ -199,7 +199,10 @@ impl Plan {
         held: [(&str, u64); 2],
         outputs: u64,
     ) -> Result<(Call, Length)> {
-        let output = ("output", if self.options.partition { outputs } else { u64::MAX });
-        self.workspace.call_with_length(scratch, len, self.max_len, &[held[0], held[1], output])
+        let (call, length) = self.workspace.call_with_length(scratch, len, self.max_len, &held)?;
+        if self.options.partition {
+            length.check_output("output", outputs)?;
+        }
+        Ok((call, length))
     }
 }

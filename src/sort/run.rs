@@ -80,6 +80,7 @@ impl Run {
                 slice.and_then(|slice| slice.len().checked_div(element_bytes)).unwrap_or(u64::MAX),
             )
         });
+        let (lens, outputs) = lens.split_at(2);
         let (mut call, length, capacity, offsets) = match (extent, problem.shape) {
             (Extent::Segments(segments), Shape::Segments { most }) => {
                 let held = lens.iter().fold(problem.max_len.into(), |least, len| len.1.min(least));
@@ -89,12 +90,15 @@ impl Run {
             }
             (Extent::First(len), Shape::Whole | Shape::Rows { .. }) => {
                 let (call, length) =
-                    workspace.call_with_length(scratch, len, problem.max_len, &lens)?;
+                    workspace.call_with_length(scratch, len, problem.max_len, lens)?;
                 let offsets = call.unread;
                 (call, length, length.capacity, offsets)
             }
             _ => return Err(mismatched_extent()),
         };
+        for &(name, holds) in outputs {
+            Length { capacity, ..length }.check_output(name, holds)?;
+        }
         let [keys, values, sorted_keys, sorted_values] = columns.map(|column| {
             (
                 column.name,

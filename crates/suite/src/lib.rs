@@ -15,6 +15,7 @@ mod growth;
 pub mod hardware;
 mod hazards;
 mod merge;
+mod outputs;
 
 pub mod parallel;
 pub mod probe;
@@ -81,7 +82,7 @@ fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T>
 /// Every case.
 pub fn cases() -> Vec<Case> {
     let layers = record::cases().into_iter().chain(tile::cases()).chain(growth::cases());
-    let layers = layers.chain(hazards::cases());
+    let layers = layers.chain(hazards::cases()).chain(outputs::cases());
     layers.chain(of_each(|operation| (operation.cases)())).chain(batch::cases()).collect()
 }
 

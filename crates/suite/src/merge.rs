@@ -29,8 +29,9 @@ fn cases() -> Vec<Case> {
             check::<f32, u32>(&rig, Merge::keys(), Order::default())
         }),
         case("every_type_and_order", Normal, every_type),
-        case("device_lengths_are_cut_to_fit", Normal, cut_to_fit),
+        case("also_wanted_takes_what_fits", Normal, cut_to_fit),
         case("each_key_moves_once_and_disorder_stays_in_bounds", Normal, traffic),
+        case("unsorted_slices_are_refused", Normal, unsorted_slices),
         case("bad_arguments_are_refused", Normal, bad_arguments),
     ]
 }
@@ -89,19 +90,22 @@ fn every_type(rig: &Rig) -> Result<()> {
 
 fn cut_to_fit(rig: &Rig) -> Result<()> {
     let rig = &small(rig)?;
-    let merge = Merge::keys::<u32>().max_len(1000).build(rig.device())?;
+    let merge = Merge::keys::<u32>().also_wanted().max_len(1000).build(rig.device())?;
     let [even, odd] = [0, 1].map(|first| Vec::from_iter((first..600).step_by(2)));
     let (even, odd) = (rig.guarded(&even, 0)?, rig.guarded(&odd, 0)?);
     let (output, total, scratch) =
-        (rig.output(401, 0)?, rig.output(1, 0)?, rig.scratch(merge.scratch_for(401))?);
+        (rig.output(401, 0)?, rig.output(2, 0)?, rig.scratch(merge.scratch_for(401))?);
     let all = AnyLen::new(rig, u32::MAX as usize, true)?;
     let inputs = [even.slice, odd.slice].map(|keys| (Pairs::keys(keys), all.len));
-    let merge = merge.total_to(total.slice);
-    let mut commands =
-        rig.record(|rec| merge.record(rec, inputs, Pairs::keys(output.slice), scratch.slice))?;
+    let record = |merge: &Merge<u32>| {
+        rig.record(|rec| merge.record(rec, inputs, Pairs::keys(output.slice), scratch.slice))
+    };
+    expect_error(record(&merge), "call total_to")?;
+    expect_error(record(&merge.total_to(total.slice.slice(1..)?)), "also_wanted writes two")?;
+    let mut commands = record(&merge.total_to(total.slice))?;
     commands.submit()?;
     barriers::check_each_is_needed(testing::trace(&commands))?;
-    total.holds("the total", &[401])?;
+    total.holds("the total", &[401, 600])?;
     output.holds("the keys", &Vec::from_iter(0..401))
 }
 
@@ -118,8 +122,31 @@ fn traffic(rig: &Rig) -> Result<()> {
         probe.take()?.into_iter().filter(|t| t.binding != "jobs" && t.binding != "device_len"),
     );
     probe::check_words("a merge", &traffic, LEN, 2.05)?;
-    merge(&keys[..LEN / 2], &keys[LEN / 2..])?;
+
+    let rig = &probe.rig;
+    let merge = Merge::keys::<u32>().max_len(LEN as u64).build(rig.device())?;
+    let (keys, output) = (rig.guarded(&keys, 0)?, rig.output(LEN, 0)?);
+    let halves = [keys.slice, keys.slice.slice(LEN as u64 / 2..)?];
+    let unsorted = halves.map(|keys| (Pairs::keys(keys), Len::Host(LEN as u64 / 2)));
+    let scratch = rig.scratch(merge.scratch())?;
+    rig.run(|rec| merge.record(rec, unsorted, Pairs::keys(output.slice), scratch.slice))?;
     probe.take().map(drop)
+}
+
+fn unsorted_slices(rig: &Rig) -> Result<()> {
+    let gpu = &rig.gpu;
+    expect_error(gpu.merge(Merge::keys(), &[1, 3, 2], &[0]), "the one at index 2 belongs before")?;
+    let pairs = gpu.merge_pairs(Merge::keys().values(), (&[1], &[0]), (&[0, -1], &[0, 0]));
+    expect_error(pairs, "the second keys are not sorted")?;
+    expect_error(gpu.merge(Merge::keys().descending(), &[1, 2], &[]), "not sorted")?;
+    same("descending", &gpu.merge(Merge::keys().descending(), &[2, -1], &[0])?, &[2, 0, -1])?;
+
+    let mut keys = sorted(&Pattern::Random.keys::<layered::Key>(9), &Order::default());
+    // SAFETY: the ordering has no loops, arrays or optional features.
+    let merge = |keys: &[_]| gpu.merge(unsafe { Merge::by(layered::OPERATOR) }, &[], keys);
+    same("by an ordering", &merge(&keys)?, &keys)?;
+    keys.swap(0, 8);
+    expect_error(merge(&keys), "the second keys are not sorted")
 }
 
 fn bad_arguments(rig: &Rig) -> Result<()> {

@@ -49,6 +49,7 @@ fn cases() -> Vec<Case> {
             bounds::<u32>(rig, 0..32, 0)
         }),
         case("the_cost_is_what_the_kernel_moves", Normal, cost),
+        case("unsorted_slices_are_refused", Normal, unsorted_slices),
         case("bad_arguments_are_refused", Normal, bad_arguments),
     ]
 }
@@ -139,6 +140,17 @@ fn cost(rig: &Rig) -> Result<()> {
         bounds.record(rec, keys.slice, output.slice, len, scratch.slice)
     })?;
     same("bounds", &rig.gpu.bounds(Bounds::keys(3), &[0u32, 2, 2, 7])?, &[0, 1, 1, 3])
+}
+
+fn unsorted_slices(rig: &Rig) -> Result<()> {
+    let gpu = &rig.gpu;
+    expect_error(gpu.search(Search::keys(), &[-1.0f32, -2.0], &[]), "the keys are not sorted")?;
+    expect_error(gpu.search(Search::keys().descending(), &[1u32, 2], &[1]), "not sorted")?;
+    expect_error(gpu.bounds(Bounds::keys(3), &[0u32, 2, 1]), "at index 2 belongs before")?;
+    // Only the compared bits need be in order.
+    let tiles = || Bounds::keys(2).bits(4..8);
+    same("bounds", &gpu.bounds(tiles(), &[0x109u32, 0x001, 0x010])?, &[0, 2, 3])?;
+    expect_error(gpu.bounds(tiles(), &[0x010u32, 0x100]), "not sorted")
 }
 
 fn bad_arguments(rig: &Rig) -> Result<()> {

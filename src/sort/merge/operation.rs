@@ -17,7 +17,8 @@ use crate::{
 };
 
 /// Merges two sorted inputs of keys `K`, alone or with values `V`. Among equal keys, the first
-/// input's come first. If an input is not sorted, the result is some of their elements.
+/// input's come first. `Gpu::merge` refuses an input that is not sorted; `record` cannot see it,
+/// and the result is then some of their elements.
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Merge, Pairs};
@@ -35,7 +36,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Merge<K, V = NoValues> {
     plan: Arc<Plan>,
-    total: Option<Bytes>,
+    total: Option<Slice<u32>>,
     types: PhantomData<fn(K, V)>,
 }
 
@@ -43,21 +44,19 @@ pub struct Merge<K, V = NoValues> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct MergeBuilder<K, V = NoValues> {
-    order: Order,
+    pub(super) order: Order,
     value_bytes: Option<usize>,
     max_len: Option<u64>,
+    pub(super) also_wanted: bool,
+    /// That of `order`, with its type.
+    pub(super) ordering: Option<Operator<K, std::cmp::Ordering>>,
     types: PhantomData<fn(K, V)>,
 }
 
 impl Merge<()> {
     /// Describes a merge of ascending keys `K`.
     pub fn keys<K: Key>() -> MergeBuilder<K> {
-        MergeBuilder {
-            order: Order::of::<K>(),
-            value_bytes: None,
-            max_len: None,
-            types: PhantomData,
-        }
+        MergeBuilder::new(Order::of::<K>(), None)
     }
 
     /// Describes a merge by a custom ordering.
@@ -65,16 +64,27 @@ impl Merge<()> {
     /// # Safety
     /// As for [`Sort::by`](crate::Sort::by).
     pub unsafe fn by<K: Pod>(ordering: Operator<K, std::cmp::Ordering>) -> MergeBuilder<K> {
-        let order = Order::new::<K>(Kind::Unsigned, Some(ordering.kernels));
-        MergeBuilder { order, value_bytes: None, max_len: None, types: PhantomData }
+        MergeBuilder::new(Order::new::<K>(Kind::Unsigned, Some(ordering.kernels)), Some(ordering))
     }
 }
 
 impl<K: Pod> MergeBuilder<K> {
+    fn new(order: Order, ordering: Option<Operator<K, std::cmp::Ordering>>) -> Self {
+        Self {
+            order,
+            ordering,
+            value_bytes: None,
+            max_len: None,
+            also_wanted: false,
+            types: PhantomData,
+        }
+    }
+
     /// Moves a value of 4 or 8 bytes with each key.
     pub fn values<V: Pod>(self) -> MergeBuilder<K, V> {
-        let Self { order, max_len, .. } = self;
-        MergeBuilder { order, value_bytes: Some(size_of::<V>()), max_len, types: PhantomData }
+        let Self { order, ordering, max_len, also_wanted, .. } = self;
+        let value_bytes = Some(size_of::<V>());
+        MergeBuilder { order, ordering, value_bytes, max_len, also_wanted, types: PhantomData }
     }
 }
 
@@ -98,6 +108,14 @@ impl<K: Pod, V> MergeBuilder<K, V> {
         self
     }
 
+    /// For device lengths that may come to more than the output or `max_len` holds. The first keys
+    /// that fit are then written, and [`Merge::total_to`] takes two numbers: that of the keys
+    /// written, and then that of both inputs.
+    pub fn also_wanted(mut self) -> Self {
+        self.also_wanted = true;
+        self
+    }
+
     /// The most keys of both inputs together. Required.
     pub fn max_len(mut self, len: u64) -> Self {
         self.max_len = Some(len);
@@ -117,14 +135,22 @@ impl<K: Pod, V> MergeBuilder<K, V> {
             let planner = merge_plan::link(merge_plan::Variant { key_words });
             (planner, merge_tiles::link(merge_tiles::Variant { key_words }))
         };
-        let plan = Plan::new(device, self.order, bytes as u32 / 4, self.max_len, kernels)?;
+        let plan = Plan::new(
+            device,
+            self.order,
+            bytes as u32 / 4,
+            self.max_len,
+            self.also_wanted,
+            kernels,
+        )?;
         Ok(Merge { plan: plan.into(), total: None, types: PhantomData })
     }
 }
 
 impl<K, V> Merge<K, V> {
-    /// Writes the merge of the `inputs`, each with its length, to the front of `to`. With device
-    /// lengths, what does not fit there or in `max_len` is left out.
+    /// Writes the merge of the `inputs`, each with its length, to the front of `to`. That and
+    /// `max_len` need room for all keys that the lengths allow, or else
+    /// [`MergeBuilder::also_wanted`].
     pub fn record(
         &self,
         rec: &mut Recorder,
@@ -140,7 +166,7 @@ impl<K, V> Merge<K, V> {
     /// ready for [`Len::Device`]. It shares the pipelines, and allocates nothing.
     #[must_use]
     pub fn total_to(&self, total: Slice<u32>) -> Self {
-        Self { plan: self.plan.clone(), total: Some(total.bytes()), types: PhantomData }
+        Self { plan: self.plan.clone(), total: Some(total), types: PhantomData }
     }
 
     /// The working memory that one run needs.

@@ -8,7 +8,7 @@ use crate::sort::key::Order;
 use crate::sort::prepare::SMALL_WORKGROUP;
 use crate::sort::run::{Data, Given};
 use crate::tile::{Grids, Workspace};
-use crate::{Bytes, Cost, Device, Grid, Kernel, Len, Recorder, Result};
+use crate::{Bytes, Cost, Device, Grid, Kernel, Len, Recorder, Result, Slice};
 
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -17,6 +17,7 @@ pub(super) struct Plan {
     order: Order,
     shape: Shape,
     max_len: u32,
+    also_wanted: bool,
     jobs: Growing,
     job_count: Region,
     grids: Grids,
@@ -33,6 +34,7 @@ impl Plan {
         order: Order,
         payload: u32,
         max_len: Option<u64>,
+        also_wanted: bool,
         (planner, tiles): (merge_plan::Linked, merge_tiles::Linked),
     ) -> Result<Self> {
         let order = order.checked(None)?;
@@ -56,6 +58,7 @@ impl Plan {
             order,
             shape,
             max_len,
+            also_wanted,
         })
     }
 
@@ -85,11 +88,28 @@ impl Plan {
         Ok([held(names[0], given.keys, key)?, held(names[1], given.values, value)?])
     }
 
+    /// The numbers that are written to `total`.
+    fn check_total(&self, total: Option<Slice<u32>>) -> Result<u32> {
+        let Some(total) = total else {
+            let why = "a merge with also_wanted writes its counts to a total; call total_to";
+            ensure!(!self.also_wanted, InvalidArgument, "{why}");
+            return Ok(0);
+        };
+        let words = 1 + u32::from(self.also_wanted);
+        ensure!(!total.is_empty(), InvalidArgument, "total is empty but must hold one element");
+        ensure!(
+            total.len() >= words.into(),
+            InvalidArgument,
+            "total holds one element, and also_wanted writes two"
+        );
+        Ok(words)
+    }
+
     pub fn record(
         &self,
         rec: &mut Recorder,
         inputs: [(Given, Len); 2],
-        (to, total): (Given, Option<Bytes>),
+        (to, total): (Given, Option<Slice<u32>>),
         scratch: Bytes,
     ) -> Result<()> {
         let check = |which: usize| {
@@ -100,14 +120,22 @@ impl Plan {
         let sum = |counts: fn(&&Length) -> bool| -> u64 {
             lengths.iter().filter(counts).map(|length| u64::from(length.capacity)).sum()
         };
-        // What the host knows must fit. What only the device knows is cut to fit.
+        // What the host knows must fit. What only the device knows may be cut to fit, if the
+        // caller learns of it.
         Len::Host(sum(|length| length.on_device.is_none())).check(self.max_len, &outputs)?;
-        let room = sum(|_| true).min(self.max_len.into()).min(outputs[0].1.min(outputs[1].1));
-        ensure!(
-            total.is_none_or(|total| !total.is_empty()),
-            InvalidArgument,
-            "total is empty but must hold one element"
-        );
+        let most = sum(|_| true);
+        let mut room = most;
+        for (name, holds) in [outputs[0], outputs[1], ("max_len", self.max_len.into())] {
+            ensure!(
+                holds >= most || self.also_wanted,
+                InvalidArgument,
+                "the inputs can have {most} keys, but there is room for {holds} in {name}; give it \
+                 room for all, or build with also_wanted to keep what fits and learn how many \
+                 there were"
+            );
+            room = room.min(holds);
+        }
+        let total_words = self.check_total(total)?;
 
         let ([key, value], mut call) =
             (self.element_bytes(), self.workspace.call_up_to(scratch, room)?);
@@ -125,9 +153,8 @@ impl Plan {
             keys: call.writes(OUTPUT[0], to.keys.unwrap_or_default(), room * key)?,
             values: call.writes(OUTPUT[1], to.values.unwrap_or_default(), room * value)?,
         };
-        let (writes_total, total) =
-            (total.is_some(), call.writes("total", total.unwrap_or_default(), 4u32)?);
-        if room == 0 && !writes_total {
+        let total = call.writes("total", total.unwrap_or_default(), total_words)?;
+        if room == 0 && total_words == 0 {
             return Ok(());
         }
 
@@ -143,7 +170,7 @@ impl Plan {
             second_len_on_device: second.len_on_device,
             jobs, job_count, total, grids, max_workgroups,
             room: room as u32,
-            writes_total: writes_total.into(),
+            total_words,
         });
         rec.chain(c"vkprim merge", |rec| {
             rec.dispatch(

@@ -3,10 +3,11 @@
 use bytemuck::Pod;
 
 use crate::device::ensure;
-use crate::{Gpu, Len, MergeBuilder, Pairs, Result};
+use crate::gpu::check_sorted;
+use crate::{Error, Gpu, Len, Merge, MergeBuilder, Operator, Pairs, Result, Sort};
 
 impl Gpu {
-    /// The merge of two sorted slices.
+    /// The merge of two sorted slices. It is an error if one is not sorted.
     ///
     /// ```
     /// use vkprim::{Gpu, Merge};
@@ -21,7 +22,7 @@ impl Gpu {
         second: &[K],
     ) -> Result<Vec<K>> {
         let len = (first.len() + second.len()) as u64;
-        let merge = merge.max_len(len).build(self.device())?;
+        let merge = self.merge_for(merge, [first, second])?;
         let (keys, merged) = ([self.upload(first)?, self.upload(second)?], self.buffer(len)?);
         let inputs =
             keys.each_ref().map(|keys| (Pairs::keys(keys.slice()), Len::Host(keys.slice().len())));
@@ -38,7 +39,7 @@ impl Gpu {
         second: (&[K], &[V]),
     ) -> Result<(Vec<K>, Vec<V>)> {
         let len = (first.0.len() + second.0.len()) as u64;
-        let merge = merge.max_len(len).build(self.device())?;
+        let merge = self.merge_for(merge, [first.0, second.0])?;
         let upload = |(keys, values): (&[K], &[V])| {
             let (count, given) = (keys.len(), values.len());
             ensure!(count == given, InvalidArgument, "there are {count} keys but {given} values");
@@ -53,5 +54,48 @@ impl Gpu {
         let to = Pairs::new(keys.slice(), values.slice());
         self.run(|rec| merge.record(rec, inputs, to, scratch.slice()))?;
         Ok((self.read(keys.slice())?, self.read(values.slice())?))
+    }
+
+    /// Builds `merge` for these inputs, and refuses them unless they are sorted in its order.
+    fn merge_for<K: Pod, V>(
+        &self,
+        mut merge: MergeBuilder<K, V>,
+        inputs: [&[K]; 2],
+    ) -> Result<Merge<K, V>> {
+        // The output has room for all.
+        merge.also_wanted = false;
+        let (order, ordering) = (merge.order.clone(), merge.ordering);
+        let merge =
+            merge.max_len((inputs[0].len() + inputs[1].len()) as u64).build(self.device())?;
+        for (name, keys) in ["the first keys", "the second keys"].into_iter().zip(inputs) {
+            match ordering {
+                Some(ordering) => self.check_sorted_by(name, keys, ordering, order.descending)?,
+                None => check_sorted(name, keys, &order)?,
+            }
+        }
+        Ok(merge)
+    }
+
+    /// Only the device can run a custom ordering. Keys are sorted if a stable sort moves none.
+    fn check_sorted_by<K: Pod>(
+        &self,
+        name: &str,
+        keys: &[K],
+        ordering: Operator<K, std::cmp::Ordering>,
+        descending: bool,
+    ) -> Result<()> {
+        let len = keys.len() as u64;
+        // SAFETY: the caller of `Merge::by` has vouched for the same.
+        let sort = unsafe { Sort::by(ordering) }.max_len(len);
+        let sort = if descending { sort.descending() } else { sort }.build(self.device())?;
+        let (sorted, scratch) = (self.upload(keys)?, self.scratch(sort.scratch())?);
+        self.run(|rec| sort.record(rec, sorted.slice(), Len::Host(len), scratch.slice()))?;
+        let differs = |(a, b): (&K, &K)| bytemuck::bytes_of(a) != bytemuck::bytes_of(b);
+        match self.read(sorted.slice())?.iter().zip(keys).position(differs) {
+            Some(at) => Err(Error::InvalidArgument(format!(
+                "{name} are not sorted: a later one belongs before the one at index {at}"
+            ))),
+            None => Ok(()),
+        }
     }
 }

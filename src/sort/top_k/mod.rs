@@ -96,7 +96,8 @@ impl<K: Key> TopK<K> {
     /// Writes `k` keys and indices for each row of the first `len` keys, row after row.
     ///
     /// A host length must leave no row shorter than `k`. With a device length, a last row that is
-    /// shorter gives all that it has, and rows that `to` has no room for are left out.
+    /// shorter gives all that it has, and `to` needs room for every row that `keys` and `max_len`
+    /// allow.
     pub fn record(
         &self,
         rec: &mut Recorder,

@@ -3,7 +3,7 @@
 
 use super::select::{RadixSelect, SelectKernels};
 use crate::device::ensure;
-use crate::record::{Growing, ScratchLayout, check_max_len};
+use crate::record::{Growing, Length, ScratchLayout, check_max_len};
 use crate::sort::key::{Order, words_of};
 use crate::sort::linked::Methods;
 use crate::sort::method::Method;
@@ -131,8 +131,8 @@ impl Plan {
         }
     }
 
-    /// The keys whose results fit `to`.
-    fn room(&self, to: Given, len: Len) -> Result<u64> {
+    /// Refuses `to` unless it holds the results of every row that `length` allows.
+    fn check_results(&self, to: Given, length: Length) -> Result<()> {
         let (Rows { row_len, k }, key_bytes) = (self.rows, self.problem.key_bytes());
         ensure!(to.values.is_some(), InvalidArgument, "this top-k needs a slice for the indices");
         let writes_keys = self.problem.writes_keys();
@@ -140,24 +140,20 @@ impl Plan {
         ensure!(to.keys.is_some() == writes_keys, InvalidArgument, "this top-k {why} best keys");
         let held = to.values.map_or(0, |indices| indices.len() / 4);
         let held = to.keys.map_or(held, |keys| held.min(keys.len() / key_bytes));
-        let (row_len, k) = (u64::from(row_len), u64::from(k));
-        let mut rows = 1;
-        if let Len::Host(len) = len {
-            let rest = len % row_len;
-            ensure!(
-                rest == 0 || rest >= k,
-                InvalidArgument,
-                "k is {k}, but the last row has only {rest} keys"
-            );
-            rows = len.min(self.problem.max_len.into()).div_ceil(row_len);
-        }
+        let rest = length.capacity % row_len;
         ensure!(
-            held >= rows * k,
+            rest == 0 || rest >= k || length.on_device.is_some(),
             InvalidArgument,
-            "the results take {} elements, but their slices hold {held}",
-            rows * k
+            "k is {k}, but the last row has only {rest} keys"
         );
-        Ok(held.checked_div(k).map_or(u64::MAX, |rows| rows.saturating_mul(row_len)))
+        let results = self.rows.kept(length.capacity);
+        ensure!(
+            held >= results.into(),
+            InvalidArgument,
+            "{}, so the results take {results} elements, but their slices hold {held}",
+            length.described()
+        );
+        Ok(())
     }
 
     pub fn record(
@@ -169,10 +165,9 @@ impl Plan {
         scratch: Bytes,
     ) -> Result<()> {
         let (key_bytes, max_len) = (self.problem.key_bytes(), self.problem.max_len);
-        let keys_held = ("keys", keys.len() / key_bytes);
-        len.check(max_len, &[keys_held])?;
-        let held = [keys_held, ("the results", self.room(to, len)?)];
+        let held = [("keys", keys.len() / key_bytes)];
         let (mut call, length) = self.workspace.call_with_length(scratch, len, max_len, &held)?;
+        self.check_results(to, length)?;
         let (capacity, kept) = (length.capacity, u64::from(self.rows.kept(length.capacity)));
         let from = Data {
             keys: call.reads("keys", keys, u64::from(capacity) * key_bytes)?,

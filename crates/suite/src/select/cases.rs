@@ -97,15 +97,15 @@ fn a_small_output_takes_what_fits(rig: &Rig) -> Result<()> {
     let rig = &small(rig)?;
     let flags = Vec::from_iter((0..10_000).map(|at| u32::from(at % 10 == 3)));
     // Single words, several words and bytes are each copied in their own way.
-    let kinds = [(4, false), (4, true), (8, true), (3, true)];
-    for &(width, also_wanted) in &kinds[..if rig.depth == Depth::Brief { 1 } else { kinds.len() }] {
+    let widths = [4, 8, 3];
+    for &width in &widths[..if rig.depth == Depth::Brief { 1 } else { widths.len() }] {
         let select = Select::values::<u8>().width(width as u64).max_len(10_000);
-        let select = if also_wanted { select.also_wanted() } else { select }.build(rig.device())?;
+        let select = select.also_wanted().build(rig.device())?;
         let input = random_bits::<u8>(flags.len() * width, 1);
         let kept = twin(&Vec::from_iter(input.chunks(width)), &flags).concat();
         let (source, marks) = (rig.guarded(&input, 4)?, rig.guarded(&flags, 1)?);
         let scratch = rig.scratch(select.scratch())?;
-        for (room, on_device) in [(2000, true), (500, true), (999, !also_wanted), (0, true)] {
+        for (room, on_device) in [(2000, true), (500, true), (999, false), (0, true)] {
             let mut expected = vec![0xEE; room * width];
             let (output, count) = (rig.guarded(&expected, 8)?, rig.guarded(&[77, 77], 1)?);
             let given = AnyLen::new(rig, flags.len(), on_device)?;
@@ -113,7 +113,7 @@ fn a_small_output_takes_what_fits(rig: &Rig) -> Result<()> {
                 let (source, marks, output) = (source.slice, marks.slice, output.slice);
                 select.record(rec, source, marks, output, count.slice, given.len, scratch.slice)
             })?;
-            let (written, wanted) = (room.min(1000), if also_wanted { 1000 } else { 77 });
+            let (written, wanted) = (room.min(1000), 1000);
             expected[..written * width].copy_from_slice(&kept[..written * width]);
             let what = || format!("room for {room} of {width} bytes");
             same("the counts", &count.read()?, &[written as u32, wanted]).with_context(what)?;

@@ -170,8 +170,5 @@ fn bad_arguments(rig: &Rig) -> Result<()> {
         "needs a slice for the best keys",
     )?;
     expect_error(run(Pairs::new(keys.slice, indices.slice), Len::Host(30)), "overlap")?;
-    // A device length keeps to the rows that have room.
-    let all = AnyLen::new(rig, 90, true)?;
-    run(to, all.len)?;
-    indices.holds("the indices", &[0, 1, 2, 3, 0, 1, 2, 3])
+    expect_error(run(to, AnyLen::new(rig, 30, true)?.len), "can be 90, so the results take 12")
 }

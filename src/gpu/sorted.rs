@@ -1,0 +1,41 @@
+//! Refuses keys that should be sorted and are not.
+
+use bytemuck::Pod;
+
+use crate::tile::key::Order;
+use crate::tile::key::sealed::Kind;
+use crate::{Error, Result};
+
+/// For keys in a built-in `order` with no key range, whose bits have been checked. `name` is what
+/// the error calls them.
+pub(crate) fn check_sorted<K: Pod>(name: &str, keys: &[K], order: &Order) -> Result<()> {
+    let is_reversed = |pair: &[K]| {
+        let (first, second) = (rank(pair[0], order), rank(pair[1], order));
+        if order.descending { first < second } else { first > second }
+    };
+    match keys.windows(2).position(is_reversed) {
+        Some(at) => Err(Error::InvalidArgument(format!(
+            "{name} are not sorted: the one at index {} belongs before the one at index {at}",
+            at + 1
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// The compared bits of the unsigned number that orders as `key` does.
+fn rank<K: Pod>(key: K, order: &Order) -> u64 {
+    let bytes = bytemuck::bytes_of(&key);
+    let bits = match size_of::<K>() {
+        2 => bytemuck::pod_read_unaligned::<u16>(bytes).into(),
+        4 => bytemuck::pod_read_unaligned::<u32>(bytes).into(),
+        _ => bytemuck::pod_read_unaligned::<u64>(bytes),
+    };
+    let sign = 1 << (8 * size_of::<K>() - 1);
+    let encoded = match order.kind {
+        Kind::Unsigned => bits,
+        Kind::Float if bits >= sign => !bits,
+        Kind::Signed | Kind::Float => bits ^ sign,
+    };
+    let below = |bit| 1u64.checked_shl(bit).map_or(u64::MAX, |value| value - 1);
+    encoded & below(order.bits.end) & !below(order.bits.start)
+}
