@@ -3,6 +3,7 @@
 //
 // For all functions:
 // - Zero a struct, set its struct_size to its sizeof, then set what you need.
+// - A size such as max_len that is left zero is an error, unless its comment gives zero a meaning.
 // - A pointer must be NULL (an error, unless said otherwise) or point to a live value of its type.
 // - A call that fails records nothing, and vkprim_last_error() says why.
 // - Operations read and write in compute shaders. Barriers before and after are the caller's.
@@ -57,12 +58,14 @@ typedef uint32_t VkprimMemoryKind;
 
 // A need for memory. This struct never grows.
 typedef struct VkprimMemory {
-  // In bytes; never zero.
+  // In bytes. It is zero only for the scratch of an operation that takes none.
   VkDeviceSize size;
   // What its offset in the buffer must be a multiple of.
   VkDeviceSize alignment;
   // The usage that its buffer must have.
   VkBufferUsageFlags usage;
+  // Zero.
+  uint32_t padding;
 } VkprimMemory;
 
 // The type of a key, a number or a texel's channel.
@@ -114,7 +117,8 @@ typedef struct VkprimLength {
   // The number, if it is known when recording.
   uint64_t host;
   // Otherwise its first `uint32_t`, read when the commands run, and clamped to what the
-  // operation and its slices hold.
+  // operation and its inputs hold. An output that is too short for that many is an error,
+  // unless `also_wanted` reports what was left out.
   struct VkprimSlice device;
 } VkprimLength;
 
@@ -170,6 +174,8 @@ typedef struct VkprimTexture {
   uint32_t size[2];
   // The image's layout when the commands run.
   VkImageLayout layout;
+  // Ignored.
+  uint32_t padding;
 } VkprimTexture;
 
 // One run of a texture's histogram.
@@ -317,6 +323,8 @@ typedef struct VkprimFillInfo {
   size_t struct_size;
   // In bytes: 1, 2, 4, 8, 12 or 16. Multiples of 4 must start on a word.
   uint32_t element_size;
+  // Ignored.
+  uint32_t padding;
 } VkprimFillInfo;
 
 // One run of a fill. It needs no scratch.
@@ -404,8 +412,9 @@ typedef struct VkprimMergeInfo {
   uint32_t first_bit;
   // As in VkprimSortInfo.
   uint32_t bit_count;
-  // Zero.
-  uint32_t reserved;
+  // For device lengths that may come to more than the output or max_len holds: writes the first
+  // keys that fit. `total` then takes two uint32_t: the keys written, and those of both inputs.
+  VkBool32 also_wanted;
   // The most keys of both inputs together.
   uint64_t max_len;
 } VkprimMergeInfo;
@@ -418,13 +427,13 @@ typedef struct VkprimMergeArgs {
   struct VkprimSlice keys[2];
   // Their values, if value_size is not zero.
   struct VkprimSlice values[2];
-  // Their numbers. With device lengths, what does not fit the output is left out.
+  // Their numbers.
   struct VkprimLength lens[2];
-  // Takes the keys.
+  // Takes the keys. Without also_wanted, it needs room for all that the lengths allow.
   struct VkprimSlice merged_keys;
   // Takes the values, if value_size is not zero.
   struct VkprimSlice merged_values;
-  // Optional. Takes the number of merged keys, as a uint32_t.
+  // Optional without also_wanted. Takes the number of merged keys, as a uint32_t.
   struct VkprimSlice total;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
@@ -499,8 +508,8 @@ typedef struct VkprimReduceInfo {
   uint64_t absolute;
 } VkprimReduceInfo;
 
-// Where runs are written. All but `count` are optional. They hold as many runs as the shortest has
-// room for. This struct never grows.
+// Where runs are written. All but `count` are optional. Each key can be a run, so without
+// also_wanted they need room for as many runs as the length allows keys. This struct never grows.
 typedef struct VkprimRunSlices {
   // Takes the number of runs written as a uint32_t, ready to be a device length.
   struct VkprimSlice count;
@@ -512,8 +521,8 @@ typedef struct VkprimRunSlices {
   struct VkprimSlice counts;
   // Takes a uint32_t for each key of the input: the number of its run.
   struct VkprimSlice numbers;
-  // Makes `count` two uint32_t: the runs written, and then all runs. A host length over the room
-  // needs it.
+  // For shorter slices, which take the first runs that fit. Makes `count` two uint32_t: the runs
+  // written, and then all runs.
   VkBool32 also_wanted;
   // Zero.
   uint32_t reserved;
@@ -724,7 +733,8 @@ typedef struct VkprimSelectInfo {
   uint64_t element_size;
   // The most flags in one run.
   uint64_t max_len;
-  // Makes `count` two uint32_t: the number written, and then the number of set flags.
+  // For a short output, which takes the first that fit. Makes `count` two uint32_t: the number
+  // written, and then the number of set flags.
   VkBool32 also_wanted;
   // Zero.
   uint32_t reserved;
@@ -742,7 +752,7 @@ typedef struct VkprimSelectArgs {
   struct VkprimSlice input;
   // A uint32_t for each element.
   struct VkprimSlice flags;
-  // Takes those selected, as many as fit. A host length over its size needs `also_wanted`.
+  // Takes those selected. Without also_wanted, it needs room for all that the length allows.
   struct VkprimSlice output;
   // Takes the number written as a uint32_t, ready to be a device length.
   struct VkprimSlice count;
@@ -931,8 +941,8 @@ typedef struct VkprimTopKArgs {
 // VK_EXT_debug_utils on the instance: names and labels in RenderDoc and Nsight.
 #define VKPRIM_FEATURE_DEBUG_UTILS 16
 
-// Working memory, for each run in flight. It may hold garbage. An operation has it if its
-// arguments have a `scratch`.
+// Working memory, for each run in flight. It may hold garbage. Its size is zero for an operation
+// whose arguments have no `scratch`.
 #define VKPRIM_MEMORY_SCRATCH 0
 
 // The tables of an FFT or convolution, which all its runs share.

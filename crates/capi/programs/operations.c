@@ -67,10 +67,14 @@ static void fills_and_sorts_with_the_scratch_of_a_short_length(void) {
     VkprimOperation *fill;
     OK(vkprim_fill_create(device, NEW(VkprimFillInfo, .element_size = 4), &fill));
     OK(vkprim_fill_record(fill, recording, NEW(VkprimFillArgs, .output = keys, .value = {7}, .len.host = 2)));
+    VkprimMemory needs = {.size = 1};
+    OK(vkprim_operation_memory(fill, VKPRIM_MEMORY_SCRATCH, &needs));
+    EXPECT(needs.size == 0);
+    REFUSED(vkprim_operation_memory(fill, VKPRIM_MEMORY_TABLES, &needs),
+            VKPRIM_ERROR_INVALID_ARGUMENT, "a fill has no VKPRIM_MEMORY_TABLES");
     vkprim_operation_destroy(fill);
     app_barrier(commands);
 
-    VkprimMemory needs;
     BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .max_len = 100000);
     OK(vkprim_operation_scratch_for(op, 4, &needs));
     EXPECT(needs.size < scratch.size / 20);
@@ -328,8 +332,8 @@ static void makes_the_pyramid_of_that_part(void) {
     VkprimSlice sums[2] = {ROOM(float, 1), ROOM(float, 1)};
     BUILD(texture_reduce, VkprimTextureReduceInfo, .texel_type = VKPRIM_TYPE_F32, .max_size = {2, 2});
     for (int i = 0; i < 2; i++) {
-        VkprimTexture level = {levels[i].view, {0, 0}, {levels[i].size[0], levels[i].size[1]},
-                               VK_IMAGE_LAYOUT_GENERAL};
+        VkprimTexture level = {.view = levels[i].view, .layout = VK_IMAGE_LAYOUT_GENERAL,
+                               .size = {levels[i].size[0], levels[i].size[1]}};
         RECORD(texture_reduce, VkprimTextureReduceArgs, .texture = level, .output = sums[i]);
     }
     app_submit(commands);
@@ -383,6 +387,55 @@ static void convolves(void) {
     NEAR(output, 2, 3, 6, -4);
 }
 
+static void drops_nothing_in_silence(void) {
+    VkprimSlice keys = UPLOAD(uint32_t, 1, 5), merged = ROOM(uint32_t, 3), total = ROOM(uint32_t, 2);
+    VkprimLength both = {.device = UPLOAD(uint32_t, 2)};
+    BUILD(merge, VkprimMergeInfo, .key_type = VKPRIM_TYPE_U32, .max_len = 4);
+    VkprimMergeArgs *args = NEW(VkprimMergeArgs, .keys = {keys, keys}, .lens = {both, both},
+                                .merged_keys = merged, .total = total, .scratch = scratch);
+    REFUSED(vkprim_merge_record(op, recording, args), VKPRIM_ERROR_INVALID_ARGUMENT, "also_wanted");
+    BUILD(merge, VkprimMergeInfo, .key_type = VKPRIM_TYPE_U32, .also_wanted = VK_TRUE, .max_len = 4);
+    OK(vkprim_merge_record(op, recording, args));
+    app_barrier(commands);
+    app_submit(commands);
+    HOLDS(merged, uint32_t, 1, 1, 5);
+    HOLDS(total, uint32_t, 3, 4);
+}
+
+#define NOT_CREATED(name, Info, text, ...) \
+    EXPECT(vkprim_##name##_create(device, NEW(Info, __VA_ARGS__), &none) && strstr(vkprim_last_error(), text))
+
+static void names_what_is_wrong_with_a_description(void) {
+    const VkprimType u32 = VKPRIM_TYPE_U32;
+    VkprimOperation *none;
+    NOT_CREATED(sort, VkprimSortInfo, "max_len is 0", .key_type = u32);
+    NOT_CREATED(grade, VkprimSortInfo, "max_len is 0", .key_type = u32);
+    NOT_CREATED(top_k, VkprimTopKInfo, "k is 0", .key_type = u32, .max_len = 9);
+    NOT_CREATED(runs, VkprimRunsInfo, "max_len is 0", .key_type = u32);
+    NOT_CREATED(unique, VkprimUniqueInfo, "max_len is 0", .key_type = u32);
+    NOT_CREATED(search, VkprimSearchInfo, "max_len is 0", .key_type = u32);
+    NOT_CREATED(bounds, VkprimBoundsInfo, "values is 0", .key_type = u32);
+    NOT_CREATED(merge, VkprimMergeInfo, "max_len is 0", .key_type = u32);
+    NOT_CREATED(scan, VkprimScanInfo, "max_len is 0", .element_type = u32);
+    NOT_CREATED(reduce, VkprimReduceInfo, "max_len is 0", .element_type = u32);
+    NOT_CREATED(select, VkprimSelectInfo, "max_len is 0", .element_size = 4);
+    NOT_CREATED(gather, VkprimGatherInfo, "element_size is 0", .max_len = 9);
+    NOT_CREATED(indirect, VkprimIndirectInfo, "factor is 0", .kind = VKPRIM_INDIRECT_INSTANCES,
+                .max_len = 9);
+    NOT_CREATED(bincount, VkprimBincountInfo, "max_len is 0", .value_type = u32, .bins = 9);
+    NOT_CREATED(texture_reduce, VkprimTextureReduceInfo, "max_size[1] is 0", .texel_type = u32,
+                .max_size = {9});
+
+    NOT_CREATED(bincount, VkprimBincountInfo, "value_type is VKPRIM_TYPE_I64",
+                .value_type = VKPRIM_TYPE_I64, .bins = 9, .max_len = 9);
+    NOT_CREATED(sort, VkprimSortInfo, "key_type is VKPRIM_TYPE_NONE", .max_len = 9);
+    NOT_CREATED(scan, VkprimScanInfo, "op is VKPRIM_OPERATOR_MEAN", .op = VKPRIM_OPERATOR_MEAN,
+                .element_type = u32, .max_len = 9);
+    NOT_CREATED(bincount, VkprimBincountInfo, "50257 bins of width 76800", .value_type = u32,
+                .weight_type = VKPRIM_TYPE_F32, .bins = 50257, .width = 76800, .max_len = 9);
+    app_submit(commands);
+}
+
 static void refuses_bad_calls_and_records_nothing(void) {
     const VkprimResult invalid = VKPRIM_ERROR_INVALID_ARGUMENT;
     BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .max_len = 2);
@@ -430,6 +483,8 @@ int main(void) {
         transforms,
         transforms_windowed_halves,
         convolves,
+        drops_nothing_in_silence,
+        names_what_is_wrong_with_a_description,
         refuses_bad_calls_and_records_nothing,
     };
     const size_t count = sizeof checks / sizeof *checks;

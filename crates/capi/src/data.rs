@@ -10,7 +10,7 @@ use vkprim::{
     Texture,
 };
 
-use crate::result::{invalid, require};
+use crate::result::{invalid, name_of, require};
 use crate::vulkan::{VkBuffer, VkDeviceSize, VkImageLayout, VkImageView};
 
 /// The type of a key, a number or a texel's channel.
@@ -33,6 +33,22 @@ pub const VKPRIM_TYPE_F64: VkprimType = 6;
 pub const VKPRIM_TYPE_F16: VkprimType = 7;
 /// A bfloat16, likewise.
 pub const VKPRIM_TYPE_BF16: VkprimType = 8;
+
+/// As errors give it.
+pub(crate) fn type_name(value: VkprimType) -> String {
+    name_of!(
+        value,
+        VKPRIM_TYPE_NONE,
+        VKPRIM_TYPE_U32,
+        VKPRIM_TYPE_I32,
+        VKPRIM_TYPE_F32,
+        VKPRIM_TYPE_U64,
+        VKPRIM_TYPE_I64,
+        VKPRIM_TYPE_F64,
+        VKPRIM_TYPE_F16,
+        VKPRIM_TYPE_BF16
+    )
+}
 
 /// Evaluates `$body` with `$T` as the Rust type that the field `$info.$field` names.
 macro_rules! with_type {
@@ -72,7 +88,10 @@ macro_rules! with_type {
                 type $T = $rust;
                 $body
             })*
-            other => Err($crate::result::unknown(stringify!($field), other, $allowed)),
+            other => {
+                let name = $crate::data::type_name(other);
+                Err($crate::result::unknown(stringify!($field), name, $allowed))
+            }
         }
     };
 }
@@ -124,7 +143,8 @@ pub struct VkprimLength {
     /// The number, if it is known when recording.
     pub host: u64,
     /// Otherwise its first `uint32_t`, read when the commands run, and clamped to what the
-    /// operation and its slices hold.
+    /// operation and its inputs hold. An output that is too short for that many is an error,
+    /// unless `also_wanted` reports what was left out.
     pub device: VkprimSlice,
 }
 
@@ -177,6 +197,8 @@ pub struct VkprimTexture {
     pub size: [u32; 2],
     /// The image's layout when the commands run.
     pub layout: VkImageLayout,
+    /// Ignored.
+    pub padding: u32,
 }
 
 impl VkprimTexture {

@@ -32,3 +32,4 @@ pub mod operations {
 }
 
 mod pointers;
+mod required;

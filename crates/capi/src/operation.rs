@@ -7,7 +7,8 @@ use vkprim::{Device, Recorder, Result, Scratch};
 use crate::device::VkprimDevice;
 use crate::pointers::{Growing, borrow, borrow_mut, destroy, give, read, store};
 use crate::recording::VkprimRecording;
-use crate::result::{VkprimResult, guard, invalid};
+use crate::required::Info;
+use crate::result::{VkprimResult, guard, invalid, unknown};
 use crate::vulkan::{VkBufferUsageFlags, VkDeviceSize};
 
 type Record<A> = Box<dyn Fn(&mut Recorder, &A) -> Result<()> + Send + Sync>;
@@ -25,8 +26,8 @@ pub struct VkprimOperation {
 
 /// What an operation needs memory for.
 pub type VkprimMemoryKind = u32;
-/// Working memory, for each run in flight. It may hold garbage. An operation has it if its
-/// arguments have a `scratch`.
+/// Working memory, for each run in flight. It may hold garbage. Its size is zero for an operation
+/// whose arguments have no `scratch`.
 pub const VKPRIM_MEMORY_SCRATCH: VkprimMemoryKind = 0;
 /// The tables of an FFT or convolution, which all its runs share.
 pub const VKPRIM_MEMORY_TABLES: VkprimMemoryKind = 1;
@@ -36,17 +37,21 @@ pub const VKPRIM_MEMORY_SPECTRUM: VkprimMemoryKind = 2;
 /// A need for memory. This struct never grows.
 #[repr(C)]
 pub struct VkprimMemory {
-    /// In bytes; never zero.
+    /// In bytes. It is zero only for the scratch of an operation that takes none.
     pub size: VkDeviceSize,
     /// What its offset in the buffer must be a multiple of.
     pub alignment: VkDeviceSize,
     /// The usage that its buffer must have.
     pub usage: VkBufferUsageFlags,
+    /// Zero.
+    pub padding: u32,
 }
+
+const NO_MEMORY: VkprimMemory = VkprimMemory { size: 0, alignment: 1, usage: 0, padding: 0 };
 
 impl From<Scratch> for VkprimMemory {
     fn from(Scratch { size, alignment, usage, .. }: Scratch) -> Self {
-        Self { size, alignment, usage }
+        Self { size, alignment, usage, padding: 0 }
     }
 }
 
@@ -70,9 +75,17 @@ impl VkprimOperation {
         Self { scratch_for: Some(scratch_for), ..Self::with_scratch(kind, greatest) }
     }
 
-    fn memory(&self, kind: VkprimMemoryKind) -> Result<Scratch> {
-        let found = self.memories.iter().find(|memory| memory.0 == kind).map(|memory| memory.1);
-        found.ok_or_else(|| invalid(format!("{} has no memory of kind {kind}", self.kind)))
+    fn memory(&self, kind: VkprimMemoryKind) -> Result<VkprimMemory> {
+        if let Some(&(_, memory)) = self.memories.iter().find(|memory| memory.0 == kind) {
+            return Ok(memory.into());
+        }
+        let lacks = |name| Err(invalid(format!("{} has no {name}", self.kind)));
+        match kind {
+            VKPRIM_MEMORY_SCRATCH => Ok(NO_MEMORY),
+            VKPRIM_MEMORY_TABLES => lacks("VKPRIM_MEMORY_TABLES"),
+            VKPRIM_MEMORY_SPECTRUM => lacks("VKPRIM_MEMORY_SPECTRUM"),
+            other => Err(unknown("kind", other, "a VKPRIM_MEMORY kind")),
+        }
     }
 
     pub(crate) fn needs(mut self, kind: VkprimMemoryKind, memory: Scratch) -> Self {
@@ -101,13 +114,18 @@ impl VkprimOperation {
 ///
 /// # Safety
 /// The pointers are valid or null.
-pub(crate) unsafe fn create<I: Growing>(
+pub(crate) unsafe fn create<I: Growing + Info>(
     device: *const VkprimDevice,
     info: *const I,
     out: *mut *mut VkprimOperation,
     build: impl FnOnce(&Device, &I) -> Result<VkprimOperation>,
 ) -> VkprimResult {
-    unsafe { give(out, || build(&borrow("device", device)?.0, &read("info", info)?)) }
+    let checked_build = || {
+        let (device, info) = unsafe { (borrow("device", device)?, read("info", info)?) };
+        info.check_sizes()?;
+        build(&device.0, &info)
+    };
+    unsafe { give(out, checked_build) }
 }
 
 /// The body of each `record` function.
@@ -135,7 +153,7 @@ pub unsafe extern "C" fn vkprim_operation_memory(
     kind: VkprimMemoryKind,
     out: *mut VkprimMemory,
 ) -> VkprimResult {
-    guard(|| unsafe { store(out, borrow("operation", operation)?.memory(kind)?.into()) })
+    guard(|| unsafe { store(out, borrow("operation", operation)?.memory(kind)?) })
 }
 
 /// The scratch for calls whose host length is at most `len`, or whose slices hold no more than
@@ -152,10 +170,10 @@ pub unsafe extern "C" fn vkprim_operation_scratch_for(
     guard(|| {
         let operation = unsafe { borrow("operation", operation) }?;
         let scratch = match &operation.scratch_for {
-            Some(scratch_for) => scratch_for(len),
+            Some(scratch_for) => scratch_for(len).into(),
             None => operation.memory(VKPRIM_MEMORY_SCRATCH)?,
         };
-        unsafe { store(out, scratch.into()) }
+        unsafe { store(out, scratch) }
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
+use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vkprim::{Error, Result};
@@ -80,10 +81,21 @@ pub(crate) fn require(holds: bool, why: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(invalid(why)) }
 }
 
-/// The error for a `field` whose `value` is none of its constants.
-pub(crate) fn unknown(field: &str, value: u32, allowed: &str) -> Error {
+/// The error for a `field` whose `value` is not among those `allowed`.
+pub(crate) fn unknown(field: &str, value: impl Display, allowed: &str) -> Error {
     invalid(format!("{field} is {value}; it must be {allowed}"))
 }
+
+/// The name of the one among these constants that has `$value`, or else the number.
+macro_rules! name_of {
+    ($value:expr, $($constant:ident),*) => {
+        match $value {
+            $($constant => stringify!($constant).to_owned(),)*
+            other => other.to_string(),
+        }
+    };
+}
+pub(crate) use name_of;
 
 #[cfg(test)]
 mod tests {

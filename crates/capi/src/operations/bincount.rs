@@ -6,7 +6,7 @@ use vkprim::{
 
 use crate::data::{
     VKPRIM_TYPE_F32, VKPRIM_TYPE_I32, VKPRIM_TYPE_NONE, VKPRIM_TYPE_U32, VkprimLength, VkprimSlice,
-    VkprimTexture, VkprimType, with_type,
+    VkprimTexture, VkprimType, type_name, with_type,
 };
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -200,7 +200,7 @@ fn bincount(device: &Device, info: &VkprimBincountInfo) -> Result<VkprimOperatio
         VKPRIM_TYPE_U32 => of_values(device, info, Bincount::values::<u32>(info.bins)),
         VKPRIM_TYPE_I32 => of_values(device, info, Bincount::values::<i32>(info.bins)),
         VKPRIM_TYPE_F32 => of_values(device, info, floats(info.range, info.bins, info.clamp)),
-        other => Err(unknown("value_type", other, "VKPRIM_TYPE_U32, I32 or F32")),
+        other => Err(unknown("value_type", type_name(other), "VKPRIM_TYPE_U32, I32 or F32")),
     }
 }
 

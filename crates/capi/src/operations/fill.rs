@@ -17,10 +17,12 @@ pub struct VkprimFillInfo {
     pub struct_size: usize,
     /// In bytes: 1, 2, 4, 8, 12 or 16. Multiples of 4 must start on a word.
     pub element_size: u32,
+    /// Ignored.
+    pub padding: u32,
 }
 
 unsafe impl Growing for VkprimFillInfo {
-    const FIRST_SIZE: usize = size_through!(element_size);
+    const FIRST_SIZE: usize = size_through!(padding);
 }
 
 /// One run of a fill. It needs no scratch.

@@ -25,8 +25,9 @@ pub struct VkprimMergeInfo {
     pub first_bit: u32,
     /// As in VkprimSortInfo.
     pub bit_count: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// For device lengths that may come to more than the output or max_len holds: writes the first
+    /// keys that fit. `total` then takes two uint32_t: the keys written, and those of both inputs.
+    pub also_wanted: VkBool32,
     /// The most keys of both inputs together.
     pub max_len: u64,
 }
@@ -44,13 +45,13 @@ pub struct VkprimMergeArgs {
     pub keys: [VkprimSlice; 2],
     /// Their values, if value_size is not zero.
     pub values: [VkprimSlice; 2],
-    /// Their numbers. With device lengths, what does not fit the output is left out.
+    /// Their numbers.
     pub lens: [VkprimLength; 2],
-    /// Takes the keys.
+    /// Takes the keys. Without also_wanted, it needs room for all that the lengths allow.
     pub merged_keys: VkprimSlice,
     /// Takes the values, if value_size is not zero.
     pub merged_values: VkprimSlice,
-    /// Optional. Takes the number of merged keys, as a uint32_t.
+    /// Optional without also_wanted. Takes the number of merged keys, as a uint32_t.
     pub total: VkprimSlice,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
@@ -94,10 +95,10 @@ pub unsafe extern "C" fn vkprim_merge_record(
 }
 
 fn of_keys<K: Key>(device: &Device, info: &VkprimMergeInfo) -> Result<VkprimOperation> {
-    require(info.reserved == 0, "leave reserved zero")?;
     let builder =
         Merge::keys::<K>().bits(bits::<K>(info.first_bit, info.bit_count)).max_len(info.max_len);
     let builder = if info.descending != 0 { builder.descending() } else { builder };
+    let builder = if info.also_wanted != 0 { builder.also_wanted() } else { builder };
     match info.value_size {
         0 => merge(device, builder, |keys, values| {
             require(!values.is_given(), "this merge moves no values; build it with value_size")?;

@@ -3,7 +3,7 @@
 use vkprim::{Device, ImageView, Pyramid, RawImageView, Result, StorageImage, Texel, TexelFormat};
 
 use super::reduce::{
-    VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MEAN, VKPRIM_OPERATOR_MIN, VkprimOperator,
+    VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MEAN, VKPRIM_OPERATOR_MIN, VkprimOperator, operator_name,
 };
 use crate::data::{VkprimSlice, VkprimTexture, VkprimType, with_type};
 use crate::device::VkprimDevice;
@@ -104,7 +104,9 @@ fn pyramid<T: Texel>(device: &Device, info: &VkprimPyramidInfo) -> Result<Vkprim
         VKPRIM_OPERATOR_MIN => Pyramid::min::<T>(format),
         VKPRIM_OPERATOR_MAX => Pyramid::max(format),
         VKPRIM_OPERATOR_MEAN => Pyramid::mean(format),
-        other => return Err(unknown("op", other, "VKPRIM_OPERATOR_MIN, MAX or MEAN")),
+        other => {
+            return Err(unknown("op", operator_name(other), "VKPRIM_OPERATOR_MIN, MAX or MEAN"));
+        }
     };
     if info.from_level_0 != 0 {
         builder = builder.from_level_0();

@@ -12,7 +12,7 @@ use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
-use crate::result::{VkprimResult, invalid, require, unknown};
+use crate::result::{VkprimResult, invalid, name_of, require, unknown};
 
 /// How elements combine, each channel on its own. Minima and maxima skip NaN.
 pub type VkprimOperator = u32;
@@ -32,6 +32,21 @@ pub const VKPRIM_OPERATOR_MIN_MAX: VkprimOperator = 5;
 pub const VKPRIM_OPERATOR_ARGMIN: VkprimOperator = 6;
 /// The first index of the maximum, likewise.
 pub const VKPRIM_OPERATOR_ARGMAX: VkprimOperator = 7;
+
+/// As errors give it.
+pub(super) fn operator_name(op: VkprimOperator) -> String {
+    name_of!(
+        op,
+        VKPRIM_OPERATOR_SUM,
+        VKPRIM_OPERATOR_MIN,
+        VKPRIM_OPERATOR_MAX,
+        VKPRIM_OPERATOR_WIDE_SUM,
+        VKPRIM_OPERATOR_MEAN,
+        VKPRIM_OPERATOR_MIN_MAX,
+        VKPRIM_OPERATOR_ARGMIN,
+        VKPRIM_OPERATOR_ARGMAX
+    )
+}
 
 /// Describes the reduction of a buffer.
 #[repr(C)]

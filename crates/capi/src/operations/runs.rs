@@ -10,8 +10,8 @@ use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require};
 use crate::vulkan::VkBool32;
 
-/// Where runs are written. All but `count` are optional. They hold as many runs as the shortest has
-/// room for. This struct never grows.
+/// Where runs are written. All but `count` are optional. Each key can be a run, so without
+/// also_wanted they need room for as many runs as the length allows keys. This struct never grows.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct VkprimRunSlices {
@@ -25,8 +25,8 @@ pub struct VkprimRunSlices {
     pub counts: VkprimSlice,
     /// Takes a uint32_t for each key of the input: the number of its run.
     pub numbers: VkprimSlice,
-    /// Makes `count` two uint32_t: the runs written, and then all runs. A host length over the room
-    /// needs it.
+    /// For shorter slices, which take the first runs that fit. Makes `count` two uint32_t: the runs
+    /// written, and then all runs.
     pub also_wanted: VkBool32,
     /// Zero.
     pub reserved: u32,

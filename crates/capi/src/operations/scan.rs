@@ -6,7 +6,7 @@ use vkprim::{
 };
 
 use super::reduce::{
-    VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MIN, VKPRIM_OPERATOR_SUM, VkprimOperator,
+    VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MIN, VKPRIM_OPERATOR_SUM, VkprimOperator, operator_name,
 };
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, extent, with_type};
 use crate::device::VkprimDevice;
@@ -110,7 +110,9 @@ fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
         VKPRIM_OPERATOR_SUM => Scan::sum::<T>(),
         VKPRIM_OPERATOR_MIN => Scan::min(),
         VKPRIM_OPERATOR_MAX => Scan::max(),
-        other => return Err(unknown("op", other, "VKPRIM_OPERATOR_SUM, MIN or MAX")),
+        other => {
+            return Err(unknown("op", operator_name(other), "VKPRIM_OPERATOR_SUM, MIN or MAX"));
+        }
     };
     if info.exclusive != 0 {
         builder = builder.exclusive();

@@ -20,7 +20,8 @@ pub struct VkprimSelectInfo {
     pub element_size: u64,
     /// The most flags in one run.
     pub max_len: u64,
-    /// Makes `count` two uint32_t: the number written, and then the number of set flags.
+    /// For a short output, which takes the first that fit. Makes `count` two uint32_t: the number
+    /// written, and then the number of set flags.
     pub also_wanted: VkBool32,
     /// Zero.
     pub reserved: u32,
@@ -43,7 +44,7 @@ pub struct VkprimSelectArgs {
     pub input: VkprimSlice,
     /// A uint32_t for each element.
     pub flags: VkprimSlice,
-    /// Takes those selected, as many as fit. A host length over its size needs `also_wanted`.
+    /// Takes those selected. Without also_wanted, it needs room for all that the length allows.
     pub output: VkprimSlice,
     /// Takes the number written as a uint32_t, ready to be a device length.
     pub count: VkprimSlice,
