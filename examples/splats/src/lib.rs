@@ -1,6 +1,7 @@
 //! What the splat examples share: the scene, the camera and the shaders.
 
 mod camera;
+mod ply;
 mod scene;
 
 pub use camera::Camera;

@@ -19,7 +19,7 @@ use renderer::Order;
 use splats::{Camera, Splat};
 
 const USAGE: &str = "\
-Usage: viewer [OPTIONS] [SCENE.splat]
+Usage: viewer [OPTIONS] [SCENE.splat|SCENE.ply]
 
 Drag to orbit, scroll to zoom, Escape to quit.
 

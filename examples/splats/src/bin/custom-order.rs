@@ -1,7 +1,7 @@
 //! Sorts each batch of splats by opacity and then size, in two ways: inside a shader of our own
 //! that includes vkprim's quicksort, and as a recorded sort with the same `less`.
 //!
-//! Usage: custom-order [SCENE.splat]
+//! Usage: custom-order [SCENE.splat|SCENE.ply]
 
 use anyhow::{Result, ensure};
 use splats::kernels::batches;

@@ -1,7 +1,7 @@
 //! One frame of a splat renderer, up to the draw: cull, then sort back to front. The number of
 //! survivors stays on the GPU.
 //!
-//! Usage: depth-sort [SCENE.splat]
+//! Usage: depth-sort [SCENE.splat|SCENE.ply]
 
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -41,9 +41,7 @@ fn main() -> Result<()> {
     let grid = Grid::Xyz([cull_args.len.div_ceil(128), 1, 1]);
     let mut frame = gpu.record(|job| {
         fill.record(job, visible.slice(), 0, Len::Host(1))?;
-        job.compute_barrier();
         job.timed("cull", |rec| rec.dispatch(&cull, &cull_args, grid))?;
-        job.compute_barrier();
         job.timed("sort", |rec| {
             let (from, to) =
                 (Pairs::new(depths.slice(), indices.slice()), Pairs::values(order.slice()));

@@ -1,7 +1,7 @@
 //! A uniform grid for neighbour searches, as particle simulations rebuild it every step, in one
 //! command buffer: the scene's box, each splat's cell, a sort by cell, and each cell's range.
 //!
-//! Usage: neighbours [SCENE.splat]
+//! Usage: neighbours [SCENE.splat|SCENE.ply]
 
 use anyhow::{Result, ensure};
 use splats::Splat;
@@ -40,12 +40,9 @@ fn main() -> Result<()> {
     gpu.run(|rec| {
         let (all, scratch) = (Len::Host(len), scratch.slice());
         bounding_box.record(rec, splats.slice(), corners.slice(), all, scratch)?;
-        rec.compute_barrier();
         rec.dispatch(&find_cells, &args, Grid::Linear(args.len.div_ceil(128)))?;
-        rec.compute_barrier();
         let to = Pairs::new(sorted.slice(), order.slice());
         sort.record_into(rec, Pairs::keys(cells.slice()), to, all, scratch)?;
-        rec.compute_barrier();
         bounds.record(rec, sorted.slice(), starts.slice(), all, scratch)
     })?;
 

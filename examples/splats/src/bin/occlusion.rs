@@ -1,7 +1,7 @@
 //! Occlusion culling: builds the pyramid of a depth buffer, tests every splat against it, and
 //! lists the survivors, all in one command buffer. Then it checks that no visible splat was lost.
 //!
-//! Usage: occlusion [SCENE.splat]
+//! Usage: occlusion [SCENE.splat|SCENE.ply]
 
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
@@ -69,9 +69,7 @@ fn cull(gpu: &Gpu, squares: &[Square], depths: &[f32]) -> Result<Vec<u32>> {
     };
     gpu.run(|rec| {
         pyramid.record(rec, depth.texture(), farthest.levels(), scratch[0].slice())?;
-        rec.compute_barrier();
         rec.dispatch(&occlude, &args, Grid::Xyz([args.len.div_ceil(128), 1, 1]))?;
-        rec.compute_barrier();
         let (flags, survivors, count) = (flags.slice(), survivors.slice(), count.slice());
         select.record_indices(rec, flags, survivors, count, Len::Host(len), scratch[1].slice())
     })?;

@@ -2,7 +2,7 @@
 //! per splat, their scan, a 64-bit key for each, a sort, and each tile's range. The first frame has
 //! too little room, and says how much it needs.
 //!
-//! Usage: tile-ranges [SCENE.splat]
+//! Usage: tile-ranges [SCENE.splat|SCENE.ply]
 
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
@@ -95,7 +95,6 @@ fn render(gpu: &Gpu, scene: &[Splat], camera: &Camera, room: u32) -> Result<Fram
     let (keys_used, emitted) = (keys.slice().slice(..most)?, Len::Device(wanted.slice()));
     gpu.run(|rec| {
         rec.dispatch(&project, &project_args, per_splat)?;
-        rec.compute_barrier();
         scan.total_to(wanted.slice()).record(
             rec,
             counts.slice(),
@@ -103,11 +102,8 @@ fn render(gpu: &Gpu, scene: &[Splat], camera: &Camera, room: u32) -> Result<Fram
             Len::Host(len),
             scratch,
         )?;
-        rec.compute_barrier();
         rec.dispatch(&emit, &emit_args, per_splat)?;
-        rec.compute_barrier();
         sort.record_pairs(rec, keys_used, indices.slice(), emitted, scratch)?;
-        rec.compute_barrier();
         bounds.record(rec, keys_used, ranges.slice(), emitted, scratch)
     })?;
     let wanted = gpu.read(wanted.slice())?[0];

@@ -1,7 +1,7 @@
 //! What a tile-based splat renderer does before it blends: list the splats by screen tile, and
 //! sort each tile's list front to back. The lists' offsets never leave the GPU.
 //!
-//! Usage: tile-sort [SCENE.splat]
+//! Usage: tile-sort [SCENE.splat|SCENE.ply]
 
 use anyhow::{Result, ensure};
 use splats::Camera;
@@ -43,7 +43,6 @@ fn main() -> Result<()> {
     let grid = Grid::Linear(count.len.div_ceil(128));
     gpu.run(|job| {
         job.dispatch(&kernel, &count, grid)?;
-        job.compute_barrier();
         scan.record(
             job,
             cursors.slice(),
@@ -53,7 +52,7 @@ fn main() -> Result<()> {
         )?;
         job.copy(offsets.slice(), cursors.slice())?;
         job.dispatch(&kernel, &bin::Args { list: 1, ..count }, grid)?;
-        // Only for the check below. A renderer has `compute_barrier()` here instead.
+        // Only for the check below.
         job.copy(depths.slice(), listed_depths.slice())?;
         job.copy(indices.slice(), listed_indices.slice())?;
         let tiles = Segments::new(offsets.slice());
