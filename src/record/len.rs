@@ -106,17 +106,30 @@ impl Len {
     }
 }
 
-/// The `max_len` of a builder, if it was given and one binding holds that many of `element_bytes`.
+/// The `max_len` of a builder, if it was given and one binding holds that many of `element_bytes`,
+/// and that many words.
 pub(crate) fn check_max_len(
     device: &Device,
     operation: &str,
     max_len: Option<u64>,
     element_bytes: u64,
 ) -> Result<u32> {
+    check_max_len_as_stored(device, operation, max_len, element_bytes.max(4))
+}
+
+/// The same for an operation that has no word for each element, and so takes more narrow ones.
+pub(crate) fn check_max_len_as_stored(
+    device: &Device,
+    operation: &str,
+    max_len: Option<u64>,
+    element_bytes: u64,
+) -> Result<u32> {
+    /// Kernels rely on two spare bits. No binding holds more words.
+    const MOST: u64 = (1 << 30) - 1;
     ensure!(max_len.is_some(), InvalidArgument, "the {operation} needs a capacity; call max_len");
     let max_len = max_len.unwrap_or(0);
     let name = format!("{max_len} elements of this {operation}");
-    check_binding(device, &name, max_len.saturating_mul(element_bytes.max(4)))?;
-    // A binding's size has 32 bits, so there are fewer than 2^30.
+    check_binding(device, &name, max_len.saturating_mul(element_bytes))?;
+    ensure!(max_len <= MOST, LimitExceeded, "{name} are over the limit of {MOST}");
     Ok(max_len as u32)
 }

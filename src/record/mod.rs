@@ -38,7 +38,7 @@ pub(crate) use grid::{check_loops, check_workgroups};
 pub(crate) use image_format::ImageFormat;
 pub use kernel::Kernel;
 pub use len::Len;
-pub(crate) use len::{GivenLen, Length, check_max_len, with_len};
+pub(crate) use len::{GivenLen, Length, check_max_len, check_max_len_as_stored, with_len};
 pub use module::Module;
 pub use recorder::Recorder;
 pub use recording::Recording;

@@ -4,8 +4,8 @@ use bytemuck::Pod;
 
 use crate::device::ensure;
 use crate::{
-    Bytes, Gpu, Key, Len, Recorder, ReduceBuilder, Result, RunSlices, Runs, ScanBuilder, Scratch,
-    Slice, Unique,
+    Bytes, Gpu, Key, Len, Recorder, ReduceBuilder, ReduceByKeyBuilder, Result, RunSlices, Runs,
+    RunsBuilder, ScanBuilder, ScanByKeyBuilder, Scratch, Slice, Unique, UniqueBuilder,
 };
 
 /// What [`Gpu::runs`] and [`Gpu::unique`] give.
@@ -31,8 +31,13 @@ impl Gpu {
     /// # Ok::<(), vkprim::Error>(())
     /// ```
     pub fn runs<K: Key>(&self, keys: &[K]) -> Result<FoundRuns<K>> {
+        self.runs_with(Runs::keys(), keys)
+    }
+
+    /// As [`Gpu::runs`], with options such as [`numpy_order`](RunsBuilder::numpy_order).
+    pub fn runs_with<K: Key>(&self, runs: RunsBuilder<K>, keys: &[K]) -> Result<FoundRuns<K>> {
         let len = keys.len() as u64;
-        let runs = Runs::keys::<K>().max_len(len).build(self.device())?;
+        let runs = runs.max_len(len).build(self.device())?;
         self.find_runs(keys, runs.scratch(), |rec, keys, to, scratch| {
             runs.record(rec, keys, to, Len::Host(len), scratch)
         })
@@ -40,8 +45,25 @@ impl Gpu {
 
     /// The distinct `keys` in ascending order. The numbers are NumPy's inverse.
     pub fn unique<K: Key>(&self, keys: &[K]) -> Result<FoundRuns<K>> {
+        self.unique_with(Unique::keys(), keys)
+    }
+
+    /// As [`Gpu::unique`], with options.
+    ///
+    /// ```
+    /// use vkprim::{Gpu, Unique};
+    ///
+    /// let found = Gpu::new()?.unique_with(Unique::keys().numpy_order(), &[0.0f32, 1.0, -0.0])?;
+    /// assert_eq!(found.counts, [2, 1]);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn unique_with<K: Key>(
+        &self,
+        unique: UniqueBuilder<K>,
+        keys: &[K],
+    ) -> Result<FoundRuns<K>> {
         let len = keys.len() as u64;
-        let unique = Unique::keys::<K>().inverse().max_len(len).build(self.device())?;
+        let unique = unique.inverse().max_len(len).build(self.device())?;
         self.find_runs(keys, unique.scratch(), |rec, keys, to, scratch| {
             unique.record(rec, keys, to, Len::Host(len), scratch)
         })
@@ -54,8 +76,19 @@ impl Gpu {
         keys: &[K],
         input: &[T],
     ) -> Result<(Vec<K>, Vec<R>)> {
+        self.reduce_by_key_with(reduce.by_key(), keys, input)
+    }
+
+    /// As [`Gpu::reduce_by_key`], with options for the keys, such as
+    /// [`numpy_order`](ReduceByKeyBuilder::numpy_order).
+    pub fn reduce_by_key_with<K: Key, T: Pod, R: Pod>(
+        &self,
+        reduce: ReduceByKeyBuilder<K, T, R>,
+        keys: &[K],
+        input: &[T],
+    ) -> Result<(Vec<K>, Vec<R>)> {
         let len = same_len(keys.len(), input.len())?;
-        let reduce = reduce.by_key::<K>().max_len(len).build(self.device())?;
+        let reduce = reduce.max_len(len).build(self.device())?;
         let (keys, input, scratch) =
             (self.upload(keys)?, self.upload(input)?, self.scratch(reduce.scratch())?);
         let (firsts, results, count) = (self.buffer(len)?, self.buffer(len)?, self.buffer(1)?);
@@ -78,8 +111,19 @@ impl Gpu {
         keys: &[K],
         input: &[T],
     ) -> Result<Vec<R>> {
+        self.scan_by_key_with(scan.by_key(), keys, input)
+    }
+
+    /// As [`Gpu::scan_by_key`], with options for the keys, such as
+    /// [`numpy_order`](ScanByKeyBuilder::numpy_order).
+    pub fn scan_by_key_with<K: Key, T: Pod, R: Pod>(
+        &self,
+        scan: ScanByKeyBuilder<K, T, R>,
+        keys: &[K],
+        input: &[T],
+    ) -> Result<Vec<R>> {
         let len = same_len(keys.len(), input.len())?;
-        let scan = scan.by_key::<K>().max_len(len).build(self.device())?;
+        let scan = scan.max_len(len).build(self.device())?;
         let (keys, input) = (self.upload(keys)?, self.upload(input)?);
         let (output, scratch) = (self.buffer(len)?, self.scratch(scan.scratch())?);
         self.run(|rec| {
@@ -97,15 +141,21 @@ impl Gpu {
     ) -> Result<FoundRuns<K>> {
         let (len, keys, scratch) = (keys.len() as u64, self.upload(keys)?, self.scratch(scratch)?);
         let (count, firsts, counts) = (self.buffer(1)?, self.buffer(len)?, self.buffer(len)?);
-        let (offsets, numbers) = (self.buffer(len + 1)?, self.buffer(len)?);
+        let numbers = self.buffer(len)?;
         let to = RunSlices::new(count.slice()).keys(firsts.slice()).counts(counts.slice());
-        let to = to.offsets(offsets.slice()).numbers(numbers.slice());
+        let to = to.numbers(numbers.slice());
         self.run(|rec| record(rec, keys.slice(), to, scratch.slice()))?;
         let count = self.read_first(count.slice())?.into();
+        let counts = self.read(counts.slice().truncate(count))?;
+        // There can be one offset more than there are keys, which a binding need not hold.
+        let ends = counts.iter().scan(0, |end, count| {
+            *end += count;
+            Some(*end)
+        });
         Ok(FoundRuns {
             keys: self.read(firsts.slice().truncate(count))?,
-            counts: self.read(counts.slice().truncate(count))?,
-            offsets: self.read(offsets.slice().truncate(count + 1))?,
+            offsets: std::iter::once(0).chain(ends).collect(),
+            counts,
             numbers: self.read(numbers.slice())?,
         })
     }

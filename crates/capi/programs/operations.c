@@ -387,6 +387,36 @@ static void convolves(void) {
     NEAR(output, 2, 3, 6, -4);
 }
 
+static void orders_floats_as_numpy_does(void) {
+    const VkprimType f32 = VKPRIM_TYPE_F32;
+    const VkprimLength all = {.host = 4};
+    VkprimSlice keys = UPLOAD(float, -NAN, 0.0f, -0.0f, NAN), sorted = UPLOAD(float, 0, -0.0f, -NAN);
+    VkprimSlice order = ROOM(uint32_t, 4), best = ROOM(uint32_t, 1), places = ROOM(uint32_t, 4);
+    VkprimSlice runs = ROOM(uint32_t, 1), distinct = ROOM(uint32_t, 1), merged = ROOM(float, 4);
+    BUILD(grade, VkprimSortInfo, .key_type = f32, .numpy_order = VK_TRUE, .max_len = 4);
+    RECORD(grade, VkprimGradeArgs, .keys = keys, .order = order, .len = all);
+    BUILD(top_k, VkprimTopKInfo, .key_type = f32, .numpy_order = VK_TRUE, .k = 1,
+          .without_keys = VK_TRUE, .max_len = 4);
+    RECORD(top_k, VkprimTopKArgs, .keys = keys, .indices = best, .len = all);
+    BUILD(search, VkprimSearchInfo, .key_type = f32, .numpy_order = VK_TRUE, .max_len = 4);
+    RECORD(search, VkprimSearchArgs, .sorted = sorted, .sorted_len.host = 3, .needles = keys,
+           .output = places, .len = all);
+    BUILD(merge, VkprimMergeInfo, .key_type = f32, .numpy_order = VK_TRUE, .max_len = 4);
+    RECORD(merge, VkprimMergeArgs, .keys = {keys, sorted}, .lens = {{.host = 1}, {.host = 3}},
+           .merged_keys = merged);
+    BUILD(runs, VkprimRunsInfo, .key_type = f32, .numpy_order = VK_TRUE, .max_len = 4);
+    RECORD(runs, VkprimRunsArgs, .keys = keys, .runs.count = runs, .len = all);
+    BUILD(unique, VkprimUniqueInfo, .key_type = f32, .numpy_order = VK_TRUE, .max_len = 4);
+    RECORD(unique, VkprimRunsArgs, .keys = keys, .runs.count = distinct, .len = all);
+    app_submit(commands);
+    HOLDS(order, uint32_t, 1, 2, 0, 3);
+    HOLDS(best, uint32_t, 1);
+    HOLDS(places, uint32_t, 2, 0, 0, 2);
+    HOLDS(merged, float, 0.0f, -0.0f, -NAN, -NAN);
+    HOLDS(runs, uint32_t, 3);
+    HOLDS(distinct, uint32_t, 2);
+}
+
 static void drops_nothing_in_silence(void) {
     VkprimSlice keys = UPLOAD(uint32_t, 1, 5), merged = ROOM(uint32_t, 3), total = ROOM(uint32_t, 2);
     VkprimLength both = {.device = UPLOAD(uint32_t, 2)};
@@ -483,6 +513,7 @@ int main(void) {
         transforms,
         transforms_windowed_halves,
         convolves,
+        orders_floats_as_numpy_does,
         drops_nothing_in_silence,
         names_what_is_wrong_with_a_description,
         refuses_bad_calls_and_records_nothing,

@@ -3,7 +3,8 @@
 use std::ffi::{CStr, c_char};
 
 use vkprim::{
-    Device, Features, Host, RawDevice, RawInstance, RawPhysicalDevice, RawPipelineCache, Result,
+    Device, Error, Features, Host, RawDevice, RawInstance, RawPhysicalDevice, RawPipelineCache,
+    Result,
 };
 
 use crate::pointers::{Growing, destroy, give, null, read, size_through};
@@ -96,7 +97,12 @@ unsafe fn describe(given: VkprimHost) -> Result<Host> {
         host = host.api_version(given.api_version >> 22 & 0x7F, given.api_version >> 12 & 0x3FF);
     }
     if !given.profile.is_null() {
-        host = host.profile(unsafe { CStr::from_ptr(given.profile) }.to_string_lossy().parse()?);
+        let text = unsafe { CStr::from_ptr(given.profile) };
+        // The byte order mark, either way round.
+        if matches!(text.to_bytes(), [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            return Err(Error::InvalidProfile("it is encoded in UTF-16; give it in UTF-8".into()));
+        }
+        host = host.profile(text.to_string_lossy().parse()?);
     }
     let cache = RawPipelineCache::from_raw(given.pipeline_cache);
     Ok(host.features(features(given.features)?).pipeline_cache(cache))

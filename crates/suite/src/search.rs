@@ -147,6 +147,11 @@ fn unsorted_slices(rig: &Rig) -> Result<()> {
     expect_error(gpu.search(Search::keys(), &[-1.0f32, -2.0], &[]), "the keys are not sorted")?;
     expect_error(gpu.search(Search::keys().descending(), &[1u32, 2], &[1]), "not sorted")?;
     expect_error(gpu.bounds(Bounds::keys(3), &[0u32, 2, 1]), "at index 2 belongs before")?;
+    let (numpy, nan) = (|| Search::keys().numpy_order(), F16::from_f32(-f32::NAN));
+    let [zero, minus_zero, one] = [0.0, -0.0, 1.0].map(F16::from_f32);
+    same("ascending", &gpu.search(numpy(), &[zero, minus_zero, one, nan], &[nan])?, &[3])?;
+    same("descending", &gpu.search(numpy().descending(), &[one, zero, nan], &[nan])?, &[2])?;
+    expect_error(gpu.search(numpy(), &[nan, one], &[]), "not sorted")?;
     // Only the compared bits need be in order.
     let tiles = || Bounds::keys(2).bits(4..8);
     same("bounds", &gpu.bounds(tiles(), &[0x109u32, 0x001, 0x010])?, &[0, 2, 3])?;

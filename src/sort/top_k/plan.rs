@@ -3,7 +3,7 @@
 
 use super::select::{RadixSelect, SelectKernels};
 use crate::device::ensure;
-use crate::record::{Growing, Length, ScratchLayout, check_max_len};
+use crate::record::{Growing, Length, ScratchLayout, check_binding, check_max_len_as_stored};
 use crate::sort::key::{Order, words_of};
 use crate::sort::linked::Methods;
 use crate::sort::method::Method;
@@ -72,7 +72,7 @@ impl Plan {
         Kernels(select, short, sorting): Kernels,
     ) -> Result<Self> {
         let Options { order, k, writes_keys, .. } = options;
-        let max_len = check_max_len(device, "top-k", options.max_len, order.key_bytes())?;
+        let max_len = check_max_len_as_stored(device, "top-k", options.max_len, order.key_bytes())?;
         let shape = Shape::Rows { len: options.row_len.unwrap_or(u64::MAX) };
         let placement = if writes_keys { Placement::Apart } else { Placement::WithoutKeys };
         let request = |payload, shape, len: u32| Request {
@@ -82,7 +82,8 @@ impl Plan {
             algorithm: Algorithm::Radix,
             ..Request::new(order.clone(), payload)
         };
-        let mut problem = request(Payload::INDICES, shape, max_len).check(device)?;
+        // Only the results have indices, so a sort's limit on those does not hold for the length.
+        let mut problem = Problem { max_len, ..request(Payload::INDICES, shape, 0).check(device)? };
         let longest = problem.longest();
         ensure!(
             k <= longest.into(),
@@ -92,6 +93,8 @@ impl Plan {
         problem.keep = k as u32;
         let (rows, mut layout) =
             (Rows { row_len: problem.row_len(), k: k as u32 }, ScratchLayout::new(device));
+        let results = u64::from(rows.kept(max_len));
+        check_binding(device, &format!("the indices of {results} results"), 4 * results)?;
         let way = match radix::short_rows(device, &mut layout, &problem, short)? {
             Some(method) => Way::Short(method),
             None => {

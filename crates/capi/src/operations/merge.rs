@@ -30,6 +30,10 @@ pub struct VkprimMergeInfo {
     pub also_wanted: VkBool32,
     /// The most keys of both inputs together.
     pub max_len: u64,
+    /// As in VkprimSortInfo.
+    pub numpy_order: VkBool32,
+    /// Zero.
+    pub reserved: u32,
 }
 
 unsafe impl Growing for VkprimMergeInfo {
@@ -95,10 +99,12 @@ pub unsafe extern "C" fn vkprim_merge_record(
 }
 
 fn of_keys<K: Key>(device: &Device, info: &VkprimMergeInfo) -> Result<VkprimOperation> {
+    require(info.reserved == 0, "leave reserved zero")?;
     let builder =
         Merge::keys::<K>().bits(bits::<K>(info.first_bit, info.bit_count)).max_len(info.max_len);
     let builder = if info.descending != 0 { builder.descending() } else { builder };
     let builder = if info.also_wanted != 0 { builder.also_wanted() } else { builder };
+    let builder = if info.numpy_order != 0 { builder.numpy_order() } else { builder };
     match info.value_size {
         0 => merge(device, builder, |keys, values| {
             require(!values.is_given(), "this merge moves no values; build it with value_size")?;

@@ -55,8 +55,8 @@ pub struct VkprimRunsInfo {
     pub first_bit: u32,
     /// As in VkprimSortInfo.
     pub bit_count: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// Takes -0 and +0 as one key, and every NaN as one.
+    pub numpy_order: VkBool32,
     /// The most keys in one run.
     pub max_len: u64,
 }
@@ -76,6 +76,10 @@ pub struct VkprimUniqueInfo {
     pub inverse: VkBool32,
     /// The most keys in one run.
     pub max_len: u64,
+    /// Takes -0 and +0 as one key, and every NaN as one, which comes last.
+    pub numpy_order: VkBool32,
+    /// Zero.
+    pub reserved: u32,
 }
 
 unsafe impl Growing for VkprimUniqueInfo {
@@ -168,8 +172,8 @@ pub unsafe extern "C" fn vkprim_unique_record(
 }
 
 fn runs<K: Key>(device: &Device, info: &VkprimRunsInfo) -> Result<VkprimOperation> {
-    require(info.reserved == 0, "leave reserved zero")?;
     let runs = Runs::keys::<K>().bits(bits::<K>(info.first_bit, info.bit_count));
+    let runs = if info.numpy_order != 0 { runs.numpy_order() } else { runs };
     let runs = runs.max_len(info.max_len).build(device)?;
     let operation = VkprimOperation::growing("a search for runs", &runs, Runs::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimRunsArgs| {
@@ -178,7 +182,9 @@ fn runs<K: Key>(device: &Device, info: &VkprimRunsInfo) -> Result<VkprimOperatio
 }
 
 fn unique<K: Key>(device: &Device, info: &VkprimUniqueInfo) -> Result<VkprimOperation> {
+    require(info.reserved == 0, "leave reserved zero")?;
     let unique = Unique::keys::<K>().max_len(info.max_len);
+    let unique = if info.numpy_order != 0 { unique.numpy_order() } else { unique };
     let unique = if info.inverse != 0 { unique.inverse() } else { unique }.build(device)?;
     let operation =
         VkprimOperation::growing("a search for distinct keys", &unique, Unique::scratch_for);

@@ -25,8 +25,8 @@ pub struct VkprimSearchInfo {
     pub first_bit: u32,
     /// As in VkprimSortInfo.
     pub bit_count: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// As in VkprimSortInfo.
+    pub numpy_order: VkBool32,
     /// The most needles in one run.
     pub max_len: u64,
 }
@@ -158,10 +158,10 @@ pub unsafe extern "C" fn vkprim_bounds_record(
 }
 
 fn search<K: Key>(device: &Device, info: &VkprimSearchInfo) -> Result<VkprimOperation> {
-    require(info.reserved == 0, "leave reserved zero")?;
     let builder = Search::keys::<K>().bits(bits::<K>(info.first_bit, info.bit_count));
     let builder = if info.right != 0 { builder.right() } else { builder };
     let builder = if info.descending != 0 { builder.descending() } else { builder };
+    let builder = if info.numpy_order != 0 { builder.numpy_order() } else { builder };
     let search = builder.max_len(info.max_len).build(device)?;
     let operation = VkprimOperation::growing("a search", &search, Search::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSearchArgs| {

@@ -52,7 +52,8 @@ impl VkprimKey {
     }
 }
 
-/// Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order.
+/// Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order, unless
+/// numpy_order is set.
 #[repr(C)]
 pub struct VkprimSortInfo {
     /// `sizeof(VkprimSortInfo)`.
@@ -94,6 +95,11 @@ pub struct VkprimSortInfo {
     /// With out_of_place and a value_size of 4: each key's value is its index, and no values are
     /// read.
     pub indices: VkBool32,
+    /// Orders floats as NumPy does: -0 ties with +0, and every NaN goes last whatever its sign, in
+    /// a descending order too. The keys still come back bit for bit.
+    pub numpy_order: VkBool32,
+    /// Must be zero.
+    pub reserved_too: u32,
 }
 
 unsafe impl Growing for VkprimSortInfo {
@@ -223,9 +229,12 @@ macro_rules! configure {
             $info.row_len == 0 || $info.max_segments == 0,
             "set row_len or max_segments, not both",
         )?;
-        require($info.reserved == 0, "leave reserved zero")?;
+        require($info.reserved | $info.reserved_too == 0, "leave reserved zero")?;
         if $info.has_key_range != 0 {
             builder = builder.key_range($info.key_low.get::<$K>()..=$info.key_high.get());
+        }
+        if $info.numpy_order != 0 {
+            builder = builder.numpy_order();
         }
         if $info.descending != 0 {
             builder = builder.descending();

@@ -7,7 +7,7 @@ use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
-use crate::result::{VkprimResult, require};
+use crate::result::VkprimResult;
 use crate::vulkan::VkBool32;
 
 /// Describes the k largest keys of a buffer or of each row, best first. Ties go by index.
@@ -21,8 +21,8 @@ pub struct VkprimTopKInfo {
     pub smallest: VkBool32,
     /// Writes only the indices.
     pub without_keys: VkBool32,
-    /// Zero.
-    pub reserved: u32,
+    /// As in VkprimSortInfo, so that a NaN is the last choice.
+    pub numpy_order: VkBool32,
     /// The keys to take from each row.
     pub k: u64,
     /// If not zero, each run of this many keys is a row.
@@ -42,7 +42,7 @@ pub struct VkprimTopKArgs {
     pub struct_size: usize,
     /// Left as they are.
     pub keys: VkprimSlice,
-    /// Unless without_keys: takes k keys for each row.
+    /// Unless without_keys: takes k keys for each row that the length allows.
     pub best_keys: VkprimSlice,
     /// Takes k uint32_t for each row, counted from its start.
     pub indices: VkprimSlice,
@@ -90,7 +90,6 @@ pub unsafe extern "C" fn vkprim_top_k_record(
 }
 
 fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperation> {
-    require(info.reserved == 0, "leave reserved zero")?;
     let mut builder =
         if info.smallest != 0 { TopK::smallest::<K>(info.k) } else { TopK::largest(info.k) };
     if info.row_len != 0 {
@@ -98,6 +97,9 @@ fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperati
     }
     if info.without_keys != 0 {
         builder = builder.without_keys();
+    }
+    if info.numpy_order != 0 {
+        builder = builder.numpy_order();
     }
     let top = builder.max_len(info.max_len).build(device)?;
     let operation = VkprimOperation::growing("a top-k", &top, TopK::scratch_for);

@@ -1,7 +1,7 @@
 //! Cases for runs and unique.
 
 use anyhow::{Context, Result};
-use vkprim::{F16, Key, Len, ProfileEntry, RunSlices, Runs, Unique};
+use vkprim::{F16, Key, Len, ProfileEntry, Reduce, RunSlices, Runs, Scan, Unique};
 
 use super::{TILE, in_runs, small_entry, twin};
 use crate::Depth::{Brief, Normal};
@@ -33,6 +33,8 @@ pub fn cases() -> Vec<Case> {
         case("short_slices_take_the_first_runs", Normal, short_slices),
         case("read_each_key_once", Normal, traffic),
         case("unique_counts_and_inverts", Normal, unique),
+        case("unique_takes_all_keys_that_a_binding_holds", Normal, at_the_limit),
+        case("slices_take_the_builders_options", Normal, options),
         case("bad_arguments_are_refused", Normal, bad_arguments),
     ]
 }
@@ -171,6 +173,21 @@ fn unique(rig: &Rig) -> Result<()> {
     expect_error(run(outputs.slices()), "build it with inverse")?;
     run(RunSlices::new(outputs.count.slice).keys(outputs.keys.slice))?;
     outputs.keys.holds("the keys", &[-1.0, 0.5, 2.0])
+}
+
+fn options(rig: &Rig) -> Result<()> {
+    let (gpu, keys, ones) = (&rig.gpu, [0.0, -0.0, f32::NAN, -f32::NAN, 1.0], [1u32; 5]);
+    same("runs", &gpu.runs_with(Runs::keys().numpy_order(), &keys)?.counts, &[2, 2, 1])?;
+    let (sum, scan) = (Reduce::sum().by_key().numpy_order(), Scan::sum().by_key().numpy_order());
+    same("sums", &gpu.reduce_by_key_with(sum, &keys, &ones)?.1, &[2, 2, 1])?;
+    same("scans", &gpu.scan_by_key_with(scan, &keys, &ones)?, &[1, 2, 1, 2, 1])
+}
+
+fn at_the_limit(rig: &Rig) -> Result<()> {
+    const LEN: u32 = 1 << 16;
+    let rig = rig.limited(|limits| limits.max_binding_bytes = 4 * u64::from(LEN))?;
+    let found = rig.gpu.unique(&Vec::from_iter((0..LEN).rev().map(|key| key as f32)))?;
+    same("the offsets", &found.offsets, &Vec::from_iter(0..=LEN))
 }
 
 fn bad_arguments(rig: &Rig) -> Result<()> {

@@ -34,6 +34,7 @@ pub fn cases() -> Vec<Case> {
         case("every_type_and_any_k", Normal, every_type),
         case("ties_go_by_index_and_k_has_its_limits", Normal, known_answers),
         case("most_keys_are_read_about_once", Normal, traffic),
+        case("halves_take_two_bytes_of_a_binding", Normal, halves_at_the_limit),
         case("bad_arguments_are_refused", Normal, bad_arguments),
     ]
 }
@@ -151,6 +152,16 @@ fn traffic(rig: &Rig) -> Result<()> {
     let rows = TopK::largest::<f32>(64).row_len(LEN as u64).max_len(64 * LEN as u64);
     let of_rows = rows.build(rig.device())?.cost(64 * LEN as u64);
     same("dispatches", &[cost.dispatches, of_rows.dispatches], &[9, 9])
+}
+
+fn halves_at_the_limit(rig: &Rig) -> Result<()> {
+    const LEN: usize = 1 << 16;
+    let rig = small(rig)?.limited(|limits| limits.max_binding_bytes = 2 * LEN as u64)?;
+    let keys = Pattern::Random.keys::<F16>(LEN + 1);
+    let best = rig.gpu.top_k(TopK::largest(7), &keys[..LEN])?.1;
+    same("the indices", &best, &twin(&keys[..LEN], LEN, 7, true).1)?;
+    expect_error(rig.gpu.top_k(TopK::largest(7), &keys), "65537 elements")?;
+    expect_error(rig.gpu.top_k(TopK::largest(7).row_len(8), &keys[..LEN]), "57344 results")
 }
 
 fn bad_arguments(rig: &Rig) -> Result<()> {
