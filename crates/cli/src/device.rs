@@ -1,6 +1,5 @@
 //! The options that every command takes: which device, and which tuning.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -41,8 +40,7 @@ impl Options {
 }
 
 fn read_profile(path: &Path) -> Result<Profile> {
-    let mut bytes = Vec::new();
-    input::open(path)?.take(MAX_PROFILE_BYTES).read_to_end(&mut bytes)?;
+    let bytes = input::read_text(path, MAX_PROFILE_BYTES)?;
     let profile: Profile = String::from_utf8_lossy(&bytes).parse()?;
     for entry in profile.entries().filter(|entry| entry.is_stale()) {
         warn(format_args!(

@@ -1,7 +1,7 @@
 //! Opens a command's input files.
 
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,6 +17,19 @@ pub fn open(path: &Path) -> Result<BufReader<File>> {
     }
     ensure!(!path.is_dir(), "it is a directory, not a file");
     Ok(BufReader::new(File::open(path)?))
+}
+
+/// Up to `most` bytes of a file that should hold text in UTF-8.
+pub fn read_text(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?.take(most).read_to_end(&mut bytes)?;
+    // A byte order mark or, without one, ASCII with a zero beside each character.
+    let is_utf16 = matches!(
+        bytes[..],
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..]
+    );
+    ensure!(!is_utf16, "it is encoded in UTF-16, as PowerShell's > writes; save it as UTF-8");
+    Ok(bytes)
 }
 
 pub fn cannot_read(path: &Path) -> String {

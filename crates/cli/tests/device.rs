@@ -190,6 +190,21 @@ fn a_report_may_have_a_byte_order_mark_and_come_from_standard_input() {
 }
 
 #[test]
+fn a_profile_or_report_in_utf16_is_named_as_that() {
+    let dir = Folder::new();
+    for (mark, encode) in [("\u{feff}", u16::to_le_bytes as fn(_) -> _), ("", u16::to_be_bytes)] {
+        let write = |name, text| {
+            let bytes = Vec::from_iter([mark, text].concat().encode_utf16().flat_map(encode));
+            fs::write(dir.path(name), bytes).unwrap();
+        };
+        write("p", include_str!("stored/profile-1.txt"));
+        write("a.json", include_str!("stored/report-1.json"));
+        dir.fails("sort @int32.npy -o out.npy --profile p", 1, "UTF-16");
+        dir.fails("bench --compare a.json a.json", 1, "UTF-16");
+    }
+}
+
+#[test]
 fn tune_writes_a_profile_that_loads() {
     let dir = Folder::new();
     let output =

@@ -56,5 +56,31 @@ fn search_compares_values_whatever_their_types() {
     folder.write("sorted.npy", "<u8", "(2,)", &[u64::MAX - 1, u64::MAX]);
     assert_eq!(places("", "(2,)"), [1, 0]);
     folder.write("sorted.npy", "<i4", "(3,)", &[1, 3, 2]);
-    folder.fails("search sorted.npy needles.npy -o out.npy", 1, "not sorted: number 1");
+    folder.fails(
+        "search sorted.npy needles.npy -o out.npy",
+        1,
+        "sorted.npy: the keys are not sorted",
+    );
+}
+
+#[test]
+fn every_command_orders_floats_as_numpy_does() {
+    let folder = Folder::new();
+    let indices = |line: &str, shape| {
+        folder.succeeds(&format!("{line} -o out.npy"));
+        folder.read::<u32>("out.npy", "<u4", shape)
+    };
+    folder.write("in.npy", "<f4", "(3,)", &[1.0, -f32::NAN, 0.0]);
+    folder.succeeds("sort in.npy -o sorted.npy");
+    let sorted = folder.read::<u32>("sorted.npy", "<f4", "(3,)");
+    assert_eq!(sorted, [0.0, 1.0, -f32::NAN].map(f32::to_bits));
+    folder.succeeds("search sorted.npy in.npy -o out.npy");
+    assert_eq!(folder.read::<i64>("out.npy", "<i8", "(3,)"), [1, 2, 0]);
+
+    folder.write("in.npy", "<f8", "(2,)", &[0.0f64, -0.0]);
+    assert_eq!(indices("grade in.npy", "(2,)"), [0, 1]);
+    assert_eq!(indices("grade in.npy --range=0..-0", "(2,)"), [0, 1]);
+    folder.write("in.npy", "<f4", "(4,)", &[1.0, -f32::NAN, 2.0, f32::NAN]);
+    assert_eq!(indices("top-k in.npy -k 1 --smallest", "(1,)"), [0]);
+    assert_eq!(indices("top-k in.npy -k 1", "(1,)"), [2]);
 }

@@ -6,7 +6,7 @@ mod common;
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use common::{Folder, assert_failed};
@@ -27,18 +27,52 @@ fn a_dash_is_standard_input() {
     assert_failed(&output, 1, "only one input can be standard input");
 }
 
+/// Runs `line` where a binding holds 128 MiB. Of the array on its standard input, only the header
+/// ever arrives, so a command that reads on says that it is truncated.
+fn with_header_only(folder: &Folder, line: &str, descr: &str, shape: &str) -> Output {
+    folder.write::<u8>("header.npy", descr, shape, &[]);
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(&fs::read(folder.path("header.npy")).unwrap()).unwrap();
+    drop(writer);
+    Driver::Lavapipe(8).select(&mut folder.command(line)).unwrap().stdin(reader).output().unwrap()
+}
+
 #[test]
 fn an_array_over_the_limit_is_refused_before_it_is_read() {
     let folder = Folder::new();
-    folder.write::<u8>("in.npy", "|u1", "(268435456,)", &[]);
-    for line in ["scan - -o out", "reduce - --op sum", "fft - -o out", "bincount - -o out"] {
-        // Only the header ever arrives, so reading on would give another error.
-        let (reader, mut writer) = std::io::pipe().unwrap();
-        writer.write_all(&fs::read(folder.path("in.npy")).unwrap()).unwrap();
-        drop(writer);
-        let mut command = folder.command(line);
-        let output = Driver::Lavapipe(8).select(&mut command).unwrap().stdin(reader).output();
-        assert_failed(&output.unwrap(), 1, "over the limit of 134217728");
+    folder.write("in.npy", "<u4", "(1,)", &[0u32]);
+    let refused = |line, descr, shape| {
+        let output = with_header_only(&folder, line, descr, shape);
+        assert_failed(&output, 1, "over the limit of 134217728");
+    };
+    for line in [
+        "scan - -o out",
+        "reduce - --op sum",
+        "fft - -o out",
+        "bincount - -o out",
+        "grade - -o out",
+        "unique - -o out",
+        "search in.npy - -o out",
+        "sort in.npy --segments - -o out",
+        "scan in.npy --segments - -o out",
+        "reduce in.npy --segments - --op sum",
+    ] {
+        refused(line, "|u1", "(400000000,)");
+    }
+    refused("sort - -o out", "<f2", "(400000000,)");
+    refused("top-k - -k 1 -o out", "<f2", "(67108865,)");
+    refused("reduce - --op sum --axis 2", "<f4", "(1099511627776, 0, 1)");
+}
+
+#[test]
+fn elements_and_results_count_at_their_own_size() {
+    let folder = Folder::new();
+    for (line, descr, shape) in [
+        ("top-k - -k 1 -o out", "<f2", "(67108864,)"),
+        ("reduce - --op sum --axis 1 -o out", "<f4", "(33554432, 1)"),
+        ("reduce - --op argmax --axis 1 -o out", "<i4", "(33554432, 1)"),
+    ] {
+        assert_failed(&with_header_only(&folder, line, descr, shape), 1, "truncated");
     }
 }
 

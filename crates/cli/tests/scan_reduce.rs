@@ -7,15 +7,17 @@ use serde_json::json;
 use vkprim_suite::drivers::Driver;
 
 #[test]
-fn a_scan_keeps_the_type_and_wraps() {
+fn a_scan_widens_integer_sums_and_keeps_other_types() {
     let folder = Folder::new();
     folder.write("in.npy", "<u4", "(2, 2)", &[u32::MAX, 2, 3, 4]);
     folder.succeeds("scan in.npy -o out.npy");
-    assert_eq!(folder.read::<u32>("out.npy", "<u4", "(4,)"), [u32::MAX, 1, 4, 8]);
+    assert_eq!(folder.read::<u64>("out.npy", "<u8", "(4,)"), [0, 2, 5, 9].map(|n| n + 0xFFFF_FFFF));
+
+    folder.write("in.npy", "|i1", "(128,)", &[1i8; 128]);
+    folder.succeeds("scan in.npy -o out.npy");
+    assert_eq!(folder.read::<i64>("out.npy", "<i8", "(128,)"), Vec::from_iter(1..=128));
 
     folder.write("in.npy", "|i1", "(3,)", &[100i8, 100, -7]);
-    folder.succeeds("scan in.npy -o out.npy");
-    assert_eq!(folder.read::<i8>("out.npy", "|i1", "(3,)"), [100, -56, -63]);
     folder.succeeds("scan in.npy -o out.npy --op min --exclusive");
     assert_eq!(folder.read::<i8>("out.npy", "|i1", "(3,)"), [127, 100, 100]);
 
@@ -88,15 +90,15 @@ fn a_scan_takes_an_axis_or_segments() {
     let folder = Folder::new();
     folder.write("in.npy", "|u1", "(2, 3)", &[1u8, 2, 3, 4, 5, 255]);
     folder.succeeds("scan in.npy -o out.npy --axis -1");
-    assert_eq!(folder.read::<u8>("out.npy", "|u1", "(2, 3)"), [1, 3, 6, 4, 9, 8]);
-    folder.succeeds("scan in.npy -o out.npy --axis 0 --wide");
+    assert_eq!(folder.read::<u64>("out.npy", "<u8", "(2, 3)"), [1, 3, 6, 4, 9, 264]);
+    folder.succeeds("scan in.npy -o out.npy --axis 0");
     assert_eq!(folder.read::<u64>("out.npy", "<u8", "(2, 3)"), [1, 2, 3, 5, 7, 258]);
     folder.fails("scan in.npy -o out.npy --axis 2", 1, "has no axis 2");
 
     folder.write("in.npy", "<i4", "(4,)", &[1, 2, 3, 4]);
     folder.write("offsets.npy", "<i8", "(4,)", &[0i64, 1, 1, 4]);
     folder.succeeds("scan in.npy -o out.npy --segments offsets.npy");
-    assert_eq!(folder.read::<i32>("out.npy", "<i4", "(4,)"), [1, 2, 5, 9]);
+    assert_eq!(folder.read::<i64>("out.npy", "<i8", "(4,)"), [1, 2, 5, 9]);
     folder.fails(
         "scan in.npy -o out.npy --segments offsets.npy --axis 0",
         2,
@@ -123,5 +125,21 @@ fn a_reduction_takes_an_axis_or_segments() {
     folder.write("offsets.npy", "<u4", "(4,)", &[0u32, 2, 2, 3]);
     let means = reduce(&folder, "in.npy --segments offsets.npy", "mean");
     assert_eq!(means, json!([i64::MAX as f64, "nan", -4.0]));
-    folder.fails("reduce in.npy --op max --segments offsets.npy", 1, "part 1 is empty");
+}
+
+#[test]
+fn a_part_with_nothing_to_compare_gives_the_identity() {
+    let folder = Folder::new();
+    let of_segments = |op| reduce(&folder, "in.npy --segments offsets.npy", op);
+    folder.write("offsets.npy", "<u4", "(4,)", &[0u32, 2, 2, 3]);
+    folder.write("in.npy", "|i1", "(3,)", &[1i8, 2, 3]);
+    assert_eq!(of_segments("max"), json!([2, -128, 3]));
+    assert_eq!(of_segments("argmax"), json!([1, -1, 0]));
+    folder.write("in.npy", "<f4", "(3,)", &[f32::NAN, f32::NAN, 3.0]);
+    assert_eq!(of_segments("min"), json!(["inf", "inf", 3.0]));
+
+    folder.write::<f32>("in.npy", "<f4", "(2, 0)", &[]);
+    assert_eq!(reduce(&folder, "in.npy --axis 1", "argmin"), json!([-1, -1]));
+    assert_eq!(reduce(&folder, "in.npy --axis 0", "argmin"), json!([]));
+    folder.fails("reduce in.npy --op min -o out.npy", 1, "empty or all NaN");
 }

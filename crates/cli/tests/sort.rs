@@ -15,21 +15,21 @@ fn sorts_keys_with_values_of_any_width() {
     dir.succeeds("sort k.npy -o out.npy --descending --values wide.npy --values-out v.npy");
     assert_eq!(
         dir.read::<u32>("out.npy", "<f4", "(4,)"),
-        [2.0f32, 2.0, 0.0, -0.0].map(f32::to_bits)
+        [2.0f32, 2.0, -0.0, 0.0].map(f32::to_bits)
     );
-    assert_eq!(dir.read::<i64>("v.npy", "<i8", "(4,)"), [-1, -3, -4, -2]);
+    assert_eq!(dir.read::<i64>("v.npy", "<i8", "(4,)"), [-1, -3, -2, -4]);
     dir.succeeds("sort k.npy -o k.npy --values narrow.npy --values-out narrow.npy");
     assert_eq!(dir.read::<u8>("narrow.npy", "|u1", "(4,)"), [2, 4, 1, 3]);
 }
 
 #[test]
-fn half_floats_follow_the_total_order_and_keep_their_bits() {
+fn half_floats_follow_numpys_order_and_keep_their_bits() {
     let dir = Folder::new();
     // NaN, 1, -0, -2, +0, -NaN, -1
     let keys = [0x7E01u16, 0x3C00, 0x8000, 0xC000, 0x0000, 0xFE00, 0xBC00];
     dir.write("k.npy", "<f2", "(7,)", &keys);
     dir.succeeds("sort k.npy -o out.npy");
-    assert_eq!(dir.read::<u16>("out.npy", "<f2", "(7,)"), [5, 3, 6, 2, 4, 1, 0].map(|i| keys[i]));
+    assert_eq!(dir.read::<u16>("out.npy", "<f2", "(7,)"), [3, 6, 2, 4, 1, 0, 5].map(|i| keys[i]));
 }
 
 #[test]
@@ -57,6 +57,7 @@ fn keys_outside_a_range_tie_with_its_ends() {
     assert_eq!(dir.read::<u32>("out.npy", "<u4", "(4,)"), [2, 3, 0, 1]);
 
     dir.fails("sort h.npy -o out.npy --range 1..-1", 1, "1..-1 is reversed");
+    dir.fails("sort h.npy -o out.npy --range=nan..0", 1, "nan..0 is reversed");
     dir.fails("sort i.npy -o out.npy --range 0..0.5", 1, "int16, and 0.5 is not");
     dir.fails("sort i.npy -o out.npy --range 5", 2, "two numbers");
 }
@@ -155,13 +156,4 @@ fn a_missing_driver_is_named() {
     let mut command = dir.command("sort @int32.npy -o out.npy");
     command.env("VK_DRIVER_FILES", "none.json").env("VK_ICD_FILENAMES", "none.json");
     assert_failed(&command.output().unwrap(), 1, "no Vulkan driver");
-}
-
-#[test]
-fn an_input_over_the_device_limit_is_refused() {
-    let (dir, len) = (Folder::new(), (1 << 25) + 1);
-    dir.write("k.npy", "|u1", &format!("({len},)"), &vec![0u8; len]);
-    let mut command = dir.command("sort k.npy -o out.npy");
-    vkprim_suite::drivers::Driver::Lavapipe(8).select(&mut command).unwrap();
-    assert_failed(&command.output().unwrap(), 1, "maxStorageBufferRange");
 }

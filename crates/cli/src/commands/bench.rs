@@ -1,6 +1,6 @@
 //! `vkprim bench`
 
-use std::io::{IsTerminal, Read, Write, stderr, stdout};
+use std::io::{IsTerminal, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -58,9 +58,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 }
 
 fn read(path: &Path) -> Result<Report> {
-    let mut json = Vec::new();
-    input::open(path)?.read_to_end(&mut json)?;
-    Report::from_json(&json)
+    Report::from_json(&input::read_text(path, u64::MAX)?)
 }
 
 /// The report, and the number of benchmarks that failed.

@@ -166,5 +166,5 @@ fn open_weights(path: &Path, needs: &[usize]) -> Result<Stored> {
 
 /// The size on the device of a weight of this kind, and of its bin.
 fn sum_bytes(kind: &Data) -> usize {
-    if matches!(kind, Data::F16(_) | Data::F32(_)) { 4 } else { 8 }
+    if matches!(kind, Data::F16(_) | Data::Bf16(_) | Data::F32(_)) { 4 } else { 8 }
 }

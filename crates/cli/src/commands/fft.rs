@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
-use half::f16;
+use half::{bf16, f16};
 use vkprim::fft::{self, Complex, Fft, FftBuilder, Real};
 use vkprim::{Features, Gpu};
 
@@ -111,7 +111,7 @@ impl Shapes {
 
     /// The precision is chosen as NumPy 2 does.
     fn check(&self, gpu: &Gpu, kind: &Data) -> Result<()> {
-        let is_single = matches!(kind, Data::F16(_) | Data::F32(_) | Data::C64(_));
+        let is_single = matches!(kind, Data::F16(_) | Data::Bf16(_) | Data::F32(_) | Data::C64(_));
         ensure!(
             is_single || gpu.device().features().contains(Features::FLOAT64),
             "{} is transformed in f64, which {} lacks; save the array as float32 or complex64",
@@ -133,11 +133,14 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn transform(&self, Array { shape, data }: Array) -> Result<Array> {
-        let halves = matches!(data, Data::F16(_));
+        let (is_f16, is_bf16) = (matches!(data, Data::F16(_)), matches!(data, Data::Bf16(_)));
         let single = |numbers| {
             Ok::<_, anyhow::Error>(match self.run::<f32>(numbers)? {
-                Numbers::Real(reals) if halves => {
+                Numbers::Real(reals) if is_f16 => {
                     Data::F16(convert(reals, |real| f16::from_f32(real).to_bits())?)
+                }
+                Numbers::Real(reals) if is_bf16 => {
+                    Data::Bf16(convert(reals, |real| bf16::from_f32(real).to_bits())?)
                 }
                 Numbers::Real(reals) => Data::F32(reals),
                 Numbers::Complex(points) => Data::C64(points),
@@ -162,6 +165,7 @@ impl Job<'_> {
         }
         let data = match data {
             Data::F16(bits) => single(cut!(bits, |bits| f16::from_bits(bits).to_f32())),
+            Data::Bf16(bits) => single(cut!(bits, |bits| bf16::from_bits(bits).to_f32())),
             Data::F32(reals) => single(Numbers::Real(cut!(reals))),
             Data::C64(points) => single(Numbers::Complex(cut!(points))),
             Data::F64(reals) => double(Numbers::Real(cut!(reals))),

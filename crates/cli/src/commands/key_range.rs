@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::npy::Data;
+use vkprim::{Bf16, F16};
 
 /// Both ends are included.
 #[derive(Clone)]
@@ -24,57 +23,46 @@ impl FromStr for KeyRange {
     }
 }
 
-/// A type that the library sorts, with the least and the greatest key in its order.
-pub trait Bounded: FromStr {
-    const ALL: RangeInclusive<Self>;
+impl KeyRange {
+    /// For keys `K`, which NumPy calls `type_name`.
+    pub fn of<K: FromText>(&self, type_name: &str) -> Result<RangeInclusive<K>> {
+        let [low, high] = &self.ends;
+        // The library's message would show the ends as they were rounded to `K`. NaN goes last.
+        let (first, last) = (low.parse::<f64>()?, high.parse::<f64>()?);
+        let is_reversed = first > last || (first.is_nan() && !last.is_nan());
+        ensure!(!is_reversed, "--range {low}..{high} is reversed; put its lower end first");
+        let key = |end: &str| {
+            let why = || format!("--range: the keys are {type_name}, and {end} is not");
+            // NumPy's order has one zero and one NaN, and those are the library's positive ones.
+            let has_no_sign =
+                end.parse::<f64>().is_ok_and(|number| number == 0.0 || number.is_nan());
+            K::from_text(if has_no_sign { end.trim_start_matches('-') } else { end })
+                .with_context(why)
+        };
+        Ok(key(low)?..=key(high)?)
+    }
 }
 
-macro_rules! bounded {
-    (integers: $($int:ty),*; floats: $($float:ty),*) => {
-        $(impl Bounded for $int {
-            const ALL: RangeInclusive<Self> = Self::MIN..=Self::MAX;
+/// A key that can be read from the command line. A float is rounded to the nearest.
+pub trait FromText: Sized {
+    fn from_text(text: &str) -> Option<Self>;
+}
+
+macro_rules! from_text {
+    (parsed: $($plain:ty),*; halves: $($half:ty = $converter:ty),*) => {
+        $(impl FromText for $plain {
+            fn from_text(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
         })*
-        $(impl Bounded for $float {
-            const ALL: RangeInclusive<Self> = Self::from_bits(!0)..=Self::from_bits(!0 >> 1);
+        $(impl FromText for $half {
+            fn from_text(text: &str) -> Option<Self> {
+                Some(Self::from_bits(<$converter>::from_f64(text.parse().ok()?).to_bits()))
+            }
         })*
     };
 }
-bounded!(integers: u8, i8, u16, i16, u32, i32, u64, i64; floats: f32, f64);
-
-/// The range, if there is one, for one array of keys.
-pub struct Bounds<'a> {
-    given: Option<&'a KeyRange>,
-    type_name: String,
-    is_half: bool,
-}
-
-impl<'a> Bounds<'a> {
-    pub fn new(given: Option<&'a KeyRange>, keys: &Data) -> Self {
-        Self {
-            given,
-            type_name: keys.type_name().to_string(),
-            is_half: matches!(keys, Data::F16(_)),
-        }
-    }
-
-    /// In the type that `_keys` are sorted as.
-    pub fn range<K: Bounded>(&self, _keys: &[K]) -> Result<RangeInclusive<K>> {
-        let Some(KeyRange { ends: [low, high] }) = self.given else { return Ok(K::ALL) };
-        // The library sees only the bits of half floats, so its own message would not show these.
-        let is_reversed = low.parse::<f64>()? > high.parse::<f64>()?;
-        ensure!(!is_reversed, "--range {low}..{high} is reversed; put its lower end first");
-        Ok(self.key(low)?..=self.key(high)?)
-    }
-
-    fn key<K: Bounded>(&self, end: &str) -> Result<K> {
-        let half = half::f16::from_f64(end.parse()?).to_bits() as i16;
-        let text = if self.is_half { &mirror_negatives(&[half])[0].to_string() } else { end };
-        let why = || format!("--range: the keys are {}, and {end} is not", self.type_name);
-        text.parse().ok().with_context(why)
-    }
-}
-
-/// Makes the bits of half floats order as `i16`s do. It is its own inverse.
-pub fn mirror_negatives(bits: &[i16]) -> Vec<i16> {
-    bits.iter().map(|&bits| if bits < 0 { bits ^ i16::MAX } else { bits }).collect()
-}
+from_text!(
+    parsed: u8, i8, u16, i16, u32, i32, u64, i64, f32, f64;
+    halves: F16 = half::f16, Bf16 = half::bf16
+);

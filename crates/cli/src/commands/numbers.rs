@@ -1,7 +1,7 @@
 //! An array's elements as one of the types that the library computes with.
 
 use anyhow::{Context, Result, bail};
-use half::f16;
+use half::{bf16, f16};
 
 use crate::npy::Data;
 
@@ -30,21 +30,6 @@ macro_rules! with_numbers {
 pub(super) use with_numbers;
 
 impl Numbers {
-    /// With one zero and one NaN, which goes last, so that their bits compare as NumPy compares
-    /// them.
-    pub fn canonical(mut self) -> Self {
-        match &mut self {
-            Self::F32(all) => {
-                all.iter_mut().for_each(|x| *x = if x.is_nan() { f32::NAN.abs() } else { *x + 0.0 })
-            }
-            Self::F64(all) => {
-                all.iter_mut().for_each(|x| *x = if x.is_nan() { f64::NAN.abs() } else { *x + 0.0 })
-            }
-            _ => {}
-        }
-        self
-    }
-
     /// Narrower types become 32 bits wide, which changes no value.
     pub fn new(data: Data) -> Result<Self> {
         Ok(match data {
@@ -53,6 +38,7 @@ impl Numbers {
             Data::I8(all) => Self::I32(widen(all)?),
             Data::I16(all) => Self::I32(widen(all)?),
             Data::F16(all) => Self::F32(widen(all.into_iter().map(f16::from_bits))?),
+            Data::Bf16(all) => Self::F32(widen(all.into_iter().map(bf16::from_bits))?),
             Data::U32(all) => Self::U32(all),
             Data::I32(all) => Self::I32(all),
             Data::F32(all) => Self::F32(all),

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use vkprim::Gpu;
 
+use super::limits::check_fits;
 use crate::npy::{self, Array, Data};
 
 #[derive(clap::Args)]
@@ -37,9 +39,9 @@ impl Args {
         self.axis.is_some() || self.segments.is_some()
     }
 
-    pub fn of(&self, shape: &[usize]) -> Result<Parts> {
+    pub fn of(&self, gpu: &Gpu, shape: &[usize]) -> Result<Parts> {
         if let Some(path) = &self.segments {
-            return read_offsets(path, shape).map(Parts::Segments);
+            return read_offsets(gpu, path, shape).map(Parts::Segments);
         }
         let Some(axis) = self.axis else { return Ok(Parts::Whole) };
         let index =
@@ -82,7 +84,7 @@ fn transposed(data: Data, rows: usize, columns: usize) -> Data {
     }))
 }
 
-pub fn read_offsets(path: &Path, of_shape: &[usize]) -> Result<Vec<u32>> {
+pub fn read_offsets(gpu: &Gpu, path: &Path, of_shape: &[usize]) -> Result<Vec<u32>> {
     fn narrow<T: Copy + Display + TryInto<u32>>(offsets: &[T]) -> Result<Vec<u32>> {
         let one = |&offset: &T| {
             offset.try_into().ok().with_context(|| format!("{offset} is not an offset"))
@@ -90,7 +92,9 @@ pub fn read_offsets(path: &Path, of_shape: &[usize]) -> Result<Vec<u32>> {
         offsets.iter().map(one).collect()
     }
     ensure!(of_shape.len() == 1, "--segments needs an array of one dimension, not {of_shape:?}");
-    let Array { shape, data } = npy::read(path)?;
+    let (stored, named) = (npy::open(path)?, || path.display().to_string());
+    check_fits(gpu, stored.len(), "offsets", size_of::<u32>()).with_context(named)?;
+    let Array { shape, data } = stored.read()?;
     let offsets = match &data {
         _ if !matches!(shape[..], [(1..)]) => {
             Err(anyhow!("offsets must be a list with at least one entry"))
@@ -105,5 +109,5 @@ pub fn read_offsets(path: &Path, of_shape: &[usize]) -> Result<Vec<u32>> {
         Data::I64(offsets) => narrow(offsets),
         _ => Err(anyhow!("offsets must be integers, not {}", data.type_name())),
     };
-    offsets.with_context(|| path.display().to_string())
+    offsets.with_context(named)
 }

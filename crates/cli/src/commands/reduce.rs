@@ -2,6 +2,7 @@
 
 mod each;
 mod exr;
+mod json;
 mod picture;
 mod texture;
 
@@ -18,10 +19,14 @@ use super::numbers::{Numbers, widened_bytes};
 use super::parts;
 use crate::device::Options;
 use crate::input;
-use crate::npy::{self, Stored};
+use crate::npy::{self, Array, Stored};
 use crate::output::{self, Output};
+use json::Json;
 use picture::Picture;
 
+/// What the library gives where there is nothing to compare.
+const NO_INDEX: u32 = u32::MAX;
+const NO_EXTREME: &str = "it is empty or all NaN, and so has no minimum or maximum";
 const FORMATS: &str = "reduce reads .npy arrays, and .exr, .hdr and .png images";
 
 #[derive(clap::Args)]
@@ -30,7 +35,8 @@ pub struct Args {
     /// An array, or an .exr, .hdr or .png image, which gives a result for each channel
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// Integer sums have 64 bits. Extremes skip NaN; an index is the first, counted row by row
+    /// Integer sums have 64 bits. Extremes skip NaN; an index is the first, counted row by row, or
+    /// -1 for a line or segment that has none
     #[arg(long, value_enum)]
     op: Op,
     #[command(flatten)]
@@ -69,20 +75,32 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         Input::Array(stored) => {
             let bytes_each = widened_bytes(&stored.kind);
             check_fits(gpu, stored.len(), "elements", bytes_each).with_context(named)?;
-            let parts = args.parts.of(stored.shape()).with_context(named)?;
-            let array = stored.read()?;
             if gives_array {
-                let results = each::reduce(gpu, array, parts, op).with_context(named)?;
-                if let Some(path) = &args.output {
-                    return output::write_all([Output::new(path, |out| npy::write(out, &results))]);
-                }
-                each::json(results)
-            } else {
-                Numbers::new(array.data).and_then(|numbers| reduce_array(gpu, &numbers, op))
+                return reduce_each(gpu, stored, args);
             }
+            Numbers::new(stored.read()?.data).and_then(|numbers| reduce_array(gpu, &numbers, op))
         }
     };
     Ok(writeln!(stdout(), "{}", result.with_context(named)?)?)
+}
+
+/// Gives an array of results.
+fn reduce_each(gpu: &Gpu, stored: Stored, args: &Args) -> Result<()> {
+    let named = || args.input.display().to_string();
+    let parts = args.parts.of(gpu, stored.shape()).with_context(named)?;
+    let shape = each::result_shape(stored.shape(), &parts);
+    let results = match args.output {
+        Some(_) => shape.iter().product(),
+        None => json::items(&shape),
+    };
+    check_fits(gpu, results as u64, "results", each::result_bytes(&stored.kind, args.op))
+        .with_context(named)?;
+    let data = each::reduce(gpu, stored.read()?.data, &parts, args.op).with_context(named)?;
+    let results = Array { shape, data };
+    match &args.output {
+        Some(path) => output::write_all([Output::new(path, |out| npy::write(out, &results))]),
+        None => json::print(results),
+    }
 }
 
 fn read(path: &Path) -> Result<Input> {
@@ -142,35 +160,6 @@ where
 
 /// The index tells a true infinity from an input with nothing to compare.
 fn extreme(op: Op, index: u32, value_at: impl Fn(usize) -> Value) -> Result<Value> {
-    ensure!(index != u32::MAX, "it is empty or all NaN, and so has no minimum or maximum");
+    ensure!(index != NO_INDEX, NO_EXTREME);
     Ok(if matches!(op, Op::Min | Op::Max) { value_at(index as usize) } else { index.into() })
-}
-
-trait Json: Pod {
-    fn json(self) -> Value;
-}
-
-macro_rules! integers {
-    ($($integer:ty)*) => {$(
-        impl Json for $integer {
-            fn json(self) -> Value {
-                self.into()
-            }
-        }
-    )*};
-}
-
-integers!(u32 i32 u64 i64);
-
-impl Json for f32 {
-    fn json(self) -> Value {
-        f64::from(self).json()
-    }
-}
-
-impl Json for f64 {
-    /// JSON has no numbers for "inf", "-inf" and "nan", so they are strings.
-    fn json(self) -> Value {
-        if self.is_finite() { self.into() } else { self.to_string().to_lowercase().into() }
-    }
 }

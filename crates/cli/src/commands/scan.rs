@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use half::f16;
+use half::{bf16, f16};
 use vkprim::{Gpu, Number, Scan};
 
 use super::limits::{check_adds_float64, check_fits};
-use super::numbers::{Numbers, widen, widened_bytes};
+use super::numbers::{widen, widened_bytes};
 use super::parts::{self, Parts};
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
@@ -19,16 +19,16 @@ pub struct Args {
     /// Integers or floats. Without --axis, several axes are flattened, as by NumPy's cumsum
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write, of the same type; a sum of booleans is int64
+    /// The file to write, of the same type. Sums of integers have 64 bits, as in NumPy
     #[arg(short, value_name = "OUT")]
     output: PathBuf,
-    /// Integer sums wrap; min and max skip NaN
+    /// Min and max skip NaN
     #[arg(long, value_enum, default_value_t = Op::Sum)]
     op: Op,
     /// Leave each element out of its own result
     #[arg(long)]
     exclusive: bool,
-    /// Give integers 64 bits, as NumPy's cumsum does, and float16 32
+    /// Write the results of float16 and bfloat16 as float32
     #[arg(long)]
     wide: bool,
     #[command(flatten)]
@@ -47,23 +47,31 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let named = || args.input.display().to_string();
     let kind = args.widened(stored.kind.clone()).with_context(named)?;
     check_fits(gpu, stored.len(), "elements", widened_bytes(&kind)).with_context(named)?;
-    let parts = &args.parts.of(stored.shape()).with_context(named)?;
+    let parts = &args.parts.of(gpu, stored.shape()).with_context(named)?;
     if matches!(stored.kind, Data::F64(_)) && args.op == Op::Sum {
         check_adds_float64(gpu).with_context(named)?;
     }
     let Array { shape, data } = stored.read()?;
     let input =
         args.widened(if let Parts::Axis(axis) = parts { axis.to_rows(data) } else { data })?;
-    // Scans in 32 bits. A sum then wraps, and the identity of min or max saturates.
+    // A minimum or maximum in 32 bits, whose identity then saturates.
     macro_rules! narrow {
         ($all:expr, $narrow:ty, $range:expr) => {{
-            let (low, high) = if args.op == Op::Sum { (i32::MIN, i32::MAX) } else { $range };
+            let (low, high) = $range;
             let wide: Vec<i32> = args.scan((gpu, parts), &widen($all)?)?;
             wide.into_iter().map(|result| result.clamp(low, high) as $narrow).collect()
         }};
         ($all:expr, $narrow:ty) => {
             narrow!($all, $narrow, (<$narrow>::MIN.into(), <$narrow>::MAX.into()))
         };
+    }
+    // In f32, with each result rounded once.
+    macro_rules! halves {
+        ($all:expr, $half:ty) => {{
+            let wide: Vec<f32> =
+                args.scan((gpu, parts), &widen($all.into_iter().map(<$half>::from_bits))?)?;
+            wide.into_iter().map(|result| <$half>::from_f32(result).to_bits()).collect()
+        }};
     }
     let data = match input {
         Data::U32(all) => Data::U32(args.scan((gpu, parts), &all)?),
@@ -81,11 +89,8 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
             Data::I64(widen(args.scan::<u32>((gpu, parts), &widen(all)?)?)?)
         }
         Data::Bool(all) => Data::Bool(narrow!(all, u8, (0, 1))),
-        Data::F16(all) => {
-            let wide: Vec<f32> =
-                args.scan((gpu, parts), &widen(all.into_iter().map(f16::from_bits))?)?;
-            Data::F16(wide.into_iter().map(|result| f16::from_f32(result).to_bits()).collect())
-        }
+        Data::F16(all) => Data::F16(halves!(all, f16)),
+        Data::Bf16(all) => Data::Bf16(halves!(all, bf16)),
         Data::C64(_) | Data::C128(_) => {
             let (path, name) = (args.input.display(), input.type_name());
             bail!("{path}: the array is {name}; give integers or real floats")
@@ -99,19 +104,20 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 }
 
 impl Args {
+    /// In the type of the results, where that is wider. Booleans stay, since they are counted in
+    /// 32 bits.
     fn widened(&self, data: Data) -> Result<Data> {
-        if !self.wide {
-            return Ok(data);
-        }
-        let is_boolean = matches!(data, Data::Bool(_));
-        Ok(match Numbers::new(data)? {
-            Numbers::U32(all) if is_boolean => Data::I64(widen(all)?),
-            Numbers::U32(all) => Data::U64(widen(all)?),
-            Numbers::I32(all) => Data::I64(widen(all)?),
-            Numbers::F32(all) => Data::F32(all),
-            Numbers::U64(all) => Data::U64(all),
-            Numbers::I64(all) => Data::I64(all),
-            Numbers::F64(all) => Data::F64(all),
+        let is_sum = self.op == Op::Sum;
+        Ok(match data {
+            Data::U8(all) if is_sum => Data::U64(widen(all)?),
+            Data::U16(all) if is_sum => Data::U64(widen(all)?),
+            Data::U32(all) if is_sum => Data::U64(widen(all)?),
+            Data::I8(all) if is_sum => Data::I64(widen(all)?),
+            Data::I16(all) if is_sum => Data::I64(widen(all)?),
+            Data::I32(all) if is_sum => Data::I64(widen(all)?),
+            Data::F16(all) if self.wide => Data::F32(widen(all.into_iter().map(f16::from_bits))?),
+            Data::Bf16(all) if self.wide => Data::F32(widen(all.into_iter().map(bf16::from_bits))?),
+            data => data,
         })
     }
 

@@ -1,15 +1,15 @@
 //! `vkprim search`
 
-use std::cmp::Ordering;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use vkprim::{Gpu, Key, Search};
 
 use super::limits::check_fits;
 use super::numbers::{Numbers, convert, widen, widened_bytes, with_numbers};
 use crate::device::Options;
-use crate::npy::{self, Array, Data};
+use crate::npy::{self, Array, Data, Stored};
 use crate::output::{self, Output};
 
 #[derive(clap::Args)]
@@ -27,22 +27,24 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {
-    let gpu = &options.open()?;
-    let ((sorted_shape, sorted), (shape, needles)) =
-        (read(gpu, &args.sorted)?, read(gpu, &args.needles)?);
-    ensure!(
-        sorted_shape.len() == 1,
-        "{}: the sorted keys must be a list, not {sorted_shape:?}",
-        args.sorted.display()
-    );
+    let (sorted, needles, gpu) =
+        (npy::open(&args.sorted)?, npy::open(&args.needles)?, &options.open()?);
+    let (name, shape) = (args.sorted.display(), sorted.shape());
+    ensure!(shape.len() == 1, "{name}: the sorted keys must be a list, not {shape:?}");
+    let (key_bytes, shape) = (common_bytes(&sorted.kind, &needles.kind), needles.shape().to_vec());
+    for (stored, path) in [(&sorted, &args.sorted), (&needles, &args.needles)] {
+        check_fits(gpu, stored.len(), "keys", key_bytes)
+            .with_context(|| path.display().to_string())?;
+    }
+    let (sorted, needles) = (read(sorted, &args.sorted)?, read(needles, &args.needles)?);
     use Numbers::{F32, F64, I32, I64, U32, U64};
     // Two types meet in one that holds both, as far as there is one.
     let places = match (sorted, needles) {
-        (U32(sorted), U32(needles)) => args.search(gpu, &sorted, &needles, Ord::cmp),
-        (I32(sorted), I32(needles)) => args.search(gpu, &sorted, &needles, Ord::cmp),
-        (F32(sorted), F32(needles)) => args.search(gpu, &sorted, &needles, f32::total_cmp),
+        (U32(sorted), U32(needles)) => args.search(gpu, &sorted, &needles),
+        (I32(sorted), I32(needles)) => args.search(gpu, &sorted, &needles),
+        (F32(sorted), F32(needles)) => args.search(gpu, &sorted, &needles),
         (sorted @ (F32(_) | F64(_)), needles) | (sorted, needles @ (F32(_) | F64(_))) => {
-            args.search(gpu, &floats(sorted)?, &floats(needles)?, f64::total_cmp)
+            args.search(gpu, &floats(sorted)?, &floats(needles)?)
         }
         (U64(sorted), needles) => args.among::<u64>(gpu, &sorted, &integers(needles)?),
         (I64(sorted), needles) => args.among::<i64>(gpu, &sorted, &integers(needles)?),
@@ -53,18 +55,19 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     output::write_all([Output::new(&args.output, |out| npy::write(out, &array))])
 }
 
-fn read(gpu: &Gpu, path: &Path) -> Result<(Vec<usize>, Numbers)> {
-    let (stored, named) = (npy::open(path)?, || path.display().to_string());
-    check_fits(gpu, stored.len(), "keys", widened_bytes(&stored.kind)).with_context(named)?;
-    let Array { shape, data } = stored.read()?;
-    Ok((shape, Numbers::new(data).with_context(named)?.canonical()))
+/// Of the type in which keys and needles of these kinds are compared.
+fn common_bytes(sorted: &Data, needles: &Data) -> usize {
+    let widened = |kind: &Data| Numbers::new(kind.clone()).ok().as_ref().map(discriminant);
+    if widened(sorted) == widened(needles) { widened_bytes(sorted) } else { size_of::<f64>() }
+}
+
+fn read(stored: Stored, path: &Path) -> Result<Numbers> {
+    Numbers::new(stored.read()?.data).with_context(|| path.display().to_string())
 }
 
 #[allow(clippy::unnecessary_cast, reason = "one of the types is f64")]
 fn floats(numbers: Numbers) -> Result<Vec<f64>> {
-    // Widening need not keep the bits of a NaN.
-    let one = |x: f64| if x.is_nan() { f64::NAN.abs() } else { x };
-    with_numbers!(numbers, all => convert(all, |number| one(number as f64)))
+    with_numbers!(numbers, all => convert(all, |number| number as f64))
 }
 
 fn integers(numbers: Numbers) -> Result<Vec<i128>> {
@@ -72,32 +75,21 @@ fn integers(numbers: Numbers) -> Result<Vec<i128>> {
 }
 
 impl Args {
-    fn search<K: Key>(
-        &self,
-        gpu: &Gpu,
-        sorted: &[K],
-        needles: &[K],
-        order: fn(&K, &K) -> Ordering,
-    ) -> Result<Vec<u32>> {
-        if let Some(at) = sorted.windows(2).position(|pair| order(&pair[0], &pair[1]).is_gt()) {
-            bail!(
-                "{}: the keys are not sorted: number {at} is greater than the next",
-                self.sorted.display()
-            );
-        }
+    fn search<K: Key>(&self, gpu: &Gpu, sorted: &[K], needles: &[K]) -> Result<Vec<u32>> {
         let search = if self.right { Search::keys().right() } else { Search::keys() };
-        Ok(gpu.search(search, sorted, needles)?)
+        gpu.search(search.numpy_order(), sorted, needles)
+            .with_context(|| self.sorted.display().to_string())
     }
 
     /// For needles that `K` may not hold. Those go before or after all keys.
-    fn among<K: Key + Ord + TryFrom<i128>>(
+    fn among<K: Key + TryFrom<i128>>(
         &self,
         gpu: &Gpu,
         sorted: &[K],
         needles: &[i128],
     ) -> Result<Vec<u32>> {
         let held = convert(needles, |&needle| K::try_from(needle).unwrap_or(K::zeroed()))?;
-        let places = self.search(gpu, sorted, &held, Ord::cmp)?.into_iter().zip(needles);
+        let places = self.search(gpu, sorted, &held)?.into_iter().zip(needles);
         convert(places, |(place, &needle)| match K::try_from(needle) {
             Ok(_) => place,
             Err(_) if needle < 0 => 0,

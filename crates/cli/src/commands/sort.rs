@@ -4,18 +4,19 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use bytemuck::Pod;
-use vkprim::{Algorithm, Gpu, HostKey, Sorting};
+use vkprim::{Algorithm, Bf16, F16, Gpu, Sorting};
 
-use super::key_range::{Bounds, KeyRange, mirror_negatives};
+use super::key_range::KeyRange;
+use super::limits::check_fits;
+use super::numbers::widened_bytes;
 use super::parts::read_offsets;
 use crate::device::Options;
-use crate::npy::{self, Array, Data};
+use crate::npy::{self, Array, Data, Stored};
 use crate::output::{self, Output};
 
 #[derive(clap::Args)]
 pub struct GradeArgs {
-    /// Integers, floats or booleans. Floats order as -NaN < -inf < -0 < +0 < inf < NaN
+    /// Integers, floats or booleans. As in NumPy, -0 ties with 0 and every NaN goes last
     keys: PathBuf,
     /// The file to write
     #[arg(short, value_name = "OUT")]
@@ -78,68 +79,80 @@ fn parse_bits(text: &str) -> Result<Range<u32>, &'static str> {
         .ok_or("write two bit numbers in order, such as 0..16")
 }
 
-/// Runs `$body` with `$keys` as the `&mut Vec` of a type that the library sorts.
+/// Evaluates `$body` with `$keys` as a `&mut` slice of a type that the library sorts, and with
+/// `$sorting` narrowed to the `$range`, if there is one.
 macro_rules! with_keys {
-    ($data:expr, $keys:ident => $body:expr) => {
+    ($data:expr, $range:expr, $sorting:ident, $keys:ident => $body:expr) => {{
+        let type_name = $data.type_name();
+        macro_rules! sorted_as {
+            ($key:ty, $all:expr) => {{
+                let $keys: &mut [$key] = bytemuck::cast_slice_mut($all);
+                match $range {
+                    Some(range) => {
+                        let $sorting = $sorting.key_range(range.of::<$key>(type_name)?);
+                        $body
+                    }
+                    None => $body,
+                }
+            }};
+        }
         match $data {
-            Data::Bool($keys) | Data::U8($keys) => $body,
-            Data::I8($keys) => $body,
-            Data::U16($keys) => $body,
-            Data::I16($keys) => $body,
-            Data::U32($keys) => $body,
-            Data::I32($keys) => $body,
-            Data::F32($keys) => $body,
-            Data::U64($keys) => $body,
-            Data::I64($keys) => $body,
-            Data::F64($keys) => $body,
-            Data::F16(bits) => {
-                let $keys = &mut mirror_negatives(bytemuck::cast_slice(bits));
-                let result = $body;
-                *bits = bytemuck::cast_vec(mirror_negatives($keys));
-                result
-            }
-            data @ (Data::C64(_) | Data::C128(_)) => {
-                bail!("the keys are {}, which has no order; give real keys", data.type_name())
+            Data::Bool(all) | Data::U8(all) => sorted_as!(u8, all),
+            Data::I8(all) => sorted_as!(i8, all),
+            Data::U16(all) => sorted_as!(u16, all),
+            Data::I16(all) => sorted_as!(i16, all),
+            Data::F16(all) => sorted_as!(F16, all),
+            Data::Bf16(all) => sorted_as!(Bf16, all),
+            Data::U32(all) => sorted_as!(u32, all),
+            Data::I32(all) => sorted_as!(i32, all),
+            Data::F32(all) => sorted_as!(f32, all),
+            Data::U64(all) => sorted_as!(u64, all),
+            Data::I64(all) => sorted_as!(i64, all),
+            Data::F64(all) => sorted_as!(f64, all),
+            Data::C64(_) | Data::C128(_) => {
+                bail!("the keys are {type_name}, which has no order; give real keys")
             }
         }
-    };
+    }};
 }
 
 pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
-    let mut keys = read_keys(&args.keys)?;
-    let offsets = args.offsets(&keys)?;
-    let gpu = options.open()?;
-    let sorting = args.sorting(&gpu, &keys.shape, offsets.as_deref());
-    let bounds = Bounds::new(args.range.as_ref(), &keys.data);
-    let order =
-        with_keys!(&mut keys.data, keys => sorting.key_range(bounds.range(keys)?).grade(keys))?;
-    let order = Array { shape: keys.shape, data: Data::U32(order) };
-    output::write_all([file(&args.output, &order)])
+    let (stored, gpu) = (open_keys(&args.keys)?, options.open()?);
+    let offsets = args.check(&gpu, &stored)?;
+    let Array { shape, mut data } = stored.read()?;
+    let sorting = args.sorting(&gpu, &shape, offsets.as_deref());
+    let order = with_keys!(&mut data, &args.range, sorting, keys => sorting.grade(keys)?);
+    output::write_all([file(&args.output, &Array { shape, data: Data::U32(order) })])
 }
 
 pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
-    let mut keys = read_keys(&args.common.keys)?;
-    let mut values = args.values.as_deref().map(|path| read_values(path, &keys)).transpose()?;
-    let offsets = args.common.offsets(&keys)?;
+    let (common, stored) = (&args.common, open_keys(&args.common.keys)?);
+    let values = args.values.as_deref().map(|path| open_values(path, &stored)).transpose()?;
     let gpu = options.open()?;
-    let sorting = args.common.sorting(&gpu, &keys.shape, offsets.as_deref());
+    let offsets = common.check(&gpu, &stored)?;
+    let (mut keys, mut values) = (stored.read()?, values.map(Stored::read).transpose()?);
+    let sorting = common.sorting(&gpu, &keys.shape, offsets.as_deref());
     let sorting = sorting.algorithm(args.algorithm.into());
-    let bounds = Bounds::new(args.common.range.as_ref(), &keys.data);
-    with_keys!(&mut keys.data, keys => {
-        let sorting = sorting.key_range(bounds.range(keys)?);
-        match &mut values {
-            Some(values) => sort_pairs(&sorting, keys, &mut values.data),
-            None => sorting.keys(keys).map(|sorted| *keys = sorted).map_err(Into::into),
+    with_keys!(&mut keys.data, &common.range, sorting, keys => match &mut values {
+        // Values of any size follow their indices.
+        Some(values) => {
+            let (sorted, order) = sorting.pairs(keys, &Vec::from_iter(0..keys.len() as u32))?;
+            keys.copy_from_slice(&sorted);
+            values.data = values.data.gather(order.into_iter().map(|index| index as usize));
         }
-    })?;
+        None => keys.copy_from_slice(&sorting.keys(keys)?),
+    });
     let values = args.values_out.as_deref().zip(values.as_ref());
-    let files = [(args.common.output.as_path(), &keys)].into_iter().chain(values);
+    let files = [(common.output.as_path(), &keys)].into_iter().chain(values);
     output::write_all(files.map(|(path, array)| file(path, array)))
 }
 
 impl GradeArgs {
-    fn offsets(&self, keys: &Array) -> Result<Option<Vec<u32>>> {
-        self.segments.as_deref().map(|path| read_offsets(path, &keys.shape)).transpose()
+    /// Refuses more `keys` than the device takes, and gives the offsets of their segments.
+    fn check(&self, gpu: &Gpu, keys: &Stored) -> Result<Option<Vec<u32>>> {
+        check_fits(gpu, keys.len(), "keys", widened_bytes(&keys.kind))
+            .with_context(|| self.keys.display().to_string())?;
+        self.segments.as_deref().map(|path| read_offsets(gpu, path, keys.shape())).transpose()
     }
 
     fn sorting<'a>(
@@ -148,7 +161,7 @@ impl GradeArgs {
         shape: &[usize],
         offsets: Option<&'a [u32]>,
     ) -> Sorting<'a> {
-        let sorting = self.bits.iter().cloned().fold(gpu.sorting(), Sorting::bits);
+        let sorting = self.bits.iter().cloned().fold(gpu.sorting().numpy_order(), Sorting::bits);
         let sorting = if self.descending { sorting.descending() } else { sorting };
         match shape {
             [leading @ .., row @ (1..)] if leading.iter().any(|&len| len > 1) => {
@@ -159,71 +172,19 @@ impl GradeArgs {
     }
 }
 
-fn read_keys(path: &Path) -> Result<Array> {
-    let keys = npy::read(path)?;
-    ensure!(
-        !keys.shape.is_empty(),
-        "{}: holds one number and no axis to sort along",
-        path.display()
-    );
+fn open_keys(path: &Path) -> Result<Stored> {
+    let (keys, name) = (npy::open(path)?, path.display());
+    ensure!(!keys.shape().is_empty(), "{name}: holds one number and no axis to sort along");
     Ok(keys)
 }
 
-fn read_values(path: &Path, keys: &Array) -> Result<Array> {
-    let values = npy::read(path)?;
-    let (has, needs) = (&values.shape, &keys.shape);
-    ensure!(
-        has == needs,
-        "{}: the values have shape {has:?} but the keys {needs:?}",
-        path.display()
-    );
+fn open_values(path: &Path, keys: &Stored) -> Result<Stored> {
+    let (values, name) = (npy::open(path)?, path.display());
+    let (has, needs) = (values.shape(), keys.shape());
+    ensure!(has == needs, "{name}: the values have shape {has:?} but the keys {needs:?}");
     Ok(values)
 }
 
 fn file<'a>(path: &'a Path, array: &'a Array) -> Output<'a> {
     Output::new(path, move |out| npy::write(out, array))
-}
-
-fn sort_pairs<K: HostKey>(
-    sorting: &Sorting<K>,
-    keys: &mut Vec<K>,
-    values: &mut Data,
-) -> Result<()> {
-    /// The GPU moves values of 4 and 8 bytes. Others follow their indices.
-    fn by_index<K: HostKey, V: Pod>(
-        sorting: &Sorting<K>,
-        keys: &mut Vec<K>,
-        values: &mut Vec<V>,
-    ) -> Result<()> {
-        let count = u32::try_from(values.len()).context("too many values for 32-bit indices")?;
-        let order;
-        (*keys, order) = sorting.pairs(keys, &(0..count).collect::<Vec<_>>())?;
-        *values = order.iter().map(|&index| values[index as usize]).collect();
-        Ok(())
-    }
-    fn direct<K: HostKey, V: Pod>(
-        sorting: &Sorting<K>,
-        keys: &mut Vec<K>,
-        values: &mut [V],
-    ) -> Result<()> {
-        let moved;
-        (*keys, moved) = sorting.pairs(keys, values)?;
-        values.copy_from_slice(&moved);
-        Ok(())
-    }
-    use bytemuck::cast_slice_mut as bits;
-    match values {
-        Data::Bool(values) | Data::U8(values) => by_index(sorting, keys, values),
-        Data::I8(values) => by_index(sorting, keys, values),
-        Data::U16(values) | Data::F16(values) => by_index(sorting, keys, values),
-        Data::I16(values) => by_index(sorting, keys, values),
-        Data::C128(values) => by_index(sorting, keys, values),
-        Data::U32(values) => direct(sorting, keys, values),
-        Data::I32(values) => direct::<K, u32>(sorting, keys, bits(values)),
-        Data::F32(values) => direct::<K, u32>(sorting, keys, bits(values)),
-        Data::U64(values) => direct::<K, [u32; 2]>(sorting, keys, bits(values)),
-        Data::I64(values) => direct::<K, [u32; 2]>(sorting, keys, bits(values)),
-        Data::F64(values) => direct::<K, [u32; 2]>(sorting, keys, bits(values)),
-        Data::C64(values) => direct::<K, [u32; 2]>(sorting, keys, bits(values)),
-    }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use vkprim::Unique;
 
 use super::limits::check_fits;
 use super::numbers::{Numbers, widen, widened_bytes, with_numbers};
@@ -30,9 +31,9 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
     let named = || args.keys.display().to_string();
     check_fits(gpu, stored.len(), "keys", widened_bytes(&stored.kind)).with_context(named)?;
     let Array { shape, data } = stored.read()?;
-    let numbers = Numbers::new(data.clone()).with_context(named)?.canonical();
+    let numbers = Numbers::new(data.clone()).with_context(named)?;
     let (counts, inverse) = with_numbers!(numbers, keys => {
-        let found = gpu.unique(&keys)?;
+        let found = gpu.unique_with(Unique::keys().numpy_order(), &keys)?;
         (found.counts, found.numbers)
     });
     // Each value is written as the file first has it.

@@ -83,6 +83,8 @@ element_types! {
     I16(i16) = "i2", "int16";
     /// The bits of IEEE 754 half-precision numbers.
     F16(u16) = "f2", "float16";
+    /// The bits of bfloat16 numbers. NumPy has no such type, so ml_dtypes saves them as opaque.
+    Bf16(u16) = "V2", "bfloat16";
     U32(u32) = "u4", "uint32";
     I32(i32) = "i4", "int32";
     F32(f32) = "f4", "float32";

@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 pub use array::{Array, Data};
 use header::Header;
 pub use header::MAGIC;
-pub use read::{Stored, open, read};
+pub use read::{Stored, open};
 
 /// Writes `array` in C order and this machine's byte order.
 pub fn write(out: &mut (impl Write + ?Sized), array: &Array) -> Result<()> {

@@ -22,12 +22,7 @@ pub struct Stored {
     body: Body,
 }
 
-/// Reads the array in the file or pipe at `path`. As in NumPy, bytes after it are ignored.
-pub fn read(path: impl AsRef<Path>) -> Result<Array> {
-    open(path.as_ref())?.read()
-}
-
-/// As [`read`], up to the first element.
+/// Reads the header of the array in the file or pipe at `path`.
 pub fn open(path: &Path) -> Result<Stored> {
     input::open(path).and_then(|file| Stored::new(path, file)).with_context(|| cannot_read(path))
 }
@@ -56,6 +51,7 @@ impl Stored {
         self.body.len as u64
     }
 
+    /// As in NumPy, bytes after the array are ignored.
     pub fn read(self) -> Result<Array> {
         let shape = self.shape().to_vec();
         let mut data = self.kind.take_like(self.body).with_context(|| cannot_read(&self.path))?;

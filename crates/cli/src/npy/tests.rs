@@ -1,7 +1,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Array, Data, read, write};
+use super::{Array, Data, open, write};
+
+fn read(path: impl AsRef<std::path::Path>) -> anyhow::Result<Array> {
+    open(path.as_ref())?.read()
+}
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../data/npy").join(name)

@@ -1,94 +1,129 @@
 //! A result for each line along an axis, or for each segment, as an array.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use serde_json::Value;
-use vkprim::{Gpu, Reduce, Reducible};
+use half::{bf16, f16};
+use vkprim::{Gpu, Reduce, ReduceBuilder, Reducible};
 
-use super::{Json, Op};
-use crate::commands::limits::{check_adds_float64, check_fits};
+use super::{NO_EXTREME, NO_INDEX, Op};
+use crate::commands::limits::check_adds_float64;
 use crate::commands::numbers::{Numbers, convert, with_numbers};
 use crate::commands::parts::Parts;
-use crate::npy::{Array, Data};
+use crate::npy::Data;
 
-/// The bytes of the widest result.
-const RESULT_BYTES: usize = 8;
-
-pub fn reduce(
-    gpu: &Gpu,
-    Array { mut shape, mut data }: Array,
-    parts: Parts,
-    op: Op,
-) -> Result<Array> {
-    let offsets = match parts {
-        Parts::Whole => {
-            shape.clear();
-            vec![0, data.len() as u32]
-        }
-        Parts::Axis(axis) => {
-            check_fits(gpu, axis.lines() as u64, "results", RESULT_BYTES)?;
-            shape.remove(axis.index);
-            data = axis.to_rows(data);
-            convert(0..=axis.lines(), |line| (line * axis.len) as u32)?
-        }
-        Parts::Segments(offsets) => {
-            shape = vec![offsets.len() - 1];
-            offsets
-        }
-    };
-    let (job, numbers) = (Job { gpu, offsets: &offsets }, Numbers::new(data.clone())?);
-    let data = match op {
-        Op::Sum | Op::Mean => job.add(&numbers, op == Op::Mean, matches!(data, Data::Bool(_)))?,
-        Op::Min | Op::Max => {
-            data.gather(job.find(&numbers, op == Op::Min)?.into_iter().map(|at| at as usize))
-        }
-        Op::Argmin | Op::Argmax => {
-            let found = job.find(&numbers, op == Op::Argmin)?.into_iter().zip(&offsets);
-            Data::I64(convert(found, |(index, first)| (index - first).into())?)
-        }
-    };
-    Ok(Array { shape, data })
+/// For an input of this `shape`.
+pub fn result_shape(shape: &[usize], parts: &Parts) -> Vec<usize> {
+    match parts {
+        Parts::Whole => Vec::new(),
+        Parts::Axis(axis) => [&shape[..axis.index], &shape[axis.index + 1..]].concat(),
+        Parts::Segments(offsets) => vec![offsets.len() - 1],
+    }
 }
 
+/// Of one result on the device, for elements of this `kind`. An extreme is found by its index.
+pub fn result_bytes(kind: &Data, op: Op) -> usize {
+    let is_single = matches!(kind, Data::F16(_) | Data::Bf16(_) | Data::F32(_));
+    if matches!(op, Op::Sum | Op::Mean) && !is_single { 8 } else { 4 }
+}
+
+pub fn reduce(gpu: &Gpu, data: Data, parts: &Parts, op: Op) -> Result<Data> {
+    let mut data = if let Parts::Axis(axis) = parts { axis.to_rows(data) } else { data };
+    let (job, numbers) = (Job { gpu, parts, len: data.len() }, Numbers::new(data.clone())?);
+    Ok(match op {
+        Op::Sum | Op::Mean => job.add(&numbers, op == Op::Mean, matches!(data, Data::Bool(_)))?,
+        Op::Min | Op::Max => {
+            let found = job.find(&numbers, op == Op::Min)?.into_iter().enumerate();
+            push_identity(&mut data, op == Op::Min);
+            data.gather(found.map(|(part, index)| match index {
+                NO_INDEX => job.len,
+                index => job.range(part).start + index as usize,
+            }))
+        }
+        Op::Argmin | Op::Argmax => {
+            let found = job.find(&numbers, op == Op::Argmin)?;
+            Data::I64(convert(found, |index| if index == NO_INDEX { -1 } else { index.into() })?)
+        }
+    })
+}
+
+/// Appends the minimum of no elements if `least`, and otherwise their maximum.
+fn push_identity(data: &mut Data, least: bool) {
+    let infinity = if least { f32::INFINITY } else { f32::NEG_INFINITY };
+    macro_rules! end_of {
+        ($integer:ty) => {
+            if least { <$integer>::MAX } else { <$integer>::MIN }
+        };
+    }
+    match data {
+        Data::Bool(all) => all.push(least.into()),
+        Data::U8(all) => all.push(end_of!(u8)),
+        Data::I8(all) => all.push(end_of!(i8)),
+        Data::U16(all) => all.push(end_of!(u16)),
+        Data::I16(all) => all.push(end_of!(i16)),
+        Data::U32(all) => all.push(end_of!(u32)),
+        Data::I32(all) => all.push(end_of!(i32)),
+        Data::U64(all) => all.push(end_of!(u64)),
+        Data::I64(all) => all.push(end_of!(i64)),
+        Data::F16(all) => all.push(f16::from_f32(infinity).to_bits()),
+        Data::Bf16(all) => all.push(bf16::from_f32(infinity).to_bits()),
+        Data::F32(all) => all.push(infinity),
+        Data::F64(all) => all.push(infinity.into()),
+        // They have no order, and were refused.
+        Data::C64(_) | Data::C128(_) => {}
+    }
+}
+
+/// The parts of `len` elements, where each line along an axis is a row.
 struct Job<'a> {
     gpu: &'a Gpu,
-    offsets: &'a [u32],
+    parts: &'a Parts,
+    len: usize,
 }
 
 impl Job<'_> {
+    /// The elements of one part.
+    fn range(&self, part: usize) -> std::ops::Range<usize> {
+        match self.parts {
+            Parts::Whole => 0..self.len,
+            Parts::Axis(axis) => part * axis.len..(part + 1) * axis.len,
+            Parts::Segments(offsets) => offsets[part] as usize..offsets[part + 1] as usize,
+        }
+    }
+
+    /// The result of each part.
+    fn each<T: Pod, R: Pod>(&self, reduce: ReduceBuilder<T, R>, input: &[T]) -> Result<Vec<R>> {
+        Ok(match self.parts {
+            Parts::Whole => vec![self.gpu.reduce(reduce, input)?],
+            Parts::Axis(axis) if axis.len == 0 => vec![self.gpu.reduce(reduce, &[])?; axis.lines()],
+            Parts::Axis(axis) => self.gpu.reduce_rows(reduce, input, axis.len as u64)?,
+            Parts::Segments(offsets) => self.gpu.reduce_segments(reduce, input, offsets)?,
+        })
+    }
+
     fn add(&self, numbers: &Numbers, mean: bool, is_boolean: bool) -> Result<Data> {
-        let Self { gpu, offsets } = *self;
         let means = |sums: Vec<i128>| {
-            let mean = |(sum, ends): (i128, &[u32])| sum as f64 / f64::from(ends[1] - ends[0]);
-            convert(sums.into_iter().zip(offsets.windows(2)), mean).map(Data::F64)
+            let mean = |(part, sum): (usize, i128)| sum as f64 / self.range(part).len() as f64;
+            convert(sums.into_iter().enumerate(), mean).map(Data::F64)
         };
         if matches!(numbers, Numbers::F64(_)) {
-            check_adds_float64(gpu)?;
+            check_adds_float64(self.gpu)?;
         }
         Ok(match numbers {
             Numbers::U32(all) if mean => means(self.sums::<u32, _>(all, 0)?)?,
             Numbers::I32(all) if mean => means(self.sums::<i32, _>(all, 0)?)?,
             Numbers::U64(all) if mean => means(self.exact_sums::<u32, _>(all)?)?,
             Numbers::I64(all) if mean => means(self.exact_sums::<i32, _>(all)?)?,
-            Numbers::F32(all) if mean => {
-                Data::F32(gpu.reduce_segments(Reduce::mean(), all, offsets)?)
-            }
-            Numbers::F64(all) if mean => {
-                Data::F64(gpu.reduce_segments(Reduce::mean(), all, offsets)?)
-            }
+            Numbers::F32(all) if mean => Data::F32(self.each(Reduce::mean(), all)?),
+            Numbers::F64(all) if mean => Data::F64(self.each(Reduce::mean(), all)?),
             Numbers::U32(all) if is_boolean => {
                 Data::I64(convert(self.sums::<u32, _>(all, 0)?, |sum| sum as i64)?)
             }
-            Numbers::U32(all) => {
-                Data::U64(gpu.reduce_segments(Reduce::wide_sum(), all, offsets)?)
-            }
-            Numbers::I32(all) => {
-                Data::I64(gpu.reduce_segments(Reduce::wide_sum(), all, offsets)?)
-            }
-            Numbers::U64(all) => Data::U64(gpu.reduce_segments(Reduce::sum(), all, offsets)?),
-            Numbers::I64(all) => Data::I64(gpu.reduce_segments(Reduce::sum(), all, offsets)?),
-            Numbers::F32(all) => Data::F32(gpu.reduce_segments(Reduce::sum(), all, offsets)?),
-            Numbers::F64(all) => Data::F64(gpu.reduce_segments(Reduce::sum(), all, offsets)?),
+            Numbers::U32(all) => Data::U64(self.each(Reduce::wide_sum(), all)?),
+            Numbers::I32(all) => Data::I64(self.each(Reduce::wide_sum(), all)?),
+            Numbers::U64(all) => Data::U64(self.each(Reduce::sum(), all)?),
+            Numbers::I64(all) => Data::I64(self.each(Reduce::sum(), all)?),
+            Numbers::F32(all) => Data::F32(self.each(Reduce::sum(), all)?),
+            Numbers::F64(all) => Data::F64(self.each(Reduce::sum(), all)?),
         })
     }
 
@@ -98,8 +133,7 @@ impl Job<'_> {
         input: &[T],
         offset: usize,
     ) -> Result<Vec<i128>> {
-        let sum = Reduce::wide_sum::<Word>().field_of(offset);
-        convert(self.gpu.reduce_segments(sum, input, self.offsets)?, Into::into)
+        convert(self.each(Reduce::wide_sum::<Word>().field_of(offset), input)?, Into::into)
     }
 
     /// Adds the halves of 64-bit integers apart. `High` is the type of the upper one, with the
@@ -112,27 +146,17 @@ impl Job<'_> {
         convert(lows.into_iter().zip(highs), |(low, high)| (high << 32) + low)
     }
 
-    /// The index of each part's extreme, counted from the start of the input.
+    /// The index of each part's extreme, counted from the part's start. One part with none must not
+    /// fail the others, but a whole array with none is an error.
     fn find(&self, numbers: &Numbers, least: bool) -> Result<Vec<u32>> {
-        let found = with_numbers!(numbers, all => {
-            let reduce = if least { Reduce::argmin() } else { Reduce::argmax() };
-            self.gpu.reduce_segments(reduce.absolute(), all, self.offsets)?
+        let mut found = with_numbers!(numbers, all => {
+            self.each(if least { Reduce::argmin() } else { Reduce::argmax() }, all)?
         });
-        if let Some(part) = found.iter().position(|&index| index == u32::MAX) {
-            bail!("part {part} is empty or all NaN, and so has no minimum or maximum");
+        if let Parts::Segments(offsets) = self.parts {
+            let indices = found.iter_mut().zip(offsets).filter(|(index, _)| **index != NO_INDEX);
+            indices.for_each(|(index, first)| *index -= first);
         }
+        ensure!(!matches!(self.parts, Parts::Whole) || found != [NO_INDEX], NO_EXTREME);
         Ok(found)
     }
-}
-
-/// As lists within lists.
-pub fn json(Array { shape, data }: Array) -> Result<Value> {
-    fn nest(shape: &[usize], values: &mut impl Iterator<Item = Value>) -> Value {
-        match shape {
-            [] => values.next().unwrap_or_default(),
-            [len, inner @ ..] => (0..*len).map(|_| nest(inner, values)).collect(),
-        }
-    }
-    let numbers = Numbers::new(data)?;
-    Ok(with_numbers!(numbers, all => nest(&shape, &mut all.into_iter().map(Json::json))))
 }
