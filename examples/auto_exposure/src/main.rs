@@ -84,12 +84,10 @@ fn render(gpu: &Gpu, scene: &Rgba32FImage) -> Result<Frame> {
         let params = luminance::Params { black: LOWEST_STOP.exp2() };
         meter.with(&params)?.record(rec, texture, statistics.slice(), scratch[0].slice())?;
         histogram.record(rec, texture, counts.slice(), None, scratch[1].slice())?;
-        rec.compute_barrier();
         let (counts, lowest_stop, stops_per_bin) =
             (counts.slice().bytes(), LOWEST_STOP, STOPS_PER_BIN);
         let args = expose::Args { counts, exposure, lowest_stop, stops_per_bin };
         rec.dispatch(&expose, &args, Grid::Linear(1))?;
-        rec.compute_barrier();
         let args = tone_map::Args { scene: texture.view(), exposure, pixels: pixels.slice(), size };
         rec.dispatch(&tone_map, &args, Grid::Xyz([width.div_ceil(16), height.div_ceil(8), 1]))
     })?;

@@ -39,7 +39,6 @@ fn main() -> Result<()> {
     gpu.run(|rec| {
         let to = Pairs::new(best.slice(), candidates.slice());
         top.record(rec, input.slice(), to, Len::Host(len), scratch.slice())?;
-        rec.compute_barrier();
         rec.dispatch(&draw, &args, Grid::Linear(args.rows.div_ceil(64)))
     })?;
 
