@@ -25,9 +25,8 @@ impl Segments {
         Self { count, ..self }
     }
 
-    /// The number of segments and their offsets, for an operation that was built for `most` and
-    /// whose output has room for `outputs`.
-    pub(crate) fn check(self, most: u32, outputs: u64) -> Result<(Length, Bytes)> {
+    /// The number of segments and their offsets, for an operation that was built for `most`.
+    pub(crate) fn check(self, most: u32) -> Result<(Length, Bytes)> {
         let Self { offsets, count } = self;
         let held = offsets.len().saturating_sub(1);
         if let Len::Host(count) = count {
@@ -44,7 +43,6 @@ impl Segments {
             );
         }
         let length = count.check(most, &[("offsets", held)])?;
-        length.check_output("output", outputs)?;
         Ok((length, offsets.truncate(u64::from(length.capacity) + 1).bytes()))
     }
 }

@@ -50,7 +50,7 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         let source_len = Len::Host(input.len()).check(self.plan.max_len, &[])?.capacity;
         let mut call = self.plan.workspace.call_up_to(scratch, source_len.into())?;
         let source = call.reads("input", input, source_len)?;
-        let (length, offsets) = call.segments(segments, kernels.max_segments, u64::MAX)?;
+        let (length, offsets) = call.segments(segments, kernels.max_segments)?;
         check_results_fit(length, length.capacity, "segments", output.len())?;
         let target = call.writes("output", output, length.capacity)?;
         self.record_parts(rec, &call, kernels, [source, offsets, target], source_len, length)

@@ -190,7 +190,7 @@ impl Plan {
             (Extent::Segments(segments), Some(marks)) => {
                 let capacity = held[0].1.min(max_len.into()) as u32;
                 let mut call = self.workspace.call_up_to(scratch, capacity.into())?;
-                let segments = call.segments(segments, marks.max_segments, u64::MAX)?;
+                let segments = call.segments(segments, marks.max_segments)?;
                 (call, Length { capacity, on_device: None }, Some((marks, segments)))
             }
             _ => return Err(mismatched_extent()),

@@ -85,7 +85,7 @@ impl Run {
             (Extent::Segments(segments), Shape::Segments { most }) => {
                 let held = lens.iter().fold(problem.max_len.into(), |least, len| len.1.min(least));
                 let mut call = workspace.call_up_to(scratch, held)?;
-                let (length, offsets) = call.segments(segments, most as u32, u64::MAX)?;
+                let (length, offsets) = call.segments(segments, most as u32)?;
                 (call, length, held as u32, offsets)
             }
             (Extent::First(len), Shape::Whole | Shape::Rows { .. }) => {

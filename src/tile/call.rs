@@ -89,15 +89,13 @@ impl Call {
         Ok(length)
     }
 
-    /// The number of segments and their offsets, for an operation that was built for `most` and
-    /// whose output has room for `outputs`.
+    /// The number of segments and their offsets, for an operation that was built for `most`.
     pub fn segments(
         &mut self,
         segments: Segments,
         most: u32,
-        outputs: u64,
     ) -> Result<(Length, Bytes)> {
-        let (length, offsets) = segments.check(most, outputs)?;
+        let (length, offsets) = segments.check(most)?;
         self.reads_length(length)?;
         Ok((length, self.reads("offsets", offsets, u64::MAX)?))
     }

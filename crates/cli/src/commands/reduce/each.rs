@@ -149,13 +149,9 @@ impl Job<'_> {
     /// The index of each part's extreme, counted from the part's start. One part with none must not
     /// fail the others, but a whole array with none is an error.
     fn find(&self, numbers: &Numbers, least: bool) -> Result<Vec<u32>> {
-        let mut found = with_numbers!(numbers, all => {
+        let found = with_numbers!(numbers, all => {
             self.each(if least { Reduce::argmin() } else { Reduce::argmax() }, all)?
         });
-        if let Parts::Segments(offsets) = self.parts {
-            let indices = found.iter_mut().zip(offsets).filter(|(index, _)| **index != NO_INDEX);
-            indices.for_each(|(index, first)| *index -= first);
-        }
         ensure!(!matches!(self.parts, Parts::Whole) || found != [NO_INDEX], NO_EXTREME);
         Ok(found)
     }
