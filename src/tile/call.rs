@@ -90,11 +90,7 @@ impl Call {
     }
 
     /// The number of segments and their offsets, for an operation that was built for `most`.
-    pub fn segments(
-        &mut self,
-        segments: Segments,
-        most: u32,
-    ) -> Result<(Length, Bytes)> {
+    pub fn segments(&mut self, segments: Segments, most: u32) -> Result<(Length, Bytes)> {
         let (length, offsets) = segments.check(most)?;
         self.reads_length(length)?;
         Ok((length, self.reads("offsets", offsets, u64::MAX)?))

@@ -408,7 +408,15 @@ static void orders_floats_as_numpy_does(void) {
     RECORD(runs, VkprimRunsArgs, .keys = keys, .runs.count = runs, .len = all);
     BUILD(unique, VkprimUniqueInfo, .key_type = f32, .numpy_order = VK_TRUE, .max_len = 4);
     RECORD(unique, VkprimRunsArgs, .keys = keys, .runs.count = distinct, .len = all);
+    VkprimSlice ones = UPLOAD(float, 1, 1, 1, 1), ranks = ROOM(float, 4), sums = ROOM(float, 4);
+    BUILD(scan, VkprimScanInfo, .element_type = f32, .key_size = 4, .numpy_order = 1, .max_len = 4);
+    RECORD(scan, VkprimScanArgs, .keys = keys, .input = ones, .output = ranks, .len = all);
+    BUILD(reduce, VkprimReduceInfo, .element_type = f32, .key_size = 4, .numpy_order = 1, .max_len = 4);
+    RECORD(reduce, VkprimReduceArgs, .keys = keys, .input = ones, .output = sums,
+           .runs.count = ROOM(uint32_t, 1), .len = all);
     app_submit(commands);
+    HOLDS(ranks, float, 1, 1, 2, 1);
+    HOLDS(sums, float, 1, 2, 1);
     HOLDS(order, uint32_t, 1, 2, 0, 3);
     HOLDS(best, uint32_t, 1);
     HOLDS(places, uint32_t, 2, 0, 0, 2);

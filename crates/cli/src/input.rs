@@ -26,7 +26,10 @@ pub fn read_text(path: &Path, most: u64) -> Result<Vec<u8>> {
     // A byte order mark or, without one, ASCII with a zero beside each character.
     let is_utf16 = matches!(
         bytes[..],
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..]
+        [0xFF, 0xFE, ..]
+            | [0xFE, 0xFF, ..]
+            | [1..=127, 0, 1..=127, 0, ..]
+            | [0, 1..=127, 0, 1..=127, ..]
     );
     ensure!(!is_utf16, "it is encoded in UTF-16, as PowerShell's > writes; save it as UTF-8");
     Ok(bytes)

@@ -71,6 +71,9 @@ pub struct VkprimReduceInfo {
     /// If not zero, ARGMIN and ARGMAX count from the start of the input. Otherwise they count from
     /// the start of their row, segment or run.
     pub absolute: u64,
+    /// With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
+    /// and so is every NaN.
+    pub numpy_order: u64,
 }
 
 unsafe impl Growing for VkprimReduceInfo {
@@ -230,6 +233,7 @@ fn of_buffer(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation
     fn keyed<E: Reducible>(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation> {
         with_operator!(info.op, E, builder => by_key(device, info, builder))
     }
+    require(info.numpy_order == 0 || info.key_size != 0, "numpy_order needs a key_size")?;
     if info.key_size != 0 {
         require(info.channels <= 1, "a reduction by key takes one channel")?;
     }
@@ -307,6 +311,15 @@ fn by_key<E: Pod, R: Pod>(
     info: &VkprimReduceInfo,
     builder: ReduceBuilder<E, R>,
 ) -> Result<VkprimOperation> {
+    fn keyed<K: Key, E: Pod, R: Pod>(
+        device: &Device,
+        info: &VkprimReduceInfo,
+        builder: ReduceBuilder<E, R>,
+    ) -> Result<VkprimOperation> {
+        let builder = builder.by_key::<K>();
+        let builder = if info.numpy_order != 0 { builder.numpy_order() } else { builder };
+        builder.build(device).map(operation)
+    }
     fn operation<K: Key, E: Pod, R: Pod>(reduce: ReduceByKey<K, E, R>) -> VkprimOperation {
         let operation =
             VkprimOperation::growing("a reduction by key", &reduce, ReduceByKey::scratch_for);
@@ -324,9 +337,10 @@ fn by_key<E: Pod, R: Pod>(
             )
         })
     }
+    // Without numpy_order, floats are equal if their bits are, so they stand for any keys.
     match info.key_size {
-        4 => shaped(info, builder).by_key::<u32>().build(device).map(operation),
-        8 => shaped(info, builder).by_key::<u64>().build(device).map(operation),
+        4 => keyed::<f32, E, R>(device, info, shaped(info, builder)),
+        8 => keyed::<f64, E, R>(device, info, shaped(info, builder)),
         other => Err(invalid(format!("key_size is {other}; it must be 0, 4 or 8"))),
     }
 }

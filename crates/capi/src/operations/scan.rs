@@ -2,7 +2,8 @@
 
 use bytemuck::Pod;
 use vkprim::{
-    Bytes, Device, Extent, Key, Number, Recorder, Result, Scan, ScanBuilder, ScanByKey, Slice,
+    Bytes, Device, Extent, Key, Number, Recorder, Result, Scan, ScanBuilder, ScanByKey,
+    ScanByKeyBuilder, Slice,
 };
 
 use super::reduce::{
@@ -35,6 +36,9 @@ pub struct VkprimScanInfo {
     pub max_segments: u64,
     /// If 4 or 8, starts anew wherever a key of that many bytes changes.
     pub key_size: u64,
+    /// With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
+    /// and so is every NaN.
+    pub numpy_order: u64,
 }
 
 unsafe impl Growing for VkprimScanInfo {
@@ -132,10 +136,12 @@ fn scan<T: Pod, R: Pod>(
     builder: ScanBuilder<T, R>,
     in_place: InPlace<T, R>,
 ) -> Result<VkprimOperation> {
+    require(info.numpy_order == 0 || info.key_size != 0, "numpy_order needs a key_size")?;
+    // Without numpy_order, floats are equal if their bits are, so they stand for any keys.
     let scan = match info.key_size {
         0 => builder.build(device)?,
-        4 => return Ok(by_key(builder.by_key::<u32>().build(device)?)),
-        8 => return Ok(by_key(builder.by_key::<u64>().build(device)?)),
+        4 => return by_key(device, info, builder.by_key::<f32>()),
+        8 => return by_key(device, info, builder.by_key::<f64>()),
         other => return Err(invalid(format!("key_size is {other}; it must be 0, 4 or 8"))),
     };
     let operation = VkprimOperation::growing("a scan", &scan, Scan::scratch_for);
@@ -152,14 +158,19 @@ fn scan<T: Pod, R: Pod>(
     }))
 }
 
-fn by_key<K: Key, T: Pod, R: Pod>(scan: ScanByKey<K, T, R>) -> VkprimOperation {
+fn by_key<K: Key, T: Pod, R: Pod>(
+    device: &Device,
+    info: &VkprimScanInfo,
+    builder: ScanByKeyBuilder<K, T, R>,
+) -> Result<VkprimOperation> {
+    let scan = if info.numpy_order != 0 { builder.numpy_order() } else { builder }.build(device)?;
     let operation = VkprimOperation::growing("a scan by key", &scan, ScanByKey::scratch_for);
-    operation.records(move |rec, args: &VkprimScanArgs| {
+    Ok(operation.records(move |rec, args: &VkprimScanArgs| {
         require(
             !args.offsets.is_given() && !args.total.is_given(),
             "a scan by key has no offsets or total",
         )?;
         let (keys, input, output) = (args.keys.get()?, args.input.get()?, args.output.get()?);
         scan.record(rec, keys, input, output, args.len.get()?, args.scratch.get()?)
-    })
+    }))
 }
