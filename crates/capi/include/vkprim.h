@@ -417,6 +417,10 @@ typedef struct VkprimMergeInfo {
   VkBool32 also_wanted;
   // The most keys of both inputs together.
   uint64_t max_len;
+  // As in VkprimSortInfo.
+  VkBool32 numpy_order;
+  // Zero.
+  uint32_t reserved;
 } VkprimMergeInfo;
 
 // One run of a merge.
@@ -506,6 +510,9 @@ typedef struct VkprimReduceInfo {
   // If not zero, ARGMIN and ARGMAX count from the start of the input. Otherwise they count from
   // the start of their row, segment or run.
   uint64_t absolute;
+  // With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
+  // and so is every NaN.
+  uint64_t numpy_order;
 } VkprimReduceInfo;
 
 // Where runs are written. All but `count` are optional. Each key can be a run, so without
@@ -584,8 +591,8 @@ typedef struct VkprimRunsInfo {
   uint32_t first_bit;
   // As in VkprimSortInfo.
   uint32_t bit_count;
-  // Zero.
-  uint32_t reserved;
+  // Takes -0 and +0 as one key, and every NaN as one.
+  VkBool32 numpy_order;
   // The most keys in one run.
   uint64_t max_len;
 } VkprimRunsInfo;
@@ -614,6 +621,10 @@ typedef struct VkprimUniqueInfo {
   VkBool32 inverse;
   // The most keys in one run.
   uint64_t max_len;
+  // Takes -0 and +0 as one key, and every NaN as one, which comes last.
+  VkBool32 numpy_order;
+  // Zero.
+  uint32_t reserved;
 } VkprimUniqueInfo;
 
 // Describes a prefix scan.
@@ -634,6 +645,9 @@ typedef struct VkprimScanInfo {
   uint64_t max_segments;
   // If 4 or 8, starts anew wherever a key of that many bytes changes.
   uint64_t key_size;
+  // With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
+  // and so is every NaN.
+  uint64_t numpy_order;
 } VkprimScanInfo;
 
 // One run of a scan.
@@ -670,8 +684,8 @@ typedef struct VkprimSearchInfo {
   uint32_t first_bit;
   // As in VkprimSortInfo.
   uint32_t bit_count;
-  // Zero.
-  uint32_t reserved;
+  // As in VkprimSortInfo.
+  VkBool32 numpy_order;
   // The most needles in one run.
   uint64_t max_len;
 } VkprimSearchInfo;
@@ -783,7 +797,8 @@ typedef union VkprimKey {
   uint16_t u16;
 } VkprimKey;
 
-// Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order.
+// Describes a sort or a grade. Both are stable. Floats are in IEEE 754's total order, unless
+// numpy_order is set.
 typedef struct VkprimSortInfo {
   // `sizeof(VkprimSortInfo)`.
   size_t struct_size;
@@ -824,6 +839,11 @@ typedef struct VkprimSortInfo {
   // With out_of_place and a value_size of 4: each key's value is its index, and no values are
   // read.
   VkBool32 indices;
+  // Orders floats as NumPy does: -0 ties with +0, and every NaN goes last whatever its sign, in
+  // a descending order too. The keys still come back bit for bit.
+  VkBool32 numpy_order;
+  // Must be zero.
+  uint32_t reserved_too;
 } VkprimSortInfo;
 
 // One run of a sort.
@@ -873,8 +893,8 @@ typedef struct VkprimTopKInfo {
   VkBool32 smallest;
   // Writes only the indices.
   VkBool32 without_keys;
-  // Zero.
-  uint32_t reserved;
+  // As in VkprimSortInfo, so that a NaN is the last choice.
+  VkBool32 numpy_order;
   // The keys to take from each row.
   uint64_t k;
   // If not zero, each run of this many keys is a row.
@@ -889,7 +909,7 @@ typedef struct VkprimTopKArgs {
   size_t struct_size;
   // Left as they are.
   struct VkprimSlice keys;
-  // Unless without_keys: takes k keys for each row.
+  // Unless without_keys: takes k keys for each row that the length allows.
   struct VkprimSlice best_keys;
   // Takes k uint32_t for each row, counted from its start.
   struct VkprimSlice indices;

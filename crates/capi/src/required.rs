@@ -5,6 +5,7 @@
 
 use vkprim::Result;
 
+use crate::data::with_type;
 use crate::operations::{
     bincount, convolution, fft, fill, gather, indirect, merge, pyramid, reduce, runs, scan, search,
     select, sort, top_k,
@@ -18,9 +19,11 @@ pub(crate) trait Info {
 }
 
 macro_rules! required {
-    ($($info:ty: $($member:ident $([$axis:literal])?),*;)*) => {$(
+    ($($info:ty $(where $type:ident)?: $($member:ident $([$axis:literal])?),*;)*) => {$(
         impl Info for $info {
             fn check_sizes(&self) -> Result<()> {
+                // A wrong type comes first, as its member does.
+                $(with_type!(self.$type, stored, _Any => Ok(()))?;)?
                 $(require(
                     self.$member$([$axis])? != 0,
                     concat!(
@@ -43,16 +46,16 @@ required! {
     fill::VkprimFillInfo: element_size;
     gather::VkprimGatherInfo: element_size, max_len;
     indirect::VkprimIndirectInfo: factor, max_len;
-    merge::VkprimMergeInfo: max_len;
+    merge::VkprimMergeInfo where key_type: max_len;
     pyramid::VkprimPyramidInfo: max_size[0], max_size[1];
-    reduce::VkprimReduceInfo: max_len;
+    reduce::VkprimReduceInfo where element_type: max_len;
     reduce::VkprimTextureReduceInfo: max_size[0], max_size[1];
-    runs::VkprimRunsInfo: max_len;
-    runs::VkprimUniqueInfo: max_len;
-    scan::VkprimScanInfo: max_len;
+    runs::VkprimRunsInfo where key_type: max_len;
+    runs::VkprimUniqueInfo where key_type: max_len;
+    scan::VkprimScanInfo where element_type: max_len;
     search::VkprimBoundsInfo: values;
-    search::VkprimSearchInfo: max_len;
+    search::VkprimSearchInfo where key_type: max_len;
     select::VkprimSelectInfo: max_len;
-    sort::VkprimSortInfo: max_len;
-    top_k::VkprimTopKInfo: k, max_len;
+    sort::VkprimSortInfo where key_type: max_len;
+    top_k::VkprimTopKInfo where key_type: k, max_len;
 }

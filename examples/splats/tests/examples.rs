@@ -40,7 +40,7 @@ fn a_file_that_is_not_a_scene_is_refused() {
         (two_splats_long(b"\x93NUMPY\x01"), "a NumPy array"),
         (two_splats_long(b"\x1F\x8B\x08"), ".spz"),
         (two_splats_long(b"NGSP"), ".spz"),
-        (ply(1, "x y z", &[0.0; 3]), "f_dc_0"),
+        (ply(1, "x y z", &[0.0; 3]), "scene of 3D Gaussian Splatting"),
         (ply(1 << 40, GAUSSIAN, &[0.0; 16]), "not a whole"),
         (ply(0, GAUSSIAN, &[]), "no splats"),
     ] {
