@@ -54,27 +54,37 @@ void sort_own_items(uint len) {
     }
 }
 
-void move_values(Job job, uint len, bool to_spare) {
-    uvec2 values[ITEMS];
-    UNROLLED_FOR(row, ITEMS) {
-        uint index = job.first + origins[min(striped_slot(row), len - 1u)];
-        values[row] = uvec2(index - (push.absolute != 0u ? 0u : job.begin));
-        UNROLLED_FOR(word, PAYLOAD) {
-            if (push.makes_indices == 0u) {
-                values[row][word] = source_values[push.source_values_at + index * PAYLOAD + word];
-            }
-        }
+void store_value_word(uint index, uint word, uint value, bool to_spare) {
+    if (to_spare) {
+        spare_values[index * PAYLOAD + word] = value;
+    } else {
+        target_values[push.target_values_at + index * PAYLOAD + word] = value;
     }
-    // The source may be the target.
-    groupMemoryBarrier();
-    barrier();
+}
+
+// The source may be the target, and MoltenVK does not tell Metal's compiler so. A value that waited
+// in a register could then be loaded after another invocation has overwritten it. So each word of
+// the values passes through shared memory, in the place of the origins.
+void move_values(Job job, uint len, bool to_spare) {
     UNROLLED_FOR(row, ITEMS) {
-        UNROLLED_FOR(word, PAYLOAD) {
-            uint at = (job.first + striped_slot(row)) * PAYLOAD + word;
-            if (striped_slot(row) < len && to_spare) {
-                spare_values[at] = values[row][word];
-            } else if (striped_slot(row) < len) {
-                target_values[push.target_values_at + at] = values[row][word];
+        held_slots[row] = origins[min(striped_slot(row), len - 1u)];
+    }
+    bool loads = push.makes_indices == 0u;
+    uint first_index = job.first - (push.absolute != 0u ? 0u : job.begin);
+    UNROLLED_FOR(word, PAYLOAD) {
+        if (loads) {
+            barrier();
+            UNROLLED_FOR(row, ITEMS) {
+                uint index = job.first + min(striped_slot(row), len - 1u);
+                uint at = push.source_values_at + index * PAYLOAD + word;
+                origins[striped_slot(row)] = source_values[at];
+            }
+            barrier();
+        }
+        UNROLLED_FOR(row, ITEMS) {
+            uint value = loads ? origins[held_slots[row]] : first_index + held_slots[row];
+            if (striped_slot(row) < len) {
+                store_value_word(job.first + striped_slot(row), word, value, to_spare);
             }
         }
     }
