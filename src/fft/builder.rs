@@ -33,7 +33,7 @@ pub struct FftBuilder<I, O, P = ()> {
     axes: Option<Vec<usize>>,
     inverse: bool,
     norm: Norm,
-    max_batch: u64,
+    max_batch: Option<u64>,
     input: Option<Layout>,
     output: Option<Layout>,
     in_place: bool,
@@ -57,7 +57,7 @@ impl<I, O> FftBuilder<I, O> {
             axes: None,
             inverse: domain == Domain::ComplexToReal,
             norm: Norm::default(),
-            max_batch: 1,
+            max_batch: None,
             input: None,
             output: None,
             in_place: false,
@@ -134,9 +134,10 @@ impl<I, O, P> FftBuilder<I, O, P> {
         self
     }
 
-    /// The most arrays that one call transforms; 1 unless set.
+    /// The most arrays that one call transforms. Without it that is one, and a
+    /// [`Len::Device`](crate::Len::Device) is an error.
     pub fn max_batch(mut self, items: u64) -> Self {
-        self.max_batch = items;
+        self.max_batch = Some(items);
         self
     }
 
@@ -224,15 +225,16 @@ impl<I, O, P> FftBuilder<I, O, P> {
             self.domain == Domain::ComplexToReal,
             &self.output,
         )?;
+        let max_batch = self.max_batch.unwrap_or(1);
         if self.in_place {
             let sides = [(&mut input, self.input.is_some()), (&mut output, self.output.is_some())];
-            share_places(sides, halved, self.max_batch)?;
+            share_places(sides, halved, max_batch)?;
         }
-        input.check_size(self.max_batch, binding_bytes)?;
-        output.check_size(self.max_batch, binding_bytes)?;
-        output.check_distinct(self.max_batch)?;
+        input.check_size(max_batch, binding_bytes)?;
+        output.check_size(max_batch, binding_bytes)?;
+        output.check_distinct(max_batch)?;
         if self.in_place {
-            input.check_distinct(self.max_batch)?;
+            input.check_distinct(max_batch)?;
         }
 
         let points: f64 = axes.iter().map(|&axis| shape[axis] as f64).product();
@@ -241,7 +243,7 @@ impl<I, O, P> FftBuilder<I, O, P> {
             (Norm::Backward, true) | (Norm::Forward, false) => 1.0 / points,
             _ => 1.0,
         };
-        let &Self { domain, inverse, in_place, max_batch, .. } = self;
+        let &Self { domain, inverse, in_place, .. } = self;
         let mut ends = [input_held, output_held].map(|held| End { held, window: None });
         ends[usize::from(inverse)].window = self.ends.window_strides(shape, &axes)?;
         let transform = Transform {
@@ -257,7 +259,8 @@ impl<I, O, P> FftBuilder<I, O, P> {
             in_place,
             max_batch,
         };
-        Ok((transform, Arrays { input, output, kernel: None, in_place, max_batch }))
+        let has_max_batch = self.max_batch.is_some();
+        Ok((transform, Arrays { input, output, kernel: None, in_place, max_batch, has_max_batch }))
     }
 
     fn checked_axes(&self, first_axis: usize) -> Result<Vec<usize>> {

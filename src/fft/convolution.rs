@@ -36,7 +36,7 @@ pub struct ConvolutionBuilder<E, I = E, O = E, P = ()> {
     shape: Vec<u64>,
     kernel_shape: Vec<u64>,
     mode: Mode,
-    max_batch: u64,
+    max_batch: Option<u64>,
     input: Option<Layout>,
     output: Option<Layout>,
     elements: PhantomData<fn(E, I, P) -> O>,
@@ -50,7 +50,7 @@ impl<E> ConvolutionBuilder<E> {
             shape: shape.to_vec(),
             kernel_shape: kernel_shape.to_vec(),
             mode: Mode::default(),
-            max_batch: 1,
+            max_batch: None,
             input: None,
             output: None,
             elements: PhantomData,
@@ -95,9 +95,10 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
         self
     }
 
-    /// The most arrays that one call convolves, all with the same kernel; 1 unless set.
+    /// The most arrays that one call convolves, all with the same kernel. Without it that is one,
+    /// and a [`Len::Device`] is an error.
     pub fn max_batch(mut self, items: u64) -> Self {
-        self.max_batch = items;
+        self.max_batch = Some(items);
         self
     }
 
@@ -171,7 +172,7 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
         let output = dense("output", Place::Output, output_shape, output_held)
             .laid_out(self.output.as_ref(), first_axis)?;
         let kernel = dense("kernel", Place::Input, kernel_shape, kernel_held);
-        let max_batch = self.max_batch;
+        let (max_batch, has_max_batch) = (self.max_batch.unwrap_or(1), self.max_batch.is_some());
         kernel.check_size(1, binding_bytes)?;
         input.check_size(max_batch, binding_bytes)?;
         output.check_size(max_batch, binding_bytes)?;
@@ -190,7 +191,17 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
             ends: [input_held, kernel_held, output_held].map(|held| End { held, window: None }),
             max_batch,
         };
-        Ok((convolve, Arrays { input, output, kernel: Some(kernel), in_place: false, max_batch }))
+        Ok((
+            convolve,
+            Arrays {
+                input,
+                output,
+                kernel: Some(kernel),
+                in_place: false,
+                max_batch,
+                has_max_batch,
+            },
+        ))
     }
 }
 

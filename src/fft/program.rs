@@ -24,6 +24,8 @@ pub(crate) struct Arrays {
     pub kernel: Option<Array>,
     pub in_place: bool,
     pub max_batch: u64,
+    /// Whether the caller chose it.
+    pub has_max_batch: bool,
 }
 
 #[derive(Debug)]

@@ -118,6 +118,11 @@ impl Arrays {
     /// a host length, which `used_part` checks.
     fn check_batch(&self, batch: Len, input: Bytes, output: Bytes) -> Result<Length> {
         let held = |array: &Array, slice: Bytes| (array.name, array.items_in(slice));
+        ensure!(
+            self.has_max_batch || matches!(batch, Len::Host(_)),
+            InvalidArgument,
+            "a batch that the device counts needs a capacity; build the operation with max_batch"
+        );
         match batch {
             Len::Host(items) => {
                 ensure!(

@@ -45,6 +45,10 @@ struct Padded {
 
 impl Convolve {
     pub fn plan(&self, target: &Target) -> Result<Plan> {
+        target.relaxing(|target| self.plan_as_tuned(target))
+    }
+
+    fn plan_as_tuned(&self, target: &Target) -> Result<Plan> {
         let padded = self.pad(target)?;
         let (turn, factors) = (padded.turn, &padded.split.factors);
         let halved = self.real && padded.inner.is_empty();

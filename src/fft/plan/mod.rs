@@ -146,6 +146,6 @@ impl<'a> Planner<'a> {
 fn too_long(len: u64) -> Error {
     Error::LimitExceeded(format!(
         "an axis of {len} points does not split into three passes that fit this device's shared \
-         memory and its tuning; use a shorter one"
+         memory; use a shorter one"
     ))
 }

@@ -28,6 +28,26 @@ impl Target {
         })
     }
 
+    /// What `plan` makes of this target. The tuning is only a preference, so where its passes are
+    /// too short for any plan, they grow until there is one.
+    pub fn relaxing<T>(&self, plan: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        let (mut target, usual) = (*self, FftTuning::DEFAULT);
+        loop {
+            let planned = plan(&target);
+            let (longest_line, tuning) = (target.longest_line(), &mut target.tuning);
+            let line_is_tuned = u64::from(tuning.longest_line) == longest_line;
+            match planned {
+                Err(_) if line_is_tuned && tuning.longest_line < usual.longest_line => {
+                    tuning.longest_line *= 2;
+                }
+                Err(_) if tuning.max_invocations < usual.max_invocations => {
+                    tuning.max_invocations *= 2;
+                }
+                _ => return planned,
+            }
+        }
+    }
+
     pub fn complex_bytes(&self) -> u64 {
         2 * self.real_bytes
     }

@@ -265,3 +265,15 @@ fn a_bad_description_is_refused_with_its_reason() {
         assert!(message.contains(reason), "{message:?} lacks {reason:?}");
     }
 }
+
+#[test]
+fn a_tuning_whose_lines_are_too_short_for_an_axis_gives_way() {
+    let longest_pass = |longest_line, len| {
+        let target = Target { tuning: FftTuning { longest_line, ..FftTuning::DEFAULT }, ..LARGE };
+        let plan = plan_on(&target, Fft::complex::<f32>(&[len]));
+        plan.passes.iter().map(|pass| pass.tile.len).max().unwrap()
+    };
+    assert!(longest_pass(32, 32 * 32 * 32) <= 32);
+    assert!(longest_pass(32, 23_039) <= 64);
+    assert!(longest_pass(16, 1 << 24) <= 256);
+}

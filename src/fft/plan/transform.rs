@@ -60,6 +60,10 @@ impl Transform {
     }
 
     pub fn plan(&self, target: &Target) -> Result<Plan> {
+        target.relaxing(|target| self.plan_as_tuned(target))
+    }
+
+    fn plan_as_tuned(&self, target: &Target) -> Result<Plan> {
         let mut planner = Planner::new(target, self.max_batch, self.first_axis);
         let (order, spectrum) = (self.order(), self.spectrum_shape());
         let [first_end, last_end] = self.ends;

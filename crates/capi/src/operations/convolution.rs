@@ -43,7 +43,7 @@ pub struct VkprimConvolutionInfo {
     pub input: VkprimLayout,
     /// Where the output lies.
     pub output: VkprimLayout,
-    /// The most arrays in one run. Zero means 1.
+    /// The most arrays in one run. Zero allows one, and no count on the device.
     pub max_batch: u64,
 }
 
@@ -154,7 +154,10 @@ unsafe fn convolution<E: Pod + Send + Sync>(
         VKPRIM_MODE_VALID => Mode::Valid,
         other => return Err(unknown("mode", other, "a VKPRIM_MODE")),
     };
-    let mut builder = builder.mode(mode).max_batch(info.max_batch.max(1));
+    let mut builder = builder.mode(mode);
+    if info.max_batch != 0 {
+        builder = builder.max_batch(info.max_batch);
+    }
     if let Some(layout) = unsafe { info.input.get(info.rank) }? {
         builder = builder.input(layout);
     }

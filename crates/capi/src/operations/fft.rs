@@ -80,7 +80,7 @@ pub struct VkprimFftInfo {
     pub input: VkprimLayout,
     /// Where the output lies.
     pub output: VkprimLayout,
-    /// The most arrays in one run. Zero means 1.
+    /// The most arrays in one run. Zero allows one, and no count on the device.
     pub max_batch: u64,
     /// Optional. Multiplies the signal: the input of a forward transform, or the output of an
     /// inverse one. One weight for each point of the transformed axes, in C order: `double` with
@@ -235,7 +235,10 @@ unsafe fn fft<I: Pod + Send + Sync, O: Pod + Send + Sync>(
         VKPRIM_NORM_FORWARD => Norm::Forward,
         other => return Err(unknown("norm", other, "a VKPRIM_NORM")),
     };
-    let mut builder = builder.norm(norm).max_batch(info.max_batch.max(1));
+    let mut builder = builder.norm(norm);
+    if info.max_batch != 0 {
+        builder = builder.max_batch(info.max_batch);
+    }
     require(info.axis_count <= info.rank, "axis_count must not exceed rank")?;
     match unsafe { array(info.axes, info.axis_count) } {
         Some(axes) => builder = builder.axes(&Vec::from_iter(axes.iter().map(|&a| a as usize))),

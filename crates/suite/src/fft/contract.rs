@@ -40,6 +40,10 @@ pub fn cases() -> Vec<Case> {
             grids_fold_and_batches_outgrow_a_binding,
         ),
         Case::new("bluestein_outgrows_a_binding", Depth::Normal, bluestein_outgrows_a_binding),
+        Case::new("the_longest_line_is_only_a_preference", Depth::Full, |rig| {
+            let short = rig.tuned(ProfileEntry::new("fft.f32").set("longest_line", 32))?;
+            Problem::new(Forward, &[23_039]).check::<f32>(&short)
+        }),
         Case::new("bad_slices_are_refused", Depth::Normal, bad_slices_are_refused),
     ]
 }
@@ -255,6 +259,12 @@ fn bad_slices_are_refused(rig: &Rig) -> Result<()> {
         "size it with tables()",
     )?;
     record(a.slice(..0)?, b.slice(..0)?, Len::Host(0), scratch.slice)?;
+
+    let count = rig.guarded(&[2], 0)?;
+    let on_device = Len::Device(count.slice);
+    let (single, _tables) = initialize(rig, &Fft::complex::<f32>(&[360]).build(rig.device())?)?;
+    let unsized_batch = rig.run(|rec| single.record(rec, a, b, on_device, scratch.slice));
+    expect_error(unsized_batch, "with max_batch")?;
 
     let gpu = &rig.gpu;
     ensure!(gpu.transform(describe(), &[])?.is_empty(), "an empty batch has results");
