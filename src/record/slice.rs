@@ -98,7 +98,10 @@ impl<T: Pod> Slice<T> {
 
     pub(crate) fn overlaps<U: Pod>(&self, other: &Slice<U>) -> bool {
         let (a, b) = (self.byte_range(), other.byte_range());
-        self.buffer == other.buffer && a.start.max(b.start) < a.end.min(b.end)
+        // A driver may give a dropped buffer's handle to a new one. Its lease is never given again,
+        // and binding the dropped one reports what is really wrong.
+        let leases_differ = self.lease.zip(other.lease).is_some_and(|(own, other)| own != other);
+        self.buffer == other.buffer && !leases_differ && a.start.max(b.start) < a.end.min(b.end)
     }
 }
 
