@@ -42,6 +42,7 @@ vkprim_suite::driver_tests! {
     fewer_lanes_than_stated = Lavapipe(32), Native, Brief, but(&[&WITHOUT_SUBGROUPS, &RADIX]);
     fewer_lanes_than_stated_smallest_limits = Lavapipe(32), Smallest, Brief, only(&["sort/"]);
     emulated_32_comparison = Lavapipe(8), Large, Brief, only(&["compare/"]);
+    emulated_32_segments = Lavapipe(8), Large, Brief, only(&[SEGMENTED]);
     emulated_32_partition = Lavapipe(8), Emulated(32), Brief, only(&["bincount/partition/"]);
     emulated_32_three_step = Lavapipe(8), Emulated(32), Normal, only(&["sort/three-step/grade_at"]);
     emulated_64 = Lavapipe(8), Emulated(64), Brief, but(&[&WITHOUT_SUBGROUPS]);

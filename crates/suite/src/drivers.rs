@@ -123,22 +123,41 @@ pub fn in_child(
 impl Driver {
     /// Makes this the only driver that `command` finds.
     pub fn select(self, command: &mut Command) -> Result<&mut Command> {
-        let manifest = match self {
-            Self::Lavapipe(lanes) => {
-                command.env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string());
-                manifest("lvp_icd")?
-            }
-            Self::SwiftShader => manifest("vk_swiftshader_icd")?,
-            Self::Amd(chip) => {
-                command.env("RADV_FORCE_FAMILY", chip).env("RADV_DEBUG", "nocache");
-                manifest("radeon_icd")?
-            }
-        };
         Ok(command
-            .env("VK_DRIVER_FILES", &manifest)
-            .env("VK_ICD_FILENAMES", &manifest)
+            .envs(self.variables()?)
             .env("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1")
             .env_remove("VKPRIM_DEVICE"))
+    }
+
+    /// The environment variables that choose it, and its width.
+    fn variables(self) -> Result<Vec<(&'static str, String)>> {
+        let (stem, mut variables) = match self {
+            Self::Lavapipe(lanes) => {
+                ("lvp_icd", vec![("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string())])
+            }
+            Self::SwiftShader => ("vk_swiftshader_icd", Vec::new()),
+            Self::Amd(chip) => (
+                "radeon_icd",
+                vec![("RADV_FORCE_FAMILY", chip.into()), ("RADV_DEBUG", "nocache".into())],
+            ),
+        };
+        // Loaders before 1.3.207 know only the second name.
+        let manifest = manifest(stem)?.display().to_string();
+        variables
+            .extend(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, manifest.clone())));
+        Ok(variables)
+    }
+
+    /// The shell command that runs one case as a test on this driver does.
+    fn command_to_repeat(self, case: &str, setup: Setup, depth: Depth) -> Result<String> {
+        let assignment = |(name, value)| format!("{name}='{value}' ");
+        let variables = String::from_iter(self.variables()?.into_iter().map(assignment));
+        let quick = match depth {
+            Depth::Brief => " --quick --quick",
+            Depth::Normal => " --quick",
+            Depth::Full => "",
+        };
+        Ok(format!("{variables}vkprim selftest {case} --setup {}{quick} --validate", setup.name()))
     }
 }
 
@@ -172,9 +191,8 @@ fn run_cases(selection: &Selection, driver: Driver, setup: Setup, depth: Depth) 
     for Case { name, check, .. } in cases.iter().filter(|case| case.name.contains(&wanted)) {
         let start = Instant::now();
         if let Err(error) = check(&rig) {
-            let setup = setup.name();
-            failures
-                .push(format!("{error:#}\n  repeat with: vkprim selftest {name} --setup {setup}"));
+            let command = driver.command_to_repeat(name, setup, depth)?;
+            failures.push(format!("{error:#}\n  repeat with: {command}"));
         }
         eprintln!("{:7.2} s  {name}", start.elapsed().as_secs_f64());
     }
@@ -185,4 +203,21 @@ fn run_cases(selection: &Selection, driver: Driver, setup: Setup, depth: Depth) 
         failures.join("\n")
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_that_repeats_a_case_names_its_driver_width_setup_and_depth() {
+        let command = Driver::Lavapipe(4).command_to_repeat("scan/x", Setup::Large, Depth::Normal);
+        let command = command.unwrap();
+        assert!(command.starts_with("LP_NATIVE_VECTOR_WIDTH='128' VK_DRIVER_FILES='"), "{command}");
+        assert!(command.contains("lvp_icd"), "{command}");
+        assert!(
+            command.ends_with(" selftest scan/x --setup large --quick --validate"),
+            "{command}"
+        );
+    }
 }

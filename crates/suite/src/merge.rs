@@ -111,7 +111,7 @@ fn cut_to_fit(rig: &Rig) -> Result<()> {
 
 fn traffic(rig: &Rig) -> Result<()> {
     const LEN: usize = 1 << 17;
-    let probe = Probe::new(rig)?;
+    let probe = Probe::new(&rig.untuned("merge")?)?;
     let merge = |first: &[u32], second: &[u32]| probe.rig.gpu.merge(Merge::keys(), first, second);
     let keys = random_bits::<u32>(LEN, 1);
     let [first, second] =

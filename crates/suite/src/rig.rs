@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use fastrand::Rng;
 use vkprim::{
-    Buffer, Commands, Device, Gpu, Limits, ProfileEntry, Recorder, Scratch, Slice, testing,
+    Buffer, Commands, Device, Gpu, Limits, Profile, ProfileEntry, Recorder, Scratch, Slice, testing,
 };
 
 use crate::scan::numbers::random_bits;
@@ -39,6 +39,12 @@ impl Rig {
     /// The same rig with `entry` added to its profile.
     pub fn tuned(&self, entry: ProfileEntry) -> Result<Self> {
         let profile = self.device().profile().clone().with(entry);
+        Ok(Self { gpu: self.gpu.with_profile(profile)?, depth: self.depth })
+    }
+
+    /// The same rig with no profile and the defaults of `class`, for a case that checks their cost.
+    pub fn untuned(&self, class: &str) -> Result<Self> {
+        let profile = Profile::new().with(ProfileEntry::new(class));
         Ok(Self { gpu: self.gpu.with_profile(profile)?, depth: self.depth })
     }
 

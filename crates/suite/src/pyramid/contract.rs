@@ -44,6 +44,7 @@ fn read_once(rig: &Rig, size: [u32; 2]) -> Result<()> {
 
 /// The commands are recorded, and never run.
 fn dispatches(rig: &Rig) -> Result<()> {
+    let rig = &rig.untuned("pyramid")?;
     let image = rig.gpu.storage_image(FORMAT, UHD, 12)?;
     for (images, most) in [(4, 3), (8, 2)] {
         if images > rig.device().limits().max_storage_images {
