@@ -184,6 +184,18 @@ fn a_failure_at_any_step_is_an_error_and_leaks_nothing() {
 }
 
 #[test]
+fn float_kernels_ask_to_keep_infinities_only_of_a_host_that_has_float_controls() {
+    // `OpExecutionMode`, with any entry point, `SignedZeroInfNanPreserve` and 32 bits.
+    let is_request = |words: &[u32]| matches!(words, [0x4_0010, _, 4461, 32]);
+    let app = App::with_version(true, ash::vk::API_VERSION_1_2);
+    for (minor, should_ask) in [(1, false), (2, true)] {
+        let device = unsafe { Device::adopt(app.host().api_version(1, minor)) }.unwrap();
+        vkprim::Scan::sum::<f32>().max_len(1).build(&device).unwrap();
+        assert_eq!(Intercept::last_module().windows(4).any(is_request), should_ask, "1.{minor}");
+    }
+}
+
+#[test]
 fn a_host_that_is_described_wrongly_is_refused() {
     let app = App::new(false);
     let refusal = |host| unsafe { Device::adopt(host) }.unwrap_err().to_string();

@@ -23,6 +23,7 @@ fn main() -> Result<(), Error> {
         .kernel(Kernel::new("reference", "glsl/reference.comp"))
         .kernel(Kernel::new("divergent", "glsl/divergent.comp"))
         .kernel(Kernel::new("halves", "glsl/halves.comp"))
+        .kernel(Kernel::new("along_x", "glsl/along_x.comp"))
         .kernel(Kernel::new("add", "glsl/add.comp"))
         .kernel(Kernel::new("number_invocations", "glsl/number_invocations.comp"))
         .kernel(Kernel::new("planted_race", "glsl/planted_race.comp").subgroups())

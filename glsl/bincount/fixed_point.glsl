@@ -1,45 +1,11 @@
 // Floats as 128-bit two's-complement integers, low word first, and back. A fixed-point number
 // goes with a biased exponent: a float with that exponent has its leading bit at TOP.
-#include "vkprim/number.glsl"
+#include "../tile/infinities.glsl"
 
 const uint FRACTION_BITS = WIDE ? 52u : 23u;
-// The place of the exponent in a float's high word.
-const uint EXPONENT_SHIFT = WIDE ? 20u : 23u;
-// The exponent of infinities and NaN.
-const uint NOT_FINITE = WIDE ? 2047u : 255u;
 // Leaves room for 2^30 weights in 96 or 128 bits, and their truncations add up to under 2^-7 of
 // the last place of the largest. Order-free results depend on it: it must never change.
 const uint TOP = WIDE ? 92u : 60u;
-
-// In a bin's exponent word, which infinities it has met. NaN counts as both.
-const uint MET_POSITIVE = 1u << 30, MET_NEGATIVE = 1u << 31;
-
-uint high_word(uvec2 bits) {
-    return WIDE ? bits.y : bits.x;
-}
-
-uvec2 from_high_word(uint word) {
-    return WIDE ? uvec2(0u, word) : uvec2(word, 0u);
-}
-
-uint exponent_of(uvec2 bits) {
-    return (high_word(bits) & ~SIGN) >> EXPONENT_SHIFT;
-}
-
-// Zero for a finite number.
-uint infinities_in(uvec2 bits) {
-    if (exponent_of(bits) != NOT_FINITE) {
-        return 0u;
-    }
-    uint own = high_word(bits) >= SIGN ? MET_NEGATIVE : MET_POSITIVE;
-    return is_nan(bits) ? MET_POSITIVE | MET_NEGATIVE : own;
-}
-
-uvec2 sum_of_infinities(uint met) {
-    bool both = met >= (MET_POSITIVE | MET_NEGATIVE);
-    uint extra = both ? 1u << (EXPONENT_SHIFT - 1u) : met & SIGN;
-    return from_high_word(NOT_FINITE << EXPONENT_SHIFT | extra);
-}
 
 uvec4 add128(uvec4 a, uvec4 b) {
     uvec2 low = add64(a.xy, b.xy);

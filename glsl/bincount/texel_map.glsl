@@ -10,8 +10,16 @@ float map(vec4 texel) {
     // Rec. 709.
     precise float luminance = 0.2126 * texel.r + 0.7152 * texel.g + 0.0722 * texel.b;
     uint bits = floatBitsToUint(luminance);
-    if (MAP == LUMINANCE || bits == 0x7F800000u || (bits & ~SIGN) > 0x7F800000u) {
-        return luminance;
+    if (!HARDWARE_KEEPS_INFINITIES) {
+        uint met = 0u;
+        UNROLLED_FOR(channel, 3u) {
+            met |= infinities_in(uvec2(floatBitsToUint(texel[channel]), 0u));
+        }
+        bits = met != 0u ? sum_of_infinities(met).x : bits;
+    }
+    const uint infinity = 0x7F800000u;
+    if (MAP == LUMINANCE || bits == infinity || (bits & ~SIGN) > infinity) {
+        return uintBitsToFloat(bits);
     }
     // GLSL leaves the logarithm of zero and below undefined.
     return int(bits) < 0x00800000 ? uintBitsToFloat(0xFF800000u) : log2(luminance);

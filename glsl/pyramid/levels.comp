@@ -20,6 +20,8 @@ layout(push_constant) uniform Push {
     uint base, steps;
     // Where in `carry` step 0 lies, and where step DEPTH goes if `carries` is set.
     uint carried, carry_to, carries;
+    // The bits of the texture's channels, if it is known to be normalized. Otherwise 0.
+    uint source_unorm_bits;
     uint params[16];
 } push;
 

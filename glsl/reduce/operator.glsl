@@ -1,5 +1,5 @@
 // The built-in operators of a reduction. Each channel of a vector is reduced on its own.
-#include "vkprim/number.glsl"
+#include "../tile/infinities.glsl"
 
 const uint SUM = 0u, WIDE_SUM = 1u, MEAN = 2u;
 const uint MIN = 3u, MAX = 4u, MIN_MAX = 5u, ARGMIN = 6u, ARGMAX = 7u;
@@ -34,7 +34,7 @@ const Real TWO_TO_32 = 4294967296.0;
 
 uvec2 scaled_down(uvec2 number) {
     precise Real scaled = real_of(number) * (1.0 / TWO_TO_32);
-    return words_of(scaled);
+    return with_infinities_of(words_of(scaled), number, number);
 }
 
 Result identity() {
@@ -63,7 +63,8 @@ Result combine(Result a, Result b) {
         return Result(low, OPERATOR == MEAN ? a.z + b.z + carry : 0u, 0u);
     }
     if (ADDS) {
-        return Result(add_numbers(a.xy, b.xy), ADDS_SCALED ? add_numbers(a.zw, b.zw) : uvec2(0u));
+        uvec2 scaled = ADDS_SCALED ? add_any_numbers(a.zw, b.zw) : uvec2(0u);
+        return Result(add_any_numbers(a.xy, b.xy), scaled);
     }
     if (FINDS_INDEX) {
         return key_before(b.xy, a.xy) || (b.xy == a.xy && b.z < a.z) ? b : a;

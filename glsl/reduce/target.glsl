@@ -18,7 +18,7 @@ const uint VALUE_WORDS = FINDS_INDEX ? 1u : (WIDENS ? WIDENED_WORDS : NUMBER_WOR
 const uint VALUES = OPERATOR == MIN_MAX ? 2u * CHANNELS : CHANNELS;
 
 bool is_finite(uvec2 number) {
-    return WIDE ? (number.y & ~SIGN) < 0x7FF00000u : (number.x & ~SIGN) < 0x7F800000u;
+    return exponent_of(number) != NOT_FINITE;
 }
 
 uvec2 float_mean_of(Result sum, uint count) {

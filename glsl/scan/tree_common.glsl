@@ -31,6 +31,7 @@ const bool STEPWISE = false;
 #else
 #include "../tile/operator.glsl"
 // Whether an element takes the totals before it one by one. Otherwise they are combined first.
+// Such a tree never restarts.
 const bool STEPWISE = OPERATOR == SUM && KIND == FLOAT;
 #endif
 

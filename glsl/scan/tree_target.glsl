@@ -10,6 +10,13 @@ layout(binding = 1) writeonly buffer TargetQuads { uvec4 target_quads[]; };
 
 Result result_of(uint row, uint i) {
     Result own = held[row * RUN + i];
+#ifndef VKP_CUSTOM
+    uint met = leaf_infinities[row] << 2u * i & MET_BOTH;
+    if (STEPWISE && !HARDWARE_KEEPS_INFINITIES && met != 0u) {
+        // Finite sums may also have overflowed.
+        return sum_of_infinities(met | infinities_in(own));
+    }
+#endif
     return !STEPWISE && runs_on(row, 0u, i) ? combine(before_leaf[row], own) : own;
 }
 

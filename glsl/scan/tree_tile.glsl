@@ -7,6 +7,9 @@
 uint leaf_heads[ROWS];
 bool reached[ROWS];
 Result before_leaf[ROWS];
+// If STEPWISE, the infinities that each element has met, where the hardware may lose them. Element
+// i's two flags lie 2i bits below those of infinities.glsl. So a leaf tests each block only once.
+uint leaf_infinities[ROWS];
 
 // Whether no element from `first` to `last` of a leaf is a head.
 bool runs_on(uint row, uint first, uint last) {
@@ -49,11 +52,16 @@ void take(uint row, Node earlier) {
         before_leaf[row] = combine(earlier.sum, before_leaf[row]);
         return;
     }
+#ifndef VKP_CUSTOM
     UNROLLED_FOR(i, RUN) {
-        if (runs_on(row, 0u, i)) {
-            held[row * RUN + i] = combine(earlier.sum, held[row * RUN + i]);
-        }
+        held[row * RUN + i] = add_numbers(earlier.sum, held[row * RUN + i]);
     }
+    if (!HARDWARE_KEEPS_INFINITIES) {
+        uint met = infinities_in(earlier.sum);
+        met |= met >> 2u;
+        leaf_infinities[row] |= met | met >> 4u;
+    }
+#endif
 }
 
 void take_in_all(Node earlier) {
@@ -72,6 +80,12 @@ void begin_taking(uint row) {
         held[row * RUN + i] = runs_on(row, i, i) ? previous : identity();
         previous = own;
     }
+#ifndef VKP_CUSTOM
+    leaf_infinities[row] = 0u;
+    UNROLLED_FOR(i, STEPWISE && !HARDWARE_KEEPS_INFINITIES ? RUN : 0u) {
+        leaf_infinities[row] |= infinities_in(held[row * RUN + i]) >> 2u * i;
+    }
+#endif
 }
 
 // Follows grow_tile. The rows are the inner loop, so that the arrays stay in registers.

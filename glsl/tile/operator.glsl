@@ -1,5 +1,5 @@
 // The built-in operators of a prefix: what lanes.glsl and look_back.glsl take.
-#include "vkprim/number.glsl"
+#include "infinities.glsl"
 
 const uint SUM = 0u, MIN = 1u, MAX = 2u;
 layout(constant_id = 12) const uint OPERATOR = 0;
@@ -19,7 +19,7 @@ Result load(uvec2 number) {
 }
 
 Result combine(Result a, Result b) {
-    return OPERATOR == SUM ? add_numbers(a, b) : first_key(a, b);
+    return OPERATOR == SUM ? add_any_numbers(a, b) : first_key(a, b);
 }
 
 uvec2 finish(Result result) {

@@ -17,6 +17,8 @@ flags! {
         FLOAT64 = 3,
         /// The instance extension `VK_EXT_debug_utils`.
         DEBUG_UTILS = 4,
+        /// `VK_KHR_shader_float_controls`. A host of Vulkan 1.2 has it without naming it.
+        FLOAT_CONTROLS = 5,
     }
 }
 
@@ -75,6 +77,12 @@ pub fn requirements() -> &'static [Requirement] {
             feature: Features::DEBUG_UTILS,
             instance_extension: Some(ash::ext::debug_utils::NAME),
             benefit: "named pipelines and labelled operations in RenderDoc and Nsight",
+            ..PLAIN
+        },
+        Requirement {
+            feature: Features::FLOAT_CONTROLS,
+            device_extension: Some(ash::khr::shader_float_controls::NAME),
+            benefit: "float sums need no integer tests for infinities and NaN",
             ..PLAIN
         },
     ]

@@ -71,7 +71,8 @@ impl Host {
         }
     }
 
-    /// The `apiVersion` that the instance was created with.
+    /// The `apiVersion` that the instance was created with. From 1.2 on, float kernels use its
+    /// float controls.
     pub fn api_version(mut self, major: u32, minor: u32) -> Self {
         self.api_version = (major, minor);
         self

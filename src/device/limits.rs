@@ -4,6 +4,7 @@ use std::ffi::CStr;
 
 use ash::vk;
 
+use super::moltenvk::MoltenVk;
 use super::{Features, Result, ensure, failed};
 
 const INTEL: u32 = 0x8086;
@@ -73,6 +74,20 @@ pub(crate) struct Survey {
     /// The subgroup size to require of pipelines, where the host enabled that.
     pub required_lanes: Option<u32>,
     pub storage_bindings: u32,
+    pub float_controls: FloatControls,
+    /// Whether timestamps, if it has any, can time the commands between them.
+    #[cfg_attr(not(feature = "standalone"), expect(dead_code))]
+    pub timestamps_work: bool,
+}
+
+/// What vkprim's own kernels can ask of a driver's float arithmetic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FloatControls {
+    /// The sum of the widths, 32 and 64, that can have `SignedZeroInfNanPreserve`.
+    pub preserved_widths: u32,
+    /// Whether that mode also keeps every operation in its order, while `precise` turns each into a
+    /// call that is not optimised. That is so on MoltenVK.
+    pub replace_precise: bool,
 }
 
 /// The names of a device's extensions.
@@ -92,10 +107,11 @@ impl Extensions {
 }
 
 /// # Safety
-/// `physical` belongs to `instance`, which has Vulkan 1.1.
+/// `physical` belongs to `instance`, which has `instance_version` of Vulkan, at least 1.1.
 pub(crate) unsafe fn survey(
     instance: &ash::Instance,
     physical: vk::PhysicalDevice,
+    instance_version: (u32, u32),
     features: Features,
 ) -> Result<Survey> {
     let core = unsafe { instance.get_physical_device_properties(physical) };
@@ -110,8 +126,14 @@ pub(crate) unsafe fn survey(
     let mut driver = vk::PhysicalDeviceDriverProperties::default();
     let mut multiprocessors = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV::default();
     let mut identity = vk::PhysicalDeviceIDProperties::default();
+    let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
     let mut query =
         vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups).push_next(&mut identity);
+    let floats_are_named = features.contains(Features::FLOAT_CONTROLS)
+        && extensions.has(ash::khr::shader_float_controls::NAME);
+    if floats_are_named || instance_version.min(api_version) >= (1, 2) {
+        query = query.push_next(&mut floats);
+    }
     if extensions.has(ash::ext::subgroup_size_control::NAME) {
         query = query.push_next(&mut sizes);
     }
@@ -123,10 +145,9 @@ pub(crate) unsafe fn survey(
     }
     unsafe { instance.get_physical_device_properties2(physical, &mut query) };
 
-    let moltenvk = driver.driver_id == vk::DriverId::MOLTENVK;
-    if moltenvk {
-        check_moltenvk(&name, &text(driver.driver_info_as_c_str().ok()))?;
-    }
+    let moltenvk = (driver.driver_id == vk::DriverId::MOLTENVK)
+        .then(|| MoltenVk::new(&name, &text(driver.driver_info_as_c_str().ok())))
+        .transpose()?;
     let lavapipe = driver.driver_id == vk::DriverId::MESA_LLVMPIPE;
     let (min_lanes, max_lanes) = lane_range(core.vendor_id, lavapipe, &subgroups, &sizes);
     let [x, y, z] = core.limits.max_compute_work_group_count;
@@ -149,7 +170,7 @@ pub(crate) unsafe fn survey(
         wide_workgroups: wide_workgroups(&multiprocessors),
     };
     let mut required_lanes = None;
-    if !subgroups_work(core.vendor_id, moltenvk, &subgroups) || min_lanes < 4 {
+    if !subgroups_work(core.vendor_id, moltenvk.is_some(), &subgroups) || min_lanes < 4 {
         limits = limits.emulating(EMULATED_LANES);
     } else if features.contains(Features::SUBGROUP_SIZE_CONTROL)
         && sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE)
@@ -175,7 +196,29 @@ pub(crate) unsafe fn survey(
         software: core.device_type == vk::PhysicalDeviceType::CPU,
     };
     let storage_bindings = core.limits.max_per_stage_descriptor_storage_buffers;
-    Ok(Survey { info, limits, required_lanes, storage_bindings })
+    Ok(Survey {
+        info,
+        limits,
+        required_lanes,
+        storage_bindings,
+        float_controls: FloatControls::of(&floats, moltenvk.as_ref()),
+        timestamps_work: moltenvk.is_none_or(|moltenvk| moltenvk.timestamps_work()),
+    })
+}
+
+impl FloatControls {
+    fn of(floats: &vk::PhysicalDeviceFloatControlsProperties, moltenvk: Option<&MoltenVk>) -> Self {
+        let fast_math = || std::env::var("MVK_CONFIG_FAST_MATH_ENABLED").ok();
+        if moltenvk.is_some_and(|moltenvk| !moltenvk.obeys_float_controls(fast_math().as_deref())) {
+            return Self::default();
+        }
+        let narrow = floats.shader_signed_zero_inf_nan_preserve_float32 != 0;
+        let wide = floats.shader_signed_zero_inf_nan_preserve_float64 != 0;
+        Self {
+            preserved_widths: 32 * u32::from(narrow) + 64 * u32::from(wide),
+            replace_precise: narrow && moltenvk.is_some(),
+        }
+    }
 }
 
 impl Limits {
@@ -223,20 +266,6 @@ fn wide_workgroups(multiprocessors: &vk::PhysicalDeviceShaderSMBuiltinsPropertie
     if holds_two { 2 * multiprocessors.shader_sm_count } else { 0 }
 }
 
-/// `version` is the driver's `driverInfo`, such as `1.2.11`.
-fn check_moltenvk(device: &str, version: &str) -> Result<()> {
-    let numbers = version.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
-    let numbers: Vec<u32> = numbers.collect();
-    // Every release before the fix states its version in that form.
-    ensure!(
-        numbers.len() < 3 || numbers[..] >= [1, 3, 0][..],
-        Unsupported,
-        "{device} runs on MoltenVK {version}, which leaves arrays sized by specialization \
-         constants at their defaults and so gives wrong results; use MoltenVK 1.3.0 or later"
-    );
-    Ok(())
-}
-
 fn subgroups_work(
     vendor: u32,
     moltenvk: bool,
@@ -259,17 +288,6 @@ fn text(name: Option<&CStr>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn moltenvk_is_refused_before_1_3_0() {
-        for version in ["1.1.0", "1.2.9", "1.2.11"] {
-            let error = check_moltenvk("Apple M1", version).unwrap_err().to_string();
-            assert!(error.contains(&format!("MoltenVK {version},")), "{error}");
-        }
-        for version in ["1.3.0", "1.4.2", "1.10.0", "2.0.0"] {
-            check_moltenvk("Apple M1", version).unwrap();
-        }
-    }
 
     #[test]
     fn only_on_moltenvk_are_the_subgroups_of_amd_not_trusted() {

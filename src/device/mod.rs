@@ -9,6 +9,7 @@ mod host;
 mod lease;
 mod limits;
 mod measured;
+mod moltenvk;
 mod parameters;
 mod profile;
 
@@ -24,6 +25,7 @@ pub(crate) use flags::flags;
 pub use handle::*;
 pub use host::{GetInstanceProcAddr, Host};
 pub(crate) use lease::{Lease, Share};
+pub(crate) use limits::FloatControls;
 pub use limits::{DeviceInfo, Limits};
 #[cfg(feature = "standalone")]
 pub(crate) use limits::{Extensions, survey};
@@ -59,6 +61,7 @@ pub(crate) struct Core {
     pub debug_utils: Option<ash::ext::debug_utils::Device>,
     pub pipeline_cache: vk::PipelineCache,
     pub required_lanes: Option<u32>,
+    pub float_controls: FloatControls,
     pub leases: lease::Leases,
     info: DeviceInfo,
     features: Features,
@@ -95,7 +98,9 @@ impl Device {
         );
         let loader = ash::StaticFn { get_instance_proc_addr: host.get_instance_proc_addr };
         let instance = unsafe { ash::Instance::load(&loader, host.instance) };
-        let survey = unsafe { limits::survey(&instance, host.physical_device, host.features) }?;
+        let survey = unsafe {
+            limits::survey(&instance, host.physical_device, host.api_version, host.features)
+        }?;
         ensure!(
             survey.storage_bindings as usize >= MAX_BUFFERS,
             Unsupported,
@@ -123,6 +128,7 @@ impl Device {
             vk,
             pipeline_cache: host.pipeline_cache,
             required_lanes: survey.required_lanes,
+            float_controls: survey.float_controls,
             leases: lease::Leases::default(),
             info: survey.info,
             features: host.features,

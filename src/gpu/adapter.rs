@@ -39,13 +39,17 @@ pub(super) fn list(instance: &Instance) -> Result<Vec<Adapter>> {
         let families = unsafe { vk.get_physical_device_queue_family_properties(physical) };
         let compute =
             families.iter().zip(0..).find(|f| f.0.queue_flags.contains(vk::QueueFlags::COMPUTE));
-        match (unsafe { survey(vk, physical, Features::NONE) }, compute) {
+        match (unsafe { survey(vk, physical, (1, 1), Features::NONE) }, compute) {
             (Ok(survey), Some((family, queue_family))) => adapters.push(Adapter {
                 physical,
                 info: survey.info,
                 queue_family,
                 has_graphics: family.queue_flags.contains(vk::QueueFlags::GRAPHICS),
-                timestamp_bits: family.timestamp_valid_bits,
+                timestamp_bits: if survey.timestamps_work {
+                    family.timestamp_valid_bits
+                } else {
+                    0
+                },
                 properties: unsafe { vk.get_physical_device_properties(physical) },
             }),
             (Ok(survey), None) => reason = format!("{} has no compute queue", survey.info.name),
@@ -110,6 +114,7 @@ impl Adapter {
             (Features::INT64, core.shader_int64 != 0),
             (Features::FLOAT64, core.shader_float64 != 0),
             (Features::DEBUG_UTILS, instance.has_debug_utils),
+            (Features::FLOAT_CONTROLS, offered.has(ash::khr::shader_float_controls::NAME)),
         ];
         let supported = supported.iter().filter(|s| s.1).fold(Features::NONE, |all, s| all | s.0);
         let on = wanted.features & supported;

@@ -139,6 +139,7 @@ impl Gpu {
     fn image_of<T: Texel>(&self, memory: ImageMemory) -> (Image<T>, Vec<ImageView>) {
         let (whole, levels) = (memory.view, memory.level_views.clone());
         let (image, size, layout) = (memory.image.as_raw(), memory.size, memory.layout);
+        let format = Some(memory.format);
         let memory: Share = Arc::new(memory);
         let lease = Some(self.device.core.leases.grant(&memory));
         // SAFETY: the views are as `ImageMemory::new` made them, and the lease keeps them alive.
@@ -147,7 +148,8 @@ impl Gpu {
             let levels = Levels::new(image, shown);
             ImageView { lease, levels, ..ImageView::from_raw(raw, layout.as_raw()) }
         };
-        let texture = unsafe { Texture::new(view(whole, 0..level_count(size)), size) };
+        let mut texture = unsafe { Texture::new(view(whole, 0..level_count(size)), size) };
+        texture.format = format;
         let levels = levels.into_iter().zip(0..).map(|(one, at)| view(one, at..at + 1)).collect();
         (Image { texture, levels: Vec::new(), memory }, levels)
     }

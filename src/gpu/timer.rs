@@ -40,7 +40,12 @@ impl Timer {
     /// `commands` is being recorded, and the timer outlives its execution.
     pub unsafe fn stamp(&mut self, commands: vk::CommandBuffer) -> Result<u32> {
         let (vk, adapter) = (&self.context.vk, &self.context.adapter);
-        ensure!(adapter.timestamp_bits > 0, Unsupported, "{} has no timestamps", adapter.info.name);
+        ensure!(
+            adapter.timestamp_bits > 0,
+            Unsupported,
+            "{} has no timestamps that can time commands; on MoltenVK they need macOS 15",
+            adapter.info.name
+        );
         let (pool, query) =
             ((self.written / QUERIES_PER_POOL) as usize, self.written % QUERIES_PER_POOL);
         unsafe {

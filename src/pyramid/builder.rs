@@ -12,7 +12,7 @@ use super::{Plan, Pyramid};
 use crate::device::Parameters;
 use crate::record::{ScratchLayout, check_workgroups};
 use crate::tile::{
-    CustomKernels, TextureTiles, Workspace, Writable, level_count, level_size, texels,
+    CustomKernels, TextureTiles, Workspace, Writable, level_count, level_size, texels, unorm_bits,
 };
 use crate::{Device, Kernel, Operator, Result, Texel, TexelFormat, Texture};
 
@@ -46,12 +46,12 @@ enum Fold {
 }
 
 impl Pyramid {
-    /// Each channel's minimum, into levels of this `format`. NaN is skipped.
+    /// Each channel's minimum, rounded down into levels of this `format`. NaN is skipped.
     pub fn min<T: Texel>(format: TexelFormat<f32>) -> PyramidBuilder<T> {
         PyramidBuilder::new(Fold::BuiltIn(MIN), format)
     }
 
-    /// Each channel's maximum, into levels of this `format`. NaN is skipped.
+    /// Each channel's maximum, rounded up into levels of this `format`. NaN is skipped.
     pub fn max<T: Texel>(format: TexelFormat<f32>) -> PyramidBuilder<T> {
         PyramidBuilder::new(Fold::BuiltIn(MAX), format)
     }
@@ -177,6 +177,7 @@ impl Description {
             Fold::Custom { kernels, .. } => (MIN, Some(kernels)),
         };
         let [even_slots, odd_slots] = stage::slots(depth);
+        let [small_fraction_bits, third_fraction_bits] = storage.small_fraction_bits();
         let spec = pyramid_levels::Spec {
             workgroup,
             depth,
@@ -186,8 +187,11 @@ impl Description {
             copies: from_texture && self.first_level == 0,
             operator,
             channels: storage.channels,
+            unorm_bits: unorm_bits(self.format.format),
+            small_fraction_bits,
+            third_fraction_bits,
         };
-        let builtin = pyramid_levels::shader(device, variant, spec)?;
+        let builtin = pyramid_levels::shader(device, variant, spec)?.precise_only_for_order();
         let form = if variant.images == FEW_IMAGES { "pyramid_few" } else { "pyramid_many" };
         let shader = CustomKernels::replace_by(custom, device, form, builtin)?;
         Kernel::build(device, shader.image_format(storage.in_shader))

@@ -19,7 +19,9 @@ use stage::Stage;
 
 use crate::device::{Class, ensure};
 use crate::record::Region;
-use crate::tile::{Params, TextureTiles, Workspace, level_count, level_size, params_of, texels};
+use crate::tile::{
+    Params, TextureTiles, Workspace, level_count, level_size, params_of, texels, unorm_bits,
+};
 use crate::{
     Bytes, Cost, Grid, Recorder, Result, Scratch, StorageImage, Texel, TexelFormat, Texture,
 };
@@ -107,6 +109,7 @@ impl<T: Texel> Pyramid<T> {
                     carried: stage.carried,
                     carry_to: stage.carry_to,
                     carries: wanted.carries.into(),
+                    source_unorm_bits: texture.format.map_or(0, unorm_bits),
                     params: self.params,
                 };
                 rec.dispatch(&stage.kernel, &args, Grid::Linear(stage.tiles(size)))?;

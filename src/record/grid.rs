@@ -1,5 +1,7 @@
 //! The workgroups of a dispatch.
 
+use super::kernel::Pipeline;
+use super::spirv::instructions;
 use crate::device::ensure;
 use crate::{Device, Limits, Result, Slice};
 
@@ -10,7 +12,8 @@ pub enum Grid {
     /// These counts along x, y and z.
     Xyz([u32; 3]),
     /// At least this many, along x as far as the device allows and then folded into y and z. A
-    /// folded grid can have a few more, which must do nothing. `vkprim/dispatch.glsl` numbers them.
+    /// folded grid can have a few more, which must do nothing. `vkprim/dispatch.glsl` numbers them,
+    /// and folding is an error for a kernel that cannot.
     Linear(u32),
     /// The first three `u32`s of the slice, read when the commands run.
     Indirect(Slice<u32>),
@@ -22,6 +25,35 @@ pub(super) fn linear(workgroups: u32, limits: &Limits) -> [u32; 3] {
         true => [workgroups, 1, 1],
         false => fold(workgroups, limits.max_workgroups),
     }
+}
+
+/// Whether a kernel can tell the workgroups of a folded grid apart. One that reads its place and
+/// not the grid's size would do the first row's work again and again, and leave the rest.
+pub(super) fn can_be_folded(spirv: &[u32]) -> bool {
+    const DECORATE: u32 = 71;
+    const BUILT_IN: u32 = 11;
+    const NUM_WORKGROUPS: u32 = 24;
+    const WORKGROUP_ID: u32 = 26;
+    const GLOBAL_INVOCATION_ID: u32 = 28;
+    let reads = |built_in| {
+        instructions(spirv).any(|(opcode, operands, _)| {
+            opcode == DECORATE && operands.get(1..) == Some(&[BUILT_IN, built_in])
+        })
+    };
+    reads(NUM_WORKGROUPS) || !(reads(WORKGROUP_ID) || reads(GLOBAL_INVOCATION_ID))
+}
+
+/// Refuses a grid that would be folded for a kernel that cannot be.
+pub(super) fn check_folding(pipeline: &Pipeline, grid: Grid, limits: &Limits) -> Result<()> {
+    let (Grid::Linear(workgroups), most) = (grid, limits.max_workgroups_x) else { return Ok(()) };
+    ensure!(
+        workgroups <= most || pipeline.can_be_folded,
+        LimitExceeded,
+        "{workgroups} workgroups are over the device's {most} along x, and kernel {} cannot count \
+         on into y; number them with vkprim/dispatch.glsl",
+        pipeline.code.name
+    );
+    Ok(())
 }
 
 /// As `fold_grid` in `grid.glsl`.

@@ -7,13 +7,15 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::shader::Code;
-use super::{bind, pipelines};
+use super::{bind, grid, pipelines};
 use crate::device::{Core, failed};
 use crate::{Device, Result, Shader};
 
 /// The specialization constants of `subgroup.glsl`.
 const MIN_LANES_ID: u32 = 2000;
 const MAX_LANES_ID: u32 = 2001;
+/// That of `infinities.glsl`.
+const PRESERVED_WIDTHS_ID: u32 = 2020;
 
 /// A compute pipeline, ready to [dispatch](crate::Recorder::dispatch) with arguments `A`.
 pub struct Kernel<A> {
@@ -29,10 +31,11 @@ impl<A> Kernel<A> {
     /// `shader` describes, and for all arguments and grids that it is dispatched with, stays within
     /// its bindings and ends. Indirect grids are within the device's limits.
     pub unsafe fn new(device: &Device, shader: Shader<A>) -> Result<Self> {
-        Self::build(device, shader)
+        Ok(Self { pipeline: pipeline_for(device, shader.code, false)?, args: PhantomData })
     }
 
-    /// For the library's own shaders.
+    /// For the library's own shaders. Those with floats keep infinities, NaN and the sign of zero,
+    /// where the device lets them ask.
     pub(crate) fn build(device: &Device, shader: Shader<A>) -> Result<Self> {
         Self::build_in(device, shader, false)
     }
@@ -43,7 +46,8 @@ impl<A> Kernel<A> {
         Self::build_in(device, shader, true)
     }
 
-    fn build_in(device: &Device, shader: Shader<A>, keep: bool) -> Result<Self> {
+    fn build_in(device: &Device, mut shader: Shader<A>, keep: bool) -> Result<Self> {
+        shader.code.float_controls = device.core.float_controls;
         Ok(Self { pipeline: pipeline_for(device, shader.code, keep)?, args: PhantomData })
     }
 }
@@ -53,6 +57,7 @@ fn pipeline_for(device: &Device, mut code: Code, keep: bool) -> Result<Arc<Pipel
     let limits = device.limits();
     code.set_constant(MIN_LANES_ID, limits.min_lanes);
     code.set_constant(MAX_LANES_ID, limits.max_lanes);
+    code.set_constant(PRESERVED_WIDTHS_ID, code.float_controls.preserved_widths);
     code.full_subgroups &= !limits.emulated_subgroups;
     code.check()?;
     #[cfg(feature = "testing")]
@@ -84,6 +89,8 @@ pub(crate) struct Pipeline {
     pub set_layout: vk::DescriptorSetLayout,
     pub layout: vk::PipelineLayout,
     pub handle: vk::Pipeline,
+    /// As [`grid::can_be_folded`].
+    pub can_be_folded: bool,
 }
 
 impl Pipeline {
@@ -100,6 +107,7 @@ impl Pipeline {
             code,
             layout: vk::PipelineLayout::null(),
             handle: vk::Pipeline::null(),
+            can_be_folded: false,
         };
         let stage = vk::ShaderStageFlags::COMPUTE;
         let push = [vk::PushConstantRange::default().stage_flags(stage).size(this.code.push_size)];
@@ -111,6 +119,7 @@ impl Pipeline {
             let layout = core.vk.create_pipeline_layout(&layout, None);
             this.layout = layout.map_err(failed("vkCreatePipelineLayout"))?;
             let words = this.code.module();
+            this.can_be_folded = grid::can_be_folded(&words);
             let module = vk::ShaderModuleCreateInfo::default().code(&words);
             let module = core.vk.create_shader_module(&module, None);
             let module = module.map_err(failed("vkCreateShaderModule"))?;

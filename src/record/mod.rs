@@ -8,6 +8,7 @@ mod confined;
 mod cost;
 mod extent;
 mod faults;
+mod float_controls;
 mod footprint;
 mod grid;
 mod hazards;

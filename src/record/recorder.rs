@@ -7,7 +7,7 @@ use ash::vk::{self, Handle};
 
 use super::command::{Command, Dispatch, Workgroups};
 use super::confined::Confined;
-use super::grid::{check_workgroups, linear};
+use super::grid::{check_folding, check_workgroups, linear};
 use super::hazards::Hazards;
 use super::kernel::Pipeline;
 use crate::device::{Lease, ensure};
@@ -108,6 +108,7 @@ impl<'a> Recorder<'a> {
             pipeline.code.name
         );
         let workgroups = self.resolve(grid)?;
+        check_folding(pipeline, grid, self.device.limits())?;
         if matches!(workgroups, Workgroups::Direct(counts) if counts.contains(&0)) {
             return Ok(());
         }

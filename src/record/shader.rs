@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 
 use ash::vk;
 
-use super::spirv::{HEADER_WORDS, Spirv};
-use super::{ImageFormat, MAX_PUSH_BYTES};
+use super::spirv::{HEADER_WORDS, Spirv, instructions};
+use super::{ImageFormat, MAX_PUSH_BYTES, float_controls};
 use crate::Result;
-use crate::device::{MAX_BINDINGS, MAX_BUFFERS, ensure};
+use crate::device::{FloatControls, MAX_BINDINGS, MAX_BUFFERS, ensure};
 
 const HALF_BYTES: u32 = 2;
 // The first words of instructions: a length and an opcode.
@@ -42,6 +42,9 @@ pub(crate) struct Code {
     pub full_subgroups: bool,
     pub in_place: bool,
     pub image_format: Option<ImageFormat>,
+    /// What it asks of the driver. A user's own kernel asks for nothing.
+    pub float_controls: FloatControls,
+    pub precise_only_for_order: bool,
 }
 
 impl<A> Shader<A> {
@@ -101,6 +104,13 @@ impl<A> Shader<A> {
         self
     }
 
+    /// Says that its `precise` only keeps operations in their order, and that fusing them does no
+    /// harm. It can then go where the driver keeps that order anyway.
+    pub(crate) fn precise_only_for_order(mut self) -> Self {
+        self.code.precise_only_for_order = true;
+        self
+    }
+
     /// If `halves`, the bindings whose names end so are arrays of words that hold two elements
     /// each. Their slices may start and end at any element, and their `_at` counts elements.
     pub(crate) fn in_halves(mut self, halves: bool, name: &str) -> Self {
@@ -121,11 +131,8 @@ impl<A> std::fmt::Debug for Shader<A> {
 /// Says that any two bindings may be the same memory. Without that, or with `readonly` or
 /// `restrict`, a driver may move a load from one past a store to another.
 fn with_aliased_bindings(spirv: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = spirv.split_at(HEADER_WORDS.min(spirv.len()));
-    let mut kept = header.to_vec();
-    while let Some(first) = rest.first() {
-        let instruction;
-        (instruction, rest) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
+    let mut kept = spirv[..HEADER_WORDS.min(spirv.len())].to_vec();
+    for (_, _, instruction) in instructions(spirv) {
         match *instruction {
             [DECORATE | MEMBER_DECORATE, .., NON_WRITABLE | RESTRICT | ALIASED] => {}
             [DECORATE_WITH_VALUE, variable, BINDING, _] => {
@@ -156,6 +163,8 @@ impl Code {
             full_subgroups: false,
             in_place: false,
             image_format: None,
+            float_controls: FloatControls::default(),
+            precise_only_for_order: false,
         }
     }
 
@@ -166,10 +175,17 @@ impl Code {
 
     /// What the driver compiles.
     pub fn module(&self) -> Cow<'_, [u32]> {
-        let words = match self.in_place {
-            true => with_aliased_bindings(&self.spirv.words()).into(),
-            false => self.spirv.words(),
-        };
+        let mut words = self.spirv.words();
+        if self.in_place {
+            words = with_aliased_bindings(&words).into();
+        }
+        let FloatControls { preserved_widths, replace_precise } = self.float_controls;
+        if preserved_widths != 0 {
+            words = float_controls::preserving(&words, preserved_widths).into();
+        }
+        if replace_precise && self.precise_only_for_order {
+            words = float_controls::without_precise(&words).into();
+        }
         let Some(format) = self.image_format else { return words };
         let (header, instructions) = words.split_at(HEADER_WORDS);
         [header, &format.apply(instructions)].concat().into()

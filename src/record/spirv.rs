@@ -41,6 +41,17 @@ impl Hash for Spirv {
     }
 }
 
+/// The instructions after a module's header: each one's opcode, its operands, and all its words.
+pub(super) fn instructions(spirv: &[u32]) -> impl Iterator<Item = (u32, &[u32], &[u32])> {
+    let mut rest = spirv.get(HEADER_WORDS..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let first = *rest.first()?;
+        let whole;
+        (whole, rest) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
+        Some((first & 0xFFFF, &whole[1..], whole))
+    })
+}
+
 fn unpack(packed: &[u8]) -> Vec<u32> {
     let mut numbers = packed
         .split_inclusive(|byte| byte & 0x80 == 0)

@@ -38,6 +38,7 @@ macro_rules! build_kernel {
         let (kind, wide, operator) = (format.kind as u32, format.wide, op as u32);
         let spec = $kernel::Spec { kind, wide, operator, channels, $($spec)* };
         let builtin = $kernel::shader($device, $kernel::Variant { $($variant)* }, spec)?;
+        let builtin = builtin.precise_only_for_order();
         let shader = $crate::tile::CustomKernels::replace(custom, $device, builtin)?;
         $crate::Kernel::build($device, shader.in_halves(format.in_halves(), "source"))?
     }};

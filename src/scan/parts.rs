@@ -69,6 +69,7 @@ pub(super) fn build(
                 storage,
             };
             let builtin = $kernel::shader(device, $kernel::Variant { float64 }, spec)?;
+            let builtin = builtin.precise_only_for_order();
             CustomKernels::replace(custom, device, builtin)?.in_halves(format.in_halves(), "source")
         }};
     }

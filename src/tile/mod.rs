@@ -35,7 +35,7 @@ pub(crate) use shape::check_offsets;
 pub(crate) use shape::{Shape, mismatched_extent};
 pub use storage_image::StorageImage;
 pub use texel_format::TexelFormat;
-pub(crate) use texel_format::Writable;
+pub(crate) use texel_format::{Writable, unorm_bits};
 pub use texture::{Texel, Texture};
 pub(crate) use texture::{TextureTiles, level_count, level_size, texels};
 pub(crate) use tiler::Tiler;

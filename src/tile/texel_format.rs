@@ -58,6 +58,27 @@ pub(crate) struct Writable {
     pub channels: u32,
 }
 
+impl Writable {
+    /// The fraction's bits in the first channel and in the third, if they are floats with five bits
+    /// of exponent. Otherwise 0.
+    pub fn small_fraction_bits(self) -> [u32; 2] {
+        match self.in_shader {
+            ImageFormat::R16f | ImageFormat::Rg16f | ImageFormat::Rgba16f => [10, 10],
+            ImageFormat::R11fG11fB10f => [6, 5],
+            _ => [0, 0],
+        }
+    }
+}
+
+/// The bits of a channel, for a linear, normalized format. Otherwise 0.
+pub(crate) fn unorm_bits(format: vk::Format) -> u32 {
+    match format {
+        vk::Format::R8_UNORM | vk::Format::R8G8B8A8_UNORM => 8,
+        vk::Format::R16_UNORM | vk::Format::D16_UNORM => 16,
+        _ => 0,
+    }
+}
+
 impl TexelFormat<f32> {
     const WRITABLE: [(Self, ImageFormat, u32); 10] = [
         (Self::R32_FLOAT, ImageFormat::R32f, 1),

@@ -19,6 +19,8 @@ pub struct Texture<T> {
     pub(crate) view: ImageView,
     pub(crate) origin: [u32; 2],
     pub(crate) size: [u32; 2],
+    /// Only vkprim's own images say.
+    pub(crate) format: Option<ash::vk::Format>,
     texel: PhantomData<fn() -> T>,
 }
 
@@ -29,7 +31,7 @@ impl<T: Texel> Texture<T> {
     /// The view has the type `2D`, one sample, one aspect, `SAMPLED` usage and at least this size,
     /// and its format reads as `T`.
     pub unsafe fn new(view: ImageView, size: [u32; 2]) -> Self {
-        Self { view, origin: [0, 0], size, texel: PhantomData }
+        Self { view, origin: [0, 0], size, format: None, texel: PhantomData }
     }
 
     /// The whole view that it is a part of, for binding to a kernel of your own.

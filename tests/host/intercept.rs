@@ -33,7 +33,7 @@ thread_local! {
     static DEVICE_LOADER: Cell<Option<vk::PFN_vkGetDeviceProcAddr>> = const { Cell::new(None) };
     static OBJECTS: Cell<Objects> = const { Cell::new(Objects { made: 0, alive: 0 }) };
     static FAILURE: Cell<Option<(u32, vk::Result)>> = const { Cell::new(None) };
-    static LAST_MODULE: Cell<u64> = const { Cell::new(0) };
+    static LAST_MODULE: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
     static PIPELINES: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -52,6 +52,11 @@ impl Intercept {
     /// A hash of the code and constants of each pipeline that was created.
     pub fn pipelines() -> Vec<u64> {
         PIPELINES.with_borrow(Vec::clone)
+    }
+
+    /// The SPIR-V that the driver was last given.
+    pub fn last_module() -> Vec<u32> {
+        LAST_MODULE.with_borrow(Vec::clone)
     }
 
     /// What another thread needs, to use a device that this one adopted.
@@ -97,12 +102,12 @@ unsafe fn note(function: &CStr, info: usize) {
     unsafe {
         if function == c"vkCreateShaderModule" {
             let info = &*(info as *const vk::ShaderModuleCreateInfo);
-            LAST_MODULE.set(hash(slice::from_raw_parts(info.p_code, info.code_size / 4)));
+            LAST_MODULE.set(slice::from_raw_parts(info.p_code, info.code_size / 4).to_vec());
         } else if function == c"vkCreateComputePipelines" {
             let info = &*(info as *const vk::ComputePipelineCreateInfo);
             let constants = &*info.stage.p_specialization_info;
             let bits = slice::from_raw_parts(constants.p_data.cast::<u8>(), constants.data_size);
-            PIPELINES.with_borrow_mut(|all| all.push(hash((LAST_MODULE.get(), bits))));
+            PIPELINES.with_borrow_mut(|all| all.push(hash((Intercept::last_module(), bits))));
         }
     }
 }

@@ -50,11 +50,15 @@ unsafe extern "system" fn report(
 
 impl App {
     pub fn new(validation: bool) -> Self {
+        Self::with_version(validation, vk::API_VERSION_1_1)
+    }
+
+    pub fn with_version(validation: bool, api_version: u32) -> Self {
         let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
         let extensions = [ash::ext::debug_utils::NAME.as_ptr()];
         let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_1);
+        let application = vk::ApplicationInfo::default().api_version(api_version);
         let mut info = vk::InstanceCreateInfo::default()
             .application_info(&application)
             .enabled_extension_names(&extensions);

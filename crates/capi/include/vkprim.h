@@ -224,7 +224,7 @@ typedef struct VkprimConvolutionInfo {
   struct VkprimLayout input;
   // Where the output lies.
   struct VkprimLayout output;
-  // The most arrays in one run. Zero means 1.
+  // The most arrays in one run. Zero allows one, and no count on the device.
   uint64_t max_batch;
 } VkprimConvolutionInfo;
 
@@ -287,7 +287,7 @@ typedef struct VkprimFftInfo {
   struct VkprimLayout input;
   // Where the output lies.
   struct VkprimLayout output;
-  // The most arrays in one run. Zero means 1.
+  // The most arrays in one run. Zero allows one, and no count on the device.
   uint64_t max_batch;
   // Optional. Multiplies the signal: the input of a forward transform, or the output of an
   // inverse one. One weight for each point of the transformed axes, in C order: `double` with
@@ -960,6 +960,10 @@ typedef struct VkprimTopKArgs {
 
 // VK_EXT_debug_utils on the instance: names and labels in RenderDoc and Nsight.
 #define VKPRIM_FEATURE_DEBUG_UTILS 16
+
+// VK_KHR_shader_float_controls: float sums need no integer tests for infinities and NaN. A host of
+// Vulkan 1.2 has it without naming it.
+#define VKPRIM_FEATURE_FLOAT_CONTROLS 32
 
 // Working memory, for each run in flight. It may hold garbage. Its size is zero for an operation
 // whose arguments have no `scratch`.

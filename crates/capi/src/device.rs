@@ -25,6 +25,9 @@ pub const VKPRIM_FEATURE_INT64: VkprimFeatures = 4;
 pub const VKPRIM_FEATURE_FLOAT64: VkprimFeatures = 8;
 /// VK_EXT_debug_utils on the instance: names and labels in RenderDoc and Nsight.
 pub const VKPRIM_FEATURE_DEBUG_UTILS: VkprimFeatures = 16;
+/// VK_KHR_shader_float_controls: float sums need no integer tests for infinities and NaN. A host of
+/// Vulkan 1.2 has it without naming it.
+pub const VKPRIM_FEATURE_FLOAT_CONTROLS: VkprimFeatures = 32;
 
 /// The host's device as vkprim sees it. Any number of threads may use it.
 pub struct VkprimDevice(pub(crate) Device);
@@ -115,6 +118,7 @@ fn features(bits: VkprimFeatures) -> Result<Features> {
         (VKPRIM_FEATURE_INT64, Features::INT64),
         (VKPRIM_FEATURE_FLOAT64, Features::FLOAT64),
         (VKPRIM_FEATURE_DEBUG_UTILS, Features::DEBUG_UTILS),
+        (VKPRIM_FEATURE_FLOAT_CONTROLS, Features::FLOAT_CONTROLS),
     ];
     if meanings.iter().fold(bits, |left, (bit, _)| left & !bit) != 0 {
         return Err(unknown("features", bits, "a set of VKPRIM_FEATURE bits"));

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use vkprim::{Grid, Indirect, Kernel, Slice, testing};
 
-use crate::kernels::{add, divergent, number_invocations, prefix};
+use crate::kernels::{add, along_x, divergent, number_invocations, prefix};
 use crate::probe::{self, Probe};
 use crate::{Case, Depth, Rig, expect_error, same};
 
@@ -87,7 +87,15 @@ fn grids_fold_past_the_limit(rig: &Rig) -> Result<()> {
     run(Grid::Linear(5))?;
     same("target", &target.read()?, &expected)?;
     expect_error(run(Grid::Linear(9)), "9 workgroups")?;
-    expect_error(run(Grid::Xyz([3, 1, 1])), "over the limit of 2")
+    expect_error(run(Grid::Xyz([3, 1, 1])), "over the limit of 2")?;
+
+    let shader = along_x::shader(rig.device(), Default::default(), Default::default())?;
+    // SAFETY: it stays within its binding, and has no loop.
+    let kernel = unsafe { Kernel::new(rig.device(), shader) }?;
+    let args = along_x::Args { numbers: target.slice.bytes() };
+    let run = |workgroups| rig.run(|rec| rec.dispatch(&kernel, &args, Grid::Linear(workgroups)));
+    run(2)?;
+    expect_error(run(3), "vkprim/dispatch.glsl")
 }
 
 fn only_a_grid_past_the_limit_along_x_folds(rig: &Rig) -> Result<()> {

@@ -63,6 +63,20 @@ impl Format {
         Self { slack: 1.0 / 16.0, ..self }
     }
 
+    /// Every finite value that a channel of at most 16 bits has and that is not negative, rising.
+    pub fn values(&self, channel: usize) -> Vec<f32> {
+        match self.channels[channel] {
+            (Channel::SmallFloat(bits), _) => {
+                (0..31 << bits).map(|x| small_float(x, bits)).collect()
+            }
+            (Channel::Unorm, width) => {
+                let most = (1u32 << width) - 1;
+                (0..=most).map(|code| code as f32 / most as f32).collect()
+            }
+            (Channel::F32, _) => Vec::new(),
+        }
+    }
+
     /// One channel of tightly packed texels.
     pub fn decode(&self, bytes: &[u8], channel: usize) -> Vec<f32> {
         let bits_before = |end: usize| self.channels[..end].iter().map(|c| c.1).sum::<u32>();
@@ -74,6 +88,10 @@ impl Format {
                 from.fold(0, |bits, &byte| bits << 8 | u32::from(byte)) >> (shift % 8) & most;
             match kind {
                 Channel::F32 => f32::from_bits(bits),
+                // The last exponent, which `small_float` takes for any other.
+                Channel::SmallFloat(mantissa_bits) if bits >> mantissa_bits & 31 == 31 => {
+                    small_float(bits, mantissa_bits) * f32::INFINITY
+                }
                 Channel::SmallFloat(mantissa_bits) => small_float(bits, mantissa_bits),
                 Channel::Unorm => bits as f32 / most as f32,
             }
@@ -82,7 +100,7 @@ impl Format {
     }
 
     /// Fails unless the mip levels of `image` hold each channel's `expected` levels, of texels
-    /// that are at most 1 in size. Extremes in f32 must be equal.
+    /// that are at most 1 in size. Extremes must never be rounded inward, and in f32 be equal.
     pub fn check(
         &self,
         gpu: &Gpu,
@@ -98,7 +116,7 @@ impl Format {
             for (channel, expected) in expected.iter().enumerate() {
                 let (got, expected) = (self.decode(&bytes, channel), &expected[index]);
                 ensure!(got.len() == expected.len(), "mip {mip} has {} texels", got.len());
-                // A driver may round either way as it stores.
+                // A driver may round a mean either way as it stores.
                 let (kind, width) = self.channels[channel];
                 let step = |value: f32| match kind {
                     Channel::F32 => 0.0,
@@ -107,7 +125,12 @@ impl Format {
                 };
                 let slack = self.slack + if fold == Fold::Mean { OF_A_MEAN } else { 0.0 };
                 let is_close = |got: f32, wanted: f32| {
-                    got == wanted || (got - wanted).abs() <= step(wanted) + slack
+                    let is_outward = match fold {
+                        Fold::Min => got <= wanted,
+                        Fold::Max => got >= wanted,
+                        Fold::Mean => true,
+                    };
+                    got == wanted || (is_outward && (got - wanted).abs() <= step(wanted) + slack)
                 };
                 let wrong = (0..got.len()).find(|&at| !is_close(got[at], expected[at]));
                 if let Some(at) = wrong {

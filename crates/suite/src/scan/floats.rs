@@ -1,7 +1,7 @@
 //! Cases for sums of floats, whose grouping is fixed.
 
 use anyhow::{Context, Result, ensure};
-use vkprim::{Features, ProfileEntry, Scan};
+use vkprim::{Features, ProfileEntry, Reduce, Scan};
 
 use super::numbers::Twin;
 use crate::{Case, Depth, Rig, same};
@@ -9,6 +9,7 @@ use crate::{Case, Depth, Rig, same};
 pub fn cases() -> Vec<Case> {
     vec![
         Case::new("scan/float_sums_never_fall", Depth::Brief, never_fall),
+        Case::new("scan/infinities_and_nan_spread_to_later_sums", Depth::Brief, infinities),
         Case::new(
             "scan/float_sums_have_the_same_bits_in_every_tuning",
             Depth::Normal,
@@ -52,6 +53,24 @@ fn never_fall(rig: &Rig) -> Result<()> {
         );
     }
     same("the sums", &sums, &twin(&input))
+}
+
+/// The smallest setup has no float controls, and so takes the integer path.
+fn infinities(rig: &Rig) -> Result<()> {
+    const LEN: usize = 9001;
+    let (inf, nan) = (f32::INFINITY, f32::NAN);
+    for (first, second, both) in [(inf, -inf, nan), (-inf, -inf, -inf), (-nan, 1.0, nan)] {
+        for (at, later) in [(0, 1), (6, 7), (1234, 8191)] {
+            let mut input = vec![1.0; LEN];
+            (input[at], input[later]) = (first, second);
+            let mut expected = Vec::from_iter((1..=LEN).map(|sum| sum as f32));
+            expected[at..later].fill(if first.is_nan() { nan } else { first });
+            expected[later..].fill(both);
+            same("the sums", &rig.gpu.scan(Scan::sum(), &input)?, &expected)?;
+            same("the total", &[rig.gpu.reduce(Reduce::sum(), &input)?], &[both])?;
+        }
+    }
+    Ok(())
 }
 
 fn every_tuning(rig: &Rig) -> Result<()> {
