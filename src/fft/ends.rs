@@ -154,7 +154,15 @@ impl Needs {
             call.reads("the operator's slice", slice, slice.len())?;
         }
         if let Some(format) = self.image {
-            given.image.ok_or_else(|| missing("writes an image"))?.check("the image", format)?;
+            let image = given.image.ok_or_else(|| missing("writes an image"))?;
+            image.check("the image", format)?;
+            let texture = given.texture.filter(|_| self.texture);
+            ensure!(
+                !texture.is_some_and(|texture| texture.view.starts_at_level_of(&image.view())),
+                InvalidArgument,
+                "the operator's image is its texture, which other workgroups may still be reading; \
+                 write another image or mip level"
+            );
         }
         Ok(())
     }

@@ -188,6 +188,14 @@ impl ImageView {
         Self { view: view.into().0, layout: vk::ImageLayout::from_raw(layout), ..Self::default() }
     }
 
+    /// Whether the first mip levels of both are known to be the same memory.
+    pub(crate) fn starts_at_level_of(&self, other: &Self) -> bool {
+        match self.levels.zip(other.levels) {
+            Some((own, other)) => (own.image, own.first) == (other.image, other.first),
+            None => self.view == other.view,
+        }
+    }
+
     /// The view and its layout, as [`ImageView::from_raw`] takes them.
     pub fn as_raw(&self) -> (RawImageView, i32) {
         (RawImageView(self.view), self.layout.as_raw())

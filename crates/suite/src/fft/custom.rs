@@ -235,6 +235,8 @@ fn bad_uses_are_refused(rig: &Rig) -> Result<()> {
     expect_error(record(blur.using(texture.region([0, 0], [0, 1])?)), "must have texels")?;
     expect_error(record(blur.using(texture)), "writes an image")?;
     expect_error(record(blur.using(texture).using(level)), "was built for R32_SFLOAT")?;
+    let both = gpu.storage_image(FORMAT, [2, 1], 1)?;
+    expect_error(record(blur.using(both.texture()).using(both.levels()[0])), "is its texture")?;
 
     // SAFETY: nothing is run.
     let labelled = || unsafe { Fft::complex::<f32>(&[2]).custom(labelled_complex::OPERATOR) };
