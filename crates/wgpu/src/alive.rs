@@ -33,12 +33,11 @@ impl Resources {
             let guard = unsafe { latch.as_hal::<Vulkan>() }.ok_or(Error::DeviceLost)?;
             let attempt = std::thread::scope(|scope| {
                 let (answer, answered) = mpsc::channel();
-                let look = move || _ = answer.send(self.are_alive());
+                let look = move || _ = answer.send(self.check_alive());
                 let started = std::thread::Builder::new().spawn_scoped(scope, look);
                 started.map_err(|_| Error::OutOfHostMemory)?;
                 match answered.recv_timeout(patience) {
-                    Ok(true) => Ok(Some(guard)),
-                    Ok(false) => Err(destroyed()),
+                    Ok(checked) => checked.map(|()| Some(guard)),
                     // A `destroy` that waits for the guard also blocks the second thread. Let both
                     // through, before the scope waits for that thread.
                     Err(_) => {
@@ -54,15 +53,43 @@ impl Resources {
         }
     }
 
-    fn are_alive(&self) -> bool {
+    /// Refuses them if one is destroyed, or if a `destroy` is already waiting to.
+    pub fn check_alive(&self) -> Result<()> {
         // SAFETY: the handles are not used.
-        unsafe {
+        let are_alive = unsafe {
             self.buffers.iter().all(|buffer| buffer.as_hal::<Vulkan>().is_some())
                 && self.textures.iter().all(|texture| texture.as_hal::<Vulkan>().is_some())
-        }
+        };
+        if are_alive { Ok(()) } else { Err(destroyed()) }
     }
 }
 
 pub(crate) fn destroyed() -> Error {
     Error::InvalidArgument("a buffer or texture of the job has been destroyed".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn destroy_waits_while_resources_are_kept_alive() -> anyhow::Result<()> {
+        let instance = wgpu::Instance::default();
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
+        let (device, _queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let usage = wgpu::BufferUsages::STORAGE;
+        let description =
+            wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
+        let [latch, buffer] = [(); 2].map(|()| device.create_buffer(&description));
+        let resources = Resources { buffers: vec![buffer.clone()], textures: Vec::new() };
+
+        let kept = resources.keep_alive(&latch)?;
+        let destroying = std::thread::spawn(move || buffer.destroy());
+        std::thread::sleep(Duration::from_millis(100));
+        assert!(!destroying.is_finished());
+        drop(kept);
+        assert!(destroying.join().is_ok());
+        assert_eq!(resources.keep_alive(&latch).err(), Some(destroyed()));
+        Ok(())
+    }
 }

@@ -75,7 +75,7 @@ impl Guest {
         let device = &self.uses.device;
         let mut recording = self.recordings.take(&self.device);
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut prologue = None;
+        let mut finished = None;
         let record = |raw: Option<&mut wgpu::hal::vulkan::CommandEncoder>| {
             // SAFETY: the command buffer is this device's, open and ours alone, on a queue with
             // graphics and compute. `return_after` keeps the recording.
@@ -87,15 +87,17 @@ impl Guest {
             rec.chain(c"vkprim", |rec| {
                 let mut job = Job::new(rec, &self.uses);
                 work(&mut job)?;
-                let (commands, resources) = job.finish()?;
-                prologue = Some(commands);
+                let (_, resources) = finished.insert(job.finish()?);
                 _kept_alive = Some(resources.keep_alive(&self.latch)?);
                 Ok(())
             })
         };
         // SAFETY: `record` neither ends the command buffer nor touches the encoder.
         unsafe { encoder.as_hal_mut::<Vulkan, _, _>(record) }?;
-        let prologue = prologue.ok_or(Error::DeviceLost)?;
+        let (prologue, resources) = finished.ok_or(Error::DeviceLost)?;
+        // `finish` takes wgpu's lock itself, so a `destroy` that was held off gets in first. The
+        // command buffer is then invalid, and must be dropped without being ended.
+        resources.check_alive()?;
         let raw = checked(device, "the commands", || encoder.finish())?;
         self.recordings.return_after(&raw, recording);
         Ok(Commands { prologue, raw })

@@ -41,7 +41,14 @@ type Level = (wgpu::Texture, u32, u32);
 impl<'a, 'b> Job<'a, 'b> {
     pub(crate) fn new(recorder: &'a mut Recorder<'b>, uses: &'a Uses) -> Self {
         let (used, views) = (Vec::new(), Vec::new());
-        Self { recorder, uses, used, resources: Resources::default(), views, allows_imported: false }
+        Self {
+            recorder,
+            uses,
+            used,
+            resources: Resources::default(),
+            views,
+            allows_imported: false,
+        }
     }
 
     /// wgpu's commands that make the resources ready, and those resources.

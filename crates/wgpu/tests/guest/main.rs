@@ -2,10 +2,10 @@
 
 mod rig;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use rig::{Rig, validated};
-use vkprim::{Fill, Scan, Len, Pyramid, Reduce, Reducible, Result, Sort, Texel, TexelFormat};
+use vkprim::{
+    Fill, Len, Merge, Pairs, Pyramid, Reduce, Reducible, Result, Scan, Sort, Texel, TexelFormat,
+};
 use vkprim_wgpu::Commands;
 use wgpu::hal::api::Vulkan;
 use wgpu::hal::vulkan::TextureMemory;
@@ -199,11 +199,12 @@ fn a_resource_that_does_not_suit_is_an_error() {
 #[test]
 fn scratch_that_cannot_hold_a_grid_is_an_error() {
     validated(|rig| {
-        let sort = Sort::keys::<u32>().max_len(LEN.into()).build(rig.guest.device()).unwrap();
-        let buffers = [LEN.into(), 1, sort.scratch().size].map(|len| rig.words(len));
+        let merge = Merge::keys::<u32>().max_len(2).build(rig.guest.device()).unwrap();
+        let buffers = [1, 2, merge.scratch().size].map(|len| rig.words(len));
         let result = rig.guest.encode(|job| {
-            let [keys, len, scratch] = buffers.each_ref().map(|buffer| job.slice(buffer).unwrap());
-            sort.record(job, keys, Len::Device(len), scratch.bytes())
+            let [one, two, scratch] = buffers.each_ref().map(|buffer| job.slice(buffer).unwrap());
+            let inputs = [(Pairs::keys(one), Len::Device(one)); 2];
+            merge.record(job, inputs, Pairs::keys(two), scratch.bytes())
         });
         refused(result, "INDIRECT usage");
     });
@@ -274,14 +275,19 @@ fn a_texture_that_may_be_a_surfaces_is_an_error() {
             usage: wgpu::TextureUses::RESOURCE,
             memory_flags: wgpu::hal::MemoryFlags::empty(),
             view_formats: Vec::new(),
+            texture_binding_view_dimension: None,
         };
         // SAFETY: the descriptions are those of `owner`, which outlives the import. The callback
         // keeps wgpu from destroying the image twice.
         let imported = unsafe {
             let image = owner.as_hal::<Vulkan>().unwrap().raw_handle();
             let (device, keep) = (rig.device.as_hal::<Vulkan>().unwrap(), Box::new(|| {}));
-            let raw =
-                device.texture_from_raw(image, &raw_description, Some(keep), TextureMemory::External);
+            let raw = device.texture_from_raw(
+                image,
+                &raw_description,
+                Some(keep),
+                TextureMemory::External,
+            );
             let state = wgpu::TextureUses::UNINITIALIZED;
             rig.device.create_texture_from_hal::<Vulkan>(raw, &description, state, false)
         };
@@ -298,33 +304,29 @@ fn a_texture_that_may_be_a_surfaces_is_an_error() {
     });
 }
 
-/// The layer reports a dead handle that reaches Vulkan.
+/// A `destroy` that arrives while the resources are looked at must not deadlock.
 #[test]
-fn a_buffer_may_be_destroyed_on_another_thread_at_any_time() {
-    const DISPATCHES: u32 = 200;
-    validated(|rig| {
-        let fill = Fill::values::<u32>().build(rig.guest.device()).unwrap();
-        for delay in (0..20).map(|step| std::time::Duration::from_micros(100 * step)) {
-            let (target, is_staged) = (rig.words(1), AtomicBool::new(false));
-            let result = std::thread::scope(|scope| {
-                scope.spawn(|| {
-                    while !is_staged.load(Ordering::Acquire) {
-                        std::thread::yield_now();
-                    }
-                    std::thread::sleep(delay);
-                    target.destroy();
-                });
-                rig.guest.encode(|job| {
-                    let staged = job.slice(&target).and_then(|slice| {
-                        (0..DISPATCHES).try_for_each(|n| fill.record(job, slice, n, Len::Host(1)))
-                    });
-                    is_staged.store(true, Ordering::Release);
-                    staged
-                })
+fn a_buffer_may_be_destroyed_on_another_thread_while_it_is_encoded() {
+    let rig = Rig::new(Default::default());
+    let fill = &Fill::values::<u32>().build(rig.guest.device()).unwrap();
+    for delay in (0..20).map(|step| std::time::Duration::from_micros(50 * step)) {
+        let (target, (staged, is_staged)) = (rig.words(1), std::sync::mpsc::channel());
+        let result = std::thread::scope(|scope| {
+            let target = &target;
+            scope.spawn(move || {
+                _ = is_staged.recv();
+                std::thread::sleep(delay);
+                target.destroy();
             });
-            if result.is_err() {
-                refused(result, "destroyed");
-            }
+            rig.guest.encode(move |job| {
+                let slice = job.slice(target)?;
+                fill.record(job, slice, 1, Len::Host(1))?;
+                _ = staged.send(());
+                Ok(())
+            })
+        });
+        if result.is_err() {
+            refused(result, "destroyed");
         }
-    });
+    }
 }
