@@ -62,7 +62,8 @@ fn main() -> Result<()> {
     let rate = count as f64 / sort_time.as_secs_f64() / 1e6;
     println!("cull {cull_time:.1?}, sort {sort_time:.1?} ({rate:.0} million keys per second)");
     let words = sort.cost(count).data_bytes / (4 * count.max(1));
-    println!("the sort moves at most {words} words per splat; four passes in place move 17");
+    println!("on this device the sort moves at most {words} words per splat; CUB's passes move 17");
+    println!("with an NVIDIA, AMD or Apple GPU's limits, a large scene takes 12, or 9 as a grade");
     Ok(())
 }
 
