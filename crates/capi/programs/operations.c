@@ -242,7 +242,19 @@ static void reduces_by_each_operator(void) {
     BUILD(reduce, VkprimReduceInfo, .element_type = VKPRIM_TYPE_I32, .max_len = 6, .max_segments = 2);
     RECORD(reduce, VkprimReduceArgs, .input = input, .offsets = UPLOAD(uint32_t, 0, 2, 6),
            .output = sums, .len.host = 2);
+    REFUSED(vkprim_reduce_record(op, recording, NEW(VkprimReduceArgs, .input = input, .output = sums,
+                                                    .len.host = 6, .scratch = scratch)),
+            VKPRIM_ERROR_INVALID_ARGUMENT, "max_segments");
+    VkprimSlice places[2] = {ROOM(uint32_t, 2), ROOM(uint32_t, 2)};
+    for (uint64_t absolute = 0; absolute < 2; absolute++) {
+        BUILD(reduce, VkprimReduceInfo, .op = VKPRIM_OPERATOR_ARGMAX, .element_type = VKPRIM_TYPE_I32,
+              .max_len = 6, .max_segments = 2, .absolute = absolute);
+        RECORD(reduce, VkprimReduceArgs, .input = input, .offsets = UPLOAD(uint32_t, 0, 2, 6),
+               .output = places[absolute], .len.host = 2);
+    }
     app_submit(commands);
+    HOLDS(places[0], uint32_t, 0, 1);
+    HOLDS(places[1], uint32_t, 0, 3);
     HOLDS(results[VKPRIM_OPERATOR_SUM], int32_t, 12, 3);
     HOLDS(results[VKPRIM_OPERATOR_MIN], int32_t, 1, -7);
     HOLDS(results[VKPRIM_OPERATOR_MAX], int32_t, 7, 9);
@@ -356,6 +368,9 @@ static void transforms(void) {
           .axes = (uint32_t[]){0});
     record_tables();
     RECORD(fft, VkprimFftArgs, .input = square, .batch.host = 1);
+    REFUSED(vkprim_fft_record(op, recording, NEW(VkprimFftArgs, .input = square, .scratch = scratch,
+                                                 .batch.device = UPLOAD(uint32_t, 1))),
+            VKPRIM_ERROR_INVALID_ARGUMENT, "max_batch");
     app_submit(commands);
     NEAR(spectrum, 5, 0, -1, 1, -1, 0);
     NEAR(square, 3, 0, 2, 1, -2, 0, 1, 1);

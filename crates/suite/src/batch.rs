@@ -219,7 +219,14 @@ fn custom(rig: &Rig) -> Result<()> {
     let rig = &small_tiles(rig)?;
     reductions(rig, reduce, f32::from_f64).context("reductions")?;
     // A whole input has another method, so here a part is alone as the only row.
-    let as_only_row = |part: &[f32]| Ok(rig.gpu.scan(scan.clone().row_len(u64::MAX), part)?);
+    let as_only_row = |part: &[f32]| {
+        let summaries = rig.gpu.scan(scan.clone().row_len(u64::MAX), part)?;
+        for ((summary, &last), count) in summaries.iter().zip(part).zip(1..) {
+            let is_right = (summary.first, summary.last, summary.count) == (part[0], last, count);
+            ensure!(is_right, "the first {count} elements gave {summary:?}");
+        }
+        Ok(summaries)
+    };
     check_batches(rig, f32::from_f64, as_only_row, |trial| scan_batch(rig, scan.clone(), trial))
         .context("scans")
 }
