@@ -451,7 +451,7 @@ typedef uint32_t VkprimOperator;
 typedef struct VkprimPyramidInfo {
   // `sizeof(VkprimPyramidInfo)`.
   size_t struct_size;
-  // MIN, MAX or MEAN.
+  // MIN, MAX or MEAN. A minimum is rounded down into the format, and a maximum up.
   VkprimOperator op;
   // How the texture reads: U32, I32 or F32. Integers are converted to floats.
   VkprimType texel_type;

@@ -24,7 +24,7 @@ const MOST_LEVELS: usize = 32;
 pub struct VkprimPyramidInfo {
     /// `sizeof(VkprimPyramidInfo)`.
     pub struct_size: usize,
-    /// MIN, MAX or MEAN.
+    /// MIN, MAX or MEAN. A minimum is rounded down into the format, and a maximum up.
     pub op: VkprimOperator,
     /// How the texture reads: U32, I32 or F32. Integers are converted to floats.
     pub texel_type: VkprimType,
