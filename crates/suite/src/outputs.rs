@@ -1,6 +1,7 @@
 //! That no operation drops results in silence where only the device knows the length.
 
 use anyhow::{Context, Result};
+use vkprim::fft::Fft;
 use vkprim::{
     Gather, Grade, Len, Merge, Pairs, Recorder, Reduce, RunSlices, Runs, Scan, Search, Segments,
     Select, Slice, Sort, TopK, Unique,
@@ -69,6 +70,18 @@ fn short_outputs(rig: &Rig) -> Result<()> {
     check("scan of segments", LEN, &|rec, to| parts.record(rec, input, to, segments, scratch))?;
     let keyed = scan().by_key::<u32>().build(device)?;
     check("scan by key", LEN, &|rec, to| keyed.record(rec, input, input, to, len, scratch))?;
+
+    // The input holds three items of two complex numbers.
+    let fft = Fft::complex::<f32>(&[2]).max_batch(LEN).build(device)?;
+    let tables = gpu.scratch(fft.tables())?;
+    let transform = |room| {
+        gpu.record(|rec| {
+            let fft = fft.initialize(rec, tables.slice())?;
+            fft.record(rec, input.cast(), output.slice(..room)?.cast(), len, scratch)
+        })
+    };
+    transform(LEN)?;
+    expect_error(transform(LEN - 2), "a batch of 3 spans 6")?;
 
     let sum = || Reduce::sum::<u32>().max_len(LEN);
     let (rows, parts) = (sum().row_len(ROW_LEN), sum().max_segments(LEN));
