@@ -30,14 +30,6 @@ impl<I, R, P> Operator<I, R, P> {
     }
 }
 
-impl Operator<(), ()> {
-    /// For generated code.
-    #[doc(hidden)]
-    pub fn erase<A>(shader: Shader<A>) -> Shader<()> {
-        Shader::from_code(shader.code)
-    }
-}
-
 impl<I, R, P> Clone for Operator<I, R, P> {
     fn clone(&self) -> Self {
         *self

@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use crate::Kernel;
 use crate::bridge::Function;
+use crate::rust::tokens;
 
 pub(crate) const TYPES: [&str; 6] = ["Input", "Loaded", "Stored", "Output", "Extra", "Params"];
 
@@ -55,13 +59,15 @@ impl FftOperator<'_> {
     }
 
     /// The first two parameters of its `vkprim::Operator`.
-    pub fn signature(&self) -> String {
-        let ty = |name| if self.has(name) { name } else { "()" };
-        let function = |exists, from, to| match self.has(exists) {
-            true => format!("fn({}) -> {}", ty(from), ty(to)),
-            false => "()".to_owned(),
+    pub fn signature(&self) -> TokenStream {
+        let ty = |name| if self.has(name) { tokens(name) } else { quote!(()) };
+        let function = |exists, from, to| {
+            let (from, to) = (ty(from), ty(to));
+            if self.has(exists) { quote!(fn(#from) -> #to) } else { quote!(()) }
         };
-        function("Loaded", "Input", "Loaded") + ", " + &function("Stored", "Stored", "Output")
+        let (load, store) =
+            (function("Loaded", "Input", "Loaded"), function("Stored", "Stored", "Output"));
+        quote!(#load, #store)
     }
 
     /// The two variants that can do any pass, as `kernels/fft.rs` of vkprim has them.

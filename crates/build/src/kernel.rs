@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::isolate::Isolated;
-use crate::names::rust_name;
+use crate::rust::rust_name;
 
 /// Picks the emulated form of vkprim's subgroup include.
 pub(crate) const EMULATED: &str = "VKP_EMULATED";

@@ -25,6 +25,11 @@
 //! block has a `uint x_at`, the slice may start at any element: the recorder sets `x_at` to the
 //! index of that element. Several blocks may share a binding number; the one with an `_at`
 //! member, or else the first by name, names the field.
+//!
+//! A push constant may be a struct, so that several kernels take the same arguments whole. Its field
+//! of `Args` then has the type of that name where the file is included, with a field for each member
+//! that converts into it. For a member `x_at` it has the slice `x`, which is given to the binding
+//! `x`, or to `FIELD_x` where the kernel has two of the struct.
 
 #![warn(missing_docs)]
 
@@ -35,12 +40,12 @@ mod folders;
 mod generate;
 mod isolate;
 mod kernel;
-mod names;
 mod operator_types;
 mod operators;
 mod pack;
 mod reflect;
 mod repair;
+mod rust;
 mod tokens;
 mod words;
 
@@ -120,15 +125,14 @@ impl Shaders {
         fs::create_dir_all(&cache).map_err(|e| Error::io(&cache, e))?;
         let compiler = compile::Compiler::new(self.folders.includes, cache)?;
 
-        let mut rust = String::new();
+        let mut modules = proc_macro2::TokenStream::new();
         for kernel in &self.kernels {
             let variants = compiler.compile_variants(kernel)?;
-            rust += &generate::module(kernel, &variants)?;
+            modules.extend(generate::module(kernel, &variants)?);
         }
         for file in compiler.files_read() {
             println!("cargo:rerun-if-changed={}", file.display());
         }
-        let path = out_dir.join(name);
-        fs::write(&path, rust).map_err(|e| Error::io(&path, e))
+        rust::write_file(&out_dir.join(name), modules)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
 use crate::isolate;
-use crate::names::rust_name;
 use crate::reflect;
+use crate::rust::{identifier, number, plain_data, rust_name, tokens};
 
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
@@ -16,14 +18,19 @@ pub(crate) const PROBE_BINDINGS: [&str; 9] =
 /// The room for parameters in the kernels' push constants.
 const MAX_PARAMS_BYTES: u32 = 64;
 
-/// A struct of the user's may be called `u32`.
-pub(crate) const PRIMITIVE: &str = "::core::primitive::";
+/// In full, since a struct of the user's may be called `u32`.
+pub(crate) fn primitive(name: &str) -> TokenStream {
+    let name = tokens(name);
+    quote!(::core::primitive::#name)
+}
 
+/// Rust's definitions of types, by their names.
+type Items = BTreeMap<String, TokenStream>;
 type Result<T> = std::result::Result<T, String>;
 
 pub(crate) struct Types {
     /// Definitions of `Params`, and of the others that the probe declares.
-    pub rust: String,
+    pub rust: TokenStream,
     /// An expression that makes the `Params` from the push constants.
     pub params_glsl: Option<String>,
 }
@@ -54,13 +61,13 @@ enum Type {
 impl Types {
     pub fn reflect(spirv: &[u8]) -> Result<Self> {
         let module = reflect::declarations(spirv)?;
-        let (mut items, mut params_glsl) = (BTreeMap::new(), None);
+        let (mut items, mut params_glsl) = (Items::new(), None);
         for name in PROBE_BINDINGS {
             let Some(ty) = probed(&module, name)? else { continue };
             let rust = ty.rust_padded(&mut items);
-            if rust != format!("r#{name}") {
-                items.insert(name.to_owned(), format!("pub type {name} = {rust};\n"));
-            }
+            let alias = identifier(name);
+            // A struct of that very name needs no alias.
+            items.entry(name.to_owned()).or_insert_with(|| quote!(pub type #alias = #rust;));
             if name == "Params" {
                 if ty.stride() > MAX_PARAMS_BYTES {
                     let size = ty.stride();
@@ -71,7 +78,11 @@ impl Types {
                 params_glsl = Some(ty.unpack(0)?);
             }
         }
-        items.entry("Params".into()).or_insert_with(|| "pub type Params = ();\n".into());
+        items.entry("Params".into()).or_insert_with(|| {
+            quote!(
+                pub type Params = ();
+            )
+        });
         Ok(Self { rust: items.into_values().collect(), params_glsl })
     }
 }
@@ -108,50 +119,39 @@ impl Type {
     }
 
     /// The Rust spelling. Structs that it needs are defined in `items`.
-    fn rust(&self, items: &mut BTreeMap<String, String>) -> String {
+    fn rust(&self, items: &mut Items) -> TokenStream {
         match self {
-            Self::Scalar { rust, .. } => format!("{PRIMITIVE}{rust}"),
-            Self::Bool => format!("{PRIMITIVE}u32"),
-            Self::Repeat { item, count, .. } => format!("[{}; {count}]", item.rust_padded(items)),
+            Self::Scalar { rust, .. } => primitive(rust),
+            Self::Bool => primitive("u32"),
+            Self::Repeat { item, count, .. } => {
+                let (item, count) = (item.rust_padded(items), number(*count));
+                quote!([#item; #count])
+            }
             Self::Struct { name, members, .. } => {
                 let name = rust_name(name, |_| false);
-                let is_member = |name: &str| members.iter().any(|member| member.0 == name);
-                let padding = |from: u32, to: u32| match (to - from) / 4 {
-                    0 => String::new(),
-                    words => {
-                        let field = rust_name(&format!("_padding{from}"), is_member);
-                        format!("pub {field}: [{PRIMITIVE}u32; {words}],\n")
+                let (ty, fields) = (identifier(&name), rust_fields(members, self.size(), items));
+                let is_plain_data = plain_data(&ty, self.size());
+                let definition = quote! {
+                    #[repr(C)]
+                    #[derive(Clone, Copy, Debug, PartialEq)]
+                    pub struct #ty { #fields }
+                    #is_plain_data
+                    impl ::core::default::Default for #ty {
+                        fn default() -> Self { ::vkprim::bytemuck::Zeroable::zeroed() }
                     }
                 };
-                let (mut fields, mut end) = (String::new(), 0);
-                for (at, member, ty) in placed(members) {
-                    let member = rust_name(member, |name| name != member && is_member(name));
-                    fields += &format!("{}pub r#{member}: {},\n", padding(end, at), ty.rust(items));
-                    end = at + ty.size();
-                }
-                let (tail, size) = (padding(end, self.size()), self.size());
-                let item = format!(
-                    "#[repr(C)]\n#[derive(Clone, Copy, Debug, PartialEq)]\n\
-                     pub struct r#{name} {{\n{fields}{tail}}}\n\
-                     const _: () = assert!(::core::mem::size_of::<r#{name}>() == {size});\n\
-                     // SAFETY: the fields are plain numbers, and their sizes add up to the
-                     // struct's.\n\
-                     unsafe impl ::vkprim::bytemuck::Zeroable for r#{name} {{}}\n\
-                     unsafe impl ::vkprim::bytemuck::Pod for r#{name} {{}}\n\
-                     impl ::core::default::Default for r#{name} {{ fn default() -> Self {{ \
-                     ::vkprim::bytemuck::Zeroable::zeroed() }} }}\n"
-                );
-                items.insert(name.clone(), item);
-                format!("r#{name}")
+                items.insert(name, definition);
+                quote!(#ty)
             }
         }
     }
 
     /// As the element of an array.
-    fn rust_padded(&self, items: &mut BTreeMap<String, String>) -> String {
+    fn rust_padded(&self, items: &mut Items) -> TokenStream {
         match self {
             Self::Repeat { item, count: 3, is_vector: true, .. } => {
-                format!("[{}; 4]", item.rust(items))
+                let item = item.rust(items);
+                quote!([#item; 4])
             }
             _ => self.rust(items),
         }
@@ -184,6 +184,25 @@ impl Type {
             Self::Repeat { glsl, .. } | Self::Struct { glsl, .. } => glsl,
         }
     }
+}
+
+/// The fields of a struct of `size` bytes, with one more for each gap.
+fn rust_fields(members: &[(String, Type)], size: u32, items: &mut Items) -> TokenStream {
+    let is_member = |name: &str| members.iter().any(|member| member.0 == name);
+    let padding = |from: u32, to: u32| {
+        let field = identifier(&rust_name(&format!("_padding{from}"), is_member));
+        let (word, words) = (primitive("u32"), number((to - from) / 4));
+        (from < to).then(|| quote!(pub #field: [#word; #words],))
+    };
+    let (mut fields, mut end) = (TokenStream::new(), 0);
+    for (at, member, ty) in placed(members) {
+        let name = identifier(&rust_name(member, |name| name != member && is_member(name)));
+        let (gap, rust) = (padding(end, at), ty.rust(items));
+        fields.extend(quote!(#gap pub #name: #rust,));
+        end = at + ty.size();
+    }
+    fields.extend(padding(end, size));
+    fields
 }
 
 /// Each member with its offset.

@@ -4,18 +4,20 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use crate::bridge::{self, Bridge};
 use crate::compile::Compiler;
 use crate::fft_operator::{self, FftOperator};
 use crate::folders::Folders;
 use crate::isolate::{self, Isolated};
-use crate::operator_types::{PRIMITIVE, PROBE_BINDINGS, Types};
+use crate::operator_types::{PROBE_BINDINGS, Types, primitive};
+use crate::rust::{self, checked_identifier, identifier};
 use crate::{Error, Kernel, generate};
 
 /// What messages call the GLSL that vkprim puts after the user's file.
 const CALLER: &str = "vkprim";
-/// In full, since a struct of the user's may be called `Default`.
-const DEFAULT: &str = "::core::default::Default::default()";
 
 /// What a shader reads from a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,18 +168,19 @@ impl Operators {
             Error::Io("vkprim's shaders were not found; add vkprim to [dependencies]".into())
         })?;
 
-        let (mut rust, mut read) = (String::new(), BTreeSet::new());
+        let (mut modules, mut read) = (TokenStream::new(), BTreeSet::new());
         for operator in &self.operators {
+            checked_identifier(&operator.name)?;
             let dir = out_dir.join(format!("{name}.{}", operator.name));
             fs::create_dir_all(&dir).map_err(|e| Error::io(&dir, e))?;
             let include_dirs = [std::slice::from_ref(&dir), &self.folders.includes].concat();
             let compiler = Compiler::new(include_dirs, dir.clone())?;
-            rust += &operator.module(&compiler, &dir, &glsl)?;
+            modules.extend(operator.module(&compiler, &dir, &glsl)?);
             // Cargo would take the files written here for a change, and run the script again.
             read.extend(compiler.files_read().into_iter().filter(|file| !file.starts_with(&dir)));
         }
         read.iter().for_each(|file| println!("cargo:rerun-if-changed={}", file.display()));
-        write(&out_dir.join(name), &rust)
+        rust::write_file(&out_dir.join(name), modules)
     }
 
     fn with(mut self, name: &str, path: PathBuf, kind: Kind) -> Self {
@@ -187,7 +190,7 @@ impl Operators {
 }
 
 impl Operator {
-    fn module(&self, compiler: &Compiler, dir: &Path, glsl: &Path) -> Result<String, Error> {
+    fn module(&self, compiler: &Compiler, dir: &Path, glsl: &Path) -> Result<TokenStream, Error> {
         let path = fs::metadata(&self.path).and_then(|_| std::path::absolute(&self.path));
         let path = path.map_err(|e| Error::io(&self.path, e))?;
         let preprocess = |ours: &str| {
@@ -215,37 +218,47 @@ impl Operator {
         let called = preprocess(&bridge.definitions()).map_err(|e| self.blame(e))?;
         let operator = Isolated::new(&called)?;
 
-        let (mut modules, mut arms) = (String::new(), String::new());
+        let (mut modules, mut arms) = (Vec::new(), Vec::new());
         for mut kernel in self.kernels(glsl, &fft) {
             kernel.operator = Some(operator.clone());
             let variants = compiler.compile_variants(&kernel).map_err(|e| self.blame(e))?;
-            modules += &generate::module(&kernel, &variants)?;
-            arms += &format!(
-                "{0:?} => vkp_kernels::{0}::shader(device, {DEFAULT}, {DEFAULT})\
-                 .map(::vkprim::Operator::erase),\n",
-                kernel.name
-            );
+            modules.push(generate::module(&kernel, &variants)?);
+            // In full, since a struct of the user's may be called `Default`.
+            let default = quote!(::core::default::Default::default());
+            let (name, module) = (&kernel.name, identifier(&kernel.name));
+            arms.push(quote!(#name => vkp_kernels::#module::shader(device, #default, #default),));
         }
+        let params = if types.params_glsl.is_some() { quote!(Params) } else { quote!(()) };
+        let (name, module, rust) = (&self.name, identifier(&self.name), types.rust);
+        let signature = self.signature(&fft);
+        Ok(quote! {
+            #[allow(dead_code, missing_docs, unused, nonstandard_style, clippy::all, clippy::pedantic)]
+            pub mod #module {
+                #rust
+                mod vkp_kernels { #(#modules)* }
+                pub const OPERATOR: ::vkprim::Operator<#signature, #params> =
+                    ::vkprim::Operator::generated(#name, |device, kernel| {
+                        Some(match kernel { #(#arms)* _ => return None })
+                    });
+            }
+        })
+    }
+
+    /// What it takes and what it gives, as the first two parameters of `Operator`.
+    fn signature(&self, fft: &FftOperator) -> TokenStream {
         let texture = |texel| {
-            format!("::vkprim::Texture<{PRIMITIVE}{}>", ["u32", "i32", "f32"][texel as usize])
+            let channel = primitive(["u32", "i32", "f32"][texel as usize]);
+            quote!(::vkprim::Texture<#channel>)
         };
-        let signature = match self.kind {
-            Kind::Buffer => "Element, Result".to_owned(),
-            Kind::Texture(texel) | Kind::Pyramid(texel) => texture(texel) + ", Result",
-            Kind::Map(texel) => format!("{}, {PRIMITIVE}f32", texture(texel)),
-            Kind::Fft => fft.signature(),
-            Kind::Ordering => "Key, ::core::cmp::Ordering".to_owned(),
-            Kind::Predicate => format!("Element, {PRIMITIVE}bool"),
+        let (input, output) = match self.kind {
+            Kind::Buffer => (quote!(Element), quote!(Result)),
+            Kind::Texture(texel) | Kind::Pyramid(texel) => (texture(texel), quote!(Result)),
+            Kind::Map(texel) => (texture(texel), primitive("f32")),
+            Kind::Ordering => (quote!(Key), quote!(::core::cmp::Ordering)),
+            Kind::Predicate => (quote!(Element), primitive("bool")),
+            Kind::Fft => return fft.signature(),
         };
-        let params = if types.params_glsl.is_some() { "Params" } else { "()" };
-        let (name, rust) = (&self.name, types.rust);
-        Ok(format!(
-            "#[allow(dead_code, missing_docs, unused, nonstandard_style, clippy::all, clippy::pedantic)]\n\
-             pub mod r#{name} {{\n{rust}mod vkp_kernels {{\n{modules}}}\n\
-             pub const OPERATOR: ::vkprim::Operator<{signature}, {params}> = \
-             ::vkprim::Operator::generated({name:?}, |device, kernel| Some(match kernel {{\n\
-             {arms}_ => return None,\n}}));\n}}\n"
-        ))
+        quote!(#input, #output)
     }
 
     /// The types of the interface. All but `Params` must be defined, except for an FFT.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rspirv::dr::{self, Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
-use crate::names::rust_name;
+use crate::rust::rust_name;
 use crate::words::{self, HEADER_WORDS};
 
 /// Specialization constants from this id up belong to vkprim's includes, and are in no `Spec`.
@@ -41,10 +41,20 @@ pub(crate) enum Kind {
 
 #[derive(PartialEq)]
 pub(crate) struct Member {
+    /// `FIELD_MEMBER` for a member of a struct.
     pub name: String,
     pub offset: u32,
     pub size: u32,
     pub rust_type: String,
+    pub nested: Option<Nested>,
+}
+
+/// Where a push constant is a member of a struct: `struct_name field;` holds `member`.
+#[derive(PartialEq)]
+pub(crate) struct Nested {
+    pub struct_name: String,
+    pub field: String,
+    pub member: String,
 }
 
 #[derive(PartialEq)]
@@ -166,8 +176,10 @@ impl Reader {
                     || (0..members).any(|m| self.of_member(block, m, decoration).is_none()))
         };
         // Any other type makes it a push constant like the rest, such as a `vec4 look_at`.
-        let is_start = |m: &&Member| m.name == format!("{name}_at") && m.rust_type == "u32";
-        let start = match push.iter().find(is_start).filter(|_| kind == Kind::Buffer) {
+        let (at_name, words) = (format!("{name}_at"), push.iter().filter(|m| m.rust_type == "u32"));
+        let in_a_struct = |m: &&Member| m.nested.as_ref().is_some_and(|n| n.member == at_name);
+        let at = words.clone().find(|m| m.name == at_name).or(words.clone().find(in_a_struct));
+        let start = match at.filter(|_| kind == Kind::Buffer) {
             Some(at) => {
                 let stride = self.decoration(id_at(ty, 0)?, Decoration::ArrayStride);
                 let why = || {
@@ -189,21 +201,49 @@ impl Reader {
         let Some(&(_, _, ty)) = variables.iter().find(|v| v.1 == StorageClass::PushConstant) else {
             return Ok(Vec::new());
         };
-        let block = ty.result_id.unwrap_or(0);
-        let member = |index: u32| {
-            let name = self.member_name(block, index).ok_or("a push constant has no name")?;
-            let offset = self.of_member(block, index, Decoration::Offset).unwrap_or(0);
-            let (rust_type, size) = self
-                .rust_type(id_at(ty, index as usize)?)
-                .map_err(|why| format!("push constant {name}: {why}"))?;
-            if offset + size > MAX_PUSH_BYTES {
-                return Err(format!("push constant {name} ends past {MAX_PUSH_BYTES} bytes"));
+        let mut members = Vec::new();
+        for (field, offset, field_type) in self.members_of(ty)? {
+            let definition = self.definition(field_type)?;
+            if definition.class.opcode != Op::TypeStruct {
+                members.push(self.push_constant(field, offset, field_type, None)?);
+                continue;
             }
-            Ok(Member { name: rust_name(&name, |_| false), offset, size, rust_type })
-        };
-        let mut members = (0..ty.operands.len() as u32).map(member).collect::<Result<Vec<_>>>()?;
+            let struct_name = self.name(field_type).ok_or("a struct has no name")?;
+            for (member, inner_offset, ty) in self.members_of(definition)? {
+                let name = format!("{field}_{member}");
+                let struct_name = rust_name(&struct_name, |_| false);
+                let nested = Nested { struct_name, field: field.clone(), member };
+                members.push(self.push_constant(name, offset + inner_offset, ty, Some(nested))?);
+            }
+        }
         members.sort_by_key(|m| m.offset);
         Ok(members)
+    }
+
+    /// The name, offset and type of each member of a struct.
+    fn members_of(&self, ty: &Instruction) -> Result<Vec<(String, u32, u32)>> {
+        let id = ty.result_id.unwrap_or(0);
+        let member = |index: u32| {
+            let name = self.member_name(id, index).ok_or("a push constant has no name")?;
+            let offset = self.of_member(id, index, Decoration::Offset).unwrap_or(0);
+            Ok((rust_name(&name, |_| false), offset, id_at(ty, index as usize)?))
+        };
+        (0..ty.operands.len() as u32).map(member).collect()
+    }
+
+    fn push_constant(
+        &self,
+        name: String,
+        offset: u32,
+        ty: u32,
+        nested: Option<Nested>,
+    ) -> Result<Member> {
+        let (rust_type, size) =
+            self.rust_type(ty).map_err(|why| format!("push constant {name}: {why}"))?;
+        if offset + size > MAX_PUSH_BYTES {
+            return Err(format!("push constant {name} ends past {MAX_PUSH_BYTES} bytes"));
+        }
+        Ok(Member { name, offset, size, rust_type, nested })
     }
 
     fn constants(&self) -> Result<Vec<Constant>> {

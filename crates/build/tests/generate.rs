@@ -11,7 +11,40 @@ fn generate(source: &str, describe: fn(Kernel) -> Kernel) -> Result<String, Stri
     fs::write(dir.path().join("loop.glsl"), "#include \"loop.glsl\"\n").unwrap();
     let kernel = describe(Kernel::new("k", dir.path().join("k.comp")));
     Shaders::new().out_dir(dir.path()).kernel(kernel).write("k.rs").map_err(|e| e.to_string())?;
-    Ok(fs::read_to_string(dir.path().join("k.rs")).unwrap())
+    Ok(on_one_line(&fs::read_to_string(dir.path().join("k.rs")).unwrap()))
+}
+
+/// With one space in place of each line's end and indent, and none before a method's dot.
+fn on_one_line(rust: &str) -> String {
+    Vec::from_iter(rust.split_whitespace()).join(" ").replace(" .", ".")
+}
+
+#[test]
+fn a_struct_of_push_constants_is_one_field_with_its_bindings() {
+    let source = "
+        struct Part { uint words_at; uint len; };
+        layout(binding = 0) readonly buffer A { uint words[]; };
+        layout(binding = 1) writeonly buffer B { uint other_words[]; };
+        layout(push_constant) uniform Push { Part part, other; } push;
+        void main() { other_words[push.other.words_at] = words[push.part.words_at]; }";
+    let rust = generate(source, |kernel| kernel).unwrap();
+    for expected in [
+        "pub struct Args { pub r#part: super::r#Part, pub r#other: super::r#Part, }",
+        "out.buffer(0, self.r#part.r#words); out.buffer(1, self.r#other.r#words);",
+        "push.r#other_len = self.r#other.r#len.into();",
+        "buffer(1, \"other_words\").write_only().start_index(8, 4)",
+    ] {
+        assert!(rust.contains(expected), "no {expected} in {rust}");
+    }
+}
+
+#[test]
+fn a_name_that_rust_cannot_have_is_refused() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("k.comp"), format!("{HEAD}void main() {{}}")).unwrap();
+    let kernel = Kernel::new("my-kernel", dir.path().join("k.comp"));
+    let error = Shaders::new().out_dir(dir.path()).kernel(kernel).write("k.rs").unwrap_err();
+    assert!(error.to_string().contains("\"my-kernel\" cannot be a name in Rust"), "{error}");
 }
 
 #[test]
@@ -25,7 +58,7 @@ fn the_rust_side_follows_the_glsl() {
         void main() { target[0] = source[push.source_at].x * push.scale.x * GAIN; }";
     let rust = generate(source, |kernel| kernel).unwrap();
     for expected in [
-        "pub r#source_at: u32,\n_padding4: [u8; 12],\npub r#scale: [f32; 4],",
+        "pub r#source_at: u32, _padding4: [u8; 12], pub r#scale: [f32; 4],",
         "r#gain: f32::from_bits(1073741824)",
         "buffer(0, \"source\").read_only().start_index(0, 8)",
         "buffer(1, \"target\").write_only()",
@@ -49,10 +82,10 @@ fn every_binding_and_constant_gets_a_field_of_its_own() {
         layout(push_constant) uniform Push { vec4 look_at; uint src_at, len; } push;
         void main() { dst.data[0] = src.data[push.src_at]; }";
     let rust = generate(source, |kernel| kernel).unwrap();
-    let args = "pub r#src: ::vkprim::Bytes,\npub r#dst: ::vkprim::Bytes,\n\
-        pub r#look: ::vkprim::Bytes,\npub r#counter: ::vkprim::Bytes,\n\
-        pub r#self_: ::vkprim::Bytes,\npub r#look_at: [f32; 4],\npub r#len: u32,\n}";
-    for expected in [args, "buffer(0, \"src\").start_index(16, 4)", "r#n: u32,\npub r#n_: u32"] {
+    let args = "pub r#src: ::vkprim::Bytes, pub r#dst: ::vkprim::Bytes, \
+        pub r#look: ::vkprim::Bytes, pub r#counter: ::vkprim::Bytes, \
+        pub r#self_: ::vkprim::Bytes, pub r#look_at: [f32; 4], pub r#len: u32, }";
+    for expected in [args, "buffer(0, \"src\").start_index(16, 4)", "r#n: u32, pub r#n_: u32"] {
         assert!(rust.contains(expected), "no {expected} in {rust}");
     }
 }

@@ -163,8 +163,9 @@ fn renaming_keeps_the_meaning_and_the_rust_names() {
         }";
     let named = build("", &source.replace('$', ""), texture);
     assert!(code(&named) == code(&build("", &source.replace('$', "_mine"), texture)));
-    let share = "pub struct r#Share {\npub r#x: u32,\npub r#TILE: [u32; 2],\npub r#sums: [u32; 3],";
-    let rust = named.rust.replace("::core::primitive::", "");
+    let share = "pub struct r#Share { pub r#x: u32, pub r#TILE: [u32; 2], pub r#sums: [u32; 3],";
+    let rust = Vec::from_iter(named.rust.split_whitespace()).join(" ");
+    let rust = rust.replace("::core::primitive::", "");
     assert!(rust.contains(share) && rust.contains("pub r#Share: r#Share,"));
 }
 
