@@ -14,7 +14,7 @@ const END: &str = "end";
 
 /// Strategies and specialization constants, per operation and size class.
 ///
-/// `docs/tuning.md` describes the text format and each operation's parameters.
+/// `docs/tuning.md` describes the text format, and `docs/tuning-parameters.md` the parameters.
 ///
 /// ```
 /// use vkprim::{Profile, ProfileEntry};

@@ -67,7 +67,7 @@ impl<I, O> FftBuilder<I, O> {
 
     /// Fuses a user's operator into the first pass's load, the last pass's store, or both. The
     /// slices then hold its `Input` and its `Output`. Where it has none, that type is `()` and
-    /// `record` takes `Slice::default()`. `docs/fft.md` shows how to write one.
+    /// `record` takes `Slice::default()`. `docs/fft-operators.md` shows how to write one.
     ///
     /// # Safety
     /// As for [`Scan::custom`](crate::Scan::custom).

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{ProfileEntry, Result};
 
-/// Preferences, from which the planner shapes each pass. `docs/fft.md` describes them. Any values
+/// Preferences that shape each pass. `docs/tuning-parameters.md` describes them. Any values
 /// within their ranges give a valid plan on any device, since its limits come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FftTuning {

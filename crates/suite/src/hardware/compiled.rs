@@ -31,7 +31,7 @@ const PRIVATE_MEMORY: [&str; 8] = [
     "ldp count",
 ];
 
-/// The kernels of some operations. `docs/performance.md` describes the JSON.
+/// The kernels of some operations. `docs/internals/checks.md` describes the JSON.
 #[derive(Clone, Debug, Serialize)]
 pub struct Compiled {
     format: &'static str,
