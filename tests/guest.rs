@@ -125,6 +125,10 @@ fn a_scene_that_doubles_ten_times_creates_no_pipeline_twice() {
 fn threads_that_build_at_once_share_the_pipelines() {
     let app = App::new(false);
     let device = unsafe { Device::adopt(app.host()) }.unwrap();
+    drop(pairs(&device).unwrap());
+    let made_by_one = Intercept::pipelines().len();
+    assert!(made_by_one > 0 && Intercept::objects().alive == 0);
+
     let (loader, start) = (Intercept::loader(), Barrier::new(4));
     let build = || {
         Intercept::set_loader(loader);
@@ -136,7 +140,7 @@ fn threads_that_build_at_once_share_the_pipelines() {
     let made: usize = std::thread::scope(|scope| {
         [(); 4].map(|()| scope.spawn(build)).map(|thread| thread.join().unwrap()).iter().sum()
     });
-    assert_eq!(made, 3);
+    assert_eq!(made, made_by_one);
 }
 
 #[test]
@@ -171,7 +175,8 @@ fn a_failure_at_any_step_is_an_error_and_leaks_nothing() {
     };
     build_and_record().unwrap();
     let steps = Intercept::objects().made;
-    assert!(steps >= 13, "three pipelines of four objects each, and a pool");
+    let pipelines = Intercept::pipelines().len() as u32;
+    assert!(pipelines > 0 && steps > 4 * pipelines, "four objects for each pipeline, and a pool");
     let failures = [
         (Vk::ERROR_OUT_OF_DEVICE_MEMORY, Error::OutOfDeviceMemory),
         (Vk::ERROR_DEVICE_LOST, Error::DeviceLost),
