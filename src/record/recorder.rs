@@ -40,6 +40,12 @@ pub struct Recorder<'a> {
     pub(crate) hazards: Option<Hazards>,
 }
 
+struct BegunChain {
+    /// Its first staged command.
+    start: usize,
+    is_nested: bool,
+}
+
 impl<'a> Recorder<'a> {
     /// A recorder on the caller's command buffer.
     ///
@@ -137,16 +143,27 @@ impl<'a> Recorder<'a> {
         label: &'static CStr,
         steps: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let (start, nested) = (self.recording.staged.len(), self.in_chain);
+        // Only this much is compiled for each closure.
+        let begun = self.begin_chain(label);
+        let result = steps(self);
+        self.end_chain(begun, result.is_ok());
+        result
+    }
+
+    fn begin_chain(&mut self, label: &'static CStr) -> BegunChain {
+        let begun = BegunChain { start: self.recording.staged.len(), is_nested: self.in_chain };
         self.in_chain = true;
         self.push(Command::BeginLabel(label));
-        let result = steps(self);
-        self.in_chain = nested;
-        match result {
-            Ok(()) => self.push(Command::EndLabel),
-            Err(_) => self.recording.staged.truncate(start),
+        begun
+    }
+
+    fn end_chain(&mut self, begun: BegunChain, succeeded: bool) {
+        self.in_chain = begun.is_nested;
+        if succeeded {
+            self.push(Command::EndLabel);
+        } else {
+            self.recording.staged.truncate(begun.start);
         }
-        result
     }
 
     /// Holds a share in the resource that `lease` names, if any.
