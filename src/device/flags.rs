@@ -1,20 +1,30 @@
 //! Sets of named bits.
 
 /// Defines a public set type with one constant per bit. New bits can be added in any release.
+///
+/// It wraps a private `Bits`, since a type that `bitflags` defines has that crate's traits and
+/// iterators in its interface.
 macro_rules! flags {
     ($(#[$doc:meta])* $name:ident { $($(#[$bit_doc:meta])* $bit:ident = $index:literal,)* }) => {
+        bitflags::bitflags! {
+            #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+            struct Bits: u32 {
+                $(const $bit = 1 << $index;)*
+            }
+        }
+
         $(#[$doc])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-        pub struct $name(u32);
+        pub struct $name(Bits);
 
         impl $name {
             /// The empty set.
-            pub const NONE: Self = Self(0);
-            $($(#[$bit_doc])* pub const $bit: Self = Self(1 << $index);)*
+            pub const NONE: Self = Self(Bits::empty());
+            $($(#[$bit_doc])* pub const $bit: Self = Self(Bits::$bit);)*
 
             /// Whether all of `other` is in this set.
             pub const fn contains(self, other: Self) -> bool {
-                self.0 & other.0 == other.0
+                self.0.contains(other.0)
             }
         }
 
@@ -34,11 +44,23 @@ macro_rules! flags {
 
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                let all = [$((Self::$bit, stringify!($bit))),*];
-                let set: Vec<_> = all.iter().filter(|b| self.contains(b.0)).map(|b| b.1).collect();
-                f.write_str(&if set.is_empty() { "NONE".to_owned() } else { set.join(" | ") })
+                match *self {
+                    Self::NONE => f.write_str("NONE"),
+                    _ => bitflags::parser::to_writer(&self.0, f),
+                }
             }
         }
     };
 }
 pub(crate) use flags;
+
+#[cfg(test)]
+mod tests {
+    use crate::device::features::Features;
+
+    #[test]
+    fn a_set_prints_the_names_of_its_members() {
+        assert_eq!(format!("{:?}", Features::FLOAT64 | Features::INT64), "INT64 | FLOAT64");
+        assert_eq!(format!("{:?}", Features::FLOAT64 & Features::INT64), "NONE");
+    }
+}

@@ -58,12 +58,18 @@ const MEANINGS: [(Access, Stage, Vk); 14] = [
 ];
 
 impl Access {
-    pub(crate) const ALL_KINDS: Self = Self(!0);
-    pub(crate) const COMPUTE: Self = Self(Self::COMPUTE_READ.0 | Self::COMPUTE_WRITE.0);
-    /// Those up to `HOST_WRITE`, and one more.
+    pub(crate) const ALL_KINDS: Self = Self(Bits::all());
+    pub(crate) const COMPUTE: Self = Self(Bits::COMPUTE_READ.union(Bits::COMPUTE_WRITE));
     #[cfg(feature = "standalone")]
-    pub(crate) const WITHOUT_GRAPHICS: Self =
-        Self((2 * Self::HOST_WRITE.0 - 1) | Self::COMPUTE_UNIFORM_READ.0);
+    pub(crate) const WITHOUT_GRAPHICS: Self = Self(
+        Bits::INDEX_READ
+            .union(Bits::VERTEX_ATTRIBUTE_READ)
+            .union(Bits::VERTEX_SHADER_READ)
+            .union(Bits::FRAGMENT_SHADER_READ)
+            .union(Bits::FRAGMENT_SHADER_WRITE)
+            .union(Bits::COLOR_ATTACHMENT_WRITE)
+            .complement(),
+    );
 
     pub(crate) fn to_vulkan(self) -> (Stage, Vk) {
         let named = MEANINGS.iter().filter(|meaning| self.contains(meaning.0));

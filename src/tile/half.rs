@@ -138,6 +138,20 @@ macro_rules! halves {
 }
 halves!(F16, Bf16);
 
+#[cfg(feature = "half-2")]
+macro_rules! same_bits {
+    ($($from:ty => $to:ty),*) => {$(
+        /// Keeps the bits, those of a NaN too.
+        impl From<$from> for $to {
+            fn from(number: $from) -> Self {
+                Self::from_bits(number.to_bits())
+            }
+        }
+    )*};
+}
+#[cfg(feature = "half-2")]
+same_bits!(F16 => ::half::f16, ::half::f16 => F16, Bf16 => ::half::bf16, ::half::bf16 => Bf16);
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -153,6 +167,21 @@ mod tests {
         assert_eq!(Bf16::from_bits(0xC020).to_f32(), -2.5);
         assert!(F16::from_f32(f32::NAN).to_f32().is_nan());
         assert!(Bf16::from_f32(f32::from_bits(0x7F80_0001)).to_f32().is_nan());
+    }
+
+    #[test]
+    #[cfg(feature = "half-2")]
+    fn every_value_goes_to_the_half_crate_and_back_unchanged() {
+        let is_same = |ours: f32, theirs: f32| ours == theirs || ours.is_nan() && theirs.is_nan();
+        for bits in 0..=u16::MAX {
+            let (ours, theirs) = (F16(bits), ::half::f16::from(F16(bits)));
+            assert!(is_same(ours.to_f32(), theirs.to_f32()), "{bits:#x}");
+            assert_eq!(F16::from(theirs).0, bits);
+
+            let (ours, theirs) = (Bf16(bits), ::half::bf16::from(Bf16(bits)));
+            assert!(is_same(ours.to_f32(), theirs.to_f32()), "{bits:#x}");
+            assert_eq!(Bf16::from(theirs).0, bits);
+        }
     }
 
     #[test]

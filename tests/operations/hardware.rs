@@ -127,11 +127,11 @@ fn build_a_copy_that_spills(device: &Device, _len: u64) -> vkprim::Result<Needs>
 
 #[test]
 fn no_kernel_spills_on_rdna2() {
-    keeps_its_data_in_registers(concat!(module_path!(), "::no_kernel_spills_on_rdna2"), "navi21");
+    keeps_its_data_in_registers("hardware::no_kernel_spills_on_rdna2", "navi21");
 }
 
 #[test]
 #[ignore = "long: .ci/run runs it"]
 fn no_kernel_spills_on_gcn5() {
-    keeps_its_data_in_registers(concat!(module_path!(), "::no_kernel_spills_on_gcn5"), "vega10");
+    keeps_its_data_in_registers("hardware::no_kernel_spills_on_gcn5", "vega10");
 }

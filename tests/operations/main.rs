@@ -1,8 +1,7 @@
-//! The operations' tests. They are one program so that the long ones overlap with the rest.
+//! The operations' tests, besides the suite's cases. They are one program so that they overlap.
 
 mod hardware;
 mod modules;
-mod setups;
 mod sort;
 mod sort_traffic;
 mod standalone;

@@ -38,8 +38,7 @@ fn a_stalled_tile_is_recounted_once() {
         assert_eq!(traffic::reads_with_every_tile_stalled(&rig, 8)?, 15.0 / 8.0);
         Ok(())
     };
-    in_child(&format!("{}::a_stalled_tile_is_recounted_once", module_path!()), alone, count)
-        .unwrap();
+    in_child("sort_traffic::a_stalled_tile_is_recounted_once", alone, count).unwrap();
 }
 
 /// Lavapipe runs NVIDIA's tiles though it states less shared memory, so this is not validated.
@@ -61,7 +60,7 @@ fn moves_as_expected(test: &str, shared_kib: u32, is_nvidia: bool) {
         }
         Ok(())
     };
-    in_child(&format!("{}::{test}", module_path!()), alone, count).unwrap();
+    in_child(&format!("sort_traffic::{test}"), alone, count).unwrap();
 }
 
 #[test]

@@ -28,30 +28,6 @@ pub enum Driver {
     Amd(&'static str),
 }
 
-/// Defines one test per line, which runs a [`Selection`] of the cases:
-///
-/// ```text
-/// driver_tests! { sixteen_lanes = Lavapipe(16), Native, Brief, only(&["sort/"]); }
-/// ```
-///
-/// An inner attribute before the lines applies to them all.
-#[macro_export]
-macro_rules! driver_tests {
-    (#![$meta:meta] $($name:ident = $driver:expr, $setup:expr, $depth:ident, $cases:expr;)*) => {
-        $crate::driver_tests! { $(#[$meta] $name = $driver, $setup, $depth, $cases;)* }
-    };
-    ($($(#[$meta:meta])* $name:ident = $driver:expr, $setup:expr, $depth:ident, $cases:expr;)*) => {$(
-        #[test]
-        $(#[$meta])*
-        fn $name() {
-            #[allow(unused_imports)]
-            use $crate::{Setup::*, drivers::{Driver::*, but, only}};
-            let test = concat!(module_path!(), "::", stringify!($name));
-            $crate::drivers::run(test, &$cases, $driver, $setup, $crate::Depth::$depth).unwrap();
-        }
-    )*};
-}
-
 /// Cases, by how their names start.
 #[derive(Debug)]
 pub struct Selection {
@@ -81,7 +57,7 @@ impl Selection {
     }
 }
 
-/// The body of the test with the path `test`. `VKPRIM_TEST_CASE` narrows the cases further.
+/// The body of the test called `test`. `VKPRIM_TEST_CASE` narrows the cases further.
 pub fn run(
     test: &str,
     cases: &Selection,
@@ -110,13 +86,12 @@ pub fn in_child(
         eprintln!("{CHILD_DONE}");
         return Ok(None);
     }
-    let name = test.split_once("::").map_or(test, |(_, name)| name);
     let mut child = Command::new(env::current_exe()?);
-    prepare(child.args([name, "--exact", "--include-ignored", "--nocapture"]).env(IN_CHILD, "1"))?;
+    prepare(child.args([test, "--exact", "--include-ignored", "--nocapture"]).env(IN_CHILD, "1"))?;
     let output = child.output()?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
     ensure!(output.status.success(), "{log}the test's process ended with {}", output.status);
-    ensure!(log.contains(CHILD_DONE), "the child process ran no test called {name}");
+    ensure!(log.contains(CHILD_DONE), "the child process ran no test called {test}");
     Ok(Some(log))
 }
 

@@ -16,8 +16,6 @@ pub mod hardware;
 mod hazards;
 mod merge;
 mod outputs;
-
-pub mod parallel;
 pub mod probe;
 pub mod pyramid;
 mod races;

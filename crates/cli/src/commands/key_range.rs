@@ -57,7 +57,7 @@ macro_rules! from_text {
         })*
         $(impl FromText for $half {
             fn from_text(text: &str) -> Option<Self> {
-                Some(Self::from_bits(<$converter>::from_f64(text.parse().ok()?).to_bits()))
+                Some(<$converter>::from_f64(text.parse().ok()?).into())
             }
         })*
     };

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
+use rayon::prelude::*;
 use vkprim::testing;
 use vkprim_suite::hardware::{Entry, compiled};
-use vkprim_suite::{Case, Depth, Rig, bench, parallel};
+use vkprim_suite::{Case, Depth, Rig, bench};
 
 use super::{Survey, is_alive, repeat};
 
@@ -66,10 +67,13 @@ impl Survey {
                 }
             }
         };
-        // The longest inputs would not fit the device together.
-        let is_full = checks.iter().any(|check| check.depth == Depth::Full);
-        let threads = if is_full { 1 } else { parallel::cores() };
-        parallel::map(checks, threads, run).into_iter().collect::<Result<()>>()?;
+        if checks.iter().any(|check| check.depth == Depth::Full) {
+            // The longest inputs would not fit the device together.
+            checks.iter().try_for_each(run)?;
+        } else {
+            // A bridge begins them in order, so that the last are those that `end` cuts off.
+            checks.iter().par_bridge().try_for_each(run)?;
+        }
         if lost.into_inner() {
             self.recover()?;
             return self.check(checks, end, wanted);
@@ -97,6 +101,6 @@ impl Survey {
             ),
             false => Ok(()),
         };
-        parallel::map(operations, parallel::cores(), run).into_iter().collect()
+        operations.iter().par_bridge().try_for_each(run)
     }
 }

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use vkprim::testing;
 use vkprim_suite::bench::{Benchmark, Prepared};
-use vkprim_suite::parallel;
 
 use super::{Survey, repeat, stopwatch};
 
@@ -57,7 +57,7 @@ impl Survey {
         end: Instant,
     ) -> Result<()> {
         let room = testing::memory_bytes(&self.gpu) / BYTES_PER_BENCHMARK;
-        let at_once = parallel::cores().min(room.clamp(1, MOST_AT_ONCE) as usize);
+        let at_once = rayon::current_num_threads().min(room.clamp(1, MOST_AT_ONCE) as usize);
         while Instant::now() < end {
             let open = benchmarks.iter().filter(|b| self.findings.is_open(&round.step(b)));
             let group: Vec<&Benchmark> = open.copied().take(at_once).collect();
@@ -73,8 +73,8 @@ impl Survey {
     /// at a failure, which may have lost the device that the others are on.
     fn measure_group(&mut self, group: &[&Benchmark], round: Round, end: Instant) -> Result<()> {
         let gpu = self.tuned_gpu()?;
-        let prepared =
-            parallel::map(group, group.len(), |benchmark| Prepared::new(&gpu, benchmark));
+        let prepared: Vec<_> =
+            group.par_iter().map(|benchmark| Prepared::new(&gpu, benchmark)).collect();
         if group.len() > 1 && prepared.iter().any(Result::is_err) {
             // They may only have lacked the memory to be there together.
             drop(prepared);

@@ -8,11 +8,11 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use vkprim::{Error, Gpu, Profile, ProfileEntry, testing};
 
 use super::search::Choice;
 use super::{Built, Search, Stopwatch, Timed, Workload};
-use crate::parallel;
 
 /// A candidate wins only with at most this share of its rival's time.
 const MARGIN: f64 = 0.99;
@@ -68,7 +68,7 @@ pub fn tune(
     // Against a profile, the plain defaults are a candidate too.
     let mut pending = Vec::from_iter(gpu.device().profile().entries().next().map(|_| best.clone()));
     let at_once = testing::memory_bytes(gpu) / MEMORY_SHARE / default.scratch_bytes.max(1);
-    let at_once = parallel::cores().min(at_once as usize).max(1);
+    let at_once = rayon::current_num_threads().min(at_once as usize).max(1);
     loop {
         pending.extend(search.neighbours(&best));
         pending.retain(|choice| !seen.contains(choice));
@@ -77,7 +77,8 @@ pub fn tune(
             break;
         }
         let batch = Vec::from_iter(pending.drain(..).take(at_once));
-        let built = parallel::map(&batch, at_once, |choice| build(gpu, workload, entry_of(choice)));
+        let built: Vec<_> =
+            batch.par_iter().map(|choice| build(gpu, workload, entry_of(choice))).collect();
         for (choice, built) in batch.into_iter().zip(built) {
             if clock.now() >= deadline {
                 break;

@@ -1,13 +1,13 @@
 //! Steps that the FFT's cases share.
 
 use std::fmt::Debug;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use vkprim::fft::Uninitialized;
 use vkprim::{Features, ProfileEntry};
 
-use crate::{Guarded, Rig, parallel};
+use crate::{Guarded, Rig};
 
 /// With passes of at most 16 points, so that short lengths take two and three of them.
 pub fn with_short_passes(rig: &Rig) -> Result<Rig> {
@@ -33,13 +33,5 @@ pub fn check_all<P: Debug + Sync>(
     items: &[P],
     check: impl Fn(&P) -> Result<()> + Sync,
 ) -> Result<()> {
-    let failed = AtomicBool::new(false);
-    let check = |item: &P| {
-        if failed.load(Ordering::Relaxed) {
-            return Ok(());
-        }
-        let stop = |_: &anyhow::Error| failed.store(true, Ordering::Relaxed);
-        check(item).inspect_err(stop).with_context(|| format!("{item:?}"))
-    };
-    parallel::map(items, parallel::cores(), check).into_iter().collect()
+    items.par_iter().try_for_each(|item| check(item).with_context(|| format!("{item:?}")))
 }

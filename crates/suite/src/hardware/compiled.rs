@@ -6,12 +6,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use vkprim::testing::{self, KernelView};
 use vkprim::{Error, Gpu};
 
 use super::Entry;
-use crate::{parallel, probe};
+use crate::probe;
 
 /// Operations choose other kernels for short inputs than for long ones.
 const LENGTHS: [u64; 2] = [2048, 1 << 24];
@@ -68,7 +69,7 @@ pub struct Kernel {
 /// Builds `entries` on all cores. For statistics, open `gpu` with `testing::with_statistics`.
 pub fn compile(gpu: &Gpu, entries: &[Entry]) -> Compiled {
     let mut all = Compiled::new(gpu);
-    let built = parallel::map(entries, parallel::cores(), |entry| kernels_of(gpu, entry));
+    let built: Vec<_> = entries.par_iter().map(|entry| kernels_of(gpu, entry)).collect();
     for (entry, kernels) in entries.iter().zip(built) {
         all.add(entry, kernels);
     }
