@@ -6,6 +6,7 @@ mod kernels {
     pub mod constants;
     pub mod fft;
     pub mod fill;
+    pub mod merge;
     pub mod pyramid;
     pub mod reduce;
     pub mod runs;
@@ -14,6 +15,8 @@ mod kernels {
     pub mod select;
     pub mod sort;
     pub mod tile;
+    pub mod top_k;
+    pub mod types;
 }
 
 use std::io::Write;
@@ -31,7 +34,8 @@ fn main() -> anyhow::Result<()> {
             $(compile(stringify!($name), kernels::$name::all(), kernels::$name::CONSTANTS)?;)*
         };
     }
-    compile!(tile, fill, bincount, fft, pyramid, reduce, runs, scan, search, select, sort);
+    compile!(types, tile);
+    compile!(bincount, fft, fill, merge, pyramid, reduce, runs, scan, search, select, sort, top_k);
     Ok(())
 }
 

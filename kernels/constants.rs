@@ -17,8 +17,9 @@ type Layouts = HashMap<String, (u64, u64)>;
 /// A member may be a struct of an earlier file.
 pub fn module(paths: &[&str]) -> Result<String> {
     let mut rust = String::from("#[allow(dead_code)]\npub mod constants {\n");
-    let plain = [("bool", (1, 1)), ("uint", (1, 1)), ("uvec2", (2, 2))];
-    let mut layouts = Layouts::from(plain.map(|(ty, layout)| (ty.into(), layout)));
+    let plain = [("bool", 1u64), ("uint", 1), ("uvec2", 2), ("uvec3", 3), ("uvec4", 4)];
+    let layout = |(ty, words): (&str, u64)| (ty.into(), (words, words.next_power_of_two()));
+    let mut layouts = Layouts::from(plain.map(layout));
     for path in paths {
         println!("cargo:rerun-if-changed={path}");
         let text = std::fs::read_to_string(path).with_context(|| format!("reading {path}"))?;

@@ -14,7 +14,6 @@ pub fn all() -> Vec<Kernel> {
             .choice("GENERALITY", &[0, 1, 2, 3])
             .only(is_used),
         Kernel::new("fft_tables", "glsl/fft/tables.comp").flag("DOUBLE"),
-        Kernel::new("fft_prepare", "glsl/fft/prepare.comp"),
     ]
 }
 

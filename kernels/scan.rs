@@ -2,8 +2,12 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] =
-    &["glsl/scan/tree_common.glsl", "glsl/scan/marks.glsl", "glsl/scan/part_range.glsl"];
+pub const CONSTANTS: &[&str] = &[
+    "glsl/tile/operator.glsl",
+    "glsl/scan/tree_common.glsl",
+    "glsl/scan/marks.glsl",
+    "glsl/scan/part_range.glsl",
+];
 
 pub fn all() -> Vec<Kernel> {
     let kernel =

@@ -1,4 +1,4 @@
-//! The kernels of the sorts, merge and top-k.
+//! The kernels of the sorts.
 
 use vkprim_build::Kernel;
 
@@ -11,8 +11,6 @@ pub const CONSTANTS: &[&str] = &[
     "glsl/sort/prepare.comp",
     "glsl/sort/rank_merge.comp",
     "glsl/sort/histogram.comp",
-    "glsl/merge/job.glsl",
-    "glsl/top_k/threshold.glsl",
 ];
 
 pub fn all() -> Vec<Kernel> {
@@ -20,10 +18,7 @@ pub fn all() -> Vec<Kernel> {
     let keyed = |name| plain(name).choice("KEY_WORDS", &[1, 2]);
     let reading = |name| keyed(name).subgroups();
     let moving = |name| reading(name).choice("VALUE_WORDS", &[0, 1, 2]);
-    let other = |folder, name| {
-        Kernel::new(&format!("{folder}_{name}"), format!("glsl/{folder}/{name}.comp"))
-    };
-    let keyed_other = |folder, name| other(folder, name).choice("KEY_WORDS", &[1, 2]);
+    let merging = |name| Kernel::new(&format!("merge_{name}"), format!("glsl/merge/{name}.comp"));
     vec![
         plain("prepare"),
         moving("single"),
@@ -38,16 +33,10 @@ pub fn all() -> Vec<Kernel> {
         plain("tile_table"),
         keyed("tiny").choice("VALUE_WORDS", &[0, 1, 2]),
         reading("quicksort"),
-        plain("square_grids"),
         reading("square_lines"),
         keyed("square_ranks"),
-        other("merge", "table"),
-        keyed_other("merge", "plan"),
-        keyed_other("merge", "blocks"),
-        keyed_other("merge", "cuts"),
-        keyed_other("merge", "tiles"),
-        other("top_k", "pick").subgroups(),
-        keyed_other("top_k", "count").subgroups(),
-        keyed_other("top_k", "collect").subgroups(),
+        merging("table"),
+        merging("blocks").choice("KEY_WORDS", &[1, 2]),
+        merging("cuts").choice("KEY_WORDS", &[1, 2]),
     ]
 }

@@ -2,12 +2,7 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] = &[
-    "glsl/include/vkprim/number.glsl",
-    "glsl/tile/halves.glsl",
-    "glsl/tile/keys.glsl",
-    "glsl/tile/operator.glsl",
-];
+pub const CONSTANTS: &[&str] = &["glsl/tile/keys.glsl", "glsl/tile/prepare.comp"];
 
 pub fn all() -> Vec<Kernel> {
     vec![Kernel::new("prepare_tiles", "glsl/tile/prepare.comp")]

@@ -9,6 +9,7 @@ mod bincount;
 mod device;
 pub mod fft;
 mod fill;
+mod merge;
 mod pyramid;
 mod record;
 mod reduce;
@@ -18,42 +19,33 @@ mod search;
 mod select;
 mod sort;
 mod tile;
+mod top_k;
+mod types;
 
 #[cfg(feature = "standalone")]
 mod gpu;
 
 pub use bytemuck;
 
-/// Each operation's classes of profile entries.
-const CLASSES: &[&[device::Class]] = &[
-    bincount::CLASSES,
-    fft::CLASSES,
-    pyramid::CLASSES,
-    reduce::CLASSES,
-    runs::CLASSES,
-    scan::CLASSES,
-    select::CLASSES,
-    sort::CLASSES,
-];
-
 pub use bincount::{
     BinIndex, Bincount, BincountBuilder, Counts, Summation, TexelMap, TextureHistogram,
     TextureHistogramBuilder, Weight,
 };
 pub use device::{
-    Device, DeviceInfo, Error, Features, GetInstanceProcAddr, Host, Limits, Profile, ProfileEntry,
-    RawBuffer, RawCommandBuffer, RawDevice, RawImageView, RawInstance, RawPhysicalDevice,
-    RawPipelineCache, Requirement, Result, requirements,
+    Binding, Bytes, Device, DeviceInfo, Error, Features, GetInstanceProcAddr, Host, ImageView,
+    Limits, Profile, ProfileEntry, RawBuffer, RawCommandBuffer, RawDevice, RawImageView,
+    RawInstance, RawPhysicalDevice, RawPipelineCache, Requirement, Result, Shader, Slice,
+    requirements,
 };
 pub use fill::{Fill, FillBuilder};
+pub use merge::{Merge, MergeBuilder};
+pub use pyramid::{Pyramid, PyramidBuilder};
 #[doc(hidden)]
 pub use record::Module;
 pub use record::{
-    Access, ArgWriter, Args, Binding, Bytes, Cost, Extent, Grid, ImageView, Kernel, Len, Recorder,
-    Recording, Scratch, Segments, Shader, Slice,
+    Access, ArgWriter, Args, Cost, Extent, Grid, Kernel, Len, Recorder, Recording, Scratch,
+    Segments,
 };
-
-pub use pyramid::{Pyramid, PyramidBuilder};
 pub use reduce::{Reduce, ReduceBuilder, Reducible, TextureReduce, TextureReduceBuilder};
 pub use runs::{
     ReduceByKey, ReduceByKeyBuilder, RunSlices, Runs, RunsBuilder, ScanByKey, ScanByKeyBuilder,
@@ -65,11 +57,11 @@ pub use select::{
     Filter, FilterBuilder, Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select,
     SelectBuilder,
 };
-pub use tile::{Bf16, F16, Half, Number, Operator, StorageImage, Texel, TexelFormat, Texture};
-
-pub use sort::{
-    Algorithm, Grade, GradeBuilder, Key, Merge, MergeBuilder, NoValues, Pairs, Sort, SortBuilder,
-    TopK, TopKBuilder,
+pub use sort::{Algorithm, Grade, GradeBuilder, Sort, SortBuilder};
+pub use tile::Operator;
+pub use top_k::{TopK, TopKBuilder};
+pub use types::{
+    Bf16, F16, Half, Key, NoValues, Number, Pairs, StorageImage, Texel, TexelFormat, Texture,
 };
 
 #[cfg(feature = "testing")]

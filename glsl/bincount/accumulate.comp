@@ -7,6 +7,8 @@
 #include "vkprim/workgroup.glsl"
 #include "fixed_point.glsl"
 #include "steps.glsl"
+#include "push.glsl"
+#include "../tile/extent.glsl"
 
 #define WEIGHTED STEP
 // The other pass has counted them, and this one may need every byte of shared memory.
@@ -17,13 +19,11 @@ layout(binding = 3) buffer HighSums { uint high_sums[]; };
 layout(binding = 4) buffer Ignored { uint ignored[]; };
 layout(binding = 6) readonly buffer Exponents { uint exponents[]; };
 layout(push_constant) uniform Push {
-    vec3 range;
-    uint bins;
-    uint device_len_at, len, len_on_device;
-    uint values_at, weights_at, sums_at, ignored_at;
-    uint rows, row_len, row_stride, groups, least_each, most_each;
+    Binning binning;
+    Extent extent;
+    Sharing sharing;
+    uint sums_at;
 } push;
-#include "vkprim/given_len.glsl"
 #include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
@@ -38,8 +38,8 @@ layout(push_constant) uniform Push {
 #include "histogram.glsl"
 
 void main() {
-    Share share = own_share(given_terms(), TILE);
-    if (share.row < push.rows && share.first_tile < share.end_tile) {
-        accumulate(share.row, share.row * push.bins, share.first_tile, share.end_tile, share.len);
+    Share share = own_share(all_terms(), TILE);
+    if (share.row < push.binning.rows && share.first_tile < share.end_tile) {
+        accumulate(share.row, share.row * push.binning.bins, share.first_tile, share.end_tile, share.len);
     }
 }

@@ -1,5 +1,4 @@
-// The bins of one invocation's part of a tile. Include it after a push block `push` with the
-// members bins and range (the low end, the high end, and bins per unit).
+// The bins of one invocation's part of a tile. Follows the push constant `binning`.
 
 // Per invocation, in fours.
 layout(constant_id = 1) const uint QUADS = 2;
@@ -23,8 +22,9 @@ uint bin_among(uint bins, uint bits) {
         // A negative value is a large unsigned one.
         return bits < bins ? bits : IGNORED;
     }
+    vec3 range = push.binning.range;
     int rank = rank_of(bits);
-    int low = rank_of(floatBitsToUint(push.range.x)), high = rank_of(floatBitsToUint(push.range.y));
+    int low = rank_of(floatBitsToUint(range.x)), high = rank_of(floatBitsToUint(range.y));
     bool outside = rank < low || rank > high;
     if (abs(rank) > 0x7F800000 || (outside && VALUES == FLOATS)) {
         return IGNORED;
@@ -32,7 +32,7 @@ uint bin_among(uint bins, uint bits) {
     if (rank <= low || rank >= high) {
         return rank <= low ? 0u : bins - 1u;
     }
-    precise float place = (uintBitsToFloat(bits) - push.range.x) * push.range.z;
+    precise float place = (uintBitsToFloat(bits) - range.x) * range.z;
     return min(uint(place), bins - 1u);
 }
 

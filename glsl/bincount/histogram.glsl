@@ -88,7 +88,7 @@ void accumulate(uint row, uint first_bin, uint first_tile, uint end_tile, uint l
     flush_slots(first_bin);
 #if COUNTS_IGNORED
     if (gl_LocalInvocationIndex == 0u && workgroup_ignored != 0u) {
-        atomicAdd(ignored[push.ignored_at], workgroup_ignored);
+        atomicAdd(ignored[push.binning.ignored_at], workgroup_ignored);
     }
 #endif
 }

@@ -3,19 +3,21 @@
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
+#include "push.glsl"
+#include "../tile/extent.glsl"
 
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
-    uint rows, row_len, tile, short_run, span, stretches, max_workgroups;
+    Binning binning;
+    Extent extent;
+    uint tile, short_run, span, stretches, max_workgroups;
 } push;
-#include "vkprim/given_len.glsl"
 #include "rows.glsl"
 #include "../tile/grids.glsl"
 
 // As Stretches::workgroups in stretches.rs.
 uint workgroups_of(uint stretch, uint len) {
     uint spacing = max(push.short_run, stretch * push.span);
-    return len > spacing ? ceil_div(len * push.rows, spacing) : 0u;
+    return len > spacing ? ceil_div(len * push.binning.rows, spacing) : 0u;
 }
 
 void main() {
@@ -23,8 +25,8 @@ void main() {
     if (index > push.stretches) {
         return;
     }
-    uint len = longest_row(given_len());
+    uint len = longest_row(extent_len());
     // Pairs runs on an empty input too, to write the total.
-    uint tiles = max(ceil_div(len, push.tile) * push.rows, 1u);
+    uint tiles = max(ceil_div(len, push.tile) * push.binning.rows, 1u);
     write_grid(index, index == 0u ? tiles : workgroups_of(index - 1u, len));
 }

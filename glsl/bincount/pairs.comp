@@ -5,6 +5,8 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "fixed_point.glsl"
+#include "push.glsl"
+#include "../tile/extent.glsl"
 
 // Unless WEIGHTED, which serves rows of weights, the term is the value's index, or SIGN if it is
 // ignored.
@@ -16,13 +18,9 @@ layout(binding = 3) writeonly buffer TermQuads { uvec4 terms_in_quads[]; };
 layout(binding = 4) buffer Ignored { uint ignored[]; };
 layout(binding = 5) writeonly buffer Total { uint total; };
 layout(push_constant) uniform Push {
-    vec3 range;
-    uint bins;
-    uint device_len_at, len, len_on_device;
-    uint values_at, weights_at, ignored_at;
-    uint rows, row_len, row_stride;
+    Binning binning;
+    Extent extent;
 } push;
-#include "vkprim/given_len.glsl"
 #include "rows.glsl"
 #include "bins.glsl"
 #include "source.glsl"
@@ -34,14 +32,14 @@ void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
         uint bin = item_bins[first_item + i];
         uvec2 weight = item_weights[first_item + i];
         if (WEIGHTED == 0) {
-            weight = uvec2(row * push.row_stride + index + i, 0u);
+            weight = uvec2(first_of_row(row) + index + i, 0u);
         }
         if (bin >= IGNORED) {
             // Spread out, so that they make no long run.
-            bin = (index + i) % push.bins;
+            bin = (index + i) % push.binning.bins;
             weight = from_high_word(SIGN);
         }
-        four_keys[i] = row * push.bins + bin;
+        four_keys[i] = row * push.binning.bins + bin;
         set_number(words[i / NUMBERS_PER_QUAD], i % NUMBERS_PER_QUAD, weight);
     }
     uint place = row * longest + index;
@@ -64,13 +62,13 @@ void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
 }
 
 void main() {
-    uint given = given_len();
-    uint tiles = ceil_div(longest_row(given), TILE);
+    uint all_rows = extent_len();
+    uint tiles = ceil_div(longest_row(all_rows), TILE);
     bool leads = gl_LocalInvocationIndex == 0u;
     if (leads && workgroup_index() == 0u) {
-        total = len_of_all_rows(given);
+        total = all_rows;
     }
-    if (workgroup_index() >= tiles * push.rows) {
+    if (workgroup_index() >= tiles * push.binning.rows) {
         return;
     }
     if (leads) {
@@ -78,16 +76,16 @@ void main() {
     }
     barrier();
     uint row = workgroup_index() / tiles, tile = workgroup_index() % tiles;
-    uint len = len_of_row(row, given);
+    uint len = len_of_row(row, all_rows);
     load_tile(row, tile, len);
     UNROLLED_FOR(quad, QUADS) {
-        store_quad(row, index_of(tile, 4u * quad), 4u * quad, len, longest_row(given));
+        store_quad(row, index_of(tile, 4u * quad), 4u * quad, len, longest_row(all_rows));
     }
     if (count_ignored() != 0u) {
         atomicAdd(workgroup_ignored, count_ignored());
     }
     barrier();
     if (leads && workgroup_ignored != 0u) {
-        atomicAdd(ignored[push.ignored_at], workgroup_ignored);
+        atomicAdd(ignored[push.binning.ignored_at], workgroup_ignored);
     }
 }

@@ -8,6 +8,8 @@
 #include "vkprim/workgroup.glsl"
 #include "vkprim/prefix_add.glsl"
 #include "vkprim/number.glsl"
+#include "push.glsl"
+#include "../tile/extent.glsl"
 
 #define WEIGHTED 1
 
@@ -19,13 +21,10 @@ layout(binding = 5) writeonly buffer PartedWeights { uint parted_weights[]; };
 // Within its row: the start of each bucket, and then the end of the last.
 layout(binding = 6) writeonly buffer Starts { uint starts[]; };
 layout(push_constant) uniform Push {
-    vec3 range;
-    uint bins;
-    uint device_len_at, len, len_on_device;
-    uint values_at, weights_at;
-    uint rows, row_len, row_stride, groups, least_each, most_each;
+    Binning binning;
+    Extent extent;
+    Sharing sharing;
 } push;
-#include "vkprim/given_len.glsl"
 #include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
@@ -63,7 +62,7 @@ void set_cursors(Share share) {
     uint first_start = share.row * (BUCKETS + 1u);
     UNROLLED_FOR(which, OWNED) {
         uint bucket = owned_bucket(which);
-        cursors[which] = share.row * room_of_row() + start;
+        cursors[which] = share.row * capacity_of_row() + start;
         if (bucket < BUCKETS) {
             cursors[which] += reserved[workgroup_index() * BUCKETS + bucket];
             if (share.first_tile == 0u) {
@@ -140,7 +139,7 @@ void store_runs() {
         barrier();
         UNROLLED_FOR(item, ITEMS) {
             if (targets[item] != ABSENT) {
-                uint at = word * push.rows * room_of_row() + targets[item];
+                uint at = word * push.binning.rows * capacity_of_row() + targets[item];
                 parted_weights[at] = staging[spread(staged_place(item))];
             }
         }
@@ -148,8 +147,8 @@ void store_runs() {
 }
 
 void main() {
-    Share share = own_share(given_terms(), TILE);
-    if (share.row >= push.rows) {
+    Share share = own_share(all_terms(), TILE);
+    if (share.row >= push.binning.rows) {
         return;
     }
     clear_bucket_counts();

@@ -10,6 +10,8 @@
 #include "vkprim/workgroup.glsl"
 #include "fixed_point.glsl"
 #include "steps.glsl"
+#include "push.glsl"
+#include "../tile/extent.glsl"
 
 #define COUNTS_IGNORED 0
 
@@ -22,13 +24,11 @@ layout(binding = 3) buffer HighSums { uint high_sums[]; };
 layout(binding = 4) readonly buffer Starts { uint starts[]; };
 layout(binding = 6) readonly buffer Exponents { uint exponents[]; };
 layout(push_constant) uniform Push {
-    vec3 range;
-    uint bins;
-    uint device_len_at, len, len_on_device;
+    Binning binning;
+    Extent extent;
+    Sharing sharing;
     uint sums_at;
-    uint rows, row_len, groups, least_each, most_each;
 } push;
-#include "vkprim/given_len.glsl"
 #include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
@@ -50,12 +50,12 @@ uint piece_start;
 void load_tile(uint row, uint tile, uint end) {
     UNROLLED_FOR(item, ITEMS) {
         uint index = tile * TILE + item * WORKGROUP + gl_LocalInvocationIndex;
-        uint at = row * room_of_row() + clamp(index, piece_start, end - 1u);
+        uint at = row * capacity_of_row() + clamp(index, piece_start, end - 1u);
         uint slot = parted_bins[at] % SLOTS;
         item_bins[item] = index >= piece_start && index < end ? slot : ABSENT;
         item_weights[item] = uvec2(0u);
         UNROLLED_FOR(word, NUMBER_WORDS) {
-            item_weights[item][word] = parted_weights[word * push.rows * room_of_row() + at];
+            item_weights[item][word] = parted_weights[word * push.binning.rows * capacity_of_row() + at];
         }
     }
 }
@@ -75,12 +75,12 @@ uint bucket_at(uint row, uint place) {
 }
 
 void main() {
-    uint tiles = ceil_div(longest_row(given_terms()), TILE);
+    uint tiles = ceil_div(longest_row(all_terms()), TILE);
     uint each = tiles_each(tiles);
     uint cuts = BUCKETS + ceil_div(tiles, each);
     uint row = workgroup_index() / cuts;
     uint cut = workgroup_index() % cuts;
-    if (tiles == 0u || row >= push.rows) {
+    if (tiles == 0u || row >= push.binning.rows) {
         return;
     }
     uint longest = each * TILE;
@@ -96,6 +96,6 @@ void main() {
     }
     uint end = min(start_of(row, bucket + 1u), (piece_start / longest + 1u) * longest);
     if (piece_start < end) {
-        accumulate(row, row * push.bins + bucket * SLOTS, piece_start / TILE, ceil_div(end, TILE), end);
+        accumulate(row, row * push.binning.bins + bucket * SLOTS, piece_start / TILE, ceil_div(end, TILE), end);
     }
 }

@@ -6,6 +6,8 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "vkprim/number.glsl"
+#include "push.glsl"
+#include "../tile/extent.glsl"
 
 #define WEIGHTED 0
 
@@ -13,13 +15,10 @@ layout(binding = 2) buffer Totals { uint totals[]; };
 layout(binding = 3) writeonly buffer Reserved { uint reserved[]; };
 layout(binding = 4) buffer Ignored { uint ignored[]; };
 layout(push_constant) uniform Push {
-    vec3 range;
-    uint bins;
-    uint device_len_at, len, len_on_device;
-    uint values_at, weights_at, ignored_at;
-    uint rows, row_len, row_stride, groups, least_each, most_each;
+    Binning binning;
+    Extent extent;
+    Sharing sharing;
 } push;
-#include "vkprim/given_len.glsl"
 #include "rows.glsl"
 #include "bins.glsl"
 #include "sharing.glsl"
@@ -35,8 +34,8 @@ void reserve(uint row) {
 }
 
 void main() {
-    Share share = own_share(given_terms(), TILE);
-    if (share.row >= push.rows) {
+    Share share = own_share(all_terms(), TILE);
+    if (share.row >= push.binning.rows) {
         return;
     }
     clear_bucket_counts();
@@ -56,6 +55,6 @@ void main() {
     barrier();
     reserve(share.row);
     if (gl_LocalInvocationIndex == 0u && workgroup_ignored != 0u) {
-        atomicAdd(ignored[push.ignored_at], workgroup_ignored);
+        atomicAdd(ignored[push.binning.ignored_at], workgroup_ignored);
     }
 }

@@ -1,27 +1,27 @@
-// The lengths of the rows. With a `push.row_len`, the given length counts all values, and rows of
-// that many cut it up. Without one, it is the length of every row.
+// The lengths of the rows, which cut up the extent's values. A whole input is one row.
 
-// The weights of each value, where a pass takes them one by one. It then sees that many times the
-// values and the bins: weight `j` of a value in bin `b` belongs to bin `b * WIDTH + j`.
+// The weights of each value, where a pass takes them one by one as terms. It then sees that many
+// times the values and the bins: weight `j` of a value in bin `b` belongs to bin `b * WIDTH + j`.
 layout(constant_id = 29) const uint WIDTH = 1;
 
-uint given_terms() {
-    return given_len() * WIDTH;
+// All lengths below count terms.
+uint all_terms() {
+    return extent_len() * WIDTH;
+}
+
+uint first_of_row(uint row) {
+    return row * push.extent.row_len * WIDTH;
 }
 
 uint longest_row(uint len) {
-    return push.row_len == 0u ? len : min(len, push.row_len);
+    return min(len, push.extent.row_len * WIDTH);
 }
 
-// The most that any row can have, for this capacity.
-uint room_of_row() {
-    return longest_row(push.len * WIDTH);
+// The most that any row can have.
+uint capacity_of_row() {
+    return longest_row(push.extent.capacity * WIDTH);
 }
 
 uint len_of_row(uint row, uint len) {
-    return longest_row(len - min(row * push.row_len, len));
-}
-
-uint len_of_all_rows(uint len) {
-    return push.row_len == 0u ? len * push.rows : len;
+    return longest_row(len - min(first_of_row(row), len));
 }

@@ -21,7 +21,7 @@ void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
         uint index = index_of(tile, 4u * quad);
         uvec4 four = value_quads[(values_at + index) / 4u];
         UNROLLED_FOR(i, 4u) {
-            item_bins[4u * quad + i] = bin_among(push.bins, four[i]);
+            item_bins[4u * quad + i] = bin_among(push.binning.bins, four[i]);
         }
 #if WEIGHTED
         UNROLLED_FOR(part, NUMBER_WORDS) {
@@ -38,15 +38,15 @@ void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
 
 // A value without a bin counts as ignored only for its first weight.
 uint bin_of_term(uint term) {
-    uint bin = bin_among(push.bins / WIDTH, values[push.values_at + term / WIDTH]);
+    uint bin = bin_among(push.binning.bins / WIDTH, values[push.binning.values_at + term / WIDTH]);
     uint column = term % WIDTH;
     return bin != IGNORED ? bin * WIDTH + column : column == 0u ? IGNORED : ABSENT;
 }
 
 void load_tile(uint row, uint tile, uint len) {
-    uint first = row * push.row_stride;
-    uint values_at = push.values_at + first;
-    uint weights_at = push.weights_at + first * NUMBER_WORDS;
+    uint first = first_of_row(row);
+    uint values_at = push.binning.values_at + first;
+    uint weights_at = push.binning.weights_at + first * NUMBER_WORDS;
     bool aligned = values_at % 4u == 0u && (WEIGHTED == 0 || weights_at % 4u == 0u);
     if (WIDTH == 1u && tile < len / TILE && aligned) {
         load_aligned_tile(values_at, weights_at, tile);

@@ -7,6 +7,7 @@
 #include "vkprim_operator.glsl"
 #endif
 #include "fixed_point.glsl"
+#include "push.glsl"
 
 #define WEIGHTED 0
 #define COUNTS_IGNORED 1
@@ -16,10 +17,9 @@ layout(constant_id = 6) const uint COLUMNS = 32;
 layout(binding = 2) buffer Sums { uint sums[]; };
 layout(binding = 4) buffer Ignored { uint ignored[]; };
 layout(push_constant) uniform Push {
-    vec3 range;
-    uint bins;
+    Binning binning;
     uvec2 origin, size;
-    uint sums_at, ignored_at, tiles, tiles_each;
+    uint sums_at, tiles, tiles_each;
     uint params[16];
 } push;
 #include "bins.glsl"
@@ -29,7 +29,7 @@ layout(push_constant) uniform Push {
 #endif
 
 uint bin_at(uvec2 place) {
-    return bin_among(push.bins, floatBitsToUint(VKP_LOAD(fetch(place), push.origin + place)));
+    return bin_among(push.binning.bins, floatBitsToUint(VKP_LOAD(fetch(place), push.origin + place)));
 }
 
 void load_tile(uint row, uint tile, uint len) {

@@ -3,6 +3,7 @@
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
+#include "../tile/extent.glsl"
 
 const uint ROWS = 8u;
 const uint MOST_WORDS = 16u;
@@ -14,13 +15,12 @@ layout(constant_id = 2) const uint PERIOD = 1u;
 layout(binding = 0) buffer Target { uint target[]; };
 layout(push_constant) uniform Push {
     uint target_at;
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     // The bytes of the first word that lie before the range.
     uint lead;
     uint workgroups;
     uint pattern[MOST_WORDS];
 } push;
-#include "vkprim/given_len.glsl"
 
 // An index into push constants must be the same in every invocation.
 uint pattern_at(uint word) {
@@ -50,7 +50,7 @@ void store(uint word, uint end) {
 }
 
 void main() {
-    uint end = push.lead + given_len() * ELEMENT_BYTES;
+    uint end = push.lead + extent_len() * ELEMENT_BYTES;
     uint words = ceil_div(end, 4u);
     uint tiles = workgroup_index() < push.workgroups ? ceil_div(words, ROWS * WORKGROUP) : 0u;
     for (uint tile = workgroup_index(); tile < tiles; tile += push.workgroups) {

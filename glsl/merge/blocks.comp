@@ -3,6 +3,7 @@
 // Reads: jobs, source keys and values. Writes: the target, which may be the source, or the spare.
 #version 450
 #include "common.glsl"
+#include "../tile/extent.glsl"
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) buffer TargetKeys { Key target_keys[]; };
@@ -12,12 +13,11 @@ layout(binding = 4) writeonly buffer TargetValues { uint target_values[]; };
 layout(binding = 5) writeonly buffer SpareValues { uint spare_values[]; };
 layout(binding = 6) readonly buffer Jobs { Job jobs[]; };
 layout(push_constant) uniform Push {
-    ORDER_MEMBERS
+    Order order;
     uint makes_indices, absolute;
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     uint source_keys_at, target_keys_at, spare_keys_at, source_values_at, target_values_at;
 } push;
-#include "vkprim/given_len.glsl"
 #include "../sort/compare.glsl"
 #include "tile.glsl"
 
@@ -27,7 +27,7 @@ void load_tile(uint first, uint len) {
         held[row] = STORED_KEY(source_keys, push.source_keys_at + index);
     }
     UNROLLED_FOR(row, ITEMS) {
-        tile_keys[striped_slot(row)] = encode_key(held[row], push.encoding);
+        tile_keys[striped_slot(row)] = encode_key(held[row], push.order.encoding);
     }
 }
 
@@ -91,7 +91,7 @@ void move_values(Job job, uint len, bool to_spare) {
 }
 
 void main() {
-    if (workgroup_index() >= given_len()) {
+    if (workgroup_index() >= extent_len()) {
         return;
     }
     Job job = jobs[workgroup_index()];

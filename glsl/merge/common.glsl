@@ -42,4 +42,4 @@ uint rounds_of(Job job) {
         return least; \
     }
 
-#define LOADED(keys, at) encode_key(STORED_KEY(keys, at), push.encoding)
+#define LOADED(keys, at) encode_key(STORED_KEY(keys, at), push.order.encoding)

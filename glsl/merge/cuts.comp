@@ -4,16 +4,17 @@
 // Reads: source keys. Reads and writes: jobs.
 #version 450
 #include "common.glsl"
+#include "../tile/extent.glsl"
 
 layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) buffer Jobs { Job jobs[]; };
 layout(push_constant) uniform Push {
-    ORDER_MEMBERS
+    Order order;
     // With this one.
     uint rounds_left;
-    uint device_len_at, len, len_on_device, source_keys_at;
+    Extent extent;
+    uint source_keys_at;
 } push;
-#include "vkprim/given_len.glsl"
 #include "../sort/compare.glsl"
 
 #define SOURCE_KEY(index) LOADED(source_keys, push.source_keys_at + index)
@@ -36,7 +37,7 @@ void meet(uint index, uint leader, uint own, bool starts) {
 
 void main() {
     uint index = workgroup_index() * WORKGROUP + gl_LocalInvocationIndex;
-    if (index >= given_len()) {
+    if (index >= extent_len()) {
         return;
     }
     Job job;

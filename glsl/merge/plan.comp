@@ -2,6 +2,7 @@
 // Reads: both inputs' keys and lengths. Writes: jobs, their number and grid, the total.
 #version 450
 #include "common.glsl"
+#include "../tile/second_extent.glsl"
 
 layout(binding = 0) readonly buffer FirstKeys { Key first_keys[]; };
 layout(binding = 1) readonly buffer SecondKeys { Key second_keys[]; };
@@ -9,15 +10,13 @@ layout(binding = 2) writeonly buffer Jobs { Job jobs[]; };
 layout(binding = 3) writeonly buffer JobCount { uint job_count; };
 layout(binding = 4) writeonly buffer Total { uint total[]; };
 layout(push_constant) uniform Push {
-    ORDER_MEMBERS
+    Order order;
     // The elements that the output holds.
-    uint room;
-    uint device_len_at, len, len_on_device;
-    uint device_second_len_at, second_len, second_len_on_device;
+    uint output_len;
+    Extent extent;
+    Extent second;
     uint first_keys_at, second_keys_at, total_at, total_words, max_workgroups;
 } push;
-#include "vkprim/given_len.glsl"
-#include "../tile/second_len.glsl"
 #include "../tile/grids.glsl"
 #include "../sort/compare.glsl"
 
@@ -26,8 +25,8 @@ layout(push_constant) uniform Push {
 DEFINE_CUT(cut, FIRST_KEY, SECOND_KEY)
 
 void main() {
-    uvec2 lens = uvec2(given_len(), second_len());
-    uint len = min(lens.x + lens.y, push.room);
+    uvec2 lens = uvec2(extent_len(), second_length_in(push.second));
+    uint len = min(lens.x + lens.y, push.output_len);
     uint tiles = ceil_div(len, TILE);
     uint tile = workgroup_index() * WORKGROUP + gl_LocalInvocationIndex;
     if (tile > tiles) {

@@ -6,18 +6,15 @@
 #include "vkprim/workgroup.glsl"
 #include "../sort/state.glsl"
 #include "job.glsl"
+#include "../tile/extent.glsl"
 
-layout(binding = 0) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Jobs { Job jobs[]; };
 layout(push_constant) uniform Push {
-    uint offsets_at, row_len, capacity;
+    Extent extent;
     // Segments up to `longest_skipped` are left to quicksort.
     uint tile, longest_skipped, most_jobs;
 } push;
-
-#define sort_len state.len
-#include "../sort/segments.glsl"
 
 // Of each long segment: its bounds, and its first job.
 shared uvec3 found[WORKGROUP];
@@ -29,7 +26,8 @@ void main() {
     }
     barrier();
     uint segment = workgroup_index() * WORKGROUP + gl_LocalInvocationIndex;
-    uvec2 bounds = segment < segment_count() ? segment_bounds(segment) : uvec2(0u);
+    bool exists = segment < part_count(push.extent, state.len);
+    uvec2 bounds = exists ? part_bounds(push.extent, segment, state.len) : uvec2(0u);
     if (bounds.y > bounds.x + push.longest_skipped) {
         uint leader = atomicAdd(state.long_tiles, ceil_div(bounds.y - bounds.x, push.tile));
         found[atomicAdd(found_count, 1u)] = uvec3(bounds, leader);

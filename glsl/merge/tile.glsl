@@ -90,5 +90,5 @@ void stage_held() {
 
 // Stores the key in `slot` of a tile of `len`.
 #define STORE_SLOT(keys, at, slot, len) \
-    STORE_KEY_OF_RUN(keys, (at) + slot, decode_key(tile_keys[slot], push.encoding), slot > 0u, \
-                     slot + 1u < len, decode_key(tile_keys[slot + 1u], push.encoding))
+    STORE_KEY_OF_RUN(keys, (at) + slot, decode_key(tile_keys[slot], push.order.encoding), slot > 0u, \
+                     slot + 1u < len, decode_key(tile_keys[slot + 1u], push.order.encoding))

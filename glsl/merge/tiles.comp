@@ -2,6 +2,7 @@
 // Reads: jobs, both inputs. Writes: target keys and values.
 #version 450
 #include "common.glsl"
+#include "../tile/extent.glsl"
 
 layout(binding = 0) readonly buffer FirstKeys { Key first_keys[]; };
 layout(binding = 1) readonly buffer SecondKeys { Key second_keys[]; };
@@ -11,15 +12,14 @@ layout(binding = 4) readonly buffer SecondValues { uint second_values[]; };
 layout(binding = 5) writeonly buffer TargetValues { uint target_values[]; };
 layout(binding = 6) readonly buffer Jobs { Job jobs[]; };
 layout(push_constant) uniform Push {
-    ORDER_MEMBERS
+    Order order;
     uint writes_keys;
     // The last element that each input holds.
     uvec2 lasts;
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     uint first_keys_at, second_keys_at, target_keys_at;
     uint first_values_at, second_values_at, target_values_at;
 } push;
-#include "vkprim/given_len.glsl"
 #include "../sort/compare.glsl"
 #include "tile.glsl"
 
@@ -41,7 +41,7 @@ void load_tile(uvec2 from, uint middle, uint len) {
         }
     }
     UNROLLED_FOR(row, ITEMS) {
-        tile_keys[striped_slot(row)] = encode_key(held[row], push.encoding);
+        tile_keys[striped_slot(row)] = encode_key(held[row], push.order.encoding);
     }
 }
 
@@ -69,7 +69,7 @@ void move_values(uint first, uvec2 from, uint middle, uint len) {
 }
 
 void main() {
-    if (workgroup_index() >= given_len()) {
+    if (workgroup_index() >= extent_len()) {
         return;
     }
     Job job = jobs[workgroup_index()];

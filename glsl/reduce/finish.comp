@@ -2,15 +2,15 @@
 // Reads: partials. Writes: target.
 #version 450
 #include "common.glsl"
+#include "../tile/extent.glsl"
 
 layout(binding = 2) readonly buffer Partials { Result partials[]; };
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     uint target_at;
     // The partials of a texture; for a buffer 0, and the length decides.
     uint texture_tiles;
 } push;
-#include "vkprim/given_len.glsl"
 #include "target.glsl"
 
 void main() {
@@ -18,7 +18,7 @@ void main() {
     if (channel >= CHANNELS) {
         return;
     }
-    uint len = given_len();
+    uint len = extent_len();
     bool of_texture = push.texture_tiles != 0u;
     // A last tile that is not full joins at the end, as the rest of a segment does.
     bool has_rest = GROUPING_SHOWS && !of_texture && len % TILE != 0u;

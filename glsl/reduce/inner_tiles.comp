@@ -4,11 +4,12 @@
 #version 450
 #include "common.glsl"
 #include "plan.glsl"
+#include "../tile/extent.glsl"
 
-layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
-    uint source_at, offsets_at, row_len;
+    Extent extent;
+    uint source_at;
     uint params[16];
 } push;
 #include "source.glsl"
@@ -24,10 +25,9 @@ shared uint inner_begin;
 // The segment that holds all elements from `begin` to `end`. It is empty if there is none, and may
 // be if that segment is shorter than a tile. The search narrows a pair of offsets round them.
 uvec2 segment_around(uint begin, uint end) {
-    if (push.row_len != 0u) {
-        uint row_begin = begin - begin % push.row_len;
-        uint row_end = min(row_begin + push.row_len, plan.end);
-        return row_end >= end ? uvec2(row_begin, row_end) : uvec2(0u);
+    if (push.extent.has_offsets == 0u) {
+        uvec2 row = row_around(push.extent, begin, plan.end);
+        return row.y >= end ? row : uvec2(0u);
     }
     uint low = 0u, high = plan.segments;
     uint before = plan.begin, after = plan.end;
@@ -43,7 +43,7 @@ uvec2 segment_around(uint begin, uint end) {
         }
         float part = probe < GUESSES ? float(aim - before) / float(after - before) : 0.5;
         uint middle = low + clamp(uint(part * float(high - low)), 1u, high - low - 1u);
-        uint offset = offsets[push.offsets_at + middle];
+        uint offset = offset_of(push.extent, middle);
         if (offset <= begin) {
             low = middle;
             before = offset;

@@ -4,12 +4,13 @@
 #version 450
 #include "common.glsl"
 #include "plan.glsl"
+#include "../tile/extent.glsl"
 
 layout(binding = 2) readonly buffer Partials { Result partials[]; };
-layout(binding = 3) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
-    uint source_at, target_at, offsets_at, source_len, row_len;
+    Extent extent;
+    uint source_at, target_at;
     // Whether an index counts from the start of the input, and not of its segment.
     uint absolute;
     uint params[16];
@@ -20,11 +21,8 @@ layout(push_constant) uniform Push {
 
 // Bad offsets give a range that is still within the source.
 uvec2 range_of(uint segment) {
-    if (push.row_len != 0u) {
-        return min(uvec2(segment, segment + 1u) * push.row_len, plan.end);
-    }
-    uint end = min(offsets[push.offsets_at + segment + 1u], push.source_len);
-    return uvec2(min(offsets[push.offsets_at + segment], end), end);
+    uvec2 bounds = part_bounds(push.extent, segment, plan.end);
+    return uvec2(min(bounds.x, bounds.y), bounds.y);
 }
 
 void fold_partials(uint first_tile, uint end_tile) {

@@ -2,19 +2,19 @@
 // Reads: source. Writes: partials.
 #version 450
 #include "common.glsl"
+#include "../tile/extent.glsl"
 
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     uint source_at;
     uint params[16];
 } push;
-#include "vkprim/given_len.glsl"
 #include "source.glsl"
 #include "store_partials.glsl"
 
 void main() {
     uint tile = workgroup_index();
-    uint len = given_len();
+    uint len = extent_len();
     if (tile >= ceil_div(len, TILE)) {
         return;
     }

@@ -6,6 +6,7 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "../tile/keys.glsl"
+#include "../tile/extent.glsl"
 
 layout(constant_id = 1) const uint ROWS = 16;
 #include "../tile/stretch.glsl"
@@ -20,15 +21,13 @@ layout(binding = 3) writeonly buffer Counts { uint counts[]; };
 layout(binding = 5) writeonly buffer Numbers { uint numbers[]; };
 layout(binding = 6) writeonly buffer Count { uint count[]; };
 layout(push_constant) uniform Push {
-    uvec3 encoding;
+    Order order;
+    Extent extent;
     uint wanted;
-    uvec2 bit_range;
-    uint device_len_at, len, len_on_device;
     uint source_keys_at, offsets_at, target_keys_at, counts_at, numbers_at, count_at;
     // The runs that the outputs hold. Any more are left out.
-    uint room;
+    uint output_len;
 } push;
-#include "vkprim/given_len.glsl"
 
 // The heads in some elements: their number, and the index of the last.
 #define Result uvec2
@@ -57,8 +56,8 @@ Key load_key(uint index) {
 }
 
 bool differ(Key a, Key b) {
-    Key difference = ordinal_of(a, push.encoding) ^ ordinal_of(b, push.encoding);
-    return (difference & key_mask(push.bit_range)) != Key(0u);
+    Key difference = ordinal_of(a, push.order.encoding) ^ ordinal_of(b, push.order.encoding);
+    return (difference & key_mask(push.order.bit_range)) != Key(0u);
 }
 
 Result tile_total(uint tile) {
@@ -110,10 +109,10 @@ int highest_lane(uvec4 ballot) {
 
 // What is `before` element `index` ends there.
 void end_run(Result before, uint index) {
-    if (wants(OFFSETS) && before.x <= push.room) {
+    if (wants(OFFSETS) && before.x <= push.output_len) {
         offsets[push.offsets_at + before.x] = index;
     }
-    if (wants(COUNTS) && before.x - 1u < push.room) {
+    if (wants(COUNTS) && before.x - 1u < push.output_len) {
         counts[push.counts_at + before.x - 1u] = index - before.y;
     }
 }
@@ -136,7 +135,7 @@ void write_runs(uint first, uint len, uint heads, Result before_row) {
         if (is_head) {
             Result before = with_heads(before_row, earlier, index - vkp_lane);
             end_run(before, index);
-            if (wants(KEYS) && before.x < push.room) {
+            if (wants(KEYS) && before.x < push.output_len) {
                 STORE_KEY(target_keys, push.target_keys_at + before.x, keys[row]);
             }
         }
@@ -152,14 +151,14 @@ void write_runs(uint first, uint len, uint heads, Result before_row) {
 
 void finish(Result all, uint len) {
     end_run(all, len);
-    count[push.count_at] = min(all.x, push.room);
+    count[push.count_at] = min(all.x, push.output_len);
     if (wants(ALL_RUNS)) {
         count[push.count_at + 1u] = all.x;
     }
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint tiles = ceil_div(len, TILE);
     uint tile = take_tile();
     bool leads = gl_LocalInvocationIndex == 0u;

@@ -3,17 +3,17 @@
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
+#include "../tile/extent.glsl"
 
 layout(constant_id = 1) const uint ROWS = 4;
 
 layout(binding = 0) readonly buffer Order { uint order[]; };
 layout(binding = 1) readonly buffer Numbers { uint numbers[]; };
 layout(binding = 2) writeonly buffer Places { uint places[]; };
-layout(push_constant) uniform Push { uint device_len_at, len, len_on_device, places_at; } push;
-#include "vkprim/given_len.glsl"
+layout(push_constant) uniform Push { Extent extent; uint places_at; } push;
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint first = workgroup_index() * ROWS * WORKGROUP + gl_LocalInvocationIndex;
     if (first >= len) {
         return;

@@ -17,10 +17,4 @@ const uint TILE = WORKGROUP * ROWS;
 const uint TILE = WORKGROUP * ROWS * NUMBERS_PER_QUAD;
 #endif
 
-layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
-    uint source_at, target_at, total_at;
-    uint writes_total;
-    uint params[16];
-} push;
-#include "vkprim/given_len.glsl"
+#include "push.glsl"

@@ -5,32 +5,31 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "marks.glsl"
+#include "../tile/extent.glsl"
 
-layout(binding = 0) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 1) buffer Marks { Covered covered; uint marks[]; };
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
-    uint offsets_at, capacity, clears;
+    Extent extent;
+    uint clears;
 } push;
-#include "vkprim/given_len.glsl"
 
 void main() {
     uint index = workgroup_index() * WORKGROUP + gl_LocalInvocationIndex;
     if (push.clears != 0u) {
-        if (index < ceil_div(push.capacity, 32u)) {
+        if (index < ceil_div(push.extent.capacity, 32u)) {
             marks[index] = 0u;
         }
         return;
     }
-    uint segments = given_len();
+    uint segments = extent_len();
     if (index == 0u) {
-        uint end = min(offsets[push.offsets_at + segments], push.capacity);
-        uint begin = offsets[push.offsets_at];
+        uint end = min(offset_of(push.extent, segments), push.extent.capacity);
+        uint begin = offset_of(push.extent, 0u);
         covered = Covered(begin < end ? end : 0u, begin);
     }
     if (index < segments) {
-        uint head = offsets[push.offsets_at + index];
-        if (head < push.capacity) {
+        uint head = offset_of(push.extent, index);
+        if (head < push.extent.capacity) {
             atomicOr(marks[head / 32u], 1u << head % 32u);
         }
     }

@@ -50,7 +50,7 @@ Block block_at(Part window, uint index) {
     }
     uint heads, in_chunk;
     if (IN_ROWS) {
-        uint column = first % push.row_len;
+        uint column = first % push.extent.row_len;
         heads = row_heads(column, 2u * RUN);
         in_chunk = min(column, at);
     } else {

@@ -6,15 +6,14 @@
 #include "vkprim/workgroup.glsl"
 #include "marks.glsl"
 #include "part_range.glsl"
+#include "../tile/extent.glsl"
 
-layout(binding = 0) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 4) writeonly buffer Parts { Part parts[]; };
 layout(binding = 5) readonly buffer Marks { Covered covered; };
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
-    uint offsets_at, tile_len;
+    Extent extent;
+    uint tile_len;
 } push;
-#include "vkprim/given_len.glsl"
 
 // Even where offsets decrease, the result lies round `index` and within what is covered.
 Part segment_holding(uint index) {
@@ -22,10 +21,10 @@ Part segment_holding(uint index) {
         return Part(covered.begin, covered.begin);
     }
     Part part = Part(covered.begin, covered.end);
-    uint low = 0u, high = given_len();
+    uint low = 0u, high = extent_len();
     while (high - low > 1u) {
         uint middle = low + (high - low) / 2u;
-        uint offset = offsets[push.offsets_at + middle];
+        uint offset = offset_of(push.extent, middle);
         if (offset <= index) {
             low = middle;
             part.begin = max(offset, part.begin);

@@ -23,7 +23,7 @@ void tree_barrier() {
 #include "tree_build.glsl"
 
 void main() {
-    Chunk chunk = last_chunk_of(workgroup_index(), given_len());
+    Chunk chunk = last_chunk_of(workgroup_index(), extent_len());
     if (chunk.number == 0u && chunk.followed > 1u) {
         build_tree(chunk.followed);
     }

@@ -114,7 +114,7 @@ void scan_window(Part window, uint number) {
     scan_later_leaves(window);
     scan_first_leaves(window);
     uint len = window.end - window.begin;
-    take_earlier_leaves_of_chunks(IN_ROWS ? min(len, push.row_len) : len);
+    take_earlier_leaves_of_chunks(IN_ROWS ? min(len, push.extent.row_len) : len);
     take_earlier_chunks(number);
     UNROLLED_FOR(row, ROWS) {
         store_leaf(row, leaf_elements[row].begin, leaf_elements[row].end);
@@ -122,7 +122,7 @@ void scan_window(Part window, uint number) {
 }
 
 void main() {
-    uint tile = workgroup_index(), len = given_len();
+    uint tile = workgroup_index(), len = extent_len();
     if (tile >= ceil_div(len, TILE)) {
         return;
     }

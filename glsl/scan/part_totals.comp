@@ -9,7 +9,7 @@ layout(binding = 2) writeonly buffer Totals { Result totals[]; };
 
 void main() {
     uint tile = workgroup_index();
-    Chunk chunk = last_chunk_of(tile, given_len());
+    Chunk chunk = last_chunk_of(tile, extent_len());
     if (chunk.number >= chunk.followed) {
         return;
     }

@@ -19,8 +19,8 @@ Part part_at(uint tile, uint len) {
         return Part(len, len);
     }
     if (IN_ROWS) {
-        uint head = first - first % push.row_len;
-        return Part(head, min(head + push.row_len, len));
+        uvec2 row = row_around(push.extent, first, len);
+        return Part(row.x, row.y);
     }
     return parts[tile - 1u];
 }

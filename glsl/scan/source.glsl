@@ -10,7 +10,7 @@
 layout(binding = 0) readonly buffer Source { Element source[]; };
 
 Result load_at(uint index) {
-    return VKP_LOAD(source[push.source_at + index], index);
+    return VKP_LOAD(source[push.arrays.source_at + index], index);
 }
 
 // Each invocation takes neighbouring elements, since the operator need not commute.
@@ -33,7 +33,7 @@ uvec4 load_quad(uint word, uint end) {
     uvec4 quad = WIDE ? finish(identity()).xyxy : finish(identity()).xxxx;
     UNROLLED_FOR(i, 4u) {
         if (word + i < end) {
-            quad[i] = source[push.source_at + word + i];
+            quad[i] = source[push.arrays.source_at + word + i];
         }
     }
     return quad;
@@ -50,9 +50,9 @@ Result quad_total(uvec4 quad) {
 Result tile_total(uint tile) {
     uint first = tile * WORKGROUP * ROWS + gl_LocalInvocationIndex;
     Result sum = identity();
-    if (push.source_at % 4u == 0u) {
+    if (push.arrays.source_at % 4u == 0u) {
         for (uint row = 0u; row < ROWS; ++row) {
-            uvec4 quad = source_quads[push.source_at / 4u + first + row * WORKGROUP];
+            uvec4 quad = source_quads[push.arrays.source_at / 4u + first + row * WORKGROUP];
             sum = combine(sum, quad_total(quad));
         }
     } else {

@@ -28,7 +28,7 @@ void load_next(uint first, uint count) {
 }
 
 void main() {
-    uint count = max(ceil_div(given_len(), TILE), 1u) - 1u;
+    uint count = max(ceil_div(extent_len(), TILE), 1u) - 1u;
     Result before_chunk = identity();
     load_next(gl_LocalInvocationIndex * RUN, count);
     for (uint chunk = 0u; chunk < count; chunk += CHUNK) {

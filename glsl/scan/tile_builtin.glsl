@@ -18,9 +18,9 @@ bool moves_as_quads(uint tile, uint len, uint at) {
 }
 
 void load_tile(uint tile, uint len) {
-    if (moves_as_quads(tile, len, push.source_at)) {
+    if (moves_as_quads(tile, len, push.arrays.source_at)) {
         UNROLLED_FOR(row, ROWS) {
-            quads[row] = source_quads[push.source_at / 4u + quad_of(tile, row)];
+            quads[row] = source_quads[push.arrays.source_at / 4u + quad_of(tile, row)];
         }
     } else {
         UNROLLED_FOR(row, ROWS) {
@@ -54,16 +54,16 @@ void store_tile(uint tile, uint len, Result before_tile) {
             set_number(quads[row], place, finish(combine(before, number_in(quads[row], place))));
         }
     }
-    if (moves_as_quads(tile, len, push.target_at)) {
+    if (moves_as_quads(tile, len, push.arrays.target_at)) {
         UNROLLED_FOR(row, ROWS) {
-            target_quads[push.target_at / 4u + quad_of(tile, row)] = quads[row];
+            target_quads[push.arrays.target_at / 4u + quad_of(tile, row)] = quads[row];
         }
     } else {
         UNROLLED_FOR(row, ROWS) {
             UNROLLED_FOR(i, 4u) {
                 uint word = 4u * quad_of(tile, row) + i;
                 if (word < len * NUMBER_WORDS) {
-                    target[push.target_at + word] = quads[row][i];
+                    target[push.arrays.target_at + word] = quads[row][i];
                 }
             }
         }

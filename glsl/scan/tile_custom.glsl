@@ -47,7 +47,7 @@ void store_tile(uint tile, uint len, Result before_tile) {
         if (STAGED) {
             staged[gl_LocalInvocationIndex * PITCH + row] = result;
         } else if (index_of(tile, row) < len) {
-            target[push.target_at + index_of(tile, row)] = result;
+            target[push.arrays.target_at + index_of(tile, row)] = result;
         }
         sum = next;
     }
@@ -56,7 +56,7 @@ void store_tile(uint tile, uint len, Result before_tile) {
         UNROLLED_FOR(row, ROWS) {
             uint at = row * WORKGROUP + gl_LocalInvocationIndex;
             if (tile * TILE + at < len) {
-                target[push.target_at + tile * TILE + at] = staged[at / ROWS * PITCH + at % ROWS];
+                target[push.arrays.target_at + tile * TILE + at] = staged[at / ROWS * PITCH + at % ROWS];
             }
         }
     }

@@ -17,7 +17,7 @@ layout(binding = 3) readonly buffer Prefixes { Result prefixes[]; };
 
 void main() {
     uint tile = workgroup_index();
-    uint len = given_len();
+    uint len = extent_len();
     if (tile >= tile_count(len)) {
         return;
     }

@@ -8,19 +8,19 @@ layout(binding = 6) writeonly buffer Total { uint total[]; };
 #endif
 
 uint tile_count(uint len) {
-    return max(ceil_div(len, TILE), push.writes_total);
+    return max(ceil_div(len, TILE), push.arrays.writes_total);
 }
 
 bool stores_total(uint tile, uint len) {
-    return push.writes_total != 0u && tile + 1u == tile_count(len) && gl_LocalInvocationIndex == 0u;
+    return push.arrays.writes_total != 0u && tile + 1u == tile_count(len) && gl_LocalInvocationIndex == 0u;
 }
 
 void store_total(Result result) {
 #ifdef VKP_CUSTOM
-    total[push.total_at] = result;
+    total[push.arrays.total_at] = result;
 #else
     UNROLLED_FOR(word, NUMBER_WORDS) {
-        total[push.total_at + word] = finish(result)[word];
+        total[push.arrays.total_at + word] = finish(result)[word];
     }
 #endif
 }

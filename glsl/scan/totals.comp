@@ -8,7 +8,7 @@ layout(binding = 2) writeonly buffer Totals { Result totals[]; };
 
 void main() {
     uint tile = workgroup_index();
-    if (tile + 1u >= ceil_div(given_len(), TILE)) {
+    if (tile + 1u >= ceil_div(extent_len(), TILE)) {
         return;
     }
     Result total = tile_total(tile);

@@ -38,11 +38,5 @@ const bool STEPWISE = OPERATOR == SUM && KIND == FLOAT;
 const uint LEAVES = WORKGROUP * ROWS;
 const uint TILE = LEAVES * RUN;
 
-layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
-    uint source_at, target_at, total_at;
-    uint writes_total, row_len;
-    uint params[16];
-} push;
-#include "vkprim/given_len.glsl"
+#include "push.glsl"
 #include "tree_node.glsl"

@@ -16,10 +16,10 @@ uint first_of(uint tile, uint row) {
 
 // A bit for each of `count` elements from a row's `column` on, set where a row begins.
 uint row_heads(uint column, const uint count) {
-    uint heads = 0u, next = column == 0u ? 0u : push.row_len - column;
+    uint heads = 0u, next = column == 0u ? 0u : push.extent.row_len - column;
     UNROLLED_FOR(i, count) {
         heads |= next == i ? 1u << i : 0u;
-        next += next == i ? push.row_len : 0u;
+        next += next == i ? push.extent.row_len : 0u;
     }
     return heads;
 }
@@ -28,7 +28,7 @@ uint row_heads(uint column, const uint count) {
 uint heads_from(uint first, uint len) {
     uint heads = 0u;
     if (RESTART == EACH_ROW) {
-        heads = row_heads(first % push.row_len, RUN);
+        heads = row_heads(first % push.extent.row_len, RUN);
     } else if (RESTART == AT_MARKS) {
         heads = marks[min(first, len - 1u) / 32u] >> first % 32u & (1u << RUN) - 1u;
     }
@@ -40,7 +40,7 @@ uint heads_from(uint first, uint len) {
 layout(binding = 0) readonly buffer Source { Element source[]; };
 
 Result load_at(uint index) {
-    return VKP_LOAD(source[push.source_at + index], index);
+    return VKP_LOAD(source[push.arrays.source_at + index], index);
 }
 
 #else
@@ -50,7 +50,7 @@ layout(binding = 0) readonly buffer SourceTwos { uvec2 source_twos[]; };
 layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
 
 Result load_at(uint index) {
-    uint at = push.source_at + index * NUMBER_WORDS;
+    uint at = push.arrays.source_at + index * NUMBER_WORDS;
     return load(uvec2(STORED_WORD(source, at), WIDE ? source[at + 1u] : 0u));
 }
 
@@ -78,7 +78,7 @@ void load_leaf_elements(uint row, uint first, uint end) {
 // The same, in one load where the leaf allows it.
 void load_leaf(uint row, uint first, uint end) {
 #ifndef VKP_CUSTOM
-    uint at = push.source_at + first * NUMBER_WORDS;
+    uint at = push.arrays.source_at + first * NUMBER_WORDS;
     if (at % 4u == 0u && first + RUN <= end) {
         load_aligned_leaf(row, at / 4u);
         return;
@@ -89,9 +89,9 @@ void load_leaf(uint row, uint first, uint end) {
 
 void load_tile(uint tile, uint len) {
 #ifndef VKP_CUSTOM
-    if (push.source_at % 4u == 0u && tile < len / TILE) {
+    if (push.arrays.source_at % 4u == 0u && tile < len / TILE) {
         UNROLLED_FOR(row, ROWS) {
-            load_aligned_leaf(row, push.source_at / 4u + tile * LEAVES + leaf_of(row));
+            load_aligned_leaf(row, push.arrays.source_at / 4u + tile * LEAVES + leaf_of(row));
         }
         return;
     }

@@ -32,5 +32,5 @@ void tree_barrier() {
 #include "tree_build.glsl"
 
 void main() {
-    build_tree(max(ceil_div(given_len(), TILE_LEN), 1u) - 1u);
+    build_tree(max(ceil_div(extent_len(), TILE_LEN), 1u) - 1u);
 }

@@ -31,7 +31,7 @@ Result tile_total(uint tile) {
 #include "../tile/look_back.glsl"
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint tile = take_tile();
     if (tile >= tile_count(len)) {
         return;

@@ -22,10 +22,10 @@ Result result_of(uint row, uint i) {
 
 void store_at(uint index, Result result) {
 #ifdef VKP_CUSTOM
-    target[push.target_at + index] = result;
+    target[push.arrays.target_at + index] = result;
 #else
     UNROLLED_FOR(word, NUMBER_WORDS) {
-        target[push.target_at + index * NUMBER_WORDS + word] = finish(result)[word];
+        target[push.arrays.target_at + index * NUMBER_WORDS + word] = finish(result)[word];
     }
 #endif
 }
@@ -44,7 +44,7 @@ void store_aligned_leaf(uint row, uint at) {
 // To the elements from `first` on, as far as they come before `end`.
 void store_leaf(uint row, uint first, uint end) {
 #ifndef VKP_CUSTOM
-    uint at = push.target_at + first * NUMBER_WORDS;
+    uint at = push.arrays.target_at + first * NUMBER_WORDS;
     if (at % 4u == 0u && first + RUN <= end) {
         store_aligned_leaf(row, at / 4u);
         return;
@@ -60,9 +60,9 @@ void store_leaf(uint row, uint first, uint end) {
 void store_tile(uint tile, uint len) {
     uint begin = RESTART == AT_MARKS ? covered.begin : 0u;
 #ifndef VKP_CUSTOM
-    if (push.target_at % 4u == 0u && tile < len / TILE && tile * TILE >= begin) {
+    if (push.arrays.target_at % 4u == 0u && tile < len / TILE && tile * TILE >= begin) {
         UNROLLED_FOR(row, ROWS) {
-            store_aligned_leaf(row, push.target_at / 4u + tile * LEAVES + leaf_of(row));
+            store_aligned_leaf(row, push.arrays.target_at / 4u + tile * LEAVES + leaf_of(row));
         }
         return;
     }

@@ -42,7 +42,7 @@ void take_earlier_tiles(uint tile) {
 
 void main() {
     uint tile = workgroup_index();
-    uint len = given_len();
+    uint len = extent_len();
     if (tile >= tile_count(len)) {
         return;
     }

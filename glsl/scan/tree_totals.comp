@@ -9,7 +9,7 @@ layout(binding = 3) writeonly buffer Heads { uint heads[]; };
 
 void main() {
     uint tile = workgroup_index();
-    uint len = given_len();
+    uint len = extent_len();
     if (tile + 1u >= ceil_div(len, TILE)) {
         return;
     }

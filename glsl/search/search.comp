@@ -6,6 +6,7 @@
 #include "vkprim/workgroup.glsl"
 #include "../tile/keys.glsl"
 #include "../tile/shifted.glsl"
+#include "../tile/second_extent.glsl"
 
 // The needles of an invocation.
 layout(constant_id = 1) const uint ROWS = 4;
@@ -19,30 +20,26 @@ layout(binding = 1) readonly buffer NeedleKeys { Key needle_keys[]; };
 layout(binding = 2) writeonly buffer Target { uint target[]; };
 // The length counts the needles, and the second the sorted keys.
 layout(push_constant) uniform Push {
-    uvec3 encoding;
-    uint target_at;
-    uvec2 bit_range;
-    uint device_len_at, len, len_on_device;
-    uint device_second_len_at, second_len, second_len_on_device;
-    uint sorted_keys_at, needle_keys_at;
+    Order order;
+    Extent extent;
+    Extent second;
+    uint sorted_keys_at, needle_keys_at, target_at;
 } push;
-#include "vkprim/given_len.glsl"
-#include "../tile/second_len.glsl"
 
 Key compared(Key key) {
-    return ordinal_of(key, push.encoding) & key_mask(push.bit_range);
+    return ordinal_of(key, push.order.encoding) & key_mask(push.order.bit_range);
 }
 
 Key needle_at(uint index) {
     if (COUNTING) {
-        return Key(shifted_up(index, push.bit_range.x));
+        return Key(shifted_up(index, push.order.bit_range.x));
     }
     return compared(STORED_KEY(needle_keys, push.needle_keys_at + index));
 }
 
 // Such a number is greater than every key.
 bool outgrows_bits(uint number) {
-    return findMSB(number) >= int(push.bit_range.y - push.bit_range.x);
+    return findMSB(number) >= int(push.order.bit_range.y - push.order.bit_range.x);
 }
 
 bool goes_before(uint index, Key needle) {
@@ -51,7 +48,7 @@ bool goes_before(uint index, Key needle) {
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint first = workgroup_index() * ROWS * WORKGROUP + gl_LocalInvocationIndex;
     if (first >= len) {
         return;
@@ -63,7 +60,7 @@ void main() {
         places[row] = 0u;
     }
     // Each answer is one of `choices` places, from its entry of `places` on.
-    uint keys = second_len();
+    uint keys = second_length_in(push.second);
     for (uint choices = keys + 1u; choices > 1u; choices -= choices / 2u) {
         UNROLLED_FOR(row, ROWS) {
             uint middle = places[row] + choices / 2u;

@@ -3,6 +3,7 @@
 #version 450
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
+#include "../tile/extent.glsl"
 
 // The elements of a workgroup, and the words of an element, or with IN_BYTES its bytes.
 layout(constant_id = 1) const uint TILE = 1024;
@@ -10,11 +11,10 @@ layout(constant_id = 2) const uint SIZE = 1;
 
 layout(binding = 2) readonly buffer Order { uint order[]; };
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     uint source_at, target_at, order_at;
     uint source_len, source_lead, target_lead;
 } push;
-#include "vkprim/given_len.glsl"
 
 shared uint indices[TILE];
 #if IN_BYTES
@@ -24,7 +24,7 @@ shared uint indices[TILE];
 #endif
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     if (workgroup_index() >= ceil_div(len, TILE)) {
         return;
     }

@@ -5,6 +5,7 @@
 #extension GL_KHR_memory_scope_semantics : require
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
+#include "../tile/extent.glsl"
 #ifdef VKP_CUSTOM
 #include "vkprim_operator.glsl"
 #endif
@@ -39,14 +40,13 @@ layout(binding = 2) readonly buffer Flags { uint flags[]; };
 #endif
 layout(binding = 3) writeonly buffer Count { uint count[]; };
 layout(push_constant) uniform Push {
-    uint device_len_at, len, len_on_device;
+    Extent extent;
     uint source_at, target_at, flags_at, count_at;
     uint source_len, source_lead, target_lead;
     // The elements that the target holds. Any more are left out.
-    uint room;
+    uint output_len;
     uint params[16];
 } push;
-#include "vkprim/given_len.glsl"
 
 shared uint indices[LISTS ? TILE : 1u];
 #if IN_BYTES
@@ -112,18 +112,18 @@ void list_stretch(uint tile, uint before, uint kept_in_tile) {
 
 void move_stretch(uint tile, uint len, uint before, uint all_kept) {
     // In a partition, elements past the end get places past it too.
-    uint room = min(push.room, len);
+    uint end = min(push.output_len, len);
     // Every row is loaded before any is stored, so that the loads overlap.
     uint moved[ROWS];
     UNROLLED_FOR(row, ROWS) {
         moved[row] = index_of(tile, row);
         ranks[row] = place_of(row, index_of(tile, row), before, all_kept);
-        if (!INDICES && ranks[row] < room) {
+        if (!INDICES && ranks[row] < end) {
             moved[row] = source[push.source_at + moved[row]];
         }
     }
     UNROLLED_FOR(row, ROWS) {
-        if (ranks[row] < room) {
+        if (ranks[row] < end) {
             target[push.target_at + ranks[row]] = moved[row];
         }
     }
@@ -131,11 +131,11 @@ void move_stretch(uint tile, uint len, uint before, uint all_kept) {
 
 // Copies `count` listed elements from number `from` on, as far as the target has room.
 void copy_fitting(uint first, uint from, uint count) {
-    copy_elements(first, from, min(count, push.room - min(first, push.room)));
+    copy_elements(first, from, min(count, push.output_len - min(first, push.output_len)));
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     // An empty input has a tile too, which writes the count.
     uint tiles = max(ceil_div(len, TILE), 1u);
     uint tile = ONLY_COUNTS ? workgroup_index() : take_tile();
@@ -164,7 +164,7 @@ void main() {
     }
     if (tile == tiles - 1u && gl_LocalInvocationIndex == 0u) {
         uint wanted = before_tile + total.x;
-        count[push.count_at] = min(wanted, push.room);
+        count[push.count_at] = min(wanted, push.output_len);
         if (ALSO_WANTED) {
             count[push.count_at + 1u] = wanted;
         }

@@ -4,25 +4,20 @@
 #include "vkprim/workgroup.glsl"
 #include "vkprim/grid.glsl"
 #include "state.glsl"
+#include "../tile/extent.glsl"
 
 const uint CLASSES = 7u;
 
-layout(binding = 0) readonly buffer Offsets { uint offsets[]; };
 layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Lists { uvec2 lists[]; };
 layout(push_constant) uniform Push {
-    uint offsets_at;
-    uint row_len;
-    uint capacity;
+    Extent extent;
     uint shortest;
     // The last class is of long segments, with this many keys in a tile.
     uint tile;
     uint longest[CLASSES];
     uint list_starts[CLASSES + 1u];
 } push;
-
-#define sort_len state.len
-#include "segments.glsl"
 
 // First the workgroup's segments of each class, then where its entries start.
 shared uint listed[CLASSES];
@@ -55,7 +50,8 @@ void main() {
     if (thread == 0u) {
         tiles = 0u;
     }
-    uvec2 bounds = segment < segment_count() ? segment_bounds(segment) : uvec2(0u);
+    bool exists = segment < part_count(push.extent, state.len);
+    uvec2 bounds = exists ? part_bounds(push.extent, segment, state.len) : uvec2(0u);
     if (bounds.y < bounds.x) {
         atomicOr(state.disordered, 1u);
     }

@@ -6,7 +6,7 @@
 #include "state.glsl"
 
 layout(binding = 4) readonly buffer SortState { STATE_MEMBERS };
-layout(push_constant) uniform Push { DATA_MEMBERS } push;
+layout(push_constant) uniform Push { Order order; Move data; } push;
 
 #include "locate.glsl"
 #include "tile.glsl"

@@ -8,7 +8,7 @@ layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) readonly buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Counts { uint counts[]; };
 layout(push_constant) uniform Push {
-    ORDER_MEMBERS
+    Order order;
     uint encodes;
     uint source_keys_at;
     uint digit_number;
@@ -19,7 +19,7 @@ layout(push_constant) uniform Push {
 shared uint histogram[RADIX];
 
 void count_tile(Tile tile) {
-    Digit digit = digit_at(push.bit_range, push.digit_number);
+    Digit digit = digit_at(push.order.bit_range, push.digit_number);
     visit_tile(tile);
     UNROLLED_FOR(row, KEYS) {
         if (is_visited(tile, row)) {

@@ -11,15 +11,15 @@ layout(binding = 1) buffer TargetKeys { Key target_keys[]; };
 layout(binding = 2) readonly buffer SourceValues { Value source_values[]; };
 layout(binding = 3) writeonly buffer TargetValues { Value target_values[]; };
 
-// The first members of the push constants.
-#define DATA_MEMBERS \
-    ORDER_MEMBERS \
-    uint flags; \
-    uint index_bits; \
-    uint source_keys_at; \
-    uint target_keys_at; \
-    uint source_values_at; \
+// What one dispatch moves, and how: the push constant `Move data`.
+struct Move {
+    uint flags;
+    uint index_bits;
+    uint source_keys_at;
+    uint target_keys_at;
+    uint source_values_at;
     uint target_values_at;
+};
 
 // The flags. The values are the keys' indices, and are not read.
 const uint MAKE_INDICES = 1u;
@@ -36,4 +36,4 @@ const uint UNPACK = 16u;
 const uint ENCODE = 32u;
 const uint DECODE = 64u;
 
-#define has_flag(flag) ((push.flags & (flag)) != 0u)
+#define has_flag(flag) ((push.data.flags & (flag)) != 0u)

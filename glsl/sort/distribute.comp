@@ -7,7 +7,12 @@
 
 layout(binding = 4) readonly buffer SortState { STATE_MEMBERS };
 layout(binding = 5) readonly buffer Offsets { uint offsets[]; };
-layout(push_constant) uniform Push { DATA_MEMBERS uint digit_number; uint packs; } push;
+layout(push_constant) uniform Push {
+    Order order;
+    Move data;
+    uint digit_number;
+    uint packs;
+} push;
 
 #include "tile.glsl"
 #include "scatter.glsl"
@@ -22,7 +27,7 @@ void main() {
         return;
     }
     Tile tile = tile_at(index, TILE, len);
-    Digit digit = digit_at(push.bit_range, push.digit_number);
+    Digit digit = digit_at(push.order.bit_range, push.digit_number);
     set_real_keys(tile.len);
     load_keys(tile);
     stage_by_digit(digit, is_bare());

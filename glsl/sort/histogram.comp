@@ -13,7 +13,7 @@ layout(binding = 1) buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer Status { uint status[]; };
 layout(binding = 3) readonly buffer Leading { Key leading_keys[]; };
 layout(push_constant) uniform Push {
-    ORDER_MEMBERS
+    Order order;
     uint encodes;
     uint source_keys_at;
     uint leading_keys_at;
@@ -58,7 +58,7 @@ void count_full_tile(Key tile_edges) {
     // small signed numbers have.
     bool repeats_the_last = false;
     UNROLLED_FOR(number, DIGITS) {
-        Digit digit = digit_at(push.bit_range, number);
+        Digit digit = digit_at(push.order.bit_range, number);
         // An edge at a digit's top bit lies between it and the next digit.
         uint digit_edges = bits_of(tile_edges, digit);
         if (SEGMENTED || (digit_edges & digit.mask >> 1u) != 0u) {
@@ -77,7 +77,7 @@ void count_full_tile(Key tile_edges) {
 
 void count_short_tile(Tile tile) {
     [[dont_unroll]] for (uint number = 0u; number < DIGITS; ++number) {
-        Digit digit = digit_at(push.bit_range, number);
+        Digit digit = digit_at(push.order.bit_range, number);
         UNROLLED_FOR(row, KEYS) {
             // Adding 0 for a repeated key would have all the idle lanes queue for its word.
             if (is_visited(tile, row)) {
@@ -104,10 +104,10 @@ void count_tile(Tile tile) {
 }
 
 void gather_differences() {
-    uvec2 words = as_two_words(edges_within(key_mask(push.bit_range), edges, differences));
+    uvec2 words = as_two_words(edges_within(key_mask(push.order.bit_range), edges, differences));
     uint varied = 0u;
     UNROLLED_FOR(number, DIGITS) {
-        varied |= uint(bits_of(differences, digit_at(push.bit_range, number)) != 0u) << number;
+        varied |= uint(bits_of(differences, digit_at(push.order.bit_range, number)) != 0u) << number;
     }
     UNROLLED_FOR(word, KEY_WORDS) {
         atomicOr(found[word], words[word]);
@@ -165,7 +165,7 @@ void main() {
     uint tiles = SEGMENTED ? tile_count() : ceil_div(len, TILE);
     uint workgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z;
     if (!SEGMENTED) {
-        first = compared(encode_key(STORED_KEY(leading_keys, push.leading_keys_at), push.encoding));
+        first = compared(encode_key(STORED_KEY(leading_keys, push.leading_keys_at), push.order.encoding));
     }
     clear_status(workgroups);
     for (uint index = vkp_thread; index < DIGITS * RADIX; index += WORKGROUP) {

@@ -85,10 +85,10 @@ void recount(uint origin, uint tile_index, Digit digit) {
         stalled = 0u;
     }
     uint len = usual_tile_len();
-    uint first = push.source_keys_at + origin + tile_index * len;
+    uint first = push.data.source_keys_at + origin + tile_index * len;
     [[dont_unroll]] for (uint element = vkp_thread; element < len; element += WORKGROUP) {
         Key key = STORED_KEY(source_keys, first + element);
-        key = has_flag(ENCODE) ? encode_key(key, push.encoding) : key;
+        key = has_flag(ENCODE) ? encode_key(key, push.order.encoding) : key;
         atomicAdd(stalled_counts[digit_of(key, digit)], 1u);
     }
     barrier();
@@ -96,7 +96,7 @@ void recount(uint origin, uint tile_index, Digit digit) {
 
 // Where the run of an owned digit starts in the target, for all tiles of the segment together.
 uint start_of_run(Tile tile, uint which) {
-    uint first = digit_offsets_of(tile.segment, digits_in(push.bit_range), pass.digit_number);
+    uint first = digit_offsets_of(tile.segment, digits_in(push.order.bit_range), pass.digit_number);
     uint smaller_keys = digit_offsets[first + owned_digit(which)];
     if (!SEGMENTED && pass.upper_half_first) {
         // The upper half moves down to the start, and the lower half up to the end.

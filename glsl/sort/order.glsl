@@ -1,18 +1,9 @@
-// How keys compare. `Order` in key.rs fills these, the first members of the push constants:
-//   key_range, range_origin   the least and the greatest encoded key, and what `compared` subtracts
-//   bit_range                 the bits of `compared` that count
-//   encoding                  as key.glsl takes it
-#define ORDER_MEMBERS \
-    uvec4 key_range; \
-    uvec2 range_origin; \
-    uvec2 bit_range; \
-    uvec3 encoding;
-
+// The number that a key sorts by, where the caller may have given a range of keys.
 #include "../tile/keys.glsl"
 
 #ifndef VKP_CUSTOM
 // Whether the caller gave a range. Without one, keys pay nothing for it.
-layout(constant_id = 8) const bool RANGED = false;
+layout(constant_id = RANGED_ID) const bool RANGED = false;
 
 Key key_minus(Key a, Key b) {
 #if KEY_WORDS == 1
@@ -38,5 +29,6 @@ Key place_in_range(Key encoded, uvec4 range, uvec2 origin) {
 
 // The number that an encoded key sorts by. The key itself travels, so it comes back bit for bit.
 #define compared(encoded) \
-    place_in_range(canonical(encoded, push.encoding), push.key_range, push.range_origin)
+    place_in_range(canonical(encoded, push.order.encoding), push.order.key_range, \
+                   push.order.range_origin)
 #endif

@@ -39,17 +39,17 @@ struct Needs {
 Needs needs_of_keys() {
     if (SEGMENTED) {
         // Each segment has other keys, so nothing is left out.
-        return Needs((1u << digits_in(push.bit_range)) - 1u, NO_DIGIT);
+        return Needs((1u << digits_in(push.order.bit_range)) - 1u, NO_DIGIT);
     }
     // All bits from the highest that varies down to `lowest_repeat` change together. The digit that
     // holds that one stands for them all, so no higher digit is needed.
     uint highest_varying = uint(max(highest_bit(state.all_edges), 0));
     uint lowest_repeat = uint(highest_bit(state.all_edges & ~only_bit(highest_varying)) + 1);
-    uint last_digit = (max(lowest_repeat, push.bit_range.x) - push.bit_range.x) / DIGIT_BITS;
+    uint last_digit = (max(lowest_repeat, push.order.bit_range.x) - push.order.bit_range.x) / DIGIT_BITS;
     uint up_to_last = (2u << last_digit) - 1u;
 
     // Where its top bit is the opposite of the highest that varies, it orders its halves backwards.
-    uint its_top_bit = push.bit_range.x + (last_digit + 1u) * DIGIT_BITS - 1u;
+    uint its_top_bit = push.order.bit_range.x + (last_digit + 1u) * DIGIT_BITS - 1u;
     bool is_turned = its_top_bit < highest_varying
         && has_bit(state.first_key, its_top_bit) != has_bit(state.first_key, highest_varying);
     return Needs(state.varying_digits & up_to_last, is_turned ? last_digit : NO_DIGIT);
@@ -93,7 +93,7 @@ Pass plan_pass(Needs needs) {
     uint own_digit = 1u << pass.digit_number;
     pass.round = uint(bitCount(needs.digits & (own_digit - 1u)));
     pass.upper_half_first = pass.digit_number == needs.turned_digit;
-    pass.digit = digit_at(push.bit_range, pass.digit_number);
+    pass.digit = digit_at(push.order.bit_range, pass.digit_number);
     if ((digits_left & needs.digits & own_digit) == 0u) {
         pass.digit.mask = 0u;
     }
@@ -104,7 +104,7 @@ Pass plan_pass(Needs needs) {
     if (has_flag(PACKED)) {
         uint packed_running = min(push.packed_passes, push.passes - dropped - 1u);
         uint digit_in_word = packed_running - 1u - passes_after;
-        pass.digit.shift = push.index_bits + digit_in_word * DIGIT_BITS;
+        pass.digit.shift = push.data.index_bits + digit_in_word * DIGIT_BITS;
     }
     return pass;
 }

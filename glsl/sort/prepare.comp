@@ -6,6 +6,7 @@
 #include "vkprim/grid.glsl"
 #include "state.glsl"
 #include "tile_len.glsl"
+#include "../tile/extent.glsl"
 
 // The grids.
 const uint TILES = 0u, HISTOGRAM = 1u, SHORT_TILES = 2u, RANK_MERGE = 3u, GRIDS = 4u;
@@ -13,9 +14,7 @@ const uint TILES = 0u, HISTOGRAM = 1u, SHORT_TILES = 2u, RANK_MERGE = 3u, GRIDS 
 layout(binding = 1) writeonly buffer SortState { STATE_MEMBERS };
 layout(binding = 2) writeonly buffer PassGrids { uint pass_grids[]; };
 layout(push_constant) uniform Push {
-    uint device_len_at;
-    uint len_on_device;
-    uint len;
+    Extent extent;
     uint max_workgroups;
     // Each as `tile_len_for` takes it: the full length, and the longest input with half tiles.
     uvec2 tiling;
@@ -29,7 +28,6 @@ layout(push_constant) uniform Push {
     uint pass_grid_words;
 } push;
 
-#include "vkprim/given_len.glsl"
 #include "../tile/grids.glsl"
 
 void clear_counters() {
@@ -55,7 +53,7 @@ void clear_counters() {
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint short_len = len <= push.short_up_to ? len : 0u;
     uint long_len = len - short_len;
     uint tile_len = tile_len_for(len, push.tiling.x, push.tiling.y);

@@ -9,6 +9,7 @@
 #include "order.glsl"
 #include "data.glsl"
 #include "tile_len.glsl"
+#include "../tile/extent.glsl"
 
 // The tiles that an invocation searches at once, so that their loads overlap.
 const uint SEARCHES = 6u;
@@ -16,24 +17,22 @@ const uint SEARCHES = 6u;
 // The source's keys again: what the searches read mostly stays in the caches.
 layout(binding = 4) readonly buffer SearchedKeys { Key searched_keys[]; };
 layout(push_constant) uniform Push {
-    DATA_MEMBERS
+    Order order;
+    Move data;
     uint searched_keys_at;
-    uint device_len_at;
-    uint len_on_device;
-    uint len;
+    Extent extent;
     uint full_tile_len;
     uint half_tiles_up_to;
 } push;
 
-#include "vkprim/given_len.glsl"
 
 // Only 16-bit keys are not kept encoded between the two dispatches.
 Key encoded(Key stored) {
-    return HALF_KEYS ? encode_key(stored, push.encoding) : stored;
+    return HALF_KEYS ? encode_key(stored, push.order.encoding) : stored;
 }
 
 Key number_of(Key stored) {
-    return compared(encoded(stored)) & key_mask(push.bit_range);
+    return compared(encoded(stored)) & key_mask(push.order.bit_range);
 }
 
 // The keys that go before `number`, which is of tile `own_tile`, in SEARCHES of the other tiles.
@@ -70,14 +69,14 @@ uint count_in_other_tiles(Key number, uint own_tile, uint first_other, uint tile
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint index = vkp_invocation_index();
     if (index >= len) {
         return;
     }
-    Key key = STORED_KEY(source_keys, push.source_keys_at + index);
+    Key key = STORED_KEY(source_keys, push.data.source_keys_at + index);
 #if VALUE_WORDS > 0
-    Value value = source_values[push.source_values_at + index];
+    Value value = source_values[push.data.source_values_at + index];
 #endif
     uint tile_len = tile_len_for(len, push.full_tile_len, push.half_tiles_up_to);
     uint own_tile = index / tile_len;
@@ -87,10 +86,10 @@ void main() {
         place += count_in_other_tiles(number_of(key), own_tile, first_other, tile_len, len);
     }
     if (VALUE_WORDS == 0 || !has_flag(DROP_KEYS)) {
-        Key decoded = decode_key(encoded(key), push.encoding);
-        STORE_KEY(target_keys, push.target_keys_at + place, decoded);
+        Key decoded = decode_key(encoded(key), push.order.encoding);
+        STORE_KEY(target_keys, push.data.target_keys_at + place, decoded);
     }
 #if VALUE_WORDS > 0
-    target_values[push.target_values_at + place] = value;
+    target_values[push.data.target_values_at + place] = value;
 #endif
 }

@@ -21,7 +21,7 @@ void set_only_run(Tile tile) {
 void pack_keys_with_indices(Digit digit) {
     uint shift = min(digit.shift + DIGIT_BITS, 32u * KEY_WORDS - 1u);
     UNROLLED_FOR(row, KEYS) {
-        values[row] |= key_bits_from(compared(staged_key(places[row])), shift) << push.index_bits;
+        values[row] |= key_bits_from(compared(staged_key(places[row])), shift) << push.data.index_bits;
     }
 }
 

@@ -1,27 +1,26 @@
 // The segments of a kernel that sorts each one whole: rows, or those of a list. Follows data.glsl.
-// The given length counts the keys of the rows, or the entries of the list.
+// The extent's length counts the keys of the rows, or the entries of the list.
+
+#include "../tile/extent.glsl"
 
 layout(constant_id = 7) const bool LISTED = false;
 
 layout(binding = 5) readonly buffer List { uvec2 list[]; };
 layout(push_constant) uniform Push {
-    DATA_MEMBERS
-    uint device_len_at;
-    uint len_on_device;
-    uint len;
+    Order order;
+    Move data;
+    Extent extent;
     uint list_at;
-    // As `tile_len_for` takes them.
-    uint row_len;
+    // Up to this length, rows are half as long as the extent says; see `tile_len_for`.
     uint half_rows_up_to;
     // Only this many of each segment are written. Rows that are cut short follow without gaps.
     uint keep;
 } push;
 
-#include "vkprim/given_len.glsl"
 #include "tile_len.glsl"
 
 uint row_len_for(uint len) {
-    return tile_len_for(len, push.row_len, push.half_rows_up_to);
+    return tile_len_for(len, push.extent.row_len, push.half_rows_up_to);
 }
 
 uint short_segments(uint len) {

@@ -9,7 +9,7 @@
 #include "whole_tile.glsl"
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     if (workgroup_index() < short_segments(len)) {
         uvec2 range = short_segment(workgroup_index(), len);
         sort_whole_tile(Tile(range.x, range.y, 0u, 0u, range.x));

@@ -2,12 +2,13 @@
 // rows hold lower indices, so both stable sorts order by (key, index).
 // Reads: source keys and values, for a row. Reads and writes: scratch.
 #version 450
+#define OWN_ARGUMENT by_columns
 #include "items.glsl"
 #include "line.glsl"
 #include "square.glsl"
 
 void main() {
-    uint len = sort_len;
+    uint len = extent_len();
     uint side = side_of(len);
     bool by_columns = push.by_columns != 0u;
     vkp_line = by_columns ? uvec2(workgroup_index(), side) : uvec2(workgroup_index() * side, 1u);

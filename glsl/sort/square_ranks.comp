@@ -27,7 +27,7 @@ uint rank_of(VkpItem item, uint len, uint side) {
 }
 
 void main() {
-    uint len = sort_len;
+    uint len = extent_len();
     uint index = workgroup_index() * WORKGROUP + gl_LocalInvocationIndex;
     if (index < len) {
         VkpItem item = first_side[index];

@@ -12,7 +12,8 @@ layout(binding = 4) buffer SortState { STATE_MEMBERS };
 layout(binding = 5) coherent buffer Status { uint status[]; };
 layout(binding = 7) writeonly buffer PassGrids { uint pass_grids[]; };
 layout(push_constant) uniform Push {
-    DATA_MEMBERS
+    Order order;
+    Move data;
     // This is number `pass` of `passes`, of which the last `packed_passes` read packed words.
     uint pass;
     uint passes;

@@ -11,7 +11,7 @@ uint targets[KEYS];
 
 // As `stage_by_digit` means it.
 bool is_bare() {
-    bool is_plain_order = !RANGED && !NUMPY_ORDER && push.bit_range == uvec2(0u, 32u);
+    bool is_plain_order = !RANGED && !NUMPY_ORDER && push.order.bit_range == uvec2(0u, 32u);
     bool has_padding = real_keys % chunk_len != 0u;
     return KEY_WORDS == 1 && VALUE_WORDS == 0 && is_plain_order && !has_flag(PACKED) && !has_padding;
 }
@@ -29,7 +29,7 @@ uint index_in(uvec2 bounds, uint row, bool is_full) {
 }
 
 void load_rows_of_keys(uint first, bool is_full) {
-    uvec2 bounds = bounds_from(push.source_keys_at + first);
+    uvec2 bounds = bounds_from(push.data.source_keys_at + first);
     UNROLLED_FOR(row, KEYS) {
         keys[row] = STORED_KEY(source_keys, index_in(bounds, row, is_full));
     }
@@ -43,7 +43,7 @@ void load_keys(Tile tile) {
     }
     if (has_flag(ENCODE)) {
         UNROLLED_FOR(row, KEYS) {
-            keys[row] = encode_key(keys[row], push.encoding);
+            keys[row] = encode_key(keys[row], push.order.encoding);
         }
     }
     if (!chunk_is_full) {
@@ -54,7 +54,7 @@ void load_keys(Tile tile) {
 }
 
 void load_rows_of_values(uint first, bool is_full) {
-    uvec2 bounds = bounds_from(push.source_values_at + first);
+    uvec2 bounds = bounds_from(push.data.source_values_at + first);
     UNROLLED_FOR(row, KEYS) {
         values[row] = source_values[index_in(bounds, row, is_full)];
     }
@@ -88,14 +88,14 @@ void store_half(uint index, uint place, Digit digit) {
     Key next = staged_key(min(place + 1u, real_keys - 1u));
     bool follows = place > 0u && digit_of(before, digit) == digit_of(own, digit);
     bool leads = place + 1u < real_keys && digit_of(next, digit) == digit_of(own, digit);
-    STORE_KEY_OF_RUN(target_keys, push.target_keys_at + index, decode_key(own, push.encoding),
-                     follows, leads, decode_key(next, push.encoding));
+    STORE_KEY_OF_RUN(target_keys, push.data.target_keys_at + index, decode_key(own, push.order.encoding),
+                     follows, leads, decode_key(next, push.order.encoding));
 }
 
 void store_rows_of_keys(bool is_full) {
     UNROLLED_FOR(row, KEYS) {
         if (is_full || is_real(row)) {
-            target_keys[push.target_keys_at + targets[row]] = keys[row];
+            target_keys[push.data.target_keys_at + targets[row]] = keys[row];
         }
     }
 }
@@ -112,12 +112,12 @@ void store_keys(Digit digit) {
     }
     if (has_flag(DECODE)) {
         UNROLLED_FOR(row, KEYS) {
-            keys[row] = decode_key(keys[row], push.encoding);
+            keys[row] = decode_key(keys[row], push.order.encoding);
         }
     }
     if (KEY_WORDS == 1 && VALUE_WORDS == 0 && has_flag(UNPACK)) {
         UNROLLED_FOR(row, KEYS) {
-            keys[row] &= (1u << push.index_bits) - 1u;
+            keys[row] &= (1u << push.data.index_bits) - 1u;
         }
     }
     if (chunk_is_full) {
@@ -130,7 +130,7 @@ void store_keys(Digit digit) {
 void store_rows_of_values(bool is_full) {
     UNROLLED_FOR(row, KEYS) {
         if (is_full || is_real(row)) {
-            target_values[push.target_values_at + targets[row]] = values[row];
+            target_values[push.data.target_values_at + targets[row]] = values[row];
         }
     }
 }

@@ -36,11 +36,11 @@ void load_segments(uint first, uint len) {
     }
     UNROLLED_FOR(row, ROWS) {
         uint index = ranges[row].x + min(element, ranges[row].y - 1u);
-        keys[row] = STORED_KEY(source_keys, push.source_keys_at + index);
+        keys[row] = STORED_KEY(source_keys, push.data.source_keys_at + index);
         values[row] = Value(has_flag(ABSOLUTE) ? index : element);
 #if VALUE_WORDS > 0
         if (!has_flag(MAKE_INDICES)) {
-            values[row] = source_values[push.source_values_at + index];
+            values[row] = source_values[push.data.source_values_at + index];
         }
 #endif
         ranges[row].y = first + slot_of(row) / GROUP < segments ? ranges[row].y : 0u;
@@ -69,14 +69,14 @@ void rank_keys() {
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint first = workgroup_index() * (ROWS * WORKGROUP / GROUP);
     if (first >= short_segments(len)) {
         return;
     }
     load_segments(first, len);
     UNROLLED_FOR(row, ROWS) {
-        Key number = compared(encode_key(keys[row], push.encoding)) & key_mask(push.bit_range);
+        Key number = compared(encode_key(keys[row], push.order.encoding)) & key_mask(push.order.bit_range);
         numbers[slot_of(row)] = element < ranges[row].y ? number : LAST_KEY;
     }
     barrier();
@@ -95,13 +95,13 @@ void main() {
         uint index = target_of(first + slot_of(row) / GROUP, ranges[row].x, len) + element;
         ranges[row].y = min(ranges[row].y, push.keep);
         if (element < ranges[row].y && !has_flag(DROP_KEYS)) {
-            uint at = push.target_keys_at + index;
+            uint at = push.data.target_keys_at + index;
             STORE_KEY_OF_RUN(target_keys, at, sorted_keys[slot_of(row)], element > 0u,
                              element + 1u < ranges[row].y, sorted_keys[slot_of(row) + 1u]);
         }
 #if VALUE_WORDS > 0
         if (element < ranges[row].y) {
-            target_values[push.target_values_at + index] = sorted_values[slot_of(row)];
+            target_values[push.data.target_values_at + index] = sorted_values[slot_of(row)];
         }
 #endif
     }

@@ -24,7 +24,7 @@ void visit_tile(Tile tile) {
     }
     if (push.encodes != 0u) {
         UNROLLED_FOR(row, KEYS) {
-            visited[row] = encode_key(visited[row], push.encoding);
+            visited[row] = encode_key(visited[row], push.order.encoding);
         }
     }
     UNROLLED_FOR(row, KEYS) {

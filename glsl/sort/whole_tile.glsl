@@ -7,8 +7,8 @@ void sort_whole_tile(Tile tile) {
     set_real_keys(tile.len);
     load_keys(tile);
     load_values(tile);
-    for (uint number = 0u; number < digits_in(push.bit_range); ++number) {
-        stage_by_digit(digit_at(push.bit_range, number), is_bare());
+    for (uint number = 0u; number < digits_in(push.order.bit_range); ++number) {
+        stage_by_digit(digit_at(push.order.bit_range, number), is_bare());
         barrier();
         if (team_has_keys) {
             UNROLLED_FOR(row, KEYS) {

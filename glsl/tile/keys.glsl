@@ -7,7 +7,23 @@
 #include "vkprim/key.glsl"
 #endif
 
-layout(constant_id = 31) const bool HALF_KEYS = false;
+// How keys compare. A kernel takes it as the push constant `Order order`; see order.rs.
+struct Order {
+    // The least and the greatest encoded key, and what `compared` subtracts; see order.glsl.
+    uvec4 key_range;
+    uvec2 range_origin;
+    // The bits that count.
+    uvec2 bit_range;
+    // As key.glsl takes it.
+    uvec3 encoding;
+};
+
+// `Order::kernel` sets the specialization constants with these ids.
+#define NUMPY_INFINITY_ID 2002
+#define HALF_KEYS_ID 2003
+#define RANGED_ID 2004
+
+layout(constant_id = HALF_KEYS_ID) const bool HALF_KEYS = false;
 
 #if !defined(VKP_CUSTOM) && KEY_WORDS == 1
 
@@ -42,8 +58,7 @@ uint key_in(uint word, uint at) {
 #define STORE_KEY(array, at, key) STORE_KEY_OF_RUN(array, at, key, false, false, key)
 
 #ifndef VKP_CUSTOM
-// For floats in NumPy's order, the top word of their infinity; otherwise 0. `Order::fit` sets it.
-#define NUMPY_INFINITY_ID 2002
+// For floats in NumPy's order, the top word of their infinity; otherwise 0.
 layout(constant_id = NUMPY_INFINITY_ID) const uint NUMPY_INFINITY = 0;
 const bool NUMPY_ORDER = NUMPY_INFINITY != 0u;
 

@@ -41,12 +41,12 @@ Candidates candidates_of(uint tile, uint len, bool may_be_few) {
     uint line = tile / tiles_per_row();
     uint first = tile % tiles_per_row() * TILE;
     uint few = may_be_few ? slot_indices[tile * SLOT + SLOT - 1u] : NOT_FEW;
-    uint all = min(min(push.row_len, len - line * push.row_len) - first, TILE);
+    uint all = min(min(push.extent.row_len, len - line * push.extent.row_len) - first, TILE);
     return Candidates(tile, line, first, few != NOT_FEW ? few : all, few != NOT_FEW);
 }
 
 Key stored_key(Candidates of, uint element) {
-    uint at = push.source_keys_at + of.line * push.row_len + of.first + element;
+    uint at = push.select.source_keys_at + of.line * push.extent.row_len + of.first + element;
     return STORED_KEY(source_keys, at);
 }
 
@@ -94,6 +94,6 @@ Threshold threshold_of(Candidates of) {
 
 // Whether a key is better than the threshold, and whether it matches, in the bits from `low` up.
 bvec2 standing(Key key, Key prefix, uint low) {
-    Key known = ordinal_of(key, push.encoding) & key_mask(uvec2(low, 32u * KEY_WORDS));
+    Key known = ordinal_of(key, push.order.encoding) & key_mask(uvec2(low, 32u * KEY_WORDS));
     return bvec2(key_less(known, prefix), known == prefix);
 }

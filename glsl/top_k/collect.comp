@@ -4,7 +4,6 @@
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
 #include "common.glsl"
-#include "../tile/keys.glsl"
 
 layout(binding = 1) readonly buffer SlotKeys { Key slot_keys[]; };
 layout(binding = 2) readonly buffer SlotIndices { uint slot_indices[]; };
@@ -22,7 +21,7 @@ layout(binding = 6) writeonly buffer TargetIndices { uint target_indices[]; };
 Key prefix;
 
 Result tile_total(uint tile) {
-    Candidates of = candidates_of(tile, given_len(), true);
+    Candidates of = candidates_of(tile, extent_len(), true);
     Result sum = identity();
     for (uint element = gl_LocalInvocationIndex; element < of.len; element += WORKGROUP) {
         sum += Result(standing(key_at(of, element), prefix, push.digit_bits.x));
@@ -34,7 +33,7 @@ Result tile_total(uint tile) {
 #include "../tile/look_back.glsl"
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint tile = take_tile();
     if (tile >= tiles_of(len)) {
         return;
@@ -62,7 +61,7 @@ void main() {
     if (in_tile == identity()) {
         return;
     }
-    uint row_first = of.line * push.k;
+    uint row_first = of.line * push.select.k;
     UNROLLED_FOR(row, ROWS) {
         if (!has_row(of, row)) {
             continue;
@@ -72,7 +71,7 @@ void main() {
         uint ties_before = rank_vote(ties, before.y);
         uint place = better_before + min(ties_before, threshold.left);
         if (better || ties && ties_before < threshold.left) {
-            STORE_KEY(target_keys, push.target_keys_at + row_first + place, keys[row]);
+            STORE_KEY(target_keys, push.select.target_keys_at + row_first + place, keys[row]);
             target_indices[row_first + place] = index_at(of, element_of(row));
         }
     }

@@ -3,23 +3,28 @@
 #include "vkprim/grid.glsl"
 #include "vkprim/workgroup.glsl"
 #include "vkprim/subgroup.glsl"
+#include "../tile/keys.glsl"
 #include "threshold.glsl"
+#include "../tile/extent.glsl"
+
+struct Select {
+    uint k, tile;
+    uint source_keys_at, target_keys_at;
+};
 
 layout(push_constant) uniform Push {
-    uvec3 encoding;
-    uint k;
+    Order order;
+    Extent extent;
+    Select select;
     // The bits of this pass's digit. Those above are known.
     uvec2 digit_bits;
-    uint device_len_at, len, len_on_device;
-    uint source_keys_at, target_keys_at;
-    uint row_len, tile, max_workgroups;
+    uint max_workgroups;
 } push;
-#include "vkprim/given_len.glsl"
 
 uint tiles_per_row() {
-    return ceil_div(push.row_len, push.tile);
+    return ceil_div(push.extent.row_len, push.select.tile);
 }
 
 uint tiles_of(uint len) {
-    return len / push.row_len * tiles_per_row() + ceil_div(len % push.row_len, push.tile);
+    return len / push.extent.row_len * tiles_per_row() + ceil_div(len % push.extent.row_len, push.select.tile);
 }

@@ -3,7 +3,6 @@
 // Reads: source keys, thresholds. Adds to: histograms. Reads and writes: slots. Clears: status.
 #version 450
 #include "common.glsl"
-#include "../tile/keys.glsl"
 
 layout(binding = 1) buffer SlotKeys { Key slot_keys[]; };
 layout(binding = 2) buffer SlotIndices { uint slot_indices[]; };
@@ -15,7 +14,7 @@ layout(binding = 5) buffer Histograms { uint histograms[]; };
 
 uint digit_of(Key key) {
     uint mask = (1u << (push.digit_bits.y - push.digit_bits.x)) - 1u;
-    return key_bits_from(ordinal_of(key, push.encoding), push.digit_bits.x) & mask;
+    return key_bits_from(ordinal_of(key, push.order.encoding), push.digit_bits.x) & mask;
 }
 
 // For the look-back of collect.comp. The first entry is the tile counter.
@@ -63,7 +62,7 @@ void count_directly(Candidates of) {
 }
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint tile = workgroup_index();
     if (tile >= tiles_of(len)) {
         return;

@@ -12,15 +12,15 @@ layout(binding = 4) writeonly buffer Kept { uint kept; };
 layout(binding = 5) buffer Histograms { uint histograms[]; };
 
 void main() {
-    uint len = given_len();
+    uint len = extent_len();
     uint row = workgroup_index();
     bool starts = push.digit_bits.x == push.digit_bits.y;
     bool leads = gl_LocalInvocationIndex == 0u;
     if (starts && leads && row == 0u) {
         write_grid(0u, tiles_of(len));
-        kept = len / push.row_len * push.k + min(len % push.row_len, push.k);
+        kept = len / push.extent.row_len * push.select.k + min(len % push.extent.row_len, push.select.k);
     }
-    if (row >= ceil_div(len, push.row_len)) {
+    if (row >= ceil_div(len, push.extent.row_len)) {
         return;
     }
     for (uint digit = gl_LocalInvocationIndex; digit < RADIX; digit += WORKGROUP) {
@@ -29,7 +29,7 @@ void main() {
         }
         histograms[row * RADIX + digit] = 0u;
     }
-    Threshold threshold = Threshold(uvec2(0u), min(push.k, len - row * push.row_len));
+    Threshold threshold = Threshold(uvec2(0u), min(push.select.k, len - row * push.extent.row_len));
     if (!starts) {
         threshold = thresholds[row];
         // Every invocation has read it before one writes it.

@@ -1,8 +1,7 @@
 //! How values become bins.
 
 use super::kernels::constants::bins::{CLAMPED_FLOATS, FLOATS, INTEGERS};
-use crate::Result;
-use crate::device::ensure;
+use crate::device::{Result, ensure};
 
 /// Narrower bins would let a driver's rule for denormals move a value to another bin.
 const MIN_BIN_WIDTH: f64 = 1e-30;

@@ -3,88 +3,22 @@
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use bytemuck::Pod;
-
 use super::bins::Bins;
-use super::clear::Clear;
-use super::input_order::InputOrder;
-use super::order_free::OrderFree;
-use super::pass::{Pass, Step};
-use super::{Bincount, Counts, Method, PER_BIN_WORKGROUP, Problem, TexelMap};
-use crate::device::ensure;
-use crate::record::{ScratchLayout, check_binding, check_max_len, check_workgroups};
-use crate::tile::{Format, Kind, Sealed, Workspace};
-use crate::{Device, Number, Operator, Result, Texel, Texture, TextureHistogramBuilder};
-
-/// `u32` or `i32`: a value that is its own bin.
-pub trait BinIndex: Number {}
-
-impl BinIndex for u32 {}
-impl BinIndex for i32 {}
-
-/// A [`Number`], or a [`Half`](crate::Half), whose sums are `f32`.
-pub trait Weight: Pod + sealed::Weight {
-    /// What a bin holds.
-    type Sum: Number;
-}
-
-mod sealed {
-    pub trait Weight {
-        const WEIGHT: crate::tile::Format;
-    }
-}
-
-impl<N: Number> Weight for N {
-    type Sum = N;
-}
-
-impl<N: Number> sealed::Weight for N {
-    const WEIGHT: Format = N::FORMAT;
-}
-
-macro_rules! half_weights {
-    ($($half:ty),*) => {$(
-        impl Weight for $half {
-            type Sum = f32;
-        }
-
-        impl sealed::Weight for $half {
-            const WEIGHT: Format = f32::FORMAT.stored_as::<$half>();
-        }
-    )*};
-}
-half_weights!(crate::F16, crate::Bf16);
-
-/// How float weights are added. Both ways give the same bits on every run and every device.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Summation {
-    /// Each bin equals the plain CPU loop, bit for bit.
-    #[default]
-    InputOrder,
-    /// Each bin has the same bits for any permutation of the input. It needs no sort, and is closer
-    /// to the exact sum.
-    OrderFree,
-}
+use super::operation::{Bincount, Counts};
+use super::plan::Plan;
+use super::problem::{Options, Summation};
+use super::texture::{TexelMap, TextureHistogramBuilder};
+use super::weight::{BinIndex, Weight};
+use crate::device::{Device, Result};
+use crate::tile::{Operator, Shape};
+use crate::types::{Texel, Texture};
 
 /// The description of a [`Bincount`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BincountBuilder<V, W = Counts> {
-    pub(crate) options: Options,
+    pub(super) options: Options,
     types: PhantomData<fn(V, W)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    pub(super) bins: Bins,
-    pub(super) accumulate: bool,
-    pub rows: u64,
-    pub row_len: Option<u64>,
-    pub width: u64,
-    weights: Option<Format>,
-    summation: Summation,
-    max_len: Option<u64>,
 }
 
 impl Bincount<()> {
@@ -106,8 +40,7 @@ impl<V> BincountBuilder<V> {
         let options = Options {
             bins,
             accumulate: false,
-            rows: 1,
-            row_len: None,
+            shape: Shape::Whole,
             width: 1,
             weights: None,
             summation,
@@ -169,14 +102,7 @@ impl<V, W> BincountBuilder<V, W> {
     /// Gives each run of `len` values bins of its own; the last run may be shorter. The output has
     /// the bins of every row that `max_len` allows.
     pub fn row_len(mut self, len: u64) -> Self {
-        (self.options.rows, self.options.row_len) = (1, Some(len));
-        self
-    }
-
-    /// The older form of [`row_len`](Self::row_len), which it replaces: splits the input into this
-    /// many equal rows. Lengths, and `max_len`, then count the values of one row.
-    pub fn rows(mut self, rows: u64) -> Self {
-        (self.options.rows, self.options.row_len) = (rows, None);
+        self.options.shape = self.options.shape.with_rows(len);
         self
     }
 
@@ -194,76 +120,6 @@ impl<V, W> BincountBuilder<V, W> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Bincount<V, W>> {
-        let Options { weights, summation, .. } = self.options;
-        let problem = self.options.check(device)?;
-        let mut layout = ScratchLayout::new(device);
-        let method = match (weights.map(|format| format.kind), summation) {
-            (Some(Kind::Float), Summation::InputOrder) => {
-                Method::InputOrder(Box::new(InputOrder::new(device, &mut layout, problem)?))
-            }
-            (Some(Kind::Float), Summation::OrderFree) => {
-                Method::OrderFree(Box::new(OrderFree::new(device, &mut layout, problem)?))
-            }
-            (kind, _) => {
-                let step = if kind.is_some() { Step::Integer } else { Step::Count };
-                Method::Atomic(Box::new(Pass::new(device, &mut layout, problem, step)?))
-            }
-        };
-        Ok(Bincount {
-            clear: Clear::new(device, 8 * u64::from(problem.outputs()))?,
-            unwanted_count: layout.region("the ignored values", 4)?,
-            method: method.into(),
-            problem,
-            workspace: Workspace::new("bincount", layout)?,
-            types: PhantomData,
-        })
-    }
-}
-
-impl Options {
-    fn check(self, device: &Device) -> Result<Problem> {
-        let Self { bins, accumulate, .. } = self;
-        ensure!(self.row_len != Some(0), InvalidArgument, "a row must hold at least one value");
-        let capacity = self.max_len.unwrap_or(0);
-        let row_len = self.row_len.map(|len| len.min(capacity).max(1));
-        let rows = row_len.map_or(self.rows, |len| capacity.div_ceil(len).max(1));
-        let range = bins.check()?;
-        ensure!(rows > 0, InvalidArgument, "there must be at least one row");
-        let format = self.weights.unwrap_or(Format::UNUSED);
-        ensure!(self.width > 0, InvalidArgument, "a value must have at least one weight");
-        let all_bins = bins.count.saturating_mul(rows).saturating_mul(self.width);
-        let bytes = format.sum_bytes().into();
-        let mut name = format!("{} bins", bins.count);
-        if self.width > 1 {
-            name += &format!(" of width {}", self.width);
-        }
-        if rows > 1 {
-            name += &format!(" in each of {rows} rows");
-        }
-        check_binding(device, &name, all_bins.saturating_mul(bytes))?;
-        if format.is_float() {
-            check_workgroups(device.limits(), all_bins.div_ceil(PER_BIN_WORKGROUP.into()))?;
-        }
-        let elements = self.max_len.map(|len| row_len.unwrap_or(len).saturating_mul(rows));
-        let elements = check_max_len(device, "bincount", elements, bytes * self.width)?;
-        let in_order = format.is_float() && self.summation == Summation::InputOrder;
-        let (terms_each, columns) =
-            if in_order { (1, self.width as u32) } else { (self.width as u32, 1) };
-        Ok(Problem {
-            max_len: elements / rows as u32 * terms_each,
-            bins: bins.count as u32 * terms_each,
-            rows: rows as u32,
-            row_len: row_len.unwrap_or(0) as u32 * terms_each,
-            capacity: capacity as u32,
-            range,
-            values: bins.values(),
-            kind: format.kind as u32,
-            wide: format.wide,
-            weight_bytes: self.weights.map_or(0, |format| format.stored_bytes().into()),
-            storage: format.storage,
-            terms_each,
-            columns,
-            accumulate,
-        })
+        Ok(Bincount { plan: Plan::new(device, self.options)?.into(), types: PhantomData })
     }
 }

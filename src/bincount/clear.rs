@@ -1,8 +1,8 @@
 //! Zeroing, by a kernel since a fill command needs a costlier barrier.
 
 use super::kernels::bincount_clear;
-use crate::record::check_workgroups;
-use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{Grid, Kernel, Recorder, check_workgroups};
 
 const WORKGROUP: u32 = 128;
 const ROWS: u32 = 8;

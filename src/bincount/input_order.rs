@@ -2,14 +2,16 @@
 
 use super::clear::Clear;
 use super::kernels::{bincount_ordered_grids, bincount_pairs, bincount_runs};
+use super::problem::{Problem, Run, kernel};
 use super::single_runs::SingleRuns;
 use super::stretches::Stretches;
 use super::wide_runs::{Sorted, WideRuns};
-use super::{Problem, Run};
-use crate::device::Parameters;
-use crate::record::{Growing, Region, ScratchLayout, check_workgroups, with_len};
+use crate::device::{Bytes, Device, Features, Parameters, Result};
+use crate::record::{
+    Cost, Grid, Growing, Kernel, Len, Recorder, Region, ScratchLayout, check_workgroups,
+};
+use crate::sort::Sort;
 use crate::tile::Grids;
-use crate::{Bytes, Cost, Device, Features, Grid, Kernel, Len, Recorder, Result, Sort};
 
 /// The tile of the kernels that pack the pairs and find the runs.
 const WORKGROUP: u32 = 128;
@@ -129,33 +131,17 @@ impl InputOrder {
     }
 
     pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
-        let Run { values, weights, ignored, row_stride, length, scratch, .. } = run;
-        let Problem { range, bins, rows, row_len, .. } = self.problem;
-        let [keys, terms] = [self.keys, self.terms].map(|region| region.of(run.room));
+        let Run { binning, extent, longest_row, scratch, .. } = run;
+        let [keys, terms] = [self.keys, self.terms].map(|region| region.of(run.scratch));
         let [total, runs] = [self.total, self.runs].map(|region| region.of(scratch));
 
         clear.record(rec, runs)?;
-        self.find_grids(rec, run, self.stretches.count(length.capacity))?;
-        let per_tile = self.grid(run, 0, length.capacity.div_ceil(TILE) * rows)?;
-        if run.clears_ignored || length.on_device.is_some() {
+        self.find_grids(rec, run, self.stretches.count(longest_row))?;
+        let per_tile = self.grid(run, 0, longest_row.div_ceil(TILE) * binning.rows)?;
+        if run.clears_ignored || extent.on_device {
             run.setup_barrier(rec);
         }
-        let args = with_len!(
-            run.given,
-            bincount_pairs {
-                values,
-                weights,
-                keys,
-                terms,
-                ignored,
-                total,
-                range,
-                bins,
-                rows,
-                row_len,
-                row_stride
-            }
-        );
+        let args = &bincount_pairs::Args { binning, extent, keys, terms, total };
         rec.dispatch(&self.pairs, args, per_tile)?;
         rec.compute_barrier();
         if self.sort_by_bin(rec, run, [keys, terms, total])? {
@@ -175,31 +161,28 @@ impl InputOrder {
     /// Writes all the grids of a device length. Those of the stretches that it does not reach are
     /// empty.
     fn find_grids(&self, rec: &mut Recorder, run: Run, stretches: u32) -> Result<()> {
-        if run.length.on_device.is_none() {
+        if !run.extent.on_device {
             return Ok(());
         }
-        let (Problem { rows, row_len, .. }, tile) = (self.problem, TILE);
+        let (Run { binning, extent, .. }, tile) = (run, TILE);
         let Stretches { short_run, span, .. } = self.stretches;
         let (grids, max_workgroups) = self.grids.args(run.scratch);
-        let args = with_len!(
-            run.given,
-            bincount_ordered_grids {
-                grids,
-                rows,
-                row_len,
-                tile,
-                short_run,
-                span,
-                stretches,
-                max_workgroups
-            }
-        );
+        let args = &bincount_ordered_grids::Args {
+            binning,
+            extent,
+            grids,
+            tile,
+            short_run,
+            span,
+            stretches,
+            max_workgroups,
+        };
         rec.dispatch(&self.find_grids, args, Grid::Linear((1 + stretches).div_ceil(WORKGROUP)))
     }
 
     /// Grid `index` of a device length, or the `workgroups` of a host length.
     fn grid(&self, run: Run, index: u32, workgroups: u32) -> Result<Grid> {
-        if run.length.on_device.is_none() {
+        if !run.extent.on_device {
             return Ok(Grid::Linear(workgroups));
         }
         self.grids.at(run.scratch, index as usize)
@@ -209,8 +192,8 @@ impl InputOrder {
     fn sort_by_bin(&self, rec: &mut Recorder, run: Run, buffers: [Bytes; 3]) -> Result<bool> {
         let [keys, terms, total] = buffers;
         let most = u64::from(run.elements);
-        let len = run.length.on_device.map_or(Len::Host(most), |_| Len::Device(total.cast()));
-        let (keys, scratch) = (keys.cast().truncate(most), self.sort_scratch.of(run.room));
+        let len = if run.extent.on_device { Len::Device(total.cast()) } else { Len::Host(most) };
+        let (keys, scratch) = (keys.cast().truncate(most), self.sort_scratch.of(run.scratch));
         with_sort!(&self.sort, sort => {
             sort.record_pairs(rec, keys, terms.cast(), len, scratch)?;
             Ok(sort.cost(most).dispatches > 0)

@@ -3,10 +3,10 @@
 use super::clear::Clear;
 use super::kernels::bincount_round;
 use super::partition::{self, Partition};
-use super::pass::{Pass, Shape, Step, Totals};
-use super::{PER_BIN_WORKGROUP, Problem, Run};
-use crate::record::{Region, ScratchLayout};
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use super::pass::{Pass, PassShape, Step, Totals};
+use super::problem::{PER_BIN_WORKGROUP, Problem, Run};
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Kernel, Recorder, Region, ScratchLayout};
 
 #[derive(Clone, Debug)]
 pub(super) struct OrderFree {
@@ -27,7 +27,7 @@ enum Passes {
 
 impl Passes {
     fn new(device: &Device, layout: &mut ScratchLayout, problem: Problem) -> Result<Self> {
-        let bins_fit = Shape::new(device, Step::Fixed, problem.wide, problem.bins)?.direct;
+        let bins_fit = PassShape::new(device, Step::Fixed, problem.wide, problem.bins)?.direct;
         if !bins_fit && let Some(tuning) = partition::Tuning::new(device, problem)? {
             return Ok(Self::Partitioned(Partition::new(device, layout, problem, tuning)?));
         }

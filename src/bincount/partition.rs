@@ -3,13 +3,14 @@
 //! bins, into buckets that a private histogram holds.
 
 use super::clear::Clear;
-use super::kernels::{bincount_partition, bincount_pieces, bincount_reserve};
+use super::kernels::{Sharing, bincount_partition, bincount_pieces, bincount_reserve};
 use super::pass::{Step, Totals, limbs};
-use super::sharing::{Sharing, SharingGrid};
-use super::{Problem, Run};
-use crate::device::Parameters;
-use crate::record::{Growing, Region, ScratchLayout, check_loops, check_workgroups, with_len};
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use super::problem::{Problem, Run};
+use super::sharing::SharingGrid;
+use crate::device::{Device, Parameters, Result};
+use crate::record::{
+    Cost, Grid, Growing, Kernel, Recorder, Region, ScratchLayout, check_loops, check_workgroups,
+};
 
 /// More would leave a tile too few items for each of its runs.
 const MAX_BUCKETS: u32 = 1024;
@@ -231,25 +232,22 @@ impl Partition {
     }
 
     fn record_moves(&self, rec: &mut Recorder, run: Run, grid: Grid) -> Result<()> {
-        let Run { values, weights, ignored, row_stride, .. } = run;
-        let Problem { range, bins, rows, row_len, .. } = self.problem;
-        let Sharing { groups, least_each, most_each } = self.tuning.moving;
-        let [totals, starts] = [self.totals, self.starts].map(|region| region.of(run.scratch));
-        let [reserved, parted_bins, parted_weights] =
-            [self.reserved, self.parted_bins, self.parted_weights]
-                .map(|region| region.of(run.room));
-        macro_rules! moving_args {
-            ($kernel:ident { $($own:ident),* }) => {
-                with_len!(run.given, $kernel {
-                    values, weights, totals, reserved, range, bins, rows, row_len, row_stride, groups,
-                    least_each, most_each, $($own),*
-                })
-            };
-        }
-        rec.dispatch(&self.reserve, moving_args!(bincount_reserve { ignored }), grid)?;
+        let (Run { binning, extent, scratch, .. }, sharing) = (run, self.tuning.moving);
+        let (totals, reserved) = (self.totals.of(scratch), self.reserved.of(scratch));
+        let args = bincount_reserve::Args { binning, extent, sharing, totals, reserved };
+        rec.dispatch(&self.reserve, &args, grid)?;
         rec.compute_barrier();
-        let args = moving_args!(bincount_partition { starts, parted_bins, parted_weights });
-        rec.dispatch(&self.partition, args, grid)
+        let args = bincount_partition::Args {
+            binning,
+            extent,
+            sharing,
+            totals,
+            reserved,
+            starts: self.starts.of(scratch),
+            parted_bins: self.parted_bins.of(scratch),
+            parted_weights: self.parted_weights.of(scratch),
+        };
+        rec.dispatch(&self.partition, &args, grid)
     }
 
     fn record_pass(
@@ -260,29 +258,17 @@ impl Partition {
         Totals { sums, high_sums, exponents }: Totals,
         grid: Grid,
     ) -> Result<()> {
-        let Problem { range, bins, rows, row_len, .. } = self.problem;
-        let Sharing { groups, least_each, most_each } = self.tuning.pieces;
-        let starts = self.starts.of(run.scratch);
-        let [parted_bins, parted_weights] =
-            [self.parted_bins, self.parted_weights].map(|region| region.of(run.room));
-        let args = with_len!(
-            run.given,
-            bincount_pieces {
-                parted_bins,
-                parted_weights,
-                sums,
-                high_sums,
-                starts,
-                exponents,
-                range,
-                bins,
-                rows,
-                row_len,
-                groups,
-                least_each,
-                most_each
-            }
-        );
+        let args = &bincount_pieces::Args {
+            binning: run.binning,
+            extent: run.extent,
+            sharing: self.tuning.pieces,
+            starts: self.starts.of(run.scratch),
+            parted_bins: self.parted_bins.of(run.scratch),
+            parted_weights: self.parted_weights.of(run.scratch),
+            sums,
+            high_sums,
+            exponents,
+        };
         rec.dispatch(kernel, args, grid)
     }
 }

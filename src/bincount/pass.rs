@@ -1,11 +1,11 @@
 //! One pass over the values, through private histograms in shared memory.
 
-use super::kernels::{bincount_accumulate, constants::steps};
-use super::sharing::{Sharing, SharingGrid};
-use super::{Problem, Run};
-use crate::device::Parameters;
-use crate::record::{ScratchLayout, check_loops, check_workgroups, with_len};
-use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+use super::kernels::constants::steps;
+use super::kernels::{Sharing, bincount_accumulate};
+use super::problem::{Problem, Run};
+use super::sharing::SharingGrid;
+use crate::device::{Bytes, Device, Parameters, Result};
+use crate::record::{Grid, Kernel, Recorder, ScratchLayout, check_loops, check_workgroups};
 
 /// The slots of the cache for hot bins, where the bins do not all fit.
 const CACHE_SLOTS: u32 = 256;
@@ -28,7 +28,7 @@ pub(super) fn limbs(wide: bool) -> u32 {
 
 /// The constants of `histogram.glsl`, and how tiles are shared out.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct PassShape {
     pub workgroup: u32,
     pub quads: u32,
     pub slots: u32,
@@ -39,7 +39,7 @@ pub(super) struct Shape {
     atomics_each: u32,
 }
 
-impl Shape {
+impl PassShape {
     /// `bins` stands for the length in profile entries, since it decides which tuning is best.
     pub fn new(device: &Device, step: Step, wide: bool, bins: u32) -> Result<Self> {
         let words = 1 + u32::from(wide);
@@ -115,7 +115,7 @@ impl Totals {
 pub(super) struct Pass {
     kernel: Kernel<bincount_accumulate::Args>,
     grid: SharingGrid,
-    shape: Shape,
+    shape: PassShape,
     problem: Problem,
 }
 
@@ -127,8 +127,8 @@ impl Pass {
         step: Step,
     ) -> Result<Self> {
         let Problem { max_len, rows, wide, values, .. } = problem;
-        let shape = Shape::new(device, step, wide, problem.bins)?;
-        let Shape { workgroup, quads, slots, direct, merge, .. } = shape;
+        let shape = PassShape::new(device, step, wide, problem.bins)?;
+        let PassShape { workgroup, quads, slots, direct, merge, .. } = shape;
         shape.check(device, max_len.div_ceil(shape.tile()), rows)?;
         let kind = problem.kind;
         let spec = bincount_accumulate::Spec {
@@ -172,29 +172,10 @@ impl Pass {
     }
 
     pub fn record(&self, rec: &mut Recorder, run: Run, totals: Totals, grid: Grid) -> Result<()> {
-        let Run { values, weights, ignored, row_stride, .. } = run;
+        let (Run { binning, extent, .. }, sharing) = (run, self.shape.sharing);
         let Totals { sums, high_sums, exponents } = totals;
-        let Sharing { groups, least_each, most_each } = self.shape.sharing;
-        let Problem { range, bins, rows, row_len, .. } = self.problem;
-        let args = with_len!(
-            run.given,
-            bincount_accumulate {
-                values,
-                weights,
-                sums,
-                high_sums,
-                exponents,
-                ignored,
-                range,
-                bins,
-                rows,
-                row_len,
-                row_stride,
-                groups,
-                least_each,
-                most_each
-            }
-        );
+        let args =
+            &bincount_accumulate::Args { binning, extent, sharing, sums, high_sums, exponents };
         rec.dispatch(&self.kernel, args, grid)
     }
 }

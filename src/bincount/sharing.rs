@@ -1,21 +1,10 @@
 //! How many tiles each workgroup of a pass takes. It follows the length, not the capacity.
 
-use super::kernels::bincount_pass_grid;
-use super::{Problem, Run};
-use crate::record::{ScratchLayout, with_len};
+use super::kernels::{Sharing, bincount_pass_grid};
+use super::problem::{Problem, Run};
+use crate::device::{Device, Result};
+use crate::record::{Grid, Kernel, Recorder, ScratchLayout};
 use crate::tile::Grids;
-use crate::{Device, Grid, Kernel, Recorder, Result};
-
-/// As `sharing.glsl`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sharing {
-    /// The workgroups to aim for.
-    pub groups: u32,
-    /// Enough to pay for clearing and flushing a histogram, so that the time grows with length
-    /// plus bins.
-    pub least_each: u32,
-    pub most_each: u32,
-}
 
 impl Sharing {
     /// The tiles that a workgroup takes, where each of `rows` has this many.
@@ -70,26 +59,20 @@ impl SharingGrid {
 
     /// Gives the grid. That of a device length is ready after the setup barrier.
     pub fn prepare(&self, rec: &mut Recorder, run: Run) -> Result<Grid> {
-        if run.length.on_device.is_none() {
-            return Ok(Grid::Linear(self.workgroups(run.length.capacity)));
+        if !run.extent.on_device {
+            return Ok(Grid::Linear(self.workgroups(run.longest_row)));
         }
-        let Self { sharing: Sharing { groups, least_each, most_each }, tile, extra, .. } = *self;
-        let Problem { rows, row_len, .. } = self.problem;
+        let (&Self { sharing, tile, extra, .. }, Run { binning, extent, .. }) = (self, run);
         let (grids, max_workgroups) = self.grid.args(run.scratch);
-        let args = with_len!(
-            run.given,
-            bincount_pass_grid {
-                grids,
-                rows,
-                row_len,
-                groups,
-                least_each,
-                most_each,
-                tile,
-                extra,
-                max_workgroups
-            }
-        );
+        let args = &bincount_pass_grid::Args {
+            binning,
+            extent,
+            sharing,
+            grids,
+            tile,
+            extra,
+            max_workgroups,
+        };
         rec.dispatch(&self.kernel, args, Grid::Linear(1))?;
         self.grid.at(run.scratch, 0)
     }

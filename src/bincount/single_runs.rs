@@ -1,10 +1,11 @@
 //! Adds the sorted runs of an input-order sum with one weight for each value.
 
 use super::kernels::{bincount_long_runs, bincount_short_runs};
+use super::problem::{PER_BIN_WORKGROUP, Problem, Run, kernel};
 use super::stretches::Stretches;
 use super::wide_runs::Sorted;
-use super::{PER_BIN_WORKGROUP, Problem, Run};
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Kernel, Recorder};
 
 /// Small, since one invocation does the adding. It must divide `CHUNK_QUADS` of `long_runs.comp`.
 const LONG_RUN_WORKGROUP: u32 = 64;
@@ -61,7 +62,7 @@ impl SingleRuns {
         Sorted { keys, terms, runs, total }: Sorted,
         grid: impl Fn(u32, u32) -> Result<Grid>,
     ) -> Result<()> {
-        let (bins, target, len) = (self.problem.all_bins(), run.output, run.length.capacity);
+        let (bins, target, len) = (self.problem.all_bins(), run.output, run.longest_row);
         let args = bincount_short_runs::Args { terms, runs, target, bins, zero: 0 };
         rec.dispatch(&self.short_runs, &args, Grid::Linear(bins.div_ceil(PER_BIN_WORKGROUP)))?;
         let (stretches, span) = (self.stretches.count(len), self.stretches.span);

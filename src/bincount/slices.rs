@@ -2,11 +2,13 @@
 
 use bytemuck::Pod;
 
-use crate::device::ensure;
-use crate::{
-    BincountBuilder, Buffer, Error, Gpu, Len, Result, Texel, Texture, TextureHistogramBuilder,
-    Weight,
-};
+use super::builder::BincountBuilder;
+use super::texture::TextureHistogramBuilder;
+use super::weight::Weight;
+use crate::device::{Error, Result, ensure};
+use crate::gpu::{Buffer, Gpu};
+use crate::record::Len;
+use crate::types::{Texel, Texture};
 
 /// What [`Gpu::bincount`] and its siblings give.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +35,7 @@ impl Gpu {
         bincount: BincountBuilder<V>,
         values: &[V],
     ) -> Result<Binned<u32>> {
-        let len = row_len(values.len(), bincount.options.rows)?;
+        let len = values.len() as u64;
         let bincount = bincount.max_len(len).build(self.device())?;
         let (values, scratch) = (self.upload(values)?, self.scratch(bincount.scratch())?);
         let (bins, ignored) = self.zeroed_bins(bincount.bins())?;
@@ -68,7 +70,7 @@ impl Gpu {
             InvalidArgument,
             "there are {count} values{each} but {given} weights"
         );
-        let len = row_len(count, bincount.options.rows)?;
+        let len = count as u64;
         let bincount = bincount.max_len(len).build(self.device())?;
         let (values, weights) = (self.upload(values)?, self.upload(weights)?);
         let scratch = self.scratch(bincount.scratch())?;
@@ -105,14 +107,4 @@ impl Gpu {
     fn read_bins<T: Pod>(&self, bins: &Buffer<T>, ignored: &Buffer<u32>) -> Result<Binned<T>> {
         Ok(Binned { bins: self.read(bins.slice())?, ignored: self.read_first(ignored.slice())? })
     }
-}
-
-fn row_len(values: usize, rows: u64) -> Result<u64> {
-    let values = values as u64;
-    ensure!(
-        rows > 0 && values.is_multiple_of(rows),
-        InvalidArgument,
-        "{values} values do not make {rows} rows of one length"
-    );
-    Ok(values / rows)
 }

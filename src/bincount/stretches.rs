@@ -1,7 +1,6 @@
 //! How the long runs of an input-order sum are cut over dispatches.
 
-use crate::Result;
-use crate::device::Parameters;
+use crate::device::{Parameters, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stretches {

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::builder::Options;
 use super::clear::Clear;
-use super::kernels::bincount_texels;
 use super::kernels::constants::texel_map::{LOG2_LUMINANCE, LUMINANCE};
-use super::pass::{Shape, Step};
-use super::{check_ignored, check_output};
-use crate::device::ensure;
-use crate::record::{Region, ScratchLayout, check_binding};
-use crate::tile::{CustomKernels, Params, TextureTiles, Workspace, params_of, texels};
-use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Scratch, Slice, Texel, Texture};
+use super::kernels::{Binning, bincount_texels};
+use super::pass::{PassShape, Step};
+use super::problem::{Options, check_ignored, check_output};
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Grid, Kernel, Recorder, Region, Scratch, ScratchLayout, check_binding};
+use crate::tile::{CustomKernels, Params, Shape, TextureTiles, Workspace, params_of};
+use crate::types::{Texel, Texture, texels};
 
 /// A tile's width.
 const COLUMNS: u32 = 32;
@@ -64,7 +63,7 @@ struct Plan {
     kernel: Kernel<bincount_texels::Args>,
     clear: Clear,
     tiles: TextureTiles,
-    shape: Shape,
+    shape: PassShape,
     range: [f32; 3],
     bins: u32,
     accumulate: bool,
@@ -96,16 +95,16 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<TextureHistogram<T, P>> {
-        let Options { bins, accumulate, rows, row_len, .. } = self.options;
+        let Options { bins, accumulate, shape, .. } = self.options;
         ensure!(
-            rows == 1 && row_len.is_none(),
+            shape == Shape::Whole,
             InvalidArgument,
             "a texture has one histogram, not rows of them"
         );
         let range = bins.check()?;
         check_binding(device, &format!("{} bins", bins.count), bins.count.saturating_mul(4))?;
-        let shape = Shape::new(device, Step::Count, false, bins.count as u32)?;
-        let Shape { workgroup, quads, slots, direct, merge, .. } = shape;
+        let shape = PassShape::new(device, Step::Count, false, bins.count as u32)?;
+        let PassShape { workgroup, quads, slots, direct, merge, .. } = shape;
         let tiles = TextureTiles::new(self.max_size, COLUMNS, shape.tile())?;
         shape.check(device, tiles.most() as u32, 1)?;
 
@@ -132,7 +131,7 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
             range,
             bins: bins.count as u32,
             accumulate,
-            workspace: Workspace::new("histogram", layout)?,
+            workspace: Workspace::without_extent("histogram", layout)?,
         };
         Ok(TextureHistogram { plan: plan.into(), params: Default::default(), types: PhantomData })
     }
@@ -155,7 +154,7 @@ impl<T: Texel> TextureHistogram<T> {
         let tiles_each = plan.shape.sharing.tiles_each(tiles, 1);
         let mut call = plan.workspace.call(scratch)?;
         let (sums, wanted) =
-            (check_output(&mut call, counts, bins)?, check_ignored(&mut call, ignored)?);
+            (check_output(&mut call, counts.bytes(), 4, bins)?, check_ignored(&mut call, ignored)?);
         let ignored = wanted.unwrap_or(plan.unwanted_count.of(call.scratch));
         rec.chain(c"vkprim texture histogram", |rec| {
             if !plan.accumulate {
@@ -163,12 +162,11 @@ impl<T: Texel> TextureHistogram<T> {
                 plan.clear.record(rec, wanted.unwrap_or_default())?;
                 rec.compute_barrier();
             }
+            let binning = Binning { range, bins, rows: 1, ignored, ..Binning::default() };
             let args = bincount_texels::Args {
+                binning,
                 image,
                 sums,
-                ignored,
-                range,
-                bins,
                 origin,
                 size,
                 tiles,
@@ -193,7 +191,7 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
 
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
+        self.plan.workspace.scratch()
     }
 
     /// The number of bins.
@@ -212,18 +210,5 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
             data_bytes: 4 * texels,
             status_bytes: 4 * (u64::from(clears) * (self.bins() + 1) + atomics),
         }
-    }
-
-    /// The same as [`TextureHistogram::with`], then [`TextureHistogram::record`].
-    pub fn record_with(
-        &self,
-        rec: &mut Recorder,
-        texture: Texture<T>,
-        counts: Slice<u32>,
-        ignored: Option<Slice<u32>>,
-        params: &P,
-        scratch: Bytes,
-    ) -> Result<()> {
-        self.with(params)?.record(rec, texture, counts, ignored, scratch)
     }
 }

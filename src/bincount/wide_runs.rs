@@ -2,8 +2,9 @@
 //! were sorted, so the scratch does not grow with the width.
 
 use super::kernels::bincount_wide_runs;
-use super::{PER_BIN_WORKGROUP, Problem, Run};
-use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result};
+use super::problem::{PER_BIN_WORKGROUP, Problem, Run, kernel};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{Cost, Grid, Kernel, Recorder};
 
 /// From this width, an invocation takes several columns, and looks its run up once for them all.
 const MANY_COLUMNS: u32 = 128;
@@ -80,7 +81,7 @@ impl WideRuns {
 
     pub fn record(&self, rec: &mut Recorder, run: Run, sorted: Sorted) -> Result<()> {
         let Sorted { keys, terms: order, runs, total } = sorted;
-        let stretches = self.stretches(run.length.capacity);
+        let stretches = self.stretches(run.longest_row);
         for stretch in 0..stretches {
             if stretch > 0 {
                 rec.compute_barrier();
@@ -90,7 +91,7 @@ impl WideRuns {
                 keys,
                 runs,
                 total,
-                weights: run.weights,
+                weights: run.binning.weights,
                 target: run.output,
                 bins: self.problem.all_bins(),
                 zero: 0,

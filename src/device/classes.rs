@@ -1,32 +1,69 @@
-//! The classes of profile entries. Each operation states its own.
+//! The classes of profile entries. They are part of the profile's stored format.
 
 /// The words that may follow a class's name, level by level.
-pub(crate) type Subclasses = &'static [&'static [&'static str]];
+type Subclasses = &'static [&'static [&'static str]];
 
-/// The entries that start with one word, such as `sort.k32.v32` and `sort.k64`.
-pub(crate) struct Class {
-    pub name: &'static str,
-    /// Of the operation's kernels. Raise it when a change outdates their tuning.
-    pub revision: u32,
-    /// Takes what follows the name, such as `.k32.v32`.
-    pub has: fn(&str) -> bool,
-}
+const KEY_SIZES: &[&str] = &["k32", "k64"];
+const PAYLOADS: &[&str] = &["keys", "v32", "v32.grade", "v64"];
+const BINCOUNT_METHODS: &[&str] = &[
+    "ordered",
+    "partition",
+    "atomic",
+    "atomic.count",
+    "atomic.integer",
+    "atomic.exponent",
+    "atomic.fixed",
+];
 
-const SUBGROUPS: Class = Class { name: "subgroups", revision: 1, has: str::is_empty };
+/// Each class's first word, its revision, and what may follow, as in `sort.k32.v32`. Raise the
+/// revision when a change to the kernels outdates their tuning.
+const CLASSES: &[(&str, u32, Subclasses)] = &[
+    ("bincount", 1, &[BINCOUNT_METHODS]),
+    ("fft", 1, &[&["f32", "f64"]]),
+    ("merge", 1, &[]),
+    ("pyramid", 1, &[]),
+    ("quicksort", 1, &[&[ANY_KEY_SIZE], PAYLOADS]),
+    ("reduce", 1, &[&["buffer", "texture", "custom"]]),
+    ("runs", 1, &[KEY_SIZES]),
+    ("scan", 1, &[&["32", "64", "custom"]]),
+    ("segmented", 1, &[KEY_SIZES, PAYLOADS]),
+    ("select", 1, &[]),
+    ("sort", 1, &[KEY_SIZES, PAYLOADS]),
+    ("subgroups", 1, &[]),
+    ("topk", 1, &[KEY_SIZES]),
+];
+
+/// Stands for `k32`, `k64`, `k96` and so on: a custom ordering's key has any number of words.
+const ANY_KEY_SIZE: &str = "k";
 
 /// The revision that profile entries of `class` must have to be used, if there is such a class.
 pub(super) fn current_revision(class: &str) -> Option<u32> {
-    let (name, rest) = class.split_at(class.find('.').unwrap_or(class.len()));
-    let mut all = crate::CLASSES.iter().copied().flatten().chain([&SUBGROUPS]);
-    all.find(|class| class.name == name && (class.has)(rest)).map(|class| class.revision)
+    let (name, rest) = split_at_dot(class);
+    let &(_, revision, levels) = CLASSES.iter().find(|known| known.0 == name)?;
+    is_among(rest, levels).then_some(revision)
 }
 
-pub(crate) fn is_among(rest: &str, levels: Subclasses) -> bool {
-    let Some((words, deeper)) = levels.split_first().filter(|_| !rest.is_empty()) else {
+/// `rest` is empty, or starts with a dot. It may stop after any level.
+fn is_among(rest: &str, levels: Subclasses) -> bool {
+    let (Some(rest), Some((words, deeper))) = (rest.strip_prefix('.'), levels.split_first()) else {
         return rest.is_empty();
     };
-    let after = |word: &&str| rest.strip_prefix('.')?.strip_prefix(word);
-    words.iter().filter_map(after).any(|rest| is_among(rest, deeper))
+    words.iter().filter_map(|word| after(word, rest)).any(|rest| is_among(rest, deeper))
+}
+
+/// What follows `word` in `text`, if that starts with it.
+fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+    let rest = text.strip_prefix(word)?;
+    if word != ANY_KEY_SIZE {
+        return Some(rest);
+    }
+    let (digits, rest) = split_at_dot(rest);
+    let bits: u32 = digits.parse().ok()?;
+    (bits > 0 && bits.is_multiple_of(32) && bits.to_string() == digits).then_some(rest)
+}
+
+fn split_at_dot(text: &str) -> (&str, &str) {
+    text.split_at(text.find('.').unwrap_or(text.len()))
 }
 
 #[cfg(test)]

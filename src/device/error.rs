@@ -62,7 +62,7 @@ macro_rules! ensure {
     ($condition:expr, $kind:ident, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::Error::$kind(format!($($message)+)));
+            return Err($crate::device::Error::$kind(format!($($message)+)));
         }
     };
 }

@@ -4,7 +4,9 @@ use std::ffi::{c_char, c_void};
 
 use ash::vk;
 
-use super::{Features, Profile, RawDevice, RawInstance, RawPhysicalDevice, RawPipelineCache};
+use super::features::Features;
+use super::handle::{RawDevice, RawInstance, RawPhysicalDevice, RawPipelineCache};
+use super::profile::Profile;
 
 /// The type of `vkGetInstanceProcAddr`.
 pub type GetInstanceProcAddr =

@@ -6,9 +6,7 @@
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, Weak};
-
-use super::lock;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// A share in anything that must outlive a command buffer.
 pub(crate) type Share = Arc<dyn Any + Send + Sync>;
@@ -43,4 +41,9 @@ impl Leases {
     pub fn share(&self, lease: Lease) -> Option<Share> {
         lock(&self.0).get(&lease)?.upgrade()
     }
+}
+
+/// No invariant of ours spans a panic while a lock is held, so poison is ignored.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,8 +4,9 @@ use std::ffi::CStr;
 
 use ash::vk;
 
+use super::error::{Result, ensure, failed};
+use super::features::Features;
 use super::moltenvk::MoltenVk;
-use super::{Features, Result, ensure, failed};
 
 const INTEL: u32 = 0x8086;
 const AMD: u32 = 0x1002;

@@ -1,6 +1,7 @@
 //! Profiles that ship with the library, each for the hardware it was measured on.
 
-use super::{Profile, Result};
+use super::error::Result;
+use super::profile::Profile;
 
 /// Part of a device's name, and what `vkprim tune` wrote for it. Only measured hardware is listed.
 const PROFILES: &[(&str, &str)] = &[];

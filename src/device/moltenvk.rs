@@ -1,6 +1,6 @@
 //! What depends on the version of MoltenVK, or of the macOS beneath it.
 
-use super::{Result, ensure};
+use super::error::{Result, ensure};
 
 const SYSTEM_VERSION_FILE: &str = "/System/Library/CoreServices/SystemVersion.plist";
 /// Before it, the timestamps within one command buffer say nothing of the commands between them.

@@ -1,6 +1,9 @@
 //! Reads a profile entry's parameters, each with its default and legal range.
 
-use super::{Device, Limits, ProfileEntry, Result, ensure};
+use super::adopted::Device;
+use super::error::{Result, ensure};
+use super::limits::Limits;
+use super::profile::ProfileEntry;
 
 pub(crate) struct Parameters<'a> {
     pub limits: &'a Limits,

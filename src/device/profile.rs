@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::classes::current_revision;
-use super::{Error, Result, ensure};
+use super::error::{Error, Result, ensure};
 
 const MAGIC: &str = "vkprim-profile";
 const VERSION: u32 = 1;

@@ -2,13 +2,17 @@
 
 use std::marker::PhantomData;
 
+use super::custom::{Load, Store};
 use super::ends::Ends;
-use super::layout::{Array, extents};
+use super::initialize::Uninitialized;
+use super::layout::{Array, Layout, extents};
 use super::plan::{Domain, End, Held, Place, Target, Transform};
 use super::program::{Arrays, Program};
-use super::{Complex, Fft, Layout, Load, Real, Store, Uninitialized};
-use crate::device::ensure;
-use crate::{Device, Operator, Result, Slice, TexelFormat};
+use super::real::{Complex, Real};
+use super::transform::Fft;
+use crate::device::{Device, Result, Slice, ensure};
+use crate::tile::Operator;
+use crate::types::TexelFormat;
 
 /// Which direction is scaled, by NumPy's names. `n` is the product of the transformed lengths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -318,4 +322,24 @@ fn share_places(
         "in place, the input and the output need {rule}; change the layouts or transform out of place"
     );
     Ok(())
+}
+
+impl Fft {
+    /// Describes a complex transform of arrays of `shape`, forward unless made
+    /// [`inverse`](FftBuilder::inverse).
+    pub fn complex<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, Complex<T>> {
+        FftBuilder::new::<T>(Domain::Complex, shape)
+    }
+
+    /// Describes the forward transform of real arrays of `shape`. The output keeps `n / 2 + 1` of
+    /// the `n` points on the last transformed axis; the rest mirror them.
+    pub fn real_to_complex<T: Real>(shape: &[u64]) -> FftBuilder<T, Complex<T>> {
+        FftBuilder::new::<T>(Domain::RealToComplex, shape)
+    }
+
+    /// Describes the inverse of [`real_to_complex`](Self::real_to_complex); `shape` is the real
+    /// output's. As in NumPy, imaginary parts that symmetry would make zero are ignored.
+    pub fn complex_to_real<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, T> {
+        FftBuilder::new::<T>(Domain::ComplexToReal, shape)
+    }
 }

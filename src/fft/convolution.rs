@@ -4,14 +4,18 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
+use super::custom::{Load, Resource, Store};
 use super::ends::Ends;
-use super::layout::{Array, extents};
-use super::plan::{Convolve, End, Held, Place, Target};
+use super::initialize::Uninitialized;
+use super::layout::{Array, Layout, extents};
+use super::plan::{Convolve, End, Held, Place, Plan, Target};
 use super::program::{Arrays, Program};
 use super::ready::Ready;
-use super::{Complex, Layout, Load, Plan, Real, Resource, Store, Uninitialized};
-use crate::device::ensure;
-use crate::{Bytes, Cost, Device, Len, Operator, Recorder, Result, Scratch, Slice, TexelFormat};
+use super::real::{Complex, Real};
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Len, Recorder, Scratch};
+use crate::tile::Operator;
+use crate::types::TexelFormat;
 
 /// Which part of a convolution is kept, by SciPy's names. On an axis of `n` points with a kernel
 /// of `k`, the whole has `n + k - 1`.
@@ -262,7 +266,7 @@ impl<E, I, O, P> Convolution<E, I, O, P> {
 
     /// The working memory that each call in flight needs.
     pub fn scratch(&self) -> Scratch {
-        self.ready.program.workspace.scratch
+        self.ready.program.workspace.scratch()
     }
 
     /// The memory that one kernel's spectrum needs. Its contents suit only this convolution.
@@ -307,5 +311,12 @@ impl<E, I: Pod, O: Pod> Convolution<E, I, O> {
         scratch: Bytes,
     ) -> Result<()> {
         self.ready.record(rec, input.bytes(), output.bytes(), Some(spectrum), batch, scratch)
+    }
+}
+
+impl<E, I, O, P> Uninitialized<Convolution<E, I, O, P>> {
+    /// The memory that one kernel's spectrum needs.
+    pub fn spectrum(&self) -> Scratch {
+        self.program.spectrum
     }
 }

@@ -2,9 +2,10 @@
 
 use bytemuck::Pod;
 
-use super::{Complex, Real};
+use super::real::{Complex, Real};
+use crate::device::{Bytes, Slice};
 use crate::tile::Params;
-use crate::{Bytes, Slice, StorageImage, Texture};
+use crate::types::{StorageImage, Texture};
 
 /// The load of an operator, for a transform that takes `T`s. It is `fn(Input) -> Loaded`, with the
 /// GLSL's types, or `()` if the operator only stores.

@@ -1,12 +1,13 @@
 //! What a description fuses into its first and its last pass, and what each call needs for that.
 
-use super::custom::Given;
+use super::custom::{Given, Load, Store};
 use super::kernels::fft_pass;
 use super::plan::{Extents, Held};
-use super::{Load, Real, Store};
-use crate::device::ensure;
-use crate::tile::{Call, CustomKernels, Storage};
-use crate::{Bytes, Error, Kernel, Operator, Result, TexelFormat};
+use super::real::Real;
+use crate::device::{Bytes, Error, Result, ensure};
+use crate::record::Kernel;
+use crate::tile::{Call, CustomKernels, Operator};
+use crate::types::{Storage, TexelFormat};
 
 /// The part of a description that transforms and convolutions share.
 #[derive(Clone, Debug)]

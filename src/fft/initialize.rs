@@ -7,10 +7,11 @@ use std::sync::Arc;
 use super::kernels::{fft_pass, fft_tables};
 use super::pipeline;
 use super::plan::{Place, Plan, Table};
-use super::program::{Memory, ONE_ITEM, Program, check_storage};
+use super::program::{Memory, Program, check_storage};
 use super::ready::Ready;
-use crate::record::check_workgroups;
-use crate::{Bytes, Grid, Kernel, Recorder, Result, Scratch};
+use crate::device::{Bytes, Result};
+use crate::record::{Grid, Kernel, Recorder, Scratch, check_workgroups};
+use crate::tile::CheckedExtent;
 
 /// Every device has workgroups of this size.
 const INVOCATIONS: u32 = 128;
@@ -20,7 +21,7 @@ const INVOCATIONS: u32 = 128;
 #[derive(Debug)]
 #[must_use]
 pub struct Uninitialized<Operation> {
-    program: Arc<Program>,
+    pub(super) program: Arc<Program>,
     fill: Kernel<fft_tables::Args>,
     /// The passes of each Bluestein filter.
     filters: Vec<Vec<Kernel<fft_pass::Args>>>,
@@ -57,7 +58,7 @@ impl<Operation> Uninitialized<Operation> {
 
     /// The working memory that each call of the operation in flight needs.
     pub fn scratch(&self) -> Scratch {
-        self.program.workspace.scratch
+        self.program.workspace.scratch()
     }
 
     /// The passes.
@@ -97,7 +98,12 @@ impl<Operation> Uninitialized<Operation> {
                     self.fill(rec, table, entries, program.locate(place, &memory))?;
                 }
                 rec.compute_barrier();
-                program.record_passes(rec, (&filter.passes, kernels), &memory, ONE_ITEM)?;
+                program.record_passes(
+                    rec,
+                    (&filter.passes, kernels),
+                    &memory,
+                    CheckedExtent::first(1),
+                )?;
             }
             Ok(())
         })?;
@@ -136,12 +142,5 @@ impl<Operation> Uninitialized<Operation> {
             conjugated: matches!(table, Table::Filter { .. }).into(),
         };
         rec.dispatch(&self.fill, &args, Grid::Linear(args.count.div_ceil(INVOCATIONS)))
-    }
-}
-
-impl<E, I, O, P> Uninitialized<super::Convolution<E, I, O, P>> {
-    /// The memory that one kernel's spectrum needs.
-    pub fn spectrum(&self) -> Scratch {
-        self.program.spectrum
     }
 }

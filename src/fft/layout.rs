@@ -1,8 +1,7 @@
 //! Shapes and layouts, and the checks on them.
 
 use super::plan::{Extents, Place, View};
-use crate::device::ensure;
-use crate::{Bytes, Error, Result};
+use crate::device::{Bytes, Error, Result, ensure};
 
 /// A binding holds no more words, and the kernel's indices have room for them.
 const MOST_ELEMENTS: u64 = 1 << 30;

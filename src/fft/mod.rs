@@ -9,18 +9,16 @@ mod convolution;
 mod custom;
 mod ends;
 mod initialize;
+mod kernels;
 mod layout;
 mod pipeline;
 mod plan;
 mod program;
 mod ready;
+mod real;
 #[cfg(feature = "standalone")]
 mod slices;
 mod transform;
-
-mod kernels {
-    include!(concat!(env!("OUT_DIR"), "/fft.rs"));
-}
 
 pub use builder::{FftBuilder, Norm};
 pub use convolution::{Convolution, ConvolutionBuilder, Mode};
@@ -28,43 +26,5 @@ pub use custom::{Load, Resource, Store};
 pub use initialize::Uninitialized;
 pub use layout::Layout;
 pub use plan::Plan;
+pub use real::{Complex, Real};
 pub use transform::Fft;
-
-use crate::device::{Class, is_among};
-use crate::tile::Storage;
-use crate::{Bf16, F16};
-
-pub(crate) const CLASSES: &[Class] =
-    &[Class { name: "fft", revision: 1, has: |rest| is_among(rest, &[&["f32", "f64"]]) }];
-
-/// A complex number: its real part, then its imaginary part.
-pub type Complex<T> = [T; 2];
-
-/// The numbers of a transform: `f32`, or `f64` where the host enabled
-/// [`Features::FLOAT64`](crate::Features::FLOAT64). [`F16`] and [`Bf16`] are only how its arrays
-/// are stored: it computes in `f32`, and rounds each result once.
-pub trait Real: bytemuck::Pod + sealed::Sealed {}
-
-macro_rules! reals {
-    ($($real:ty: $computed:ty, $storage:ident;)*) => {$(
-        impl Real for $real {}
-        impl sealed::Sealed for $real {
-            type Computed = $computed;
-            const STORAGE: Storage = Storage::$storage;
-        }
-    )*};
-}
-
-reals! {
-    f32: f32, Whole;
-    f64: f64, Whole;
-    F16: f32, F16;
-    Bf16: f32, Bf16;
-}
-
-mod sealed {
-    pub trait Sealed {
-        type Computed;
-        const STORAGE: super::Storage;
-    }
-}

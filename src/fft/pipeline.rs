@@ -8,8 +8,9 @@ use super::ends::Ends;
 use super::kernels::constants::shape;
 use super::kernels::fft_pass::{self, Args, Spec, Variant};
 use super::plan::{End, Format, Held, Pass, Side, Stage, is_large_prime, other_axes};
+use crate::device::{Bytes, Device, Result};
+use crate::record::Kernel;
 use crate::tile::CustomKernels;
-use crate::{Bytes, Device, Kernel, Result};
 
 /// What one dispatch of a pass works on.
 #[derive(Clone, Copy)]
@@ -41,7 +42,7 @@ fn kernel(device: &Device, pass: &Pass, ends: &Ends) -> Result<Kernel<Args>> {
         }
     }
     for (name, side) in [("source", pass.source), ("target", pass.target)] {
-        // A side without an array binds a stand-in.
+        // A side without an array binds a placeholder.
         if let bytes @ 1.. = side.fused.held.element_bytes(1, ends.real_bytes) {
             shader = shader.counting(name, bytes as u32);
         }

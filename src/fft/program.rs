@@ -2,19 +2,13 @@
 
 use super::custom::Given;
 use super::ends::{Ends, Needs};
-use super::kernels::{fft_pass, fft_prepare};
+use super::kernels::fft_pass;
 use super::layout::Array;
 use super::pipeline::{self, Operands};
 use super::plan::{Filter, Pass, Place, Plan};
-use crate::device::ensure;
-use crate::record::{Length, Region, ScratchLayout, check_workgroups};
-use crate::tile::{Grids, Workspace};
-use crate::{Bytes, Device, Features, Grid, Kernel, Recorder, Result, Scratch};
-
-/// The passes whose grids one dispatch of `prepare.comp` writes.
-const PREPARED_AT_ONCE: usize = 12;
-
-pub(super) const ONE_ITEM: Length = Length { capacity: 1, on_device: None };
+use crate::device::{Bytes, Device, Features, Result, ensure};
+use crate::record::{Grid, Kernel, Recorder, Region, Scratch, ScratchLayout, check_workgroups};
+use crate::tile::{Call, CheckedExtent, GridRule, GridWriter, Workspace};
 
 /// The caller's arrays, as they were described.
 #[derive(Clone, Copy, Debug)]
@@ -43,10 +37,9 @@ pub(super) struct Program {
     work: Region,
     split: Region,
     far: Region,
-    grids: Grids,
+    grids: GridWriter,
     pub passes: Vec<Kernel<fft_pass::Args>>,
     pub preparation: Vec<Kernel<fft_pass::Args>>,
-    prepare: Kernel<fft_prepare::Args>,
 }
 
 #[derive(Debug)]
@@ -65,7 +58,7 @@ pub(super) struct Memory {
     pub scratch: Bytes,
     pub tables: Bytes,
     pub window: Bytes,
-    /// Stands in for a far part that a pass's kernel binds and does not use.
+    /// The placeholder for a far part that a pass's kernel binds and does not use.
     pub unwritten: Bytes,
     pub given: Given,
 }
@@ -108,10 +101,10 @@ impl Program {
             work: scratch.region("scratch", bytes(plan.work_len))?,
             split: scratch.region("scratch", bytes(plan.split_len))?,
             far: scratch.region("scratch", bytes(plan.far_len))?,
-            grids: Grids::new(device, &mut scratch, plan.passes.len() as u64)?,
+            grids: GridWriter::new(device, &mut scratch, plan.passes.len() as u64)?,
             roots,
             filters: plan.filters.iter().map(filter).collect::<Result<_>>()?,
-            workspace: Workspace::new(
+            workspace: Workspace::without_extent(
                 if arrays.kernel.is_some() { "convolution" } else { "transform" },
                 scratch,
             )?,
@@ -120,10 +113,6 @@ impl Program {
             needs: Needs::of(ends, &passes)?,
             passes,
             preparation: pipeline::kernels(device, &plan.preparation, ends)?,
-            prepare: Kernel::shared(
-                device,
-                fft_prepare::shader(device, Default::default(), Default::default())?,
-            )?,
             device: device.clone(),
             ends: ends.clone(),
             plan,
@@ -137,7 +126,7 @@ impl Program {
         rec: &mut Recorder<'_>,
         (passes, kernels): (&[Pass], &[Kernel<fft_pass::Args>]),
         memory: &Memory,
-        batch: Length,
+        batch: CheckedExtent,
     ) -> Result<()> {
         for (index, (pass, kernel)) in (0..).zip(passes.iter().zip(kernels)) {
             let operands = Operands {
@@ -150,12 +139,12 @@ impl Program {
                 window: Some(memory.window).filter(|window| !window.is_empty()),
                 given: &memory.given,
                 items: batch.capacity,
-                count: batch.on_device,
+                count: batch.on_device.then_some(batch.device_len),
             };
             let lines = pass.item_lines() * u64::from(batch.capacity);
             let grid = match batch.on_device {
-                Some(_) => self.grids.at(memory.scratch, index)?,
-                None => Grid::Linear(lines.div_ceil(pass.tile.lines) as u32),
+                true => self.grids.grids.at(memory.scratch, index)?,
+                false => Grid::Linear(lines.div_ceil(pass.tile.lines) as u32),
             };
             if index > 0 {
                 rec.compute_barrier();
@@ -165,36 +154,25 @@ impl Program {
         Ok(())
     }
 
+    /// For a batch that the device counts.
     pub fn record_grids(
         &self,
         rec: &mut Recorder<'_>,
-        count: Bytes,
-        capacity: u32,
-        scratch: Bytes,
+        call: &mut Call,
+        batch: CheckedExtent,
     ) -> Result<()> {
-        let (grids, max_workgroups) = self.grids.args(scratch);
-        for (first_pass, passes) in
-            (0..).step_by(PREPARED_AT_ONCE).zip(self.plan.passes.chunks(PREPARED_AT_ONCE))
-        {
-            if first_pass > 0 {
-                // They write different words, but of one binding.
-                rec.compute_barrier();
-            }
-            let each = |value: fn(&Pass) -> u64| {
-                std::array::from_fn(|index| passes.get(index).map_or(1, value) as u32)
-            };
-            let args = fft_prepare::Args {
-                count,
-                grids,
-                first_pass,
-                capacity,
-                passes: passes.len() as u32,
-                max_workgroups,
-                item_lines: each(Pass::item_lines),
-                tile_lines: each(|pass| pass.tile.lines),
-            };
-            rec.dispatch(&self.prepare, &args, Grid::Linear(1))?;
-        }
+        let rule = |pass: &Pass| GridRule {
+            times: pass.item_lines() as u32,
+            tile: pass.tile.lines as u32,
+        };
+        let no_status = (call.written_placeholder(), 0);
+        self.grids.record(
+            rec,
+            call.scratch,
+            batch,
+            self.plan.passes.iter().map(rule),
+            no_status,
+        )?;
         rec.indirect_barrier();
         Ok(())
     }

@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::Resource;
-use super::custom::Given;
+use super::custom::{Given, Resource};
 use super::layout::Array;
-use super::program::{Arrays, Memory, ONE_ITEM, Program, check_storage};
-use crate::device::ensure;
-use crate::record::Length;
-use crate::tile::params_of;
-use crate::{Bytes, Len, Recorder, Result};
+use super::program::{Arrays, Memory, Program, check_storage};
+use crate::device::{Bytes, Result, ensure};
+use crate::record::{Len, Recorder};
+use crate::tile::{CheckedExtent, Shape, params_of};
 
 /// A program whose tables are filled.
 #[derive(Clone, Debug)]
@@ -62,11 +60,12 @@ impl Ready {
         }
         call.reads("spectrum", spectrum, spectrum.len())?;
         call.reads("tables", tables, tables.len())?;
-        call.reads_length(batch)?;
+        let batch = call.reads_extent(batch)?;
         let window = program.ends.window.map(|(weights, _)| weights).unwrap_or_default();
         call.reads("window", window, window.len())?;
         program.needs.check(&self.given, &mut call)?;
-        let (scratch, unwritten, given) = (call.scratch, call.unwritten(), self.given);
+        let (scratch, unwritten, given) =
+            (call.scratch.into(), call.written_placeholder(), self.given);
         let memory = Memory { input, output, spectrum, tables, scratch, window, unwritten, given };
         if batch.capacity == 0 {
             return Ok(());
@@ -74,8 +73,8 @@ impl Ready {
         rec.chain(
             if arrays.kernel.is_some() { c"vkprim convolution" } else { c"vkprim fft" },
             |rec| {
-                if let Some(count) = batch.on_device {
-                    program.record_grids(rec, count, batch.capacity, memory.scratch)?;
+                if batch.on_device {
+                    program.record_grids(rec, &mut call, batch)?;
                 }
                 program.record_passes(rec, (&program.plan.passes, &program.passes), &memory, batch)
             },
@@ -98,8 +97,8 @@ impl Ready {
             input: call.reads("kernel", kernel, kernel.len())?,
             spectrum: call.writes("spectrum", spectrum, spectrum.len())?,
             tables: call.reads("tables", self.tables, self.tables.len())?,
-            scratch: call.scratch,
-            unwritten: call.unwritten(),
+            scratch: call.scratch.into(),
+            unwritten: call.written_placeholder(),
             ..Memory::default()
         };
         rec.chain(c"vkprim kernel spectrum", |rec| {
@@ -107,7 +106,7 @@ impl Ready {
                 rec,
                 (&program.plan.preparation, &program.preparation),
                 &memory,
-                ONE_ITEM,
+                CheckedExtent::first(1),
             )
         })
     }
@@ -116,7 +115,7 @@ impl Ready {
 impl Arrays {
     /// A device length is clamped to what the input holds. The output must fit that many, and both
     /// a host length, which `used_part` checks.
-    fn check_batch(&self, batch: Len, input: Bytes, output: Bytes) -> Result<Length> {
+    fn check_batch(&self, batch: Len, input: Bytes, output: Bytes) -> Result<CheckedExtent> {
         let held = |array: &Array, slice: Bytes| (array.name, array.items_in(slice));
         ensure!(
             self.has_max_batch || matches!(batch, Len::Host(_)),
@@ -131,11 +130,12 @@ impl Arrays {
                     "the batch has {items} items but the operation was built for {}; raise max_batch",
                     self.max_batch
                 );
-                Ok(Length { capacity: items as u32, on_device: None })
+                Ok(CheckedExtent::first(items as u32))
             }
             _ => {
                 let both = [held(&self.input, input), held(&self.output, output)];
-                batch.check(self.max_batch as u32, if self.in_place { &both } else { &both[..1] })
+                let inputs = if self.in_place { &both } else { &both[..1] };
+                CheckedExtent::new(batch.into(), Shape::Whole, self.max_batch as u32, inputs)
             }
         }
     }

@@ -2,10 +2,15 @@
 
 use bytemuck::Pod;
 
+use super::builder::FftBuilder;
+use super::convolution::ConvolutionBuilder;
+use super::initialize::Uninitialized;
 use super::program::Arrays;
-use crate::device::ensure;
-use crate::fft::{Complex, ConvolutionBuilder, Fft, FftBuilder, Real, Uninitialized};
-use crate::{Buffer, Error, Gpu, Job, Len, Result, Slice};
+use super::real::{Complex, Real};
+use super::transform::Fft;
+use crate::device::{Error, Result, Slice, ensure};
+use crate::gpu::{Buffer, Gpu, Job};
+use crate::record::Len;
 
 impl Gpu {
     /// The forward transform of `signal`.

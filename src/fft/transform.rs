@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::plan::Domain;
+use super::custom::Resource;
+use super::plan::Plan;
 use super::ready::Ready;
-use super::{Complex, FftBuilder, Plan, Real, Resource};
-use crate::device::ensure;
-use crate::{Bytes, Cost, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Bytes, Result, Slice, ensure};
+use crate::record::{Cost, Len, Recorder, Scratch};
 
 /// A discrete Fourier transform from `I`s to `O`s, with NumPy's conventions. `P` is the
 /// parameters of a [custom](FftBuilder::custom) operator.
@@ -39,26 +39,6 @@ pub struct Fft<I = (), O = (), P = ()> {
     elements: PhantomData<fn(I, P) -> O>,
 }
 
-impl Fft {
-    /// Describes a complex transform of arrays of `shape`, forward unless made
-    /// [`inverse`](FftBuilder::inverse).
-    pub fn complex<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, Complex<T>> {
-        FftBuilder::new::<T>(Domain::Complex, shape)
-    }
-
-    /// Describes the forward transform of real arrays of `shape`. The output keeps `n / 2 + 1` of
-    /// the `n` points on the last transformed axis; the rest mirror them.
-    pub fn real_to_complex<T: Real>(shape: &[u64]) -> FftBuilder<T, Complex<T>> {
-        FftBuilder::new::<T>(Domain::RealToComplex, shape)
-    }
-
-    /// Describes the inverse of [`real_to_complex`](Self::real_to_complex); `shape` is the real
-    /// output's. As in NumPy, imaginary parts that symmetry would make zero are ignored.
-    pub fn complex_to_real<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, T> {
-        FftBuilder::new::<T>(Domain::ComplexToReal, shape)
-    }
-}
-
 impl<I, O, P> Fft<I, O, P> {
     pub(super) fn new(ready: Ready) -> Self {
         Self { ready, elements: PhantomData }
@@ -82,7 +62,7 @@ impl<I, O, P> Fft<I, O, P> {
 
     /// The working memory that each call in flight needs.
     pub fn scratch(&self) -> Scratch {
-        self.ready.program.workspace.scratch
+        self.ready.program.workspace.scratch()
     }
 
     /// The passes.

@@ -4,8 +4,9 @@ use ash::vk;
 
 use super::instance::{Instance, NO_DRIVER};
 use super::required::Required;
-use crate::device::{Extensions, ensure, failed, survey};
-use crate::{DeviceInfo, Error, Features, Result};
+use crate::device::{
+    DeviceInfo, Error, Extensions, Features, Result, ensure, failed, requirements, survey,
+};
 
 /// A physical device that has Vulkan 1.1 and a compute queue.
 pub(super) struct Adapter {
@@ -121,7 +122,7 @@ impl Adapter {
         let statistics = Some(ash::khr::pipeline_executable_properties::NAME)
             .filter(|name| wanted.statistics && offered.has(name));
 
-        let needed = crate::requirements().iter().filter(|r| on.contains(r.feature));
+        let needed = requirements().iter().filter(|r| on.contains(r.feature));
         let portability = Some(ash::khr::portability_subset::NAME).filter(|name| offered.has(name));
         let extensions =
             needed.filter_map(|r| r.device_extension).chain(portability).chain(statistics);

@@ -2,10 +2,12 @@
 
 use ash::vk::{self, ImageLayout as Layout};
 
+use super::image::Image;
 use super::image_memory::{AT_REST, COPYING_IN, COPYING_OUT, features_of};
-use crate::device::ensure;
-use crate::tile::level_size;
-use crate::{Gpu, Image, Recorder, Result};
+use super::open::Gpu;
+use crate::device::{Result, ensure};
+use crate::record::Recorder;
+use crate::types::level_size;
 
 /// Blits each level of a storage image to the next with a linear filter, with the barriers that a
 /// renderer would record.

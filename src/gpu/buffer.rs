@@ -7,9 +7,10 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::Allocation;
 
-use super::Context;
-use crate::device::{Share, ensure, failed};
-use crate::{Bytes, Error, Gpu, RawBuffer, Result, Scratch, Slice};
+use super::context::Context;
+use super::open::Gpu;
+use crate::device::{Bytes, Error, RawBuffer, Result, Share, Slice, ensure, failed};
+use crate::record::Scratch;
 
 /// The most that is staged in host-visible memory at once.
 const STAGING_BYTES: usize = 64 << 20;

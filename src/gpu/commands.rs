@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
-use super::Context;
-use super::job::Watch;
-use super::timer::Timer;
-use crate::device::{failed, lock};
-use crate::record::command::Command;
-use crate::{Access, Gpu, Job, RawCommandBuffer, Recorder, Recording, Result, Span};
+use super::context::Context;
+use super::job::{Job, Watch};
+use super::open::Gpu;
+use super::timer::{Span, Timer};
+use crate::device::{RawCommandBuffer, Result, failed, lock};
+use crate::record::{Access, Command, Recorder, Recording};
 
 /// A recorded command buffer, which can be submitted any number of times.
 pub struct Commands {

@@ -8,8 +8,7 @@ use gpu_allocator::{AllocationError, MemoryLocation};
 
 use super::adapter::{Adapter, Extras};
 use super::instance::Instance;
-use crate::device::{ensure, lock};
-use crate::{Error, Result};
+use crate::device::{Error, Result, ensure, lock};
 
 /// Fields drop in order: memory, then the device, then the instance.
 pub(super) struct Context {

@@ -1,6 +1,7 @@
 //! A `Gpu`'s Vulkan objects, for making pipelines and samplers of one's own.
 
-use crate::{GetInstanceProcAddr, Gpu, RawDevice, RawInstance, RawPhysicalDevice};
+use super::open::Gpu;
+use crate::device::{GetInstanceProcAddr, RawDevice, RawInstance, RawPhysicalDevice};
 
 /// The Vulkan 1.1 device behind a [`Gpu`]. Destroy what you make from it before the last clone of
 /// the `Gpu` is dropped.

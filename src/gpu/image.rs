@@ -6,10 +6,9 @@ use ash::vk::{self, Handle};
 use bytemuck::Pod;
 
 use super::image_memory::{ImageMemory, Purpose};
-use crate::device::{Share, ensure};
-use crate::record::Levels;
-use crate::tile::{level_count, level_size, texels};
-use crate::{Gpu, ImageView, RawImageView, Result, StorageImage, Texel, TexelFormat, Texture};
+use super::open::Gpu;
+use crate::device::{Error, ImageView, Levels, RawImageView, Result, Share, ensure};
+use crate::types::{StorageImage, Texel, TexelFormat, Texture, level_count, level_size, texels};
 
 /// A 2D image on the device. Commands that name it keep it alive.
 #[derive(Clone)]
@@ -132,7 +131,7 @@ impl Gpu {
             "there is no level {level} in an image of {levels} mip levels"
         );
         let memory = memory.filter(|memory| Arc::ptr_eq(&memory.context, &self.context));
-        memory.ok_or_else(|| crate::Error::InvalidArgument("the image is another Gpu's".into()))
+        memory.ok_or_else(|| Error::InvalidArgument("the image is another Gpu's".into()))
     }
 
     /// An image whose layout is set, and the views of its single levels.

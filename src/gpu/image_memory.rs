@@ -7,10 +7,9 @@ use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageF
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::Allocation;
 
-use super::Context;
-use crate::device::{ensure, failed};
-use crate::tile::level_size;
-use crate::{Result, TexelFormat};
+use super::context::Context;
+use crate::device::{Result, ensure, failed};
+use crate::types::{TexelFormat, level_size};
 
 /// One side of a layout transition.
 pub(super) type State = (Stage, Access, Layout);

@@ -6,8 +6,7 @@ use std::sync::Mutex;
 
 use ash::vk;
 
-use crate::device::{ensure, failed, lock};
-use crate::{Error, Result};
+use crate::device::{Error, Result, ensure, failed, lock};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub(super) const NO_DRIVER: &str = "no Vulkan driver was found; install your GPU's driver, or \

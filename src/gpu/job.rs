@@ -7,10 +7,8 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::timer::Timer;
-use crate::device::ensure;
-use crate::record::command::Command;
-use crate::record::{Operand, check_disjoint};
-use crate::{Access, Error, RawCommandBuffer, Recorder, Result, Slice};
+use crate::device::{Error, Operand, RawCommandBuffer, Result, Slice, check_disjoint, ensure};
+use crate::record::{Access, Command, Recorder};
 
 /// What [`Gpu::record`](crate::Gpu::record) records with: a [`Recorder`] that adds missing
 /// barriers, copies and timestamps.

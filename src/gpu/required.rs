@@ -5,8 +5,7 @@ use std::ffi::{CStr, c_void};
 use ash::vk::{self, StructureType as Type};
 use ash::{ext, khr};
 
-use crate::device::{Extensions, ensure};
-use crate::{Error, Result};
+use crate::device::{Error, Extensions, Result, ensure};
 
 /// One of Vulkan's feature structs, with its first members in their order.
 struct Group {

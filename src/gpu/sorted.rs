@@ -2,9 +2,9 @@
 
 use bytemuck::Pod;
 
-use crate::tile::key::Order;
-use crate::tile::key::sealed::Kind;
-use crate::{Error, Result};
+use crate::device::{Error, Result};
+use crate::tile::Order;
+use crate::types::Kind;
 
 /// For keys in a built-in `order` with no key range, whose bits have been checked. `name` is what
 /// the error calls them.

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::commands::Commands;
+use super::open::{Gpu, GpuBuilder};
+use crate::device::{Limits, Profile, ProfileEntry, Result};
+use crate::record::Recorder;
+use crate::tile::LookBack;
+
 pub use super::blits::blit_levels;
 pub use super::trace::{Step, Touch};
-pub use crate::record::Faults;
-pub use crate::record::hooks::{COUNTER_BINDING, Hooks, Inspector, KernelView, Observer};
-use crate::tile::LookBack;
-use crate::{Commands, Gpu, GpuBuilder, Limits, Profile, ProfileEntry, Recorder, Result};
+pub use crate::device::{COUNTER_BINDING, Faults, Hooks, Inspector, KernelView, Observer};
 
 /// The same device with limits that `lower` has changed.
 pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
@@ -27,10 +30,8 @@ pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
 
 /// The same device with hooks that `change` has changed.
 pub fn with_hooks(gpu: &Gpu, change: impl FnOnce(&mut Hooks)) -> Gpu {
-    let mut hooks = crate::record::hooks::of(&gpu.device).cloned().unwrap_or_default();
-    change(&mut hooks);
     let mut gpu = gpu.clone();
-    gpu.device.hooks = Some(Arc::new(hooks));
+    change(Arc::make_mut(&mut gpu.device.hooks));
     gpu
 }
 
@@ -70,14 +71,9 @@ pub fn record_explicitly(rec: &mut Recorder) {
 }
 
 /// Opens the device so that an [`Observer`] gets the compiler's statistics, if the driver has any.
-pub fn with_statistics(builder: GpuBuilder) -> GpuBuilder {
-    GpuBuilder { statistics: true, ..builder }
-}
-
-pub(super) fn capturing_statistics(gpu: &Gpu) -> Gpu {
-    let (instance, device) = (&gpu.context.instance.vk, &gpu.context.vk);
-    let extension = ash::khr::pipeline_executable_properties::Device::new(instance, device);
-    with_hooks(gpu, |hooks| hooks.statistics = Some(extension))
+pub fn with_statistics(mut builder: GpuBuilder) -> GpuBuilder {
+    builder.statistics = true;
+    builder
 }
 
 /// The size of the device's largest heap of its own.

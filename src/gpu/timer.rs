@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use ash::vk;
 
-use super::Context;
-use crate::Result;
-use crate::device::{ensure, failed};
+use super::context::Context;
+use crate::device::{Result, ensure, failed};
 
 const QUERIES_PER_POOL: u32 = 128;
 

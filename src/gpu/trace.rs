@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use ash::vk::Handle;
 
-use crate::record::args::Resource;
-use crate::record::command::Command;
-use crate::{Access, ImageView};
+use crate::device::ImageView;
+use crate::record::{Access, Command, Resource};
 
 /// One recorded command.
 #[derive(Clone, Debug)]

@@ -7,14 +7,14 @@ use bytemuck::Pod;
 use super::kernels::constants::built_in::{MAX, MEAN, MIN};
 use super::kernels::constants::geometry::TILE_SIDE;
 use super::kernels::pyramid_levels;
+use super::operation::{Plan, Pyramid};
 use super::stage::{self, LEAST_DEPTH, MOST_DEPTH, Stage};
-use super::{Plan, Pyramid};
-use crate::device::Parameters;
-use crate::record::{ScratchLayout, check_workgroups};
-use crate::tile::{
-    CustomKernels, TextureTiles, Workspace, Writable, level_count, level_size, texels, unorm_bits,
+use crate::device::{Device, Parameters, Result};
+use crate::record::{Kernel, ScratchLayout, check_workgroups};
+use crate::tile::{CustomKernels, Operator, TextureTiles, Workspace};
+use crate::types::{
+    Texel, TexelFormat, Texture, Writable, level_count, level_size, texels, unorm_bits,
 };
-use crate::{Device, Kernel, Operator, Result, Texel, TexelFormat, Texture};
 
 /// The storage images that the two variants bind. Every device has the fewer.
 const FEW_IMAGES: u32 = 4;
@@ -161,7 +161,7 @@ impl Description {
             result_bytes,
             sizes,
             carry: layout.region("the pyramid's scratch", carry_len.max(1) * result_bytes)?,
-            workspace: Workspace::new("pyramid", layout)?,
+            workspace: Workspace::without_extent("pyramid", layout)?,
         })
     }
 

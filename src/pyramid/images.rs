@@ -1,7 +1,9 @@
 //! Pyramids into a new image.
 
-use crate::tile::level_size;
-use crate::{Gpu, Image, PyramidBuilder, Result, Texel, Texture};
+use super::builder::PyramidBuilder;
+use crate::device::Result;
+use crate::gpu::{Gpu, Image};
+use crate::types::{Texel, Texture, level_size};
 
 impl Gpu {
     /// A new image with all levels of the pyramid of `texture`. Its first mip level is the

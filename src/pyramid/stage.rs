@@ -2,8 +2,8 @@
 
 use super::kernels::constants::geometry::TILE_SIDE;
 use super::kernels::pyramid_levels;
-use crate::Kernel;
-use crate::tile::level_size;
+use crate::record::Kernel;
+use crate::types::level_size;
 
 /// An invocation makes this many levels in registers, with no shared memory.
 pub(super) const LEAST_DEPTH: u32 = 2;

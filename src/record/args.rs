@@ -3,10 +3,10 @@
 use ash::vk::{self, Handle};
 use bytemuck::Pod;
 
-use super::shader::Code;
-use super::{MAX_PUSH_BYTES, Operand, check_disjoint};
-use crate::device::{Lease, MAX_BINDINGS, ensure};
-use crate::{Binding, Bytes, Error, ImageView, Limits, Result};
+use crate::device::{
+    Binding, Bytes, Code, Error, ImageView, Lease, Limits, MAX_BINDINGS, MAX_PUSH_BYTES, Operand,
+    Result, check_disjoint, ensure,
+};
 
 /// The bindings and push constants of one dispatch. `vkprim-build` generates implementations.
 pub trait Args {

@@ -2,9 +2,7 @@
 
 use ash::vk::{AccessFlags as Vk, PipelineStageFlags as Stage};
 
-use crate::device::flags;
-
-flags! {
+crate::device::flags::flags! {
     /// Accesses that a [barrier](crate::Recorder::barrier) orders. Those of graphics stages need
     /// a graphics queue.
     Access {

@@ -1,38 +1,15 @@
-//! Descriptors. Only this file knows whether they are pushed or come from pools.
+//! Descriptors. They are pushed where the host allows it, and otherwise come from pools.
 
 use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
 use super::args::Resource;
-use super::kernel::Pipeline;
-use crate::device::{Core, MAX_BINDINGS, failed};
-use crate::{Binding, Result};
+use crate::device::{Binding, Core, MAX_BINDINGS, Pipeline, Result, failed};
 
 const SETS_PER_POOL: u32 = 128;
 /// Room for the one binding that the test suite adds to count a kernel's traffic.
 const MAX_WRITES: usize = MAX_BINDINGS + 1;
-
-pub(super) fn create_set_layout(
-    core: &Core,
-    bindings: &[Binding],
-) -> Result<vk::DescriptorSetLayout> {
-    let describe = |binding: &Binding| {
-        vk::DescriptorSetLayoutBinding::default()
-            .binding(binding.index)
-            .descriptor_type(binding.kind)
-            .descriptor_count(1)
-            .stage_flags(vk::ShaderStageFlags::COMPUTE)
-    };
-    let bindings: Vec<_> = bindings.iter().map(describe).collect();
-    let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-    if core.push_descriptor.is_some() {
-        info.flags = vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR;
-    }
-    // SAFETY: the binding numbers were checked to be distinct.
-    let layout = unsafe { core.vk.create_descriptor_set_layout(&info, None) };
-    layout.map_err(failed("vkCreateDescriptorSetLayout"))
-}
 
 /// The descriptor pools of one `Recording`. They grow on demand and are kept over resets.
 pub(super) struct Pools {

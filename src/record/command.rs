@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::args::Resource;
+use super::args::{ArgWriter, Resource};
+use super::barrier::Access;
 use super::bind::bind;
-use super::kernel::Pipeline;
-use crate::{Access, ArgWriter, Binding, Device, Slice};
+use crate::device::{Binding, Device, Pipeline, Slice};
 
 #[expect(clippy::large_enum_variant, reason = "a box would allocate while recording")]
 pub(crate) enum Command {
@@ -76,7 +76,7 @@ impl Dispatch {
         let resource = |binding: &Binding| match self.args.resources.get(binding.index as usize) {
             Some(resource) => *resource,
             #[cfg(feature = "testing")]
-            None => Resource::Buffer { slice: super::hooks::counters(device), lead: 0 },
+            None => Resource::Buffer { slice: device.hooks.counters, lead: 0 },
             #[cfg(not(feature = "testing"))]
             None => Resource::None,
         };

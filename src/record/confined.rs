@@ -3,23 +3,8 @@
 //! That crate answers for a resource only in the command buffer that it was named for, while safe
 //! code can keep a slice and hand it to any other.
 
-use super::Levels;
-use crate::device::Lease;
-use crate::{ImageView, Recorder, Slice};
-
-/// The leases of one recorder.
-#[derive(Clone, Copy)]
-pub(super) struct Confined {
-    any_use: Lease,
-    /// For buffers that cannot hold a grid.
-    pub storage_only: Lease,
-}
-
-impl Confined {
-    pub fn has(self, lease: Lease) -> bool {
-        lease == self.any_use || lease == self.storage_only
-    }
-}
+use super::recorder::{Confined, Recorder};
+use crate::device::{ImageView, Lease, Levels, Slice};
 
 #[doc(hidden)]
 impl Recorder<'_> {

@@ -94,7 +94,7 @@ mod tests {
         let has = |buffer, at| footprint.overlaps(&Place::bytes(buffer, at..at + 1));
         let held = |buffer| Vec::from_iter((0..30).filter(|&at| has(buffer, at)));
         assert_eq!(held(2), Vec::from_iter((4..16).chain(20..25)));
-        assert_eq!([held(1), held(3)], [[]; 2]);
+        assert!(held(1).is_empty() && held(3).is_empty());
         assert!(footprint.overlaps(&Place::bytes(2, 0..99)));
     }
 }

@@ -1,9 +1,6 @@
 //! The workgroups of a dispatch.
 
-use super::kernel::Pipeline;
-use super::spirv::instructions;
-use crate::device::ensure;
-use crate::{Device, Limits, Result, Slice};
+use crate::device::{Device, Limits, Pipeline, Result, Slice, ensure};
 
 /// The workgroups of a dispatch. None at all is valid.
 #[derive(Clone, Copy, Debug)]
@@ -25,22 +22,6 @@ pub(super) fn linear(workgroups: u32, limits: &Limits) -> [u32; 3] {
         true => [workgroups, 1, 1],
         false => fold(workgroups, limits.max_workgroups),
     }
-}
-
-/// Whether a kernel can tell the workgroups of a folded grid apart. One that reads its place and
-/// not the grid's size would do the first row's work again and again, and leave the rest.
-pub(super) fn can_be_folded(spirv: &[u32]) -> bool {
-    const DECORATE: u32 = 71;
-    const BUILT_IN: u32 = 11;
-    const NUM_WORKGROUPS: u32 = 24;
-    const WORKGROUP_ID: u32 = 26;
-    const GLOBAL_INVOCATION_ID: u32 = 28;
-    let reads = |built_in| {
-        instructions(spirv).any(|(opcode, operands, _)| {
-            opcode == DECORATE && operands.get(1..) == Some(&[BUILT_IN, built_in])
-        })
-    };
-    reads(NUM_WORKGROUPS) || !(reads(WORKGROUP_ID) || reads(GLOBAL_INVOCATION_ID))
 }
 
 /// Refuses a grid that would be folded for a kernel that cannot be.

@@ -3,9 +3,9 @@
 //! It follows the commands as they are written, and remembers the accesses that no barrier has
 //! ordered yet. A dispatch that conflicts with one of them gets a barrier first.
 
+use super::barrier::Access;
 use super::command::{Command, Dispatch};
 use super::footprint::{Footprint, Place};
-use crate::{Access, Recorder};
 
 /// Accesses that no barrier has ordered yet, by the kind of later access that would race.
 pub(crate) struct Hazards {
@@ -19,21 +19,17 @@ pub(crate) struct Hazards {
     any_grid_is_written: bool,
 }
 
-impl Recorder<'_> {
-    /// From here on, adds a barrier before each dispatch that would race with an earlier one.
-    #[doc(hidden)]
-    pub fn add_missing_barriers(&mut self) {
-        self.hazards.get_or_insert_with(|| Hazards {
+impl Hazards {
+    pub fn new() -> Self {
+        Self {
             writes_before_reads: Footprint::default(),
             writes_before_writes: Footprint::default(),
             writes_before_grids: Footprint::default(),
             reads: Footprint::default(),
             any_grid_is_written: true,
-        });
+        }
     }
-}
 
-impl Hazards {
     /// Takes note of the next command, and gives the barrier that must go before it, if any.
     pub fn barrier_before(&mut self, command: &Command) -> Option<Command> {
         match command {

@@ -2,9 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::shader::Code;
-use super::spirv::Spirv;
-use crate::{Binding, Device, Error, Result, Shader};
+use crate::device::{Binding, Code, Device, Error, Result, Shader, Spirv};
 
 /// For generated code. It is plain data, so a program links only the modules that it names.
 pub struct Module {

@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
+use super::args::{ArgWriter, Args};
+use super::barrier::Access;
 use super::command::{Command, Dispatch, Workgroups};
-use super::confined::Confined;
-use super::grid::{check_folding, check_workgroups, linear};
+use super::grid::{Grid, check_folding, check_workgroups, linear};
 use super::hazards::Hazards;
-use super::kernel::Pipeline;
-use crate::device::{Lease, ensure};
-use crate::{
-    Access, ArgWriter, Args, Device, Error, Grid, Kernel, RawCommandBuffer, Recording, Result,
-};
+use super::kernel::Kernel;
+use super::recording::Recording;
+use crate::device::{Device, Error, Lease, Pipeline, RawCommandBuffer, Result, ensure};
 
 /// Called after each command is written.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Command);
@@ -166,6 +165,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// From here on, adds a barrier before each dispatch that would race with an earlier one.
+    #[doc(hidden)]
+    pub fn add_missing_barriers(&mut self) {
+        self.hazards.get_or_insert_with(Hazards::new);
+    }
+
     /// Holds a share in the resource that `lease` names, if any.
     pub(crate) fn keep(&mut self, name: &str, lease: Option<Lease>) -> Result<()> {
         if let Some(lease) = lease.filter(|&lease| !self.confined.is_some_and(|own| own.has(lease)))
@@ -235,6 +240,20 @@ impl<'a> Recorder<'a> {
             }
             write(&command);
         }
+    }
+}
+
+/// The leases of one recorder.
+#[derive(Clone, Copy)]
+pub(super) struct Confined {
+    pub any_use: Lease,
+    /// For buffers that cannot hold a grid.
+    pub storage_only: Lease,
+}
+
+impl Confined {
+    pub fn has(self, lease: Lease) -> bool {
+        lease == self.any_use || lease == self.storage_only
     }
 }
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::bind::Pools;
 use super::command::Command;
-use crate::Device;
-use crate::device::{Core, Share};
+use crate::device::{Core, Device, Share};
 
 /// Keeps the descriptor sets and pipelines of one command buffer alive until it is reset.
 ///

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use crate::device::ensure;
-use crate::{Bytes, Device, Result};
+use crate::device::{Bytes, Device, Result, ensure};
 
 /// Regions start on a cache line of any GPU, if the scratch itself does.
 const REGION_ALIGNMENT: u64 = 256;
@@ -60,9 +59,9 @@ pub(crate) struct Region {
 
 impl Region {
     /// This region of scratch that [`Scratch::check`] accepted.
-    pub fn of(self, scratch: Bytes) -> Bytes {
-        let mut region = scratch;
-        (region.offset, region.size) = (scratch.offset.saturating_add(self.offset), self.size);
+    pub fn of(self, scratch: impl Into<Bytes>) -> Bytes {
+        let mut region = scratch.into();
+        (region.offset, region.size) = (region.offset.saturating_add(self.offset), self.size);
         region
     }
 }
@@ -72,19 +71,25 @@ impl Region {
 pub(crate) struct Growing(usize);
 
 impl Growing {
-    pub fn of(self, room: Room) -> Bytes {
-        let [before, end] = [room.ends[self.0], room.ends[self.0 + 1]];
+    pub fn of(self, scratch: CarvedScratch) -> Bytes {
+        let [before, end] = [scratch.ends[self.0], scratch.ends[self.0 + 1]];
         let offset = before.next_multiple_of(REGION_ALIGNMENT);
-        Region { offset, size: end - offset }.of(room.scratch)
+        Region { offset, size: end - offset }.of(scratch)
     }
 }
 
 /// One call's scratch, carved for its length.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Room {
-    pub scratch: Bytes,
+pub(crate) struct CarvedScratch {
+    all: Bytes,
     /// Of the fixed regions, and then of each growing one.
     ends: [u64; MAX_GROWING + 1],
+}
+
+impl From<CarvedScratch> for Bytes {
+    fn from(scratch: CarvedScratch) -> Self {
+        scratch.all
+    }
 }
 
 /// The bytes of a growing region for a length.
@@ -120,13 +125,7 @@ impl<'a> ScratchLayout<'a> {
         self.grow(Box::new(move |len| bytes(len.min(max_len.into()))))
     }
 
-    /// The scratch of an operation that this one records.
-    #[allow(dead_code, reason = "for an inner operation whose length does not follow the call's")]
-    pub fn nested(&mut self, scratch: Scratch) -> Region {
-        self.take(scratch.size)
-    }
-
-    /// The same where it follows the length, which is at most `max_len`.
+    /// The scratch of an operation that this one records, for a length of at most `max_len`.
     pub fn nested_growing(
         &mut self,
         max_len: u32,
@@ -174,10 +173,10 @@ impl ScratchSizes {
     }
 
     /// Checks the caller's slice for such a call, and cuts it to the part that is used.
-    pub fn carve(&self, operation: &str, given: Bytes, len: u64) -> Result<Room> {
+    pub fn carve(&self, operation: &str, given: Bytes, len: u64) -> Result<CarvedScratch> {
         let ends = self.ends(len);
-        let scratch = self.ending_at(ends[self.growing.len()]).check(operation, given)?;
-        Ok(Room { scratch, ends })
+        let all = self.ending_at(ends[self.growing.len()]).check(operation, given)?;
+        Ok(CarvedScratch { all, ends })
     }
 
     fn ends(&self, len: u64) -> [u64; MAX_GROWING + 1] {

@@ -4,18 +4,14 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::kernels::constants::plan::WORK_WORDS;
-use super::kernels::{reduce_inner_tiles, reduce_plan, reduce_segments, reduce_tiles};
-use super::operator::{Op, Reduction, build_kernel};
-use super::segments::Segmented;
-use super::{Plan, Reduce, Reducible, TextureReduceBuilder};
-use crate::device::{Parameters, ensure};
-use crate::record::{ScratchLayout, check_loops, check_max_len, check_workgroups};
-use crate::tile::{Grids, Shape, Tiler, Workspace};
-use crate::{Device, Half, Kernel, Operator, Result, Texel};
-
-/// A bound on the loop rounds in which a workgroup joins its invocations' results for one segment.
-const TEAM_ROUNDS: u32 = 160;
+use super::element::Reducible;
+use super::operation::Reduce;
+use super::operator::{Op, Reduction};
+use super::plan::{Plan, Request};
+use super::texels::TextureReduceBuilder;
+use crate::device::{Device, Result};
+use crate::tile::{Operator, Shape};
+use crate::types::{Half, Texel};
 
 /// The description of a [`Reduce`].
 #[derive(Clone, Debug)]
@@ -159,109 +155,11 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Reduce<T, R, P>> {
-        let (reduction, element_bytes) = (self.reduction, size_of::<T>());
-        self.check_field()?;
-        let max_len = check_max_len(device, "reduction", self.max_len, element_bytes as u64)?;
-        self.shape.check(device, "element")?;
-        let float64 = reduction.float64(device)?;
-        let class = if reduction.custom.is_some() { "reduce.custom" } else { "reduce.buffer" };
-        let (workgroup, rows) =
-            device.tuned(class, reduction.size_class(max_len.into()), |entry| {
-                let parameters = Parameters::new(device, entry, &["workgroup", "rows", "columns"])?;
-                Ok((reduction.workgroup(&parameters)?, parameters.get("rows", 16, 1, 64)?))
-            })?;
-        // A row is a 16-byte load where elements pack into that, and otherwise one element.
-        let whole = reduction.custom.is_none() && self.field.1 == element_bytes;
-        let packed = whole && 16usize.is_multiple_of(element_bytes);
-        let items = rows * if packed { 16 / element_bytes as u32 } else { 1 };
-        let unit = reduction.unit_bytes();
-        let (stride, field) = ((element_bytes / unit) as u32, (self.field.0 / unit) as u32);
-        let storage = reduction.format.storage as u32;
-        let bands = reduction.bands(device.limits(), workgroup, rows);
-
-        let mut layout = ScratchLayout::new(device);
-        let tiler = Tiler::new(device, &mut layout, max_len, workgroup * items, 1, 0)?;
-        let tiles = tiler.tiles(max_len.into());
-        let partials = tiler.per_tile(&mut layout, "the tiles' results", reduction.tile_bytes())?;
-        macro_rules! kernel {
-            ($name:ident, bands: $bands:expr) => {
-                build_kernel!(
-                    device,
-                    reduction,
-                    $name { workgroup, items, stride, field, packed, storage, bands: $bands },
-                    float64
-                )
-            };
-        }
-        let mut segments = None;
-        let row_len = self.shape.row_len(max_len);
-        let most_segments = match self.shape {
-            Shape::Whole | Shape::RowsAndSegments => None,
-            Shape::Rows { .. } => Some(max_len.div_ceil(row_len).into()),
-            Shape::Segments { most } => Some(most),
-        };
-        if let Some(most) = most_segments {
-            let results = size_of::<R>() as u64;
-            let most = check_max_len(device, "reduction's output", Some(most), results)?;
-            // At worst each segment of a batch has a round of the workgroup to itself.
-            let rounds = reduction.channels * (2 * items + TEAM_ROUNDS);
-            let affordable = device.limits().loop_budget.map_or(u32::MAX, |all| all / 2 / rounds);
-            let most_batch = affordable.clamp(1, workgroup);
-            check_loops(device, u64::from(most_batch * rounds) + tiles / u64::from(workgroup))?;
-            // A batch that is not full covers over half a tile.
-            let batches = u64::from(most.div_ceil(most_batch)).max(2 * tiles + 1);
-            check_workgroups(device.limits(), batches.min(most.into()))?;
-            let planner = reduce_plan::shader(device, Default::default(), Default::default())?;
-            segments = Some(Segmented {
-                planner: Kernel::build(device, planner)?,
-                inner_tiles: kernel!(reduce_inner_tiles, bands: bands),
-                segments: kernel!(reduce_segments, bands: 1),
-                plan: layout.region("the plan", 4 * WORK_WORDS)?,
-                grids: Grids::new(device, &mut layout, 2)?,
-                most_batch,
-                max_segments: most,
-                row_len,
-                absolute: self.absolute,
-            });
-        }
-        let plan = Plan {
-            tiles: kernel!(reduce_tiles, bands: bands),
-            finish: reduction.finish(device, workgroup, items, tiles)?,
-            segments,
-            reduction,
-            field_bytes: self.field.1 as u64,
-            tiler,
-            partials,
-            max_len,
-            workspace: Workspace::new("reduction", layout)?,
-        };
-        Ok(Reduce { plan: plan.into(), params: Default::default(), types: PhantomData })
-    }
-
-    fn check_field(&self) -> Result<()> {
-        let ((offset, size), element) = (self.field, size_of::<T>());
-        ensure!(
-            offset.saturating_add(size) <= element,
-            InvalidArgument,
-            "a field of {size} bytes at byte {offset} does not fit an element of {element}"
-        );
-        ensure!(
-            self.reduction.custom.is_none() || !self.reduction.format.in_halves(),
-            InvalidArgument,
-            "a custom operator reads its own Element; unpack the halves in its `load`"
-        );
-        let unit = self.reduction.unit_bytes();
-        ensure!(
-            offset.is_multiple_of(unit) && element.is_multiple_of(unit),
-            InvalidArgument,
-            "the field's offset ({offset}) and the element's size ({element}) must be multiples \
-             of {unit}"
-        );
-        ensure!(
-            self.reduction.custom.is_none() || size == element,
-            InvalidArgument,
-            "a custom operator takes whole elements; declare the struct as its Element"
-        );
-        Ok(())
+        let Self { reduction, field, max_len, shape, absolute, .. } = self;
+        let (element_bytes, result_bytes) = (size_of::<T>(), size_of::<R>() as u64);
+        let request =
+            Request { reduction, element_bytes, field, result_bytes, max_len, shape, absolute };
+        let plan = Plan::new(device, request)?.into();
+        Ok(Reduce { plan, params: Default::default(), types: PhantomData })
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::Number;
+use crate::types::Number;
 
 /// A [`Number`], or an array of two to four, whose channels are reduced each on its own.
 pub trait Reducible: Pod + sealed::Sealed {

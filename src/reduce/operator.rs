@@ -1,12 +1,12 @@
 //! What a reduction computes, as its kernels are told.
 
-use super::Reducible;
+use super::element::Reducible;
 use super::kernels::constants::operator;
 use super::kernels::reduce_finish;
-use crate::device::Parameters;
-use crate::record::check_loops;
-use crate::tile::{CustomKernels, Format, Sealed, require_float64};
-use crate::{Device, Kernel, Limits, Result};
+use crate::device::{Device, Limits, Parameters, Result};
+use crate::record::{Kernel, check_loops};
+use crate::tile::CustomKernels;
+use crate::types::{Format, Sealed, require_float64};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
@@ -40,7 +40,7 @@ macro_rules! build_kernel {
         let builtin = $kernel::shader($device, $kernel::Variant { $($variant)* }, spec)?;
         let builtin = builtin.precise_only_for_order();
         let shader = $crate::tile::CustomKernels::replace(custom, $device, builtin)?;
-        $crate::Kernel::build($device, shader.in_halves(format.in_halves(), "source"))?
+        $crate::record::Kernel::build($device, shader.in_halves(format.in_halves(), "source"))?
     }};
 }
 pub(super) use build_kernel;

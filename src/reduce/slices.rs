@@ -2,8 +2,12 @@
 
 use bytemuck::Pod;
 
-use crate::device::ensure;
-use crate::{Gpu, Len, ReduceBuilder, Result, Segments, Texel, Texture, TextureReduceBuilder};
+use super::builder::ReduceBuilder;
+use super::texels::TextureReduceBuilder;
+use crate::device::{Result, ensure};
+use crate::gpu::Gpu;
+use crate::record::{Len, Segments};
+use crate::types::{Texel, Texture};
 
 impl Gpu {
     /// The reduction of `input`.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::check_output;
 use super::kernels::{reduce_finish, reduce_texels};
 use super::operator::{Reduction, build_kernel};
-use crate::device::{Parameters, ensure};
-use crate::record::{Region, ScratchLayout, check_workgroups};
-use crate::tile::{Params, TextureTiles, Workspace, params_of, texels};
-use crate::{
-    Bytes, Cost, Device, Grid, Kernel, Operator, Recorder, Result, Scratch, Slice, Texel, Texture,
+use super::plan::check_one_result;
+use crate::device::{Bytes, Device, Parameters, Result, Slice, ensure};
+use crate::record::{
+    Cost, Grid, Kernel, Recorder, Region, Scratch, ScratchLayout, check_workgroups,
 };
+use crate::tile::{CheckedExtent, Operator, Params, TextureTiles, Workspace, params_of};
+use crate::types::{Texel, Texture, texels};
 
 /// The reduction of a texture with texels `T` to a result `R`, with parameters `P`.
 ///
@@ -114,7 +114,7 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduceBuilder<T, R, P> {
             finish: reduction.finish(device, workgroup, items, tiles.most())?,
             reduction,
             tiles,
-            workspace: Workspace::new("reduction", layout)?,
+            workspace: Workspace::without_extent("reduction", layout)?,
         };
         Ok(TextureReduce { plan: plan.into(), params: Default::default(), types: PhantomData })
     }
@@ -131,7 +131,8 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
     ) -> Result<()> {
         let (plan, Texture { view: image, origin, size, .. }) = (&*self.plan, texture);
         let mut call = plan.workspace.call(scratch)?;
-        let (tiles, target) = (plan.tiles.check(size)?, check_output(&mut call, output)?);
+        let tiles = plan.tiles.check(size)?;
+        let target = check_one_result(&mut call, output.bytes(), size_of::<R>() as u64)?;
         let (params, partials) = (self.params, plan.partials.of(call.scratch));
         rec.chain(c"vkprim texture reduce", |rec| {
             if tiles > 0 {
@@ -139,14 +140,9 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
                 rec.dispatch(&plan.texels, &args, Grid::Linear(tiles))?;
                 rec.compute_barrier();
             }
-            let args = reduce_finish::Args {
-                partials,
-                target,
-                texture_tiles: tiles,
-                len: texels(size) as u32,
-                len_on_device: 0,
-                device_len: call.unread,
-            };
+            let extent =
+                CheckedExtent::first(texels(size) as u32).with_placeholder(call.placeholder);
+            let args = reduce_finish::Args { extent, partials, target, texture_tiles: tiles };
             rec.dispatch(&plan.finish, &args, Grid::Linear(plan.reduction.channels))
         })
     }
@@ -165,7 +161,7 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
 
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
+        self.plan.workspace.scratch()
     }
 
     /// The cost for a texture of this size. A texel counts as four bytes, whatever its format.
@@ -177,17 +173,5 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
             data_bytes: 4 * texels(size) + size_of::<R>() as u64,
             status_bytes: 2 * tiles * self.plan.reduction.tile_bytes(),
         }
-    }
-
-    /// The same as [`TextureReduce::with`], then [`TextureReduce::record`].
-    pub fn record_with(
-        &self,
-        rec: &mut Recorder,
-        texture: Texture<T>,
-        output: Slice<R>,
-        params: &P,
-        scratch: Bytes,
-    ) -> Result<()> {
-        self.with(params)?.record(rec, texture, output, scratch)
     }
 }

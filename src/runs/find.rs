@@ -4,12 +4,13 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::kernels::runs;
-use super::outputs::Outputs;
-use crate::device::Parameters;
-use crate::record::{Faults, Length, ScratchLayout, check_max_len, with_len};
-use crate::tile::key::{Order, words_of};
-use crate::tile::{Call, LookBack, Tiler, Workspace};
-use crate::{Bytes, Cost, Device, Kernel, Key, Len, Recorder, Result, RunSlices, Scratch, Slice};
+use super::outputs::{Outputs, RunSlices};
+use crate::device::{Bytes, Device, Parameters, Result, Slice};
+use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout};
+use crate::tile::{
+    Call, CheckedExtent, LookBack, Order, Shape, Tiler, Workspace, check_max_len, scratch_methods,
+};
+use crate::types::{Key, words_of};
 
 /// Of a tile's entry in look-back: the heads in it, and the place of the last.
 const ENTRY_WORDS: u32 = 4;
@@ -90,7 +91,11 @@ impl<K: Key> RunsBuilder<K> {
     pub fn build(self, device: &Device) -> Result<Runs<K>> {
         let mut layout = ScratchLayout::new(device);
         let finder = self.finder(device, &mut layout)?;
-        Ok(Runs { finder, workspace: Workspace::new("search for runs", layout)?, key: PhantomData })
+        Ok(Runs {
+            workspace: Workspace::new("search for runs", layout, Shape::Whole, finder.max_len)?,
+            finder,
+            key: PhantomData,
+        })
     }
 
     pub(super) fn finder(self, device: &Device, layout: &mut ScratchLayout) -> Result<Finder> {
@@ -109,22 +114,14 @@ impl<K: Key> Runs<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (held, max_len) = ([("keys", keys.len())], self.finder.max_len);
-        let (mut call, length) = self.workspace.call_with_length(scratch, len, max_len, &held)?;
-        let keys = call.reads("keys", keys, length.capacity)?;
-        let outputs = runs.check(&mut call, length, ("", u64::MAX))?;
-        rec.chain(c"vkprim runs", |rec| self.finder.record(rec, &call, keys, outputs, length))
+        let (mut call, extent) =
+            self.workspace.call_over(scratch, len, &[("keys", keys.len())], &[])?;
+        let keys = call.reads("keys", keys, extent.capacity)?;
+        let outputs = runs.check(&mut call, extent, ("", u64::MAX))?;
+        rec.chain(c"vkprim runs", |rec| self.finder.record(rec, &call, keys, outputs, extent))
     }
 
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.workspace.scratch_for(len)
-    }
+    scratch_methods!(workspace);
 
     /// The cost for `len` keys. What is written for the runs comes on top, once.
     pub fn cost(&self, len: u64) -> Cost {
@@ -152,14 +149,13 @@ impl Finder {
         let spec = runs::Spec {
             workgroup,
             rows,
-            half_keys: order.half_keys,
             poll: look_back.poll,
             spin: look_back.spin,
-            withhold_every: Faults::of(device).withhold_every,
+            withhold_every: device.faults().withhold_every,
         };
         Ok(Self {
-            tiler: Tiler::new(device, layout, max_len, workgroup * rows, 1, ENTRY_WORDS)?,
-            kernel: Kernel::build(device, order.fit(device, kernel.shader(device, spec)?)?)?,
+            tiler: Tiler::with_status(device, layout, max_len, workgroup * rows, ENTRY_WORDS)?,
+            kernel: order.kernel(device, kernel.shader(device, spec)?)?,
             stretch: rows * device.limits().max_lanes,
             look_back,
             order,
@@ -181,27 +177,25 @@ impl Finder {
         call: &Call,
         source_keys: Bytes,
         outputs: Outputs,
-        length: Length,
+        extent: CheckedExtent,
     ) -> Result<()> {
-        let Outputs { count, offsets, keys: target_keys, counts, numbers, wanted, room } = outputs;
-        let (encoding, bit_range) = (self.order.encoding(), self.order.bit_range());
-        let (per_tile, status) = (self.tiler.begin(rec, call, length)?, self.tiler.status(call));
-        let args = with_len!(
-            call.given(length),
-            runs {
-                source_keys,
-                offsets,
-                target_keys,
-                counts,
-                status,
-                numbers,
-                count,
-                encoding,
-                bit_range,
-                wanted,
-                room
-            }
-        );
+        let Outputs { count, offsets, keys: target_keys, counts, numbers, wanted, output_len } =
+            outputs;
+        let (per_tile, status) =
+            (self.tiler.begin(rec, call.scratch, extent)?, self.tiler.status.of(call.scratch));
+        let args = &runs::Args {
+            extent,
+            source_keys,
+            offsets,
+            target_keys,
+            counts,
+            status,
+            numbers,
+            count,
+            order: self.order.words(),
+            wanted,
+            output_len,
+        };
         rec.dispatch(&self.kernel, args, per_tile)
     }
 }

@@ -3,10 +3,9 @@
 use bytemuck::Pod;
 
 use super::kernels::constants::runs::{ALL_RUNS, COUNTS, KEYS, NUMBERS, OFFSETS};
-use crate::device::ensure;
-use crate::record::Length;
-use crate::tile::Call;
-use crate::{Bytes, Len, Result, Segments, Slice};
+use crate::device::{Bytes, Result, Slice, ensure};
+use crate::record::{Len, Segments};
+use crate::tile::{Call, CheckedExtent};
 
 /// The slices that take what [`Runs`](crate::Runs) finds. Only those that are given are written.
 ///
@@ -23,7 +22,7 @@ pub struct RunSlices<K> {
     also_wanted: bool,
 }
 
-/// The same, checked and ready to bind. For those that are not wanted, something stands in.
+/// The same, checked and ready to bind. Those that are not wanted have a placeholder.
 #[derive(Clone, Copy)]
 pub(super) struct Outputs {
     pub count: Bytes,
@@ -32,7 +31,7 @@ pub(super) struct Outputs {
     pub counts: Bytes,
     pub numbers: Bytes,
     pub wanted: u32,
-    pub room: u32,
+    pub output_len: u32,
 }
 
 impl<K: Pod> RunSlices<K> {
@@ -73,11 +72,11 @@ impl<K: Pod> RunSlices<K> {
     pub(super) fn check(
         &self,
         call: &mut Call,
-        length: Length,
+        extent: CheckedExtent,
         most: (&str, u64),
     ) -> Result<Outputs> {
         if let Some(numbers) = self.numbers {
-            length.check_output("numbers", numbers.len())?;
+            extent.check_output("numbers", numbers.len())?;
         }
         let count_words = 1 + u64::from(self.also_wanted);
         ensure!(
@@ -95,19 +94,20 @@ impl<K: Pod> RunSlices<K> {
             InvalidArgument,
             "offsets is empty, but even no runs have their closing offset"
         );
-        let rooms = [
+        let output_lens = [
             ("offsets", self.offsets.map(|offsets| offsets.len() - 1)),
             ("the runs' keys", self.keys.map(|keys| keys.len())),
             ("counts", self.counts.map(|counts| counts.len())),
         ];
-        let rooms = rooms.into_iter().filter_map(|(name, room)| Some((name, room?)));
-        let (name, room) =
-            rooms.fold(most, |least, next| if next.1 < least.1 { next } else { least });
-        let (len, room) = (length.capacity, room.min(length.capacity.into()) as u32);
+        let output_lens =
+            output_lens.into_iter().filter_map(|(name, output_len)| Some((name, output_len?)));
+        let (name, output_len) =
+            output_lens.fold(most, |least, next| if next.1 < least.1 { next } else { least });
+        let (len, output_len) = (extent.capacity, output_len.min(extent.capacity.into()) as u32);
         ensure!(
-            room == len || self.also_wanted,
+            output_len == len || self.also_wanted,
             InvalidArgument,
-            "{len} keys may have as many runs, but {name} has room for {room}; give it room for \
+            "{len} keys may have as many runs, but {name} has room for {output_len}; give it room for \
              all, or use also_wanted to keep what fits and learn how many there were"
         );
         let flags = [
@@ -119,26 +119,26 @@ impl<K: Pod> RunSlices<K> {
         ];
         Ok(Outputs {
             count: call.writes("count", self.count, count_words)?,
-            offsets: call.writes("offsets", self.offsets.unwrap_or_default(), room + 1)?,
-            keys: call.writes("the runs' keys", self.keys.unwrap_or_default(), room)?,
-            counts: call.writes("counts", self.counts.unwrap_or_default(), room)?,
+            offsets: call.writes("offsets", self.offsets.unwrap_or_default(), output_len + 1)?,
+            keys: call.writes("the runs' keys", self.keys.unwrap_or_default(), output_len)?,
+            counts: call.writes("counts", self.counts.unwrap_or_default(), output_len)?,
             numbers: call.writes("numbers", self.numbers.unwrap_or_default(), len)?,
             wanted: flags.iter().map(|&(flag, is_set)| flag * u32::from(is_set)).sum(),
-            room,
+            output_len,
         })
     }
 }
 
 impl Outputs {
     /// Only the count.
-    pub fn none(call: &mut Call, count: Bytes, room: u32) -> Self {
-        let [offsets, keys, counts, numbers] = [(); 4].map(|()| call.unwritten());
-        Self { count, offsets, keys, counts, numbers, wanted: 0, room }
+    pub fn none(call: &mut Call, count: Bytes, output_len: u32) -> Self {
+        let [offsets, keys, counts, numbers] = [(); 4].map(|()| call.written_placeholder());
+        Self { count, offsets, keys, counts, numbers, wanted: 0, output_len }
     }
 
     /// With offsets in `spare` if the caller wants none.
     pub fn with_offsets(self, spare: Bytes) -> Self {
-        let spare = spare.truncate(4 * (u64::from(self.room) + 1));
+        let spare = spare.truncate(4 * (u64::from(self.output_len) + 1));
         let offsets = if self.wanted & OFFSETS == 0 { spare } else { self.offsets };
         Self { offsets, wanted: self.wanted | OFFSETS, ..self }
     }

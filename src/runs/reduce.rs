@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::find::Finder;
-use crate::device::ensure;
-use crate::record::{Growing, ScratchLayout};
-use crate::tile::{Shape, Workspace};
-use crate::{
-    Bytes, Cost, Device, Key, Len, Recorder, Reduce, ReduceBuilder, Result, RunSlices, Runs,
-    RunsBuilder, Scratch, Slice,
-};
+use super::find::{Finder, Runs, RunsBuilder};
+use super::outputs::RunSlices;
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Growing, Len, Recorder, ScratchLayout};
+use crate::reduce::{Reduce, ReduceBuilder};
+use crate::tile::{Shape, Workspace, scratch_methods};
+use crate::types::Key;
 
 /// A [`Reduce`] of each run of equal neighbouring keys `K`.
 ///
@@ -93,14 +92,17 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ReduceByKeyBuilder<K, T, R, P> {
         );
         let finder = self.runs.finder(device, &mut layout)?;
         let max_len = finder.max_len;
-        let max_runs = shape.most_segments(max_len);
+        let max_runs = match shape {
+            Shape::Segments { most } => most.min(max_len.into()) as u32,
+            _ => max_len,
+        };
         let reduce =
             self.reduce.max_len(max_len.into()).max_segments(max_runs.into()).build(device)?;
         let (inner, offset_bytes) = (reduce.clone(), |len| 4 * (len + 1));
         let plan = Plan {
             offsets: layout.growing("the runs' offsets", max_runs, offset_bytes)?,
             reduce_scratch: layout.nested_growing(max_len, move |len| inner.scratch_for(len))?,
-            workspace: Workspace::new("reduction by key", layout)?,
+            workspace: Workspace::new("reduction by key", layout, Shape::Whole, max_len)?,
             finder,
             max_runs,
         };
@@ -124,22 +126,22 @@ impl<K: Key, T: Pod, R: Pod> ReduceByKey<K, T, R> {
         scratch: Bytes,
     ) -> Result<()> {
         let Plan { finder, workspace, max_runs, .. } = &*self.plan;
-        let held = [("keys", keys.len()), ("input", input.len())];
-        let (mut call, length) = workspace.call_with_length(scratch, len, finder.max_len, &held)?;
-        let keys = call.reads("keys", keys, length.capacity)?;
-        call.reads("input", input, length.capacity)?;
+        let inputs = [("keys", keys.len()), ("input", input.len())];
+        let (mut call, extent) = workspace.call_over(scratch, len, &inputs, &[])?;
+        let keys = call.reads("keys", keys, extent.capacity)?;
+        call.reads("input", input, extent.capacity)?;
         let most = match u64::from(*max_runs) {
             most if most < output.len() => ("max_segments", most),
             _ => ("output", output.len()),
         };
         let outputs =
-            runs.check(&mut call, length, most)?.with_offsets(self.plan.offsets.of(call.room));
-        call.writes("output", output, outputs.room)?;
+            runs.check(&mut call, extent, most)?.with_offsets(self.plan.offsets.of(call.scratch));
+        call.writes("output", output, outputs.output_len)?;
         let (input, scratch) =
-            (input.truncate(length.capacity.into()), self.plan.reduce_scratch.of(call.room));
+            (input.truncate(extent.capacity.into()), self.plan.reduce_scratch.of(call.scratch));
         rec.chain(c"vkprim reduce by key", |rec| {
-            finder.record(rec, &call, keys, outputs, length)?;
-            if outputs.room > 0 {
+            finder.record(rec, &call, keys, outputs, extent)?;
+            if outputs.output_len > 0 {
                 rec.compute_barrier();
             }
             self.reduce.record(rec, input, output, outputs.segments(), scratch)
@@ -157,15 +159,7 @@ impl<K, T: Pod, R: Pod, P: Pod> ReduceByKey<K, T, R, P> {
         })
     }
 
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.workspace.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// The cost for `len` elements in this many `runs`, with their offsets and results written.
     pub fn cost(&self, len: u64, runs: u64) -> Cost {

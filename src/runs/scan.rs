@@ -6,15 +6,13 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::find::Finder;
+use super::find::{Finder, Runs, RunsBuilder};
 use super::outputs::Outputs;
-use crate::device::ensure;
-use crate::record::{Growing, Region, ScratchLayout};
-use crate::tile::{Shape, Workspace};
-use crate::{
-    Bytes, Cost, Device, Key, Len, Recorder, Result, Runs, RunsBuilder, Scan, ScanBuilder, Scratch,
-    Slice,
-};
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Growing, Len, Recorder, Region, ScratchLayout};
+use crate::scan::{Scan, ScanBuilder};
+use crate::tile::{Shape, Workspace, scratch_methods};
+use crate::types::Key;
 
 /// A [`Scan`] that starts anew wherever the key `K` changes.
 ///
@@ -94,7 +92,7 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ScanByKeyBuilder<K, T, R, P> {
             count: layout.region("the number of runs", 4)?,
             offsets: layout.growing("the runs' offsets", max_len, |len| 4 * (len + 1))?,
             scan_scratch: layout.nested_growing(max_len, move |len| inner.scratch_for(len))?,
-            workspace: Workspace::new("scan by key", layout)?,
+            workspace: Workspace::new("scan by key", layout, Shape::Whole, max_len)?,
             finder,
         };
         Ok(ScanByKey { scan, plan: plan.into(), key: PhantomData })
@@ -113,22 +111,22 @@ impl<K: Key, T: Pod, R: Pod> ScanByKey<K, T, R> {
         scratch: Bytes,
     ) -> Result<()> {
         let Plan { finder, workspace, count, offsets, scan_scratch } = &*self.plan;
-        let held = [("keys", keys.len()), ("input", input.len())];
-        let (mut call, length) = workspace.call_with_length(scratch, len, finder.max_len, &held)?;
-        length.check_output("output", output.len())?;
-        let (room, capacity) = (length.capacity, u64::from(length.capacity));
+        let inputs = [("keys", keys.len()), ("input", input.len())];
+        let (mut call, extent) =
+            workspace.call_over(scratch, len, &inputs, &[("output", output.len())])?;
+        let (output_len, capacity) = (extent.capacity, u64::from(extent.capacity));
         let keys = call.reads("keys", keys, capacity)?;
         call.reads("input", input, capacity)?;
         call.writes("output", output, capacity)?;
         if capacity == 0 {
             return Ok(());
         }
-        let outputs =
-            Outputs::none(&mut call, count.of(scratch), room).with_offsets(offsets.of(call.room));
+        let outputs = Outputs::none(&mut call, count.of(scratch), output_len)
+            .with_offsets(offsets.of(call.scratch));
         rec.chain(c"vkprim scan by key", |rec| {
-            finder.record(rec, &call, keys, outputs, length)?;
+            finder.record(rec, &call, keys, outputs, extent)?;
             rec.compute_barrier();
-            let (input, scratch) = (input.truncate(capacity), scan_scratch.of(call.room));
+            let (input, scratch) = (input.truncate(capacity), scan_scratch.of(call.scratch));
             self.scan.record(rec, input, output, outputs.segments(), scratch)
         })
     }
@@ -140,15 +138,7 @@ impl<K, T: Pod, R: Pod, P: Pod> ScanByKey<K, T, R, P> {
         Ok(ScanByKey { scan: self.scan.with(params)?, plan: self.plan.clone(), key: PhantomData })
     }
 
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.workspace.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// An estimate of the cost for `len` elements, whose status is that of the most runs.
     pub fn cost(&self, len: u64) -> Cost {

@@ -2,11 +2,17 @@
 
 use bytemuck::Pod;
 
-use crate::device::ensure;
-use crate::{
-    Bytes, Gpu, Key, Len, Recorder, ReduceBuilder, ReduceByKeyBuilder, Result, RunSlices, Runs,
-    RunsBuilder, ScanBuilder, ScanByKeyBuilder, Scratch, Slice, Unique, UniqueBuilder,
-};
+use super::find::{Runs, RunsBuilder};
+use super::outputs::RunSlices;
+use super::reduce::ReduceByKeyBuilder;
+use super::scan::ScanByKeyBuilder;
+use super::unique::{Unique, UniqueBuilder};
+use crate::device::{Bytes, Result, Slice, ensure};
+use crate::gpu::Gpu;
+use crate::record::{Len, Recorder, Scratch};
+use crate::reduce::ReduceBuilder;
+use crate::scan::ScanBuilder;
+use crate::types::Key;
 
 /// What [`Gpu::runs`] and [`Gpu::unique`] give.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,17 +2,15 @@
 
 use std::marker::PhantomData;
 
-use super::find::Finder;
+use super::find::{Finder, Runs};
 use super::kernels::constants::runs::NUMBERS;
 use super::kernels::unsort;
-use super::outputs::Outputs;
-use crate::device::ensure;
-use crate::record::{Growing, ScratchLayout, with_len};
-use crate::tile::{Tiler, Workspace};
-use crate::{
-    Bytes, Cost, Device, Kernel, Key, Len, Pairs, Recorder, Result, RunSlices, Runs, Scratch,
-    Slice, Sort,
-};
+use super::outputs::{Outputs, RunSlices};
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Growing, Kernel, Len, Recorder, ScratchLayout};
+use crate::sort::Sort;
+use crate::tile::{Shape, Tiler, Workspace, scratch_methods};
+use crate::types::{Key, Pairs};
 
 /// The tile of the kernel that writes the inverse.
 const WORKGROUP: u32 = 128;
@@ -119,7 +117,7 @@ impl<K: Key> UniqueBuilder<K> {
         Ok(Unique {
             sorted: layout.growing("the sorted keys", max_len, move |len| len * key_bytes)?,
             sort_scratch: layout.nested_growing(max_len, sorting)?,
-            workspace: Workspace::new("search for distinct keys", layout)?,
+            workspace: Workspace::new("search for distinct keys", layout, Shape::Whole, max_len)?,
             sorter,
             finder,
         })
@@ -131,7 +129,7 @@ impl Unsort {
         let spec = unsort::Spec { workgroup: WORKGROUP, rows: ROWS };
         Ok(Self {
             kernel: Kernel::build(device, unsort::shader(device, Default::default(), spec)?)?,
-            tiler: Tiler::new(device, layout, max_len, WORKGROUP * ROWS, 1, 0)?,
+            tiler: Tiler::new(device, layout, max_len, WORKGROUP * ROWS)?,
             order: layout.growing("the keys' indices", max_len, |len| 4 * len)?,
             numbers: layout.growing("the keys' runs", max_len, |len| 4 * len)?,
         })
@@ -154,12 +152,12 @@ impl<K: Key> Unique<K> {
             InvalidArgument,
             "this unique cannot write numbers; build it with inverse"
         );
-        let (held, max_len) = ([("keys", keys.len())], self.finder.max_len);
-        let (mut call, length) = self.workspace.call_with_length(scratch, len, max_len, &held)?;
-        call.reads("keys", keys, length.capacity)?;
-        let outputs = runs.check(&mut call, length, ("", u64::MAX))?;
-        let (keys, sorted) = (keys.truncate(length.capacity.into()), self.sorted.of(call.room));
-        let scratch = self.sort_scratch.of(call.room);
+        let (mut call, extent) =
+            self.workspace.call_over(scratch, len, &[("keys", keys.len())], &[])?;
+        call.reads("keys", keys, extent.capacity)?;
+        let outputs = runs.check(&mut call, extent, ("", u64::MAX))?;
+        let (keys, sorted) = (keys.truncate(extent.capacity.into()), self.sorted.of(call.scratch));
+        let scratch = self.sort_scratch.of(call.scratch);
         rec.chain(c"vkprim unique", |rec| {
             let unsort = match &self.sorter {
                 Sorter::Keys(sort) => {
@@ -173,33 +171,24 @@ impl<K: Key> Unique<K> {
                     None
                 }
                 Sorter::WithIndices(sort, unsort) => {
-                    let to = Pairs::new(sorted.cast(), unsort.order.of(call.room).cast());
+                    let to = Pairs::new(sorted.cast(), unsort.order.of(call.scratch).cast());
                     sort.record_into(rec, Pairs::keys(keys), to, len, scratch)?;
-                    Some(unsort).filter(|_| outputs.wanted & NUMBERS != 0 && length.capacity > 0)
+                    Some(unsort).filter(|_| outputs.wanted & NUMBERS != 0 && extent.capacity > 0)
                 }
             };
             // The barrier that readies the tiles serves the sort too.
             let Some(unsort) = unsort else {
-                return self.finder.record(rec, &call, sorted, outputs, length);
+                return self.finder.record(rec, &call, sorted, outputs, extent);
             };
-            let [order, numbers] = [unsort.order, unsort.numbers].map(|part| part.of(call.room));
-            self.finder.record(rec, &call, sorted, Outputs { numbers, ..outputs }, length)?;
-            let per_tile = unsort.tiler.begin_after(rec, &call, length)?;
-            let args =
-                with_len!(call.given(length), unsort { order, numbers, places: outputs.numbers });
+            let [order, numbers] = [unsort.order, unsort.numbers].map(|part| part.of(call.scratch));
+            self.finder.record(rec, &call, sorted, Outputs { numbers, ..outputs }, extent)?;
+            let per_tile = unsort.tiler.begin_after(rec, call.scratch, extent)?;
+            let args = &unsort::Args { extent, order, numbers, places: outputs.numbers };
             rec.dispatch(&unsort.kernel, args, per_tile)
         })
     }
 
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.workspace.scratch_for(len)
-    }
+    scratch_methods!(workspace);
 
     /// The cost for a host length, with the inverse if it was built for that. What is written for
     /// the runs comes on top, once.

@@ -4,13 +4,13 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::marks::Marks;
+use super::operation::Scan;
+use super::plan::Plan;
 use super::problem::{BuildMethod, Op, Problem};
-use super::{Plan, Scan, parts, plain, tree};
-use crate::device::ensure;
-use crate::record::{ScratchLayout, check_max_len};
-use crate::tile::{CustomKernels, Format, Shape, Workspace, require_float64};
-use crate::{Device, Half, Number, Operator, Result};
+use super::{parts, plain, tree};
+use crate::device::{Device, Result};
+use crate::tile::{CustomKernels, Operator, Shape, check_max_len};
+use crate::types::{Format, Half, Number};
 
 /// The description of a [`Scan`].
 #[derive(Clone, Debug)]
@@ -116,28 +116,5 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
             Problem { op, format, custom, exclusive, shape, max_len, input_bytes, output_bytes };
         let plan = Plan::new(device, problem, self.build)?.into();
         Ok(Scan { plan, params: Default::default(), total: None, types: PhantomData })
-    }
-}
-
-impl Plan {
-    fn new(device: &Device, problem: Problem, build: BuildMethod) -> Result<Self> {
-        problem.shape.check(device, "element")?;
-        ensure!(
-            problem.custom.is_none() || !problem.format.in_halves(),
-            InvalidArgument,
-            "a custom operator reads its own Element; unpack the halves in its `load`"
-        );
-        if problem.adds_floats() && problem.format.wide {
-            require_float64(device, "a sum of f64")?;
-        }
-        let mut layout = ScratchLayout::new(device);
-        let method = build(device, &mut layout, &problem)?;
-        let marks = match problem.shape {
-            Shape::Segments { most } => {
-                Some(Marks::new(device, &mut layout, problem.max_len, most as u32)?)
-            }
-            _ => None,
-        };
-        Ok(Self { problem, method, marks, workspace: Workspace::new("scan", layout)? })
     }
 }

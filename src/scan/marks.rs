@@ -2,9 +2,11 @@
 
 use super::kernels::constants::marks::{COVERED_END_AT, COVERED_WORDS};
 use super::kernels::scan_marks;
-use crate::record::{Growing, Length, ScratchLayout, check_workgroups, with_len};
-use crate::tile::{Call, Tiler};
-use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{
+    CarvedScratch, Cost, Grid, Growing, Kernel, Recorder, ScratchLayout, check_workgroups,
+};
+use crate::tile::{CheckedExtent, Tiler};
 
 const WORKGROUP: u32 = 128;
 
@@ -13,8 +15,8 @@ pub(super) struct Marks {
     kernel: Kernel<scan_marks::Args>,
     /// Of the segments.
     tiler: Tiler,
-    pub region: Growing,
-    pub max_segments: u32,
+    region: Growing,
+    max_segments: u32,
 }
 
 fn words(len: u32) -> u32 {
@@ -33,7 +35,7 @@ impl Marks {
         let bytes = |len| 4 * (COVERED_WORDS + u64::from(words(len as u32)));
         Ok(Self {
             kernel: Kernel::build(device, scan_marks::shader(device, Default::default(), spec)?)?,
-            tiler: Tiler::new(device, layout, max_segments, WORKGROUP, 1, 0)?,
+            tiler: Tiler::new(device, layout, max_segments, WORKGROUP)?,
             region: layout.growing("the segments' marks", max_len, bytes)?,
             max_segments,
         })
@@ -45,21 +47,22 @@ impl Marks {
         Cost { dispatches: 2, data_bytes: 0, status_bytes: 4 * u64::from(accesses) }
     }
 
-    /// Records its dispatches and a barrier, and gives the length that the segments cover.
+    /// Records its dispatches and a barrier. Gives the elements that the segments cover, and the
+    /// marks.
     pub fn record(
         &self,
         rec: &mut Recorder,
-        call: &Call,
-        (count, offsets): (Length, Bytes),
-        capacity: u32,
-    ) -> Result<Length> {
-        let (given, covered) = (call.given(count), self.region.of(call.room));
-        let args = |clears| *with_len!(given, scan_marks { offsets, covered, capacity, clears });
-        rec.dispatch(&self.kernel, &args(1), Grid::Linear(words(capacity).div_ceil(WORKGROUP)))?;
-        let per_segment = self.tiler.begin_after(rec, call, count)?;
+        scratch: CarvedScratch,
+        extent: CheckedExtent,
+    ) -> Result<(CheckedExtent, Bytes)> {
+        let covered = self.region.of(scratch);
+        let args = |clears| scan_marks::Args { extent, covered, clears };
+        let per_word = Grid::Linear(words(extent.capacity).div_ceil(WORKGROUP));
+        rec.dispatch(&self.kernel, &args(1), per_word)?;
+        let per_segment = self.tiler.begin_after(rec, scratch, extent)?;
         rec.dispatch(&self.kernel, &args(0), per_segment)?;
         rec.compute_barrier();
-        let end = covered.cast::<u32>().slice(COVERED_END_AT..)?.truncate(1);
-        Ok(Length { capacity, on_device: Some(end.bytes()) })
+        let end = covered.cast().slice(COVERED_END_AT..)?;
+        Ok((CheckedExtent::of_counter(end, extent.capacity)?, covered))
     }
 }

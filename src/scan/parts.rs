@@ -7,9 +7,9 @@ use super::kernels::{scan_part_search, scan_part_spine, scan_part_tiles, scan_pa
 use super::problem::{Method, Problem, Run};
 use super::tree;
 use super::tree_shape::{TreeShape, node_accesses};
-use crate::record::{Growing, ScratchLayout, check_loops, with_len};
-use crate::tile::{Call, CustomKernels, Shape, Tiler};
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Growing, Kernel, Recorder, ScratchLayout, check_loops};
+use crate::tile::{CustomKernels, Shape, Tiler};
 
 const SEARCH_WORKGROUP: u32 = 64;
 /// Each invocation stages one word of marks, a bit for each of its elements.
@@ -47,7 +47,7 @@ pub(super) fn build(
         TreeShape::fitted(device.limits(), problem, problem.tuning(device)?, staged_bytes)?;
     tree.rows = tree.rows.min(MOST_ELEMENTS_EACH / tree.run);
     let TreeShape { workgroup, rows, run } = tree;
-    let tiler = Tiler::new(device, layout, max_len, tree.tile(), 1, 0)?;
+    let tiler = Tiler::new(device, layout, max_len, tree.tile())?;
     check_loops(device, tiler.tiles(max_len.into()) / u64::from(workgroup))?;
 
     let in_rows = matches!(shape, Shape::Rows { .. });
@@ -121,46 +121,28 @@ impl Method for Parts {
         }
     }
 
-    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
-        let Run { source, target, marks: covered, params, length, .. } = run;
-        if length.capacity == 0 {
-            return Ok(());
-        }
-        let (totals, parts) = (self.totals.of(call.room), self.parts.of(call.room));
-        let (given, row_len, tile_len) = (call.given(length), self.row_len, self.tiler.tile);
-        let (source_at, target_at, total_at, writes_total) = (0, 0, 0, 0);
-        macro_rules! args {
-            ($kernel:ident { $($fields:tt)* }) => {
-                with_len!(given, $kernel {
-                    parts, totals, params, row_len, writes_total, $($fields)*
-                })
-            };
-        }
-        let followed = self.followed_chunks(self.longest(length.capacity));
-        if let (Some(search), Some((count, offsets)), 1..) = (&self.search, run.segments, followed)
-        {
-            let args = with_len!(
-                call.given(count),
-                scan_part_search { offsets, covered, parts, tile_len }
-            );
-            rec.dispatch(search, args, Grid::Linear(followed.div_ceil(SEARCH_WORKGROUP)))?;
+    fn record(&self, rec: &mut Recorder, run: Run) -> Result<()> {
+        let Run { arrays, params, scratch, elements: extent, marks: covered, .. } = run;
+        let (totals, parts) = (self.totals.of(scratch), self.parts.of(scratch));
+        let followed = self.followed_chunks(self.longest(extent.len));
+        if let Some(search) = &self.search {
+            let tile_len = self.tiler.tile;
+            let args = scan_part_search::Args { extent: run.extent, covered, parts, tile_len };
+            rec.dispatch(search, &args, Grid::Linear(followed.div_ceil(SEARCH_WORKGROUP)))?;
         }
         // After a search the length is on the device, so this ends with a barrier.
-        let per_tile = self.tiler.begin(rec, call, length)?;
+        let per_tile = self.tiler.begin(rec, scratch, extent)?;
         if followed > 0 {
-            let args = args!(scan_part_totals { source, covered, target_at, total_at });
-            rec.dispatch(&self.totals_kernel, args, per_tile)?;
+            let args = scan_part_totals::Args { extent, arrays, params, covered, parts, totals };
+            rec.dispatch(&self.totals_kernel, &args, per_tile)?;
             rec.compute_barrier();
         }
         if followed > 1 {
-            rec.dispatch(
-                &self.spine,
-                args!(scan_part_spine { source_at, target_at, total_at }),
-                per_tile,
-            )?;
+            let args = scan_part_spine::Args { extent, arrays, params, parts, totals };
+            rec.dispatch(&self.spine, &args, per_tile)?;
             rec.compute_barrier();
         }
-        let args = args!(scan_part_tiles { source, covered, target, total: run.total });
-        rec.dispatch(&self.tiles, args, per_tile)
+        let args = scan_part_tiles::Args { extent, arrays, params, covered, parts, totals };
+        rec.dispatch(&self.tiles, &args, per_tile)
     }
 }

@@ -4,9 +4,9 @@ use super::kernels::{scan_spine, scan_sweep, scan_tiles, scan_totals};
 use super::problem::{Method, Problem, QUAD_BYTES, Run};
 use super::sweep::Sweep;
 use super::tuning::Tuning;
-use crate::record::{Faults, Growing, ScratchLayout, check_loops, with_len};
-use crate::tile::{Call, CustomKernels, Tiler};
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Growing, Kernel, Recorder, ScratchLayout, check_loops};
+use crate::tile::{CustomKernels, Tiler};
 
 /// The spine keeps two runs of totals in registers, each of at most this many bytes and totals.
 const RUN_BYTES: u32 = 64;
@@ -39,7 +39,7 @@ pub(super) fn build(
     let tile = workgroup * rows * custom.map_or(QUAD_BYTES / format.sum_bytes(), |_| 1);
     let staged = custom.is_some() && tuning.stages(device.limits(), result_bytes);
 
-    let tiler = Tiler::new(device, layout, max_len, tile, 1, 0)?;
+    let tiler = Tiler::new(device, layout, max_len, tile)?;
     let tiles = tiler.tiles(max_len.into());
     let run = (RUN_BYTES / result_bytes.max(1)).clamp(1, MOST_IN_RUN);
     let chunks = tiles.div_ceil((run * workgroup).into());
@@ -54,7 +54,7 @@ pub(super) fn build(
         }};
     }
     let (poll, spin) = (look_back.poll, look_back.spin);
-    let withhold_every = Faults::of(device).withhold_every;
+    let withhold_every = device.faults().withhold_every;
     let sweep = || Ok(shader!(scan_sweep, exclusive, poll, spin, withhold_every));
     Ok(Box::new(Plain {
         totals: tiler.per_tile(layout, "the tiles' totals", result_bytes.into())?,
@@ -82,31 +82,23 @@ impl Method for Plain {
         }
     }
 
-    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
-        let Run { source, target, total, params, length, .. } = run;
-        let (given, writes_total) = (call.given(length), run.writes_total.into());
-        macro_rules! args {
-            ($kernel:ident { $($fields:tt)* }) => {
-                with_len!(given, $kernel { params, writes_total, $($fields)* })
-            };
+    fn record(&self, rec: &mut Recorder, run: Run) -> Result<()> {
+        let Run { arrays, params, scratch, elements: extent, .. } = run;
+        if let Some(sweep) = Sweep::taking(&self.sweep, extent.len.into(), run.in_place) {
+            let (per_tile, status) = sweep.begin(rec, &run)?;
+            let args = scan_sweep::Args { extent, arrays, params, status };
+            return rec.dispatch(&sweep.kernel, &args, per_tile);
         }
-        if let Some(sweep) = Sweep::taking(&self.sweep, length.capacity.into(), run.in_place) {
-            let (per_tile, status) = sweep.begin(rec, call, length)?;
-            let args = args!(scan_sweep { source, target, total, status });
-            return rec.dispatch(&sweep.kernel, args, per_tile);
-        }
-        let (totals, prefixes) = (self.totals.of(call.room), self.prefixes.of(call.room));
-        let mut per_tile = Grid::Linear(run.single_tile());
-        if length.capacity > self.tiler.tile {
-            per_tile = self.tiler.begin(rec, call, length)?;
-            let args = args!(scan_totals { source, totals, target_at: 0, total_at: 0 });
-            rec.dispatch(&self.totals_kernel, args, per_tile)?;
+        let (totals, prefixes) = (self.totals.of(scratch), self.prefixes.of(scratch));
+        let per_tile = self.tiler.begin(rec, scratch, extent)?;
+        if extent.len > self.tiler.tile {
+            let args = scan_totals::Args { extent, arrays, params, totals };
+            rec.dispatch(&self.totals_kernel, &args, per_tile)?;
             rec.compute_barrier();
-            let args =
-                args!(scan_spine { totals, prefixes, source_at: 0, target_at: 0, total_at: 0 });
-            rec.dispatch(&self.spine, args, Grid::Linear(1))?;
+            let args = scan_spine::Args { extent, arrays, params, totals, prefixes };
+            rec.dispatch(&self.spine, &args, Grid::Linear(1))?;
             rec.compute_barrier();
         }
-        rec.dispatch(&self.tiles, args!(scan_tiles { source, target, total, prefixes }), per_tile)
+        rec.dispatch(&self.tiles, &scan_tiles::Args { extent, arrays, params, prefixes }, per_tile)
     }
 }

@@ -1,9 +1,12 @@
 //! A scan without its types, and what its methods have in common.
 
+use super::kernels::Arrays;
+use super::kernels::constants::operator;
 use super::tuning::Tuning;
-use crate::record::{Length, ScratchLayout};
-use crate::tile::{Call, CustomKernels, Format, Params, Shape, operators};
-use crate::{Bytes, Cost, Device, Recorder, Result};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{CarvedScratch, Cost, Recorder, ScratchLayout};
+use crate::tile::{CheckedExtent, CustomKernels, Params, Shape};
+use crate::types::Format;
 
 /// A built-in operator's result is two words, whatever its type.
 pub(super) const RESULT_BYTES: u32 = 8;
@@ -13,9 +16,9 @@ pub(super) const QUAD_BYTES: u32 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub(super) enum Op {
-    Sum = operators::SUM,
-    Min = operators::MIN,
-    Max = operators::MAX,
+    Sum = operator::SUM,
+    Min = operator::MIN,
+    Max = operator::MAX,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,24 +37,22 @@ pub(super) struct Problem {
 /// The checked arguments of one run.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
-    pub source: Bytes,
-    pub target: Bytes,
-    pub in_place: bool,
-    /// Each of these two is a stand-in where there is none.
-    pub total: Bytes,
-    pub marks: Bytes,
-    /// The number of segments, and their offsets.
-    pub segments: Option<(Length, Bytes)>,
-    pub writes_total: bool,
+    pub arrays: Arrays,
     pub params: Params,
-    pub length: Length,
+    pub in_place: bool,
+    pub scratch: CarvedScratch,
+    pub extent: CheckedExtent,
+    /// The elements that it covers. For segments, that is up to the end of the last.
+    pub elements: CheckedExtent,
+    /// Of the segments' first elements; otherwise a placeholder.
+    pub marks: Bytes,
 }
 
 /// One way to scan, built for one problem.
 pub(super) trait Method: std::fmt::Debug + Send + Sync {
     /// For a host length of at most `max_len`.
     fn cost(&self, problem: &Problem, len: u64, in_place: bool) -> Cost;
-    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()>;
+    fn record(&self, rec: &mut Recorder, run: Run) -> Result<()>;
 }
 
 /// A builder holds one of these, so that a program links only the methods that it can reach.
@@ -89,12 +90,5 @@ impl Problem {
     /// The bytes of `len` elements in and out, where `reread` of them are read twice.
     pub fn data_bytes(&self, len: u64, reread: u64) -> u64 {
         (len + reread) * u64::from(self.input_bytes) + len * u64::from(self.output_bytes)
-    }
-}
-
-impl Run {
-    /// The workgroups for a capacity of at most one tile.
-    pub fn single_tile(&self) -> u32 {
-        (self.length.capacity > 0 || self.writes_total).into()
     }
 }

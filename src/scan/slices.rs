@@ -2,8 +2,11 @@
 
 use bytemuck::Pod;
 
+use super::builder::ScanBuilder;
+use crate::device::Result;
+use crate::gpu::Gpu;
+use crate::record::{Len, Segments};
 use crate::tile::check_offsets;
-use crate::{Gpu, Len, Result, ScanBuilder, Segments};
 
 impl Gpu {
     /// The scan of `input`.

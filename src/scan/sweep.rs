@@ -1,10 +1,10 @@
 //! The path that takes one pass, with look-back.
 
-use super::problem::Problem;
+use super::problem::{Problem, Run};
 use super::tuning::Tuning;
-use crate::record::{Length, ScratchLayout};
-use crate::tile::{Call, LookBack, Tiler};
-use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result, Shader};
+use crate::device::{Bytes, Device, Result, Shader};
+use crate::record::{Cost, Grid, Kernel, Recorder, ScratchLayout};
+use crate::tile::{LookBack, Tiler};
 
 #[derive(Debug)]
 pub(super) struct Sweep<A> {
@@ -27,7 +27,13 @@ impl<A> Sweep<A> {
             return Ok(None);
         }
         Ok(Some(Self {
-            tiler: Tiler::new(device, layout, problem.max_len, tile, 1, problem.entry_words())?,
+            tiler: Tiler::with_status(
+                device,
+                layout,
+                problem.max_len,
+                tile,
+                problem.entry_words(),
+            )?,
             kernel: Kernel::build(device, shader()?)?,
             look_back: tuning.look_back,
         }))
@@ -47,7 +53,7 @@ impl<A> Sweep<A> {
     }
 
     /// Records what comes before the kernel, and gives its grid and its status.
-    pub fn begin(&self, rec: &mut Recorder, call: &Call, length: Length) -> Result<(Grid, Bytes)> {
-        Ok((self.tiler.begin(rec, call, length)?, self.tiler.status(call)))
+    pub fn begin(&self, rec: &mut Recorder, run: &Run) -> Result<(Grid, Bytes)> {
+        Ok((self.tiler.begin(rec, run.scratch, run.elements)?, self.tiler.status.of(run.scratch)))
     }
 }

@@ -6,9 +6,9 @@ use super::kernels::{scan_tree_spine, scan_tree_sweep, scan_tree_tiles, scan_tre
 use super::problem::{Method, Problem, Run};
 use super::sweep::Sweep;
 use super::tree_shape::{TreeShape, node_accesses};
-use crate::record::{Faults, Growing, ScratchLayout, check_loops, with_len};
-use crate::tile::{Call, Shape, Tiler};
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Growing, Kernel, Recorder, ScratchLayout, check_loops};
+use crate::tile::{Shape, Tiler};
 
 /// The spine waits for memory in each round of each invocation, so it has many.
 const SPINE_WORKGROUP: u32 = 512;
@@ -26,7 +26,6 @@ struct Tree {
     tiler: Tiler,
     totals: Growing,
     heads: Growing,
-    row_len: u32,
 }
 
 pub(super) fn build(
@@ -42,7 +41,7 @@ pub(super) fn build(
         nodes * FLAG_BYTES + subgroups + workgroup * LOOK_BACK_BYTES
     })?;
     let (TreeShape { workgroup, rows, run }, tile) = (tree, tree.tile());
-    let tiler = Tiler::new(device, layout, max_len, tile, 1, 0)?;
+    let tiler = Tiler::new(device, layout, max_len, tile)?;
     let tiles = tiler.tiles(max_len.into());
     let spine_workgroup = SPINE_WORKGROUP.min(limits.max_invocations);
     check_loops(device, tiles / u64::from(spine_workgroup))?;
@@ -63,7 +62,7 @@ pub(super) fn build(
         }};
     }
     let (poll, spin) = (tuning.look_back.poll.min(workgroup), tuning.look_back.spin);
-    let withhold_every = Faults::of(device).withhold_every;
+    let withhold_every = device.faults().withhold_every;
     let sweep =
         || Ok(shader!(scan_tree_sweep {}, workgroup, exclusive, poll, spin, withhold_every));
     let totals = shader!(scan_tree_totals { float64 }, workgroup, exclusive: false);
@@ -81,7 +80,6 @@ pub(super) fn build(
         totals_kernel: Kernel::build(device, totals)?,
         spine: Kernel::build(device, spine)?,
         tiles: Kernel::build(device, last.in_place())?,
-        row_len: shape.row_len(max_len),
         tiler,
     }))
 }
@@ -102,34 +100,24 @@ impl Method for Tree {
         }
     }
 
-    fn record(&self, rec: &mut Recorder, call: &Call, run: Run) -> Result<()> {
-        let Run { source, target, total, marks: covered, params, length, .. } = run;
-        let (given, writes_total, row_len) =
-            (call.given(length), run.writes_total.into(), self.row_len);
-        macro_rules! args {
-            ($kernel:ident { $($fields:tt)* }) => {
-                with_len!(given, $kernel { params, writes_total, row_len, $($fields)* })
-            };
+    fn record(&self, rec: &mut Recorder, run: Run) -> Result<()> {
+        let Run { arrays, params, scratch, elements: extent, marks: covered, .. } = run;
+        if let Some(sweep) = Sweep::taking(&self.sweep, extent.len.into(), run.in_place) {
+            let (per_tile, status) = sweep.begin(rec, &run)?;
+            let args = scan_tree_sweep::Args { extent, arrays, params, covered, status };
+            return rec.dispatch(&sweep.kernel, &args, per_tile);
         }
-        if let Some(sweep) = Sweep::taking(&self.sweep, length.capacity.into(), run.in_place) {
-            let (per_tile, status) = sweep.begin(rec, call, length)?;
-            let args = args!(scan_tree_sweep { source, covered, target, total, status });
-            return rec.dispatch(&sweep.kernel, args, per_tile);
-        }
-        let (totals, heads) = (self.totals.of(call.room), self.heads.of(call.room));
-        let (source_at, target_at, total_at) = (0, 0, 0);
-        let mut per_tile = Grid::Linear(run.single_tile());
-        if length.capacity > self.tiler.tile {
-            per_tile = self.tiler.begin(rec, call, length)?;
-            let args =
-                args!(scan_tree_totals { source, covered, totals, heads, target_at, total_at });
-            rec.dispatch(&self.totals_kernel, args, per_tile)?;
+        let (totals, heads) = (self.totals.of(scratch), self.heads.of(scratch));
+        let per_tile = self.tiler.begin(rec, scratch, extent)?;
+        if extent.len > self.tiler.tile {
+            let args = scan_tree_totals::Args { extent, arrays, params, covered, totals, heads };
+            rec.dispatch(&self.totals_kernel, &args, per_tile)?;
             rec.compute_barrier();
-            let args = args!(scan_tree_spine { totals, heads, source_at, target_at, total_at });
-            rec.dispatch(&self.spine, args, Grid::Linear(1))?;
+            let args = scan_tree_spine::Args { extent, arrays, params, totals, heads };
+            rec.dispatch(&self.spine, &args, Grid::Linear(1))?;
             rec.compute_barrier();
         }
-        let args = args!(scan_tree_tiles { source, covered, totals, heads, target, total });
-        rec.dispatch(&self.tiles, args, per_tile)
+        let args = scan_tree_tiles::Args { extent, arrays, params, covered, totals, heads };
+        rec.dispatch(&self.tiles, &args, per_tile)
     }
 }

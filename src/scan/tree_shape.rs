@@ -2,8 +2,7 @@
 
 use super::problem::{Problem, QUAD_BYTES};
 use super::tuning::Tuning;
-use crate::device::ensure;
-use crate::{Limits, Result};
+use crate::device::{Limits, Result, ensure};
 
 /// A custom operator's leaf fills a sector of memory, with at most this many results.
 const SECTOR_BYTES: u32 = 32;

@@ -1,8 +1,7 @@
 //! A scan's tuning.
 
-use crate::device::Parameters;
+use crate::device::{Device, Limits, Parameters, Result};
 use crate::tile::LookBack;
-use crate::{Device, Limits, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {

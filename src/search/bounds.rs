@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::plan::{Needles, Plan};
-use crate::device::ensure;
-use crate::record::{Length, check_binding};
-use crate::tile::key::Order;
-use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Len, Recorder, Scratch, check_binding};
+use crate::tile::{CheckedExtent, Order};
+use crate::types::Key;
 
 /// Where the keys of each value from 0 on begin in sorted keys: the ranges of a renderer's tiles,
 /// or of a grid's cells. A value that no key has gets an empty range. It is one dispatch, for a
@@ -78,21 +78,22 @@ impl<K: Key> Bounds<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (capacity, held) = (self.plan.max_len, offsets.len());
+        let (capacity, holds) = (self.plan.workspace.max_len, offsets.len());
         ensure!(
-            held >= capacity.into(),
+            holds >= capacity.into(),
             InvalidArgument,
-            "offsets holds {held} elements, but {} values need one more than that many",
+            "offsets holds {holds} elements, but {} values need one more than that many",
             capacity - 1
         );
         let call = self.plan.workspace.call(scratch)?;
-        let needles = (call.unread, Length { capacity, on_device: None });
+        let needles =
+            (call.placeholder, CheckedExtent::first(capacity).with_placeholder(call.placeholder));
         self.plan.record(rec, call, (sorted, len), needles, offsets)
     }
 
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
+        self.plan.workspace.scratch()
     }
 
     /// The cost for `len` keys: a binary search for each value, whose steps count as status.

@@ -4,9 +4,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::plan::{Needles, Plan};
-use crate::record::check_max_len;
-use crate::tile::key::Order;
-use crate::{Bytes, Cost, Device, Key, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Cost, Len, Recorder};
+use crate::tile::{Order, check_max_len, scratch_methods};
+use crate::types::Key;
 
 /// For each needle, the number of sorted keys that go before it, as NumPy's `searchsorted` gives.
 /// Keys order as in a [`Sort`](crate::Sort). `Gpu::search` refuses keys that are not sorted;
@@ -107,23 +108,13 @@ impl<K: Key> Search<K> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (plan, held) = (&self.plan, [("needles", needles.len())]);
-        let (mut call, length) =
-            plan.workspace.call_with_length(scratch, len, plan.max_len, &held)?;
-        length.check_output("output", output.len())?;
-        let needles = call.reads("needles", needles, length.capacity)?;
-        plan.record(rec, call, sorted, (needles, length), output)
+        let (inputs, outputs) = ([("needles", needles.len())], [("output", output.len())]);
+        let (mut call, extent) = self.plan.workspace.call_over(scratch, len, &inputs, &outputs)?;
+        let needles = call.reads("needles", needles, extent.capacity)?;
+        self.plan.record(rec, call, sorted, (needles, extent), output)
     }
 
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.workspace.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// The cost for `len` needles in this many `sorted` keys. A device length can add one dispatch.
     /// The steps of the searches count as status.

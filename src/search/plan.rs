@@ -1,11 +1,10 @@
 //! A search without its types.
 
 use super::kernels::search;
-use crate::device::ensure;
-use crate::record::{Length, ScratchLayout, with_len};
-use crate::tile::key::{Order, words_of};
-use crate::tile::{Call, Tiler, Workspace};
-use crate::{Bytes, Cost, Device, Kernel, Key, Len, Recorder, Result, Slice};
+use crate::device::{Bytes, Device, Result, Slice, ensure};
+use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout};
+use crate::tile::{Call, CheckedExtent, Order, Shape, Tiler, Workspace};
+use crate::types::{Key, words_of};
 
 const WORKGROUP: u32 = 128;
 /// From this many needles a GPU is full, and each invocation takes several.
@@ -28,7 +27,6 @@ pub(super) struct Plan {
     needles: Needles,
     /// The sorted keys that one binding holds.
     most_sorted: u32,
-    pub max_len: u32,
     pub workspace: Workspace,
 }
 
@@ -46,24 +44,22 @@ impl Plan {
             rows,
             right: needles == Needles::Right,
             counting: needles == Needles::Counting,
-            half_keys: order.half_keys,
         };
         let kernel = const { search::link(search::Variant { key_words: words_of::<K>() }) };
         let mut layout = ScratchLayout::new(device);
         Ok(Self {
-            tiler: Tiler::new(device, &mut layout, max_len, WORKGROUP * rows, 1, 0)?,
-            kernel: Kernel::build(device, order.fit(device, kernel.shader(device, spec)?)?)?,
+            tiler: Tiler::new(device, &mut layout, max_len, WORKGROUP * rows)?,
+            kernel: order.kernel(device, kernel.shader(device, spec)?)?,
             most_sorted: (device.limits().max_binding_bytes / order.key_bytes()) as u32,
-            workspace: Workspace::new("search", layout)?,
+            workspace: Workspace::new("search", layout, Shape::Whole, max_len)?,
             order,
             needles,
-            max_len,
         })
     }
 
     /// The steps of the searches count as status: the early ones share a few cache lines.
     pub fn cost(&self, sorted: u64, len: u64) -> Cost {
-        let (len, key) = (len.min(self.max_len.into()), self.order.key_bytes());
+        let (len, key) = (len.min(self.workspace.max_len.into()), self.order.key_bytes());
         let steps = u64::from(u64::BITS - sorted.min(self.most_sorted.into()).leading_zeros());
         let needle = if self.needles == Needles::Counting { 0 } else { key };
         Cost {
@@ -78,7 +74,7 @@ impl Plan {
         rec: &mut Recorder,
         mut call: Call,
         (sorted, sorted_len): (Slice<K>, Len),
-        (needle_keys, length): (Bytes, Length),
+        (needle_keys, extent): (Bytes, CheckedExtent),
         output: Slice<u32>,
     ) -> Result<()> {
         if let Len::Host(len) = sorted_len {
@@ -89,28 +85,19 @@ impl Plan {
                 "one binding holds {most} sorted keys, not {len}"
             );
         }
-        let sorted_len = call.length(sorted_len, self.most_sorted, &[("sorted", sorted.len())])?;
-        let sorted_keys = call.reads("sorted", sorted, sorted_len.capacity)?;
-        let (target, second) =
-            (call.writes("output", output, length.capacity)?, call.given(sorted_len));
-        if length.capacity == 0 {
+        let inputs = [("sorted", sorted.len())];
+        let second =
+            CheckedExtent::new(sorted_len.into(), Shape::Whole, self.most_sorted, &inputs)?;
+        let second = call.reads_extent(second)?;
+        let sorted_keys = call.reads("sorted", sorted, second.capacity)?;
+        let target = call.writes("output", output, extent.capacity)?;
+        if extent.is_empty() {
             return Ok(());
         }
-        let args = with_len!(
-            call.given(length),
-            search {
-                sorted_keys,
-                needle_keys,
-                target,
-                device_second_len: second.device_len,
-                second_len: second.len,
-                second_len_on_device: second.len_on_device,
-                encoding: self.order.encoding(),
-                bit_range: self.order.bit_range(),
-            }
-        );
+        let order = self.order.words();
+        let args = &search::Args { order, extent, second, sorted_keys, needle_keys, target };
         rec.chain(c"vkprim search", |rec| {
-            let per_tile = self.tiler.begin(rec, &call, length)?;
+            let per_tile = self.tiler.begin(rec, call.scratch, extent)?;
             rec.dispatch(&self.kernel, args, per_tile)
         })
     }

@@ -1,7 +1,11 @@
 //! Searches of slices.
 
-use crate::gpu::check_sorted;
-use crate::{BoundsBuilder, Gpu, Key, Len, Result, SearchBuilder};
+use super::bounds::BoundsBuilder;
+use super::needles::SearchBuilder;
+use crate::device::Result;
+use crate::gpu::{Gpu, check_sorted};
+use crate::record::Len;
+use crate::types::Key;
 
 impl Gpu {
     /// The place of each of `needles` in `sorted`. It is an error if those are not sorted.

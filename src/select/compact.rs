@@ -6,7 +6,9 @@ use bytemuck::Pod;
 
 use super::element::Element;
 use super::plan::{Options, Plan, Slices};
-use crate::{Bytes, Cost, Device, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Cost, Len, Recorder};
+use crate::tile::scratch_methods;
 
 /// Keeps the elements whose flag is not zero, in their order, and counts them.
 ///
@@ -67,12 +69,12 @@ impl Select<Indices> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (call, length) =
-            self.plan.call(scratch, len, [("flags", flags.len()); 2], output.len())?;
+        let (call, extent) =
+            self.plan.call(scratch, len, &[("flags", flags.len())], output.len())?;
         let [flags, target] =
-            [flags, output].map(|slice| slice.truncate(length.capacity.into()).bytes());
+            [flags, output].map(|slice| slice.truncate(extent.capacity.into()).bytes());
         let slices = Slices { source: Bytes::default(), flags, target, count };
-        self.plan.record(rec, slices, Default::default(), (call, length))
+        self.plan.record(rec, slices, Default::default(), (call, extent))
     }
 }
 
@@ -138,26 +140,18 @@ impl<T: Pod> Select<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let held = [("input", input.len() / self.width), ("flags", flags.len())];
-        let (call, length) = self.plan.call(scratch, len, held, output.len() / self.width)?;
-        let used = u64::from(length.capacity);
+        let inputs = [("input", input.len() / self.width), ("flags", flags.len())];
+        let (call, extent) = self.plan.call(scratch, len, &inputs, output.len() / self.width)?;
+        let used = u64::from(extent.capacity);
         let [source, target] =
             [input, output].map(|slice| slice.truncate(used * self.width).bytes());
         let slices = Slices { source, flags: flags.truncate(used).bytes(), target, count };
-        self.plan.record(rec, slices, Default::default(), (call, length))
+        self.plan.record(rec, slices, Default::default(), (call, extent))
     }
 }
 
 impl<T> Select<T> {
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.workspace.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// The cost for `len` flags, of which `kept` are set and have room.
     pub fn cost(&self, len: u64, kept: u64) -> Cost {

@@ -1,8 +1,7 @@
 //! Elements of any size, as `copy_words.glsl` and `copy_bytes.glsl` move them.
 
-use crate::device::ensure;
-use crate::record::check_max_len;
-use crate::{Bytes, Device, Result, Shader};
+use crate::device::{Bytes, Device, Result, Shader, ensure};
+use crate::tile::check_max_len;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Element {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
+use super::compact::{Indices, Select};
 use super::element::Element;
 use super::plan::{Options, Plan, Slices};
-use crate::tile::{Params, params_of};
-use crate::{
-    Bytes, Cost, Device, Indices, Len, Operator, Recorder, Result, Scratch, Select, Slice,
-};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Cost, Len, Recorder};
+use crate::tile::{Operator, Params, params_of, scratch_methods};
 
 /// A [`Select`] that tests elements `T` itself, and so needs no flags. It writes `O`: those that
 /// pass, or their indices. `P` is the predicate's parameters.
@@ -84,12 +84,12 @@ impl<T: Pod, O: Pod> Filter<T, O> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (call, length) =
-            self.plan.call(scratch, len, [("input", input.len()); 2], output.len())?;
-        let used = length.capacity.into();
+        let (call, extent) =
+            self.plan.call(scratch, len, &[("input", input.len())], output.len())?;
+        let used = extent.capacity.into();
         let (source, target) = (input.truncate(used).bytes(), output.truncate(used).bytes());
         let slices = Slices { source, flags: source, target, count };
-        self.plan.record(rec, slices, self.params, (call, length))
+        self.plan.record(rec, slices, self.params, (call, extent))
     }
 }
 
@@ -100,15 +100,7 @@ impl<T, O, P: Pod> Filter<T, O, P> {
         Ok(Filter { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
     }
 
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.workspace.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// The cost for `len` elements, of which `kept` pass and have room, if the predicate reads all
     /// of each.

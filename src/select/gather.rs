@@ -6,9 +6,9 @@ use bytemuck::Pod;
 
 use super::element::Element;
 use super::kernels::gather;
-use crate::record::{ScratchLayout, check_loops, check_max_len, with_len};
-use crate::tile::{Tiler, Workspace};
-use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Scratch, Slice};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout, check_loops};
+use crate::tile::{Shape, Tiler, Workspace, check_max_len, scratch_methods};
 
 /// The words that a workgroup moves, unless one element has more.
 const TILE_WORDS: u32 = 1024;
@@ -38,7 +38,6 @@ pub struct Gather<T> {
     tiler: Tiler,
     width: u64,
     element: Element,
-    max_len: u32,
     workspace: Workspace,
     value: PhantomData<fn(T)>,
 }
@@ -84,31 +83,22 @@ impl<T: Pod> GatherBuilder<T> {
             gather::shader(device, gather::Variant { in_bytes: element.in_bytes() }, spec)?;
         let mut layout = ScratchLayout::new(device);
         Ok(Gather {
-            tiler: Tiler::new(device, &mut layout, max_len, tile, 1, 0)?,
+            tiler: Tiler::new(device, &mut layout, max_len, tile)?,
             kernel: Kernel::build(device, element.allow_shared_words(shader))?,
             width: self.width,
             element,
-            max_len,
-            workspace: Workspace::new("gather", layout)?,
+            workspace: Workspace::new("gather", layout, Shape::Whole, max_len)?,
             value: PhantomData,
         })
     }
 }
 
 impl<T: Pod> Gather<T> {
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.workspace.scratch
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.workspace.scratch_for(len)
-    }
+    scratch_methods!(workspace);
 
     /// The cost for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
-        let len = len.min(self.max_len.into());
+        let len = len.min(self.workspace.max_len.into());
         let data_bytes = len * (4 + 2 * u64::from(self.element.bytes));
         Cost { dispatches: (len > 0).into(), data_bytes, status_bytes: 0 }
     }
@@ -124,27 +114,29 @@ impl<T: Pod> Gather<T> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let held = [("order", order.len())];
-        let mut call = self.workspace.call(scratch)?;
-        let length = call.length(len, self.max_len, &held)?;
-        length.check_output("output", output.len() / self.width)?;
+        let (inputs, outputs) = ([("order", order.len())], [("output", output.len() / self.width)]);
+        let (mut call, extent) = self.workspace.call_over(scratch, len, &inputs, &outputs)?;
         let source = call.reads("input", input, input.len())?;
-        let order = call.reads("order", order, length.capacity)?;
-        let target = call.writes("output", output, u64::from(length.capacity) * self.width)?;
-        if length.capacity == 0 {
+        let order = call.reads("order", order, extent.capacity)?;
+        let target = call.writes("output", output, u64::from(extent.capacity) * self.width)?;
+        if extent.capacity == 0 {
             return Ok(());
         }
         // An input with more elements than this cannot be bound, and the dispatch says so.
         let source_len = u32::try_from(input.len() / self.width).unwrap_or(u32::MAX);
         let [(source, source_lead), (target, target_lead)] =
             [source, target].map(|slice| self.element.bind(slice));
-        let given = call.given(length);
         rec.chain(c"vkprim gather", |rec| {
-            let per_tile = self.tiler.begin(rec, &call, length)?;
-            let args = with_len!(
-                given,
-                gather { source, order, target, source_len, source_lead, target_lead }
-            );
+            let per_tile = self.tiler.begin(rec, call.scratch, extent)?;
+            let args = &gather::Args {
+                extent,
+                source,
+                order,
+                target,
+                source_len,
+                source_lead,
+                target_lead,
+            };
             rec.dispatch(&self.kernel, args, per_tile)
         })
     }

@@ -1,9 +1,8 @@
 //! From a count to the arguments of an indirect dispatch or draw.
 
 use super::kernels::indirect;
-use crate::device::ensure;
-use crate::record::check_workgroups;
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result, Slice};
+use crate::device::{Device, Result, Slice, ensure};
+use crate::record::{Cost, Grid, Kernel, Recorder, check_workgroups};
 
 /// Writes the arguments of an indirect dispatch or draw for a count on the device.
 ///

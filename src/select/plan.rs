@@ -2,10 +2,12 @@
 
 use super::element::Element;
 use super::kernels::select;
-use crate::device::{Parameters, ensure};
-use crate::record::{Faults, Length, ScratchLayout, check_loops, check_max_len, with_len};
-use crate::tile::{Call, CustomKernels, LookBack, Params, Tiler, Workspace};
-use crate::{Bytes, Cost, Device, Kernel, Len, Recorder, Result, Slice};
+use crate::device::{Bytes, Device, Parameters, Result, Slice, ensure};
+use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout, check_loops};
+use crate::tile::{
+    Call, CheckedExtent, CustomKernels, LookBack, Params, Shape, SliceLens, Tiler, Workspace,
+    check_max_len,
+};
 
 /// Of a tile's entry in look-back.
 const ENTRY_WORDS: u32 = 2;
@@ -35,7 +37,6 @@ pub(super) struct Plan {
     element: Element,
     /// Of a flag, or of what a predicate tests in its place.
     flag_bytes: u64,
-    pub max_len: u32,
     pub workspace: Workspace,
 }
 
@@ -72,8 +73,9 @@ impl Plan {
             Ok((workgroup, parameters.get("rows", 8, 1, 32)?, look_back))
         })?;
         if lists {
-            let room = (device.limits().shared_bytes / workgroup).saturating_sub(SHARED_BYTES) / 4;
-            rows = rows.min(room).min(MOST_WORDS_EACH / element.words()).max(1);
+            let output_len =
+                (device.limits().shared_bytes / workgroup).saturating_sub(SHARED_BYTES) / 4;
+            rows = rows.min(output_len).min(MOST_WORDS_EACH / element.words()).max(1);
         }
         // A round of the copy has a loop of four within it, or two such loops for four words.
         let rounds_per_word = if element.in_bytes() { 6 } else { 3 };
@@ -89,7 +91,7 @@ impl Plan {
                 only_counts,
                 poll: look_back.poll,
                 spin: look_back.spin,
-                withhold_every: Faults::of(device).withhold_every,
+                withhold_every: device.faults().withhold_every,
                 ..Default::default()
             };
             let shader =
@@ -99,20 +101,19 @@ impl Plan {
         };
         let mut layout = ScratchLayout::new(device);
         Ok(Self {
-            tiler: Tiler::new(device, &mut layout, max_len, workgroup * rows, 1, ENTRY_WORDS)?,
+            tiler: Tiler::with_status(device, &mut layout, max_len, workgroup * rows, ENTRY_WORDS)?,
             kernel: kernel(false)?,
             counter: partition.then(|| kernel(true)).transpose()?,
-            workspace: Workspace::new("select", layout)?,
+            workspace: Workspace::new("select", layout, Shape::Whole, max_len)?,
             look_back,
             options,
             element,
             flag_bytes,
-            max_len,
         })
     }
 
     pub fn cost(&self, len: u64, kept: u64) -> Cost {
-        let (len, partition) = (len.min(self.max_len.into()), self.options.partition);
+        let (len, partition) = (len.min(self.workspace.max_len.into()), self.options.partition);
         // Indices are only written.
         let moved = u64::from(self.element.bytes) * if self.options.indices { 1 } else { 2 };
         let (flags, tiles) = (len * self.flag_bytes, self.tiler.tiles(len));
@@ -136,7 +137,7 @@ impl Plan {
         rec: &mut Recorder,
         Slices { source, flags, target, count }: Slices,
         params: Params,
-        (mut call, length): (Call, Length),
+        (mut call, extent): (Call, CheckedExtent),
     ) -> Result<()> {
         ensure!(!count.is_empty(), InvalidArgument, "count is empty but must hold one element");
         ensure!(
@@ -145,13 +146,13 @@ impl Plan {
             "count holds one element, and also_wanted writes two"
         );
         // The target was cut to the length, so this has 32 bits.
-        let room = (target.len() / u64::from(self.element.bytes)) as u32;
+        let output_len = (target.len() / u64::from(self.element.bytes)) as u32;
         ensure!(
-            room == length.capacity || self.options.also_wanted,
+            output_len == extent.capacity || self.options.also_wanted,
             InvalidArgument,
-            "{} but output holds {room} elements; give it room for all, or build with also_wanted \
+            "{} but output holds {output_len} elements; give it room for all, or build with also_wanted \
              to keep what fits and learn how many there were",
-            length.described()
+            extent.described()
         );
         // The kernel runs on an empty input too, to write the count.
         let source = call.reads("input", source, source.len())?;
@@ -161,28 +162,26 @@ impl Plan {
             flags.len(),
         )?;
         let target =
-            call.writes("output", target, u64::from(room) * u64::from(self.element.bytes))?;
+            call.writes("output", target, u64::from(output_len) * u64::from(self.element.bytes))?;
         let count = call.writes("count", count, self.count_words())?;
         let [(source, source_lead), (target, target_lead)] =
             [source, target].map(|slice| self.element.bind(slice));
-        let (source_len, status) = (length.capacity, self.tiler.status(&call));
-        let args = with_len!(
-            call.given(length),
-            select {
-                source,
-                target,
-                flags,
-                count,
-                status,
-                source_len,
-                source_lead,
-                target_lead,
-                room,
-                params
-            }
-        );
+        let (source_len, status) = (extent.capacity, self.tiler.status.of(call.scratch));
+        let args = &select::Args {
+            extent,
+            source,
+            target,
+            flags,
+            count,
+            status,
+            source_len,
+            source_lead,
+            target_lead,
+            output_len,
+            params,
+        };
         rec.chain(c"vkprim select", |rec| {
-            let per_tile = self.tiler.begin(rec, &call, length)?;
+            let per_tile = self.tiler.begin(rec, call.scratch, extent)?;
             if let Some(counter) = &self.counter {
                 rec.dispatch(counter, args, per_tile)?;
                 rec.compute_barrier();
@@ -191,18 +190,15 @@ impl Plan {
         })
     }
 
-    /// Checks the length against the slices in `held`, and for a partition against the `outputs`.
+    /// Only a partition writes an element for each of the input's.
     pub fn call(
         &self,
         scratch: Bytes,
         len: Len,
-        held: [(&str, u64); 2],
-        outputs: u64,
-    ) -> Result<(Call, Length)> {
-        let (call, length) = self.workspace.call_with_length(scratch, len, self.max_len, &held)?;
-        if self.options.partition {
-            length.check_output("output", outputs)?;
-        }
-        Ok((call, length))
+        inputs: SliceLens,
+        output_len: u64,
+    ) -> Result<(Call, CheckedExtent)> {
+        let output = self.options.partition.then_some(("output", output_len));
+        self.workspace.call_over(scratch, len, inputs, output.as_slice())
     }
 }

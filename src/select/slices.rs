@@ -2,8 +2,11 @@
 
 use bytemuck::Pod;
 
-use crate::device::ensure;
-use crate::{Buffer, Error, Gather, Gpu, Len, Result, Select, SelectBuilder};
+use super::compact::{Select, SelectBuilder};
+use super::gather::Gather;
+use crate::device::{Error, Result, ensure};
+use crate::gpu::{Buffer, Gpu};
+use crate::record::Len;
 
 impl Gpu {
     /// The elements of `input` whose flag is not zero.

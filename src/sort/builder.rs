@@ -5,12 +5,13 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
-use super::key::sealed::Kind;
-use super::key::{KeyRange, Order, encoded};
 use super::linked::Methods;
+use super::operation::Sort;
 use super::plan::Plan;
-use super::problem::{Payload, Placement, Request};
-use crate::{Algorithm, Device, Key, NoValues, Operator, Result, Sort};
+use super::problem::{Algorithm, Payload, Placement, Request};
+use crate::device::{Device, Result};
+use crate::tile::{KeyRange, Operator, Order};
+use crate::types::{Key, Kind, NoValues, encoded};
 
 /// The description of a [`Sort`].
 #[derive(Clone, Debug)]

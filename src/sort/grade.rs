@@ -5,16 +5,14 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
-use super::key::sealed::Kind;
-use super::key::{KeyRange, Order, encoded};
 use super::linked::Methods;
 use super::plan::Plan;
-use super::problem::{Payload, Request};
+use super::problem::{Algorithm, Payload, Request};
 use super::run::Slices;
-use crate::{
-    Algorithm, Bytes, Cost, Device, Extent, Key, Operator, Recorder, Result, Scratch, Segments,
-    Slice,
-};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Cost, Extent, Recorder};
+use crate::tile::{KeyRange, Operator, Order, scratch_methods};
+use crate::types::{Key, Kind, encoded};
 
 /// The permutation that sorts keys `K` (argsort), with ties in index order. The keys stay.
 ///
@@ -135,15 +133,7 @@ impl<K: Pod> GradeBuilder<K> {
 }
 
 impl<K: Pod> Grade<K> {
-    /// The scratch that one recorded grade needs until it has finished.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.scratch()
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// The cost of grading `len` keys: the most that any keys take by radix sort. It is an estimate
     /// for segments by offsets, and for the algorithms that compare.
@@ -164,17 +154,5 @@ impl<K: Pod> Grade<K> {
         scratch: Bytes,
     ) -> Result<()> {
         self.plan.record(rec, Slices::of_grade(keys.bytes(), order.bytes()), extent.into(), scratch)
-    }
-
-    /// The same as [`Grade::record`].
-    pub fn record_segments(
-        &self,
-        rec: &mut Recorder,
-        keys: Slice<K>,
-        order: Slice<u32>,
-        segments: Segments,
-        scratch: Bytes,
-    ) -> Result<()> {
-        self.record(rec, keys, order, segments, scratch)
     }
 }

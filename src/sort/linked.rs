@@ -3,16 +3,16 @@
 //! The variants are chosen in constants, by the types, so that holds in any build. The algorithms
 //! are left out by the optimiser, where the builder's calls are in sight of it.
 
-use super::comparison::{Enumeration, Quicksort};
+use super::comparison::{Enumeration, Quicksort, SortKernels};
 use super::kernels::{quicksort, square_lines, square_ranks};
-use super::merge::SortKernels;
 use super::method::Method;
-use super::problem::Problem;
-use super::radix;
+use super::problem::{Algorithm, Problem};
+use super::radix::radix_sort;
 use super::radix_kernels::RadixKernels;
+use crate::device::{Device, Result};
 use crate::record::ScratchLayout;
-use crate::tile::key::words_of;
-use crate::{Algorithm, Device, Result};
+use crate::tile::comparing_words;
+use crate::types::words_of;
 
 type Build = fn(&Device, &mut ScratchLayout, &Problem) -> Result<Box<dyn Method>>;
 
@@ -35,7 +35,7 @@ impl Methods {
         Self {
             radix: if_reached(Algorithm::Radix, |device, layout, problem| {
                 let kernels = const { &RadixKernels::new(words_of::<K>(), words_of::<V>()) };
-                radix::build(device, layout, problem, kernels)
+                radix_sort(device, layout, problem, kernels)
             }),
             quicksort: if_reached(Algorithm::Quicksort, |device, layout, problem| {
                 let kernels = const {
@@ -54,10 +54,4 @@ impl Methods {
             }),
         }
     }
-}
-
-/// The variant of a kernel that compares keys `K`. A custom ordering's key can have any size, and
-/// its kernel takes only the constants from the built-in one.
-pub(super) const fn comparing_words<K>() -> u32 {
-    if words_of::<K>() == 2 { 2 } else { 1 }
 }

@@ -6,11 +6,10 @@ use bytemuck::Pod;
 
 use super::plan::Plan;
 use super::run::Slices;
-use crate::{Bytes, Cost, Extent, Pairs, Recorder, Result, Scratch, Segments, Slice};
-
-/// The value type of a sort of keys alone.
-#[derive(Clone, Copy, Debug)]
-pub enum NoValues {}
+use crate::device::{Bytes, Result, Slice};
+use crate::record::{Cost, Extent, Recorder};
+use crate::tile::scratch_methods;
+use crate::types::{NoValues, Pairs};
 
 /// A stable sort of keys `K` alone or with values `V`, in place or [out of
 /// place](Sort::record_into).
@@ -37,15 +36,7 @@ pub struct Sort<K, V = NoValues> {
 }
 
 impl<K, V> Sort<K, V> {
-    /// The scratch that one recorded sort needs until it has finished.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.scratch()
-    }
-
-    /// The scratch for a length up to `len`; see [`Scratch`].
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.plan.scratch_for(len)
-    }
+    scratch_methods!(plan.workspace);
 
     /// The cost of sorting `len` keys: the most that any keys take by radix sort. It is an estimate
     /// for segments by offsets, and for the algorithms that compare.
@@ -79,7 +70,7 @@ impl<K, V> Sort<K, V> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        let slices = Slices::Apart { from: from.given, to: to.given };
+        let slices = Slices::Apart { from: from.slices, to: to.slices };
         self.plan.record(rec, slices, extent.into(), scratch)
     }
 }
@@ -96,17 +87,6 @@ impl<K: Pod> Sort<K> {
         scratch: Bytes,
     ) -> Result<()> {
         self.plan.record(rec, Slices::in_place(keys.bytes(), None), extent.into(), scratch)
-    }
-
-    /// The same as [`Sort::record`].
-    pub fn record_segments(
-        &self,
-        rec: &mut Recorder,
-        keys: Slice<K>,
-        segments: Segments,
-        scratch: Bytes,
-    ) -> Result<()> {
-        self.record(rec, keys, segments, scratch)
     }
 }
 
@@ -126,17 +106,5 @@ impl<K: Pod, V: Pod> Sort<K, V> {
             extent.into(),
             scratch,
         )
-    }
-
-    /// The same as [`Sort::record_pairs`].
-    pub fn record_pair_segments(
-        &self,
-        rec: &mut Recorder,
-        keys: Slice<K>,
-        values: Slice<V>,
-        segments: Segments,
-        scratch: Bytes,
-    ) -> Result<()> {
-        self.record_pairs(rec, keys, values, segments, scratch)
     }
 }

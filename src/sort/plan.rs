@@ -4,21 +4,18 @@ use std::sync::Arc;
 
 use super::linked::Methods;
 use super::method::Method;
-use super::problem::{Placement, Problem, Request, Shape};
-use super::radix;
+use super::problem::{Algorithm, Placement, Problem, Request};
+use super::radix::PARAMETERS;
 use super::run::{Run, Slices};
-use crate::device::ensure;
-use crate::record::ScratchLayout;
-use crate::tile::Workspace;
-use crate::{
-    Algorithm, Bytes, Cost, Device, Error, Extent, ProfileEntry, Recorder, Result, Scratch,
-};
+use crate::device::{Bytes, Device, Error, ProfileEntry, Result, ensure};
+use crate::record::{Cost, Extent, Recorder, ScratchLayout};
+use crate::tile::{Shape, Workspace};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     problem: Problem,
     method: Arc<dyn Method>,
-    workspace: Workspace,
+    pub workspace: Workspace,
 }
 
 impl Plan {
@@ -49,16 +46,9 @@ impl Plan {
             build.ok_or_else(|| Error::Unsupported(format!("{algorithm:?} is not linked")))?;
         let mut layout = ScratchLayout::new(device);
         let method = build(device, &mut layout, &problem)?;
-        let workspace = Workspace::new(if problem.is_grade() { "grade" } else { "sort" }, layout)?;
+        let name = if problem.is_grade() { "grade" } else { "sort" };
+        let workspace = Workspace::new(name, layout, problem.shape, problem.max_len)?;
         Ok(Self { problem, method: method.into(), workspace })
-    }
-
-    pub fn scratch(&self) -> Scratch {
-        self.workspace.scratch
-    }
-
-    pub fn scratch_for(&self, len: u64) -> Scratch {
-        self.workspace.scratch_for(len)
     }
 
     pub fn cost(&self, len: u64) -> Cost {
@@ -77,7 +67,7 @@ impl Plan {
     ) -> Result<()> {
         let label = if self.problem.is_grade() { c"vkprim grade" } else { c"vkprim sort" };
         let run = Run::check(&self.problem, slices, extent, (&self.workspace, scratch))?;
-        if !self.has_work(run.capacity.min(run.length.capacity)) {
+        if !self.has_work(run.extent.capacity.min(run.extent.len)) {
             return Ok(());
         }
         rec.chain(label, |rec| self.method.record(rec, &self.problem, run))
@@ -91,7 +81,7 @@ impl Plan {
 
 fn chosen(entry: Option<&ProfileEntry>) -> Result<Algorithm> {
     let Some(entry) = entry else { return Ok(Algorithm::Radix) };
-    entry.allow_only(&radix::PARAMETERS)?;
+    entry.allow_only(&PARAMETERS)?;
     match entry.get::<String>("algorithm")?.as_deref() {
         None | Some("radix") => Ok(Algorithm::Radix),
         Some("quicksort") => Ok(Algorithm::Quicksort),

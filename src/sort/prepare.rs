@@ -6,12 +6,9 @@ use super::kernels::prepare;
 use super::problem::Problem;
 use super::run::Run;
 use super::tiling::Tiling;
-use crate::record::{Growing, ScratchLayout, with_len};
-use crate::tile::Grids;
-use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
-
-/// The workgroup of the kernels that only keep the books. Every device has this many invocations.
-pub(super) const SMALL_WORKGROUP: u32 = 128;
+use crate::device::{Bytes, Device, Result};
+use crate::record::{Grid, Growing, Kernel, Recorder, ScratchLayout};
+use crate::tile::{Grids, SMALL_WORKGROUP};
 
 #[derive(Debug)]
 pub(super) struct Prepare {
@@ -74,25 +71,23 @@ impl Prepare {
     /// Records the dispatch and its barrier. A host length must be past `work.short_up_to`.
     pub fn record(&self, rec: &mut Recorder, run: &Run, work: Work) -> Result<Prepared> {
         let (grids, max_workgroups) = self.grids.args(run.scratch);
-        let args = with_len!(
-            run.given,
-            prepare {
-                state: self.state.of(run.room),
-                grids,
-                max_workgroups,
-                tiling: work.tiling.words(),
-                short_tiling: work.short_tiling.words(),
-                short_up_to: work.short_up_to,
-                merge_workgroup: SMALL_WORKGROUP,
-                histogram_workgroups: work.histogram_workgroups,
-                radix: work.radix,
-                digit_offset_words: work.digit_offset_words,
-                pass_grids: work.pass_grids.unwrap_or(run.unwritten),
-                pass_grid_words: work.pass_grids.map_or(0, |grids| (grids.len() / 4) as u32),
-            }
-        );
+        let args = &prepare::Args {
+            extent: run.extent,
+            state: self.state.of(run.scratch),
+            grids,
+            max_workgroups,
+            tiling: work.tiling.words(),
+            short_tiling: work.short_tiling.words(),
+            short_up_to: work.short_up_to,
+            merge_workgroup: SMALL_WORKGROUP,
+            histogram_workgroups: work.histogram_workgroups,
+            radix: work.radix,
+            digit_offset_words: work.digit_offset_words,
+            pass_grids: work.pass_grids.unwrap_or(run.written_placeholder),
+            pass_grid_words: work.pass_grids.map_or(0, |grids| (grids.len() / 4) as u32),
+        };
         rec.dispatch(&self.kernel, args, Grid::Linear(1))?;
-        if run.length.on_device.is_some() {
+        if run.extent.on_device {
             rec.indirect_barrier();
             let written = |grid: u32| self.grids.at(run.scratch, grid as usize);
             return Ok(Prepared {
@@ -103,7 +98,7 @@ impl Prepare {
             });
         }
         rec.compute_barrier();
-        let len = run.length.capacity;
+        let len = run.extent.len;
         let full_tiles = len.div_ceil(work.tiling.full_len);
         Ok(Prepared {
             tiles: Grid::Linear(work.tiling.tiles(len)),

@@ -1,11 +1,9 @@
 //! What is to be sorted, without its types.
 
-use super::key::{KeyRange, Order};
 use super::radix_kernels::{PACKED, PassKernels};
-use crate::device::ensure;
+use crate::device::{Device, Error, Result, ensure};
 use crate::record::{Growing, ScratchLayout, check_binding};
-pub(crate) use crate::tile::Shape;
-use crate::{Device, Error, Result};
+use crate::tile::{KeyRange, Order, Shape};
 
 /// A status word of one sweep has 30 bits for a count.
 const MAX_LEN: u64 = (1 << 30) - 1;
@@ -173,7 +171,7 @@ impl Problem {
         u64::from(self.writes_keys()) * self.key_bytes() + self.value_bytes()
     }
 
-    /// A region with `bytes` for each key if it is `needed`, and otherwise a stand-in.
+    /// A region with `bytes` for each key if it is `needed`, and otherwise a placeholder.
     pub fn per_key(
         &self,
         layout: &mut ScratchLayout,
@@ -194,19 +192,12 @@ impl Problem {
         }
     }
 
-    /// As `segments.glsl` takes it: 0 for offsets. The whole input is one row.
     pub fn row_len(&self) -> u32 {
-        match self.shape {
-            Shape::Segments { .. } => 0,
-            _ => self.longest().max(1),
-        }
+        self.shape.row_len(self.max_len)
     }
 
     pub fn max_segments(&self) -> u32 {
-        match self.shape {
-            Shape::Segments { most } => most as u32,
-            _ => self.max_len.div_ceil(self.row_len()),
-        }
+        self.shape.most_parts(self.max_len)
     }
 
     /// The class of profile entries, such as `sort.k32.v32`, for `operation`.

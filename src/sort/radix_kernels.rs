@@ -4,7 +4,7 @@ use super::kernels::{copy, count, distribute, histogram, rank_merge, single, swe
 
 /// For one size of key and of value.
 #[derive(Debug)]
-pub(super) struct RadixKernels {
+pub(crate) struct RadixKernels {
     pub passes: PassKernels,
     pub histogram: histogram::Linked,
     pub copy: copy::Linked,

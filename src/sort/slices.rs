@@ -5,14 +5,15 @@ use std::ops::{Range, RangeInclusive};
 
 use bytemuck::Pod;
 
-use crate::device::ensure;
-use crate::sort::key::{KeyRange, Order, check_bits, encoded};
-use crate::sort::linked::Methods;
-use crate::sort::plan::Plan;
-use crate::sort::problem::{Payload, Request, Shape};
-use crate::sort::run::Slices;
-use crate::tile::check_offsets;
-use crate::{Algorithm, Buffer, Bytes, Extent, Gpu, Key, Len, NoValues, Result, Segments};
+use super::linked::Methods;
+use super::plan::Plan;
+use super::problem::{Algorithm, Payload, Request};
+use super::run::Slices;
+use crate::device::{Bytes, Result, ensure};
+use crate::gpu::{Buffer, Gpu};
+use crate::record::{Extent, Len, Segments};
+use crate::tile::{KeyRange, Order, Shape, check_bits, check_offsets};
+use crate::types::{Key, NoValues, encoded};
 
 /// A type that [`Gpu`] sorts: a [`Key`], or `u8`, `i8`, `u16` or `i16`.
 pub trait HostKey: Pod + sealed::HostKey {}
@@ -22,12 +23,12 @@ mod sealed {
 
     pub trait HostKey: Sized + std::fmt::Debug {
         /// A key whose encoding has this type's encoding in its low bits.
-        type Wide: crate::Key;
+        type Wide: crate::types::Key;
         fn widen(keys: &[Self]) -> Cow<'_, [Self::Wide]>;
         fn narrow(keys: Vec<Self::Wide>) -> Vec<Self>;
     }
 
-    impl<K: crate::Key> HostKey for K {
+    impl<K: crate::types::Key> HostKey for K {
         type Wide = K;
         fn widen(keys: &[K]) -> Cow<'_, [K]> {
             keys.into()
@@ -245,7 +246,8 @@ impl<'a, R> Sorting<'a, R> {
             Shape::Segments { .. } => Extent::Segments(Segments::new(offsets.slice())),
             _ => Extent::First(Len::Host(len)),
         };
-        let (slices, scratch) = (slices(keys.slice().bytes()), gpu.scratch(plan.scratch())?);
+        let (slices, scratch) =
+            (slices(keys.slice().bytes()), gpu.scratch(plan.workspace.scratch())?);
         gpu.run(|rec| plan.record(rec, slices, extent, scratch.slice()))?;
         Ok(keys)
     }

@@ -1,38 +1,57 @@
-//! The checks on one record call: its scratch, its length, and that its slices do not overlap.
+//! The checks on one record call: its scratch, its extent, and that its slices do not overlap.
 
 use bytemuck::Pod;
 
-use crate::record::{
-    GivenLen, Length, Operand, Region, Room, ScratchLayout, ScratchSizes, check_disjoint,
-};
-use crate::{Bytes, Len, Result, Scratch, Segments, Slice};
+use super::extent::{CheckedExtent, SliceLens};
+use super::shape::Shape;
+use crate::device::{Bytes, MAX_BINDINGS, Operand, Result, Slice, check_disjoint};
+use crate::record::{CarvedScratch, Extent, Region, Scratch, ScratchLayout, ScratchSizes};
 
-/// Room for an element of any type that a binding is declared with.
-const STAND_IN_BYTES: u64 = 256;
+/// Enough for an element of any type that a binding is declared with.
+const PLACEHOLDER_BYTES: u64 = 256;
 /// An operation has no more slices than a kernel has bindings, two of an operation that it records,
 /// a second length and its scratch.
-const MAX_OPERANDS: usize = crate::device::MAX_BINDINGS + 4;
-/// Written bindings must not overlap, so each that goes unused needs a stand-in of its own.
-const WRITTEN_STAND_INS: u64 = 5;
+const MAX_OPERANDS: usize = MAX_BINDINGS + 4;
+/// Written bindings must not overlap, so each that goes unused needs a placeholder of its own.
+const WRITTEN_PLACEHOLDERS: u64 = 5;
 
-/// An operation's scratch. Vulkan cannot bind an empty range, so it has some that are never
-/// touched: stand-ins for bindings that would be read, and for those that would be written.
+/// An operation's scratch, and the extents that it was built for.
+///
+/// Vulkan cannot bind an empty range. So the scratch has some that are never touched, as
+/// placeholders for the bindings that a call has no use for.
 #[derive(Clone, Debug)]
 pub(crate) struct Workspace {
     operation: &'static str,
-    /// For the greatest length.
-    pub scratch: Scratch,
+    pub shape: Shape,
+    pub max_len: u32,
     sizes: ScratchSizes,
-    stand_ins: [Region; 2],
+    placeholder: Region,
+    written_placeholders: Region,
 }
 
 impl Workspace {
     /// `operation` is its name in errors.
-    pub fn new(operation: &'static str, mut layout: ScratchLayout) -> Result<Self> {
-        let mut stand_ins = |count| layout.region("the stand-ins", count * STAND_IN_BYTES);
-        let stand_ins = [stand_ins(1)?, stand_ins(WRITTEN_STAND_INS)?];
+    pub fn new(
+        operation: &'static str,
+        mut layout: ScratchLayout,
+        shape: Shape,
+        max_len: u32,
+    ) -> Result<Self> {
+        let mut placeholders = |count| layout.region("the placeholders", count * PLACEHOLDER_BYTES);
+        let (placeholder, written_placeholders) =
+            (placeholders(1)?, placeholders(WRITTEN_PLACEHOLDERS)?);
         let sizes = layout.sizes();
-        Ok(Self { operation, stand_ins, scratch: sizes.at(u64::MAX), sizes })
+        Ok(Self { operation, shape, max_len, sizes, placeholder, written_placeholders })
+    }
+
+    /// For an operation on textures, or with arrays of a fixed size.
+    pub fn without_extent(operation: &'static str, layout: ScratchLayout) -> Result<Self> {
+        Self::new(operation, layout, Shape::Whole, 0)
+    }
+
+    /// What every call can do with.
+    pub fn scratch(&self) -> Scratch {
+        self.scratch_for(u64::MAX)
     }
 
     /// What a call needs whose host length, or capacity for a device length, is at most `len`.
@@ -40,68 +59,79 @@ impl Workspace {
         self.sizes.at(len)
     }
 
-    /// Starts on a record call, with the caller's scratch, which must suit the greatest length.
+    /// Starts on a record call over `extent` of the `inputs`. The `outputs` are those that take an
+    /// element for each of theirs.
+    pub fn call_over(
+        &self,
+        scratch: Bytes,
+        extent: impl Into<Extent>,
+        inputs: SliceLens,
+        outputs: SliceLens,
+    ) -> Result<(Call, CheckedExtent)> {
+        let extent = CheckedExtent::new(extent.into(), self.shape, self.max_len, inputs)?;
+        let mut call = self.call_up_to(scratch, extent.capacity.into())?;
+        let extent = call.reads_extent(extent)?;
+        outputs.iter().try_for_each(|&(name, holds)| extent.check_output(name, holds))?;
+        Ok((call, extent))
+    }
+
+    /// Starts on a record call whose scratch must suit the greatest length.
     pub fn call(&self, scratch: Bytes) -> Result<Call> {
         self.call_up_to(scratch, u64::MAX)
     }
 
-    /// As [`Self::call`], then [`Call::length`], where the scratch need only suit that length.
-    pub fn call_with_length(
-        &self,
-        scratch: Bytes,
-        len: Len,
-        max_len: u32,
-        held: &[(&str, u64)],
-    ) -> Result<(Call, Length)> {
-        let length = len.check(max_len, held)?;
-        let mut call = self.call_up_to(scratch, length.capacity.into())?;
-        call.reads_length(length)?;
-        Ok((call, length))
-    }
-
-    /// As [`Self::call`], where the scratch need only suit `len` elements.
+    /// The same where the scratch need only suit `len` elements.
     pub fn call_up_to(&self, scratch: Bytes, len: u64) -> Result<Call> {
-        let room @ Room { scratch, .. } = self.sizes.carve(self.operation, scratch, len)?;
-        let [unread, unwritten] = self.stand_ins.map(|region| region.of(scratch));
-        let operands = [Operand::Written("scratch", scratch); MAX_OPERANDS];
-        Ok(Call { scratch, room, unread, unwritten, operands, count: 1 })
+        let scratch = self.sizes.carve(self.operation, scratch, len)?;
+        Ok(Call {
+            scratch,
+            placeholder: self.placeholder.of(scratch),
+            written_placeholders: self.written_placeholders.of(scratch),
+            operands: [Operand::Written("scratch", scratch.into()); MAX_OPERANDS],
+            count: 1,
+        })
     }
 }
 
+/// The methods by which every operation with a length tells its scratch. It takes the path from
+/// `self` to the [`Workspace`].
+macro_rules! scratch_methods {
+    ($($field:ident).+) => {
+        /// The working memory that one run needs until it has finished.
+        pub fn scratch(&self) -> $crate::record::Scratch {
+            self.$($field).+.scratch()
+        }
+
+        /// The scratch for a length up to `len`; see [`Scratch`](crate::Scratch).
+        pub fn scratch_for(&self, len: u64) -> $crate::record::Scratch {
+            self.$($field).+.scratch_for(len)
+        }
+    };
+}
+pub(crate) use scratch_methods;
+
 /// Every slice reaches its binding through here, so none can miss a check.
 pub(crate) struct Call {
-    pub scratch: Bytes,
-    /// The same, for the regions that grow.
-    pub room: Room,
-    /// The stand-in for what would be read.
-    pub unread: Bytes,
-    /// Those that are left for what would be written.
-    unwritten: Bytes,
+    pub scratch: CarvedScratch,
+    /// For a binding that would be read.
+    pub placeholder: Bytes,
+    /// Those that are left for bindings that would be written.
+    written_placeholders: Bytes,
     operands: [Operand; MAX_OPERANDS],
     count: usize,
 }
 
 impl Call {
-    /// `held` has the name and the length of each slice that must hold this many elements.
-    pub fn length(&mut self, len: Len, max_len: u32, held: &[(&str, u64)]) -> Result<Length> {
-        let length = len.check(max_len, held)?;
-        self.reads_length(length)?;
-        Ok(length)
+    /// The extent, ready to bind.
+    pub fn reads_extent(&mut self, extent: CheckedExtent) -> Result<CheckedExtent> {
+        self.add(Operand::Read("the device length", extent.device_len))?;
+        if extent.has_offsets {
+            self.add(Operand::Read("offsets", extent.segment_offsets))?;
+        }
+        Ok(extent.with_placeholder(self.placeholder))
     }
 
-    /// The number of segments and their offsets, for an operation that was built for `most`.
-    pub fn segments(&mut self, segments: Segments, most: u32) -> Result<(Length, Bytes)> {
-        let (length, offsets) = segments.check(most)?;
-        self.reads_length(length)?;
-        Ok((length, self.reads("offsets", offsets, u64::MAX)?))
-    }
-
-    /// For a length that was checked in an operation's own way.
-    pub fn reads_length(&mut self, length: Length) -> Result<()> {
-        self.add(Operand::Read("the device length", length.on_device.unwrap_or_default()))
-    }
-
-    /// What to bind for the first `len` elements of `slice`: those, or a stand-in if there are
+    /// What to bind for the first `len` elements of `slice`: those, or a placeholder if there are
     /// none.
     pub fn reads<T: Pod>(
         &mut self,
@@ -111,7 +141,7 @@ impl Call {
     ) -> Result<Bytes> {
         let used = slice.truncate(len.into()).bytes();
         self.add(Operand::Read(name, used))?;
-        Ok(if used.is_empty() { self.unread } else { used })
+        Ok(if used.is_empty() { self.placeholder } else { used })
     }
 
     /// The same for a slice that is written, and may be read too.
@@ -123,22 +153,18 @@ impl Call {
     ) -> Result<Bytes> {
         let used = slice.truncate(len.into()).bytes();
         self.add(Operand::Written(name, used))?;
-        Ok(if used.is_empty() { self.unwritten() } else { used })
+        Ok(if used.is_empty() { self.written_placeholder() } else { used })
     }
 
-    /// The next stand-in for a binding that would be written.
-    pub fn unwritten(&mut self) -> Bytes {
-        let stand_in = self.unwritten.truncate(STAND_IN_BYTES);
-        if self.unwritten.size > STAND_IN_BYTES {
-            self.unwritten.offset += STAND_IN_BYTES;
-            self.unwritten.size -= STAND_IN_BYTES;
+    /// The next placeholder for a binding that would be written.
+    pub fn written_placeholder(&mut self) -> Bytes {
+        let left = &mut self.written_placeholders;
+        let placeholder = left.truncate(PLACEHOLDER_BYTES);
+        if left.size > PLACEHOLDER_BYTES {
+            left.offset += PLACEHOLDER_BYTES;
+            left.size -= PLACEHOLDER_BYTES;
         }
-        stand_in
-    }
-
-    /// The arguments of `given_len.glsl`.
-    pub fn given(&self, length: Length) -> GivenLen {
-        length.given(self.unread)
+        placeholder
     }
 
     fn add(&mut self, operand: Operand) -> Result<()> {

@@ -4,8 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use crate::device::ensure;
-use crate::{Device, Error, Result, Shader};
+use crate::device::{Code, Device, Error, Result, Shader, ensure};
 
 /// The words of parameters in a custom kernel's push constants.
 pub(crate) type Params = [u32; 16];
@@ -74,8 +73,9 @@ impl CustomKernels {
                 "operator {name} has no kernel {kernel}: it was compiled for another operation"
             ))
         })??;
-        let (shader, constants) = (Shader::from_code(shader.code), builtin.code.constants.iter());
-        Ok(constants.fold(shader, |shader, &(id, bits)| shader.constant(id, bits)))
+        let Code { constants, in_place, .. } = builtin.code;
+        let shader = Shader::from_code(Code { in_place, ..shader.code });
+        Ok(constants.into_iter().fold(shader, |shader, (id, bits)| shader.constant(id, bits)))
     }
 }
 

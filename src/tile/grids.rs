@@ -1,12 +1,12 @@
 //! Grids that a kernel writes for later dispatches, with `grids.glsl`.
 
-use crate::record::{Region, ScratchLayout};
-use crate::{Bytes, Device, Grid, Result};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{CarvedScratch, Grid, Region, ScratchLayout};
 
 /// The words of a `VkDispatchIndirectCommand`.
 const GRID_WORDS: u64 = 3;
 
-/// Room for some grids in an operation's scratch.
+/// Some grids in an operation's scratch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grids {
     region: Region,
@@ -20,12 +20,12 @@ impl Grids {
     }
 
     /// The arguments `grids` and `max_workgroups` of the kernel that writes them.
-    pub fn args(&self, scratch: Bytes) -> (Bytes, u32) {
+    pub fn args(&self, scratch: CarvedScratch) -> (Bytes, u32) {
         (self.region.of(scratch), self.max_workgroups)
     }
 
     /// Grid number `index`. It is ready after an indirect barrier.
-    pub fn at(&self, scratch: Bytes, index: usize) -> Result<Grid> {
+    pub fn at(&self, scratch: impl Into<Bytes>, index: usize) -> Result<Grid> {
         Ok(Grid::Indirect(self.region.of(scratch).cast().slice(GRID_WORDS * index as u64..)?))
     }
 }

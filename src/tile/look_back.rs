@@ -1,7 +1,6 @@
 //! The tuning and the traffic of look-back.
 
-use crate::device::Parameters;
-use crate::{Limits, Result};
+use crate::device::{Limits, Parameters, Result};
 
 /// The constants of `look_back.glsl`.
 #[derive(Clone, Copy, Debug)]

@@ -1,41 +1,29 @@
-//! What operations are built from: the checks on a call, grids of tiles, look-back, number types
-//! and users' operators. It stands on the recorder, and no operation reaches into another for
-//! these.
+//! What operations are built from: the extent of a call and the checks on it, grids of tiles,
+//! look-back, the order of keys and users' operators. It stands on the recorder.
 
 mod call;
+mod column;
 mod custom;
+mod extent;
 mod grids;
-mod half;
-pub(crate) mod key;
+mod kernels;
 mod look_back;
-mod number;
+mod order;
 mod shape;
-mod storage_image;
-mod texel_format;
-mod texture;
+mod texture_tiles;
 mod tiler;
 
-mod kernels {
-    include!(concat!(env!("OUT_DIR"), "/tile.rs"));
-}
-
-pub(crate) use call::{Call, Workspace};
+pub(crate) use call::{Call, Workspace, scratch_methods};
+pub(crate) use column::Column;
 pub use custom::Operator;
 pub(crate) use custom::{CustomKernels, Params, params_of};
+pub(crate) use extent::{CheckedExtent, SliceLens, check_host_len};
 pub(crate) use grids::Grids;
-pub(crate) use half::Storage;
-pub use half::{Bf16, F16, Half};
-pub(crate) use kernels::constants::operator as operators;
 pub(crate) use look_back::LookBack;
-pub use number::Number;
-pub(crate) use number::sealed::Sealed;
-pub(crate) use number::{Format, Kind, require_float64};
+pub(crate) use order::{KeyRange, Order, OrderWords, comparing_words};
+pub(crate) use shape::{Shape, check_max_len, check_max_len_as_stored};
+pub(crate) use texture_tiles::TextureTiles;
+pub(crate) use tiler::{GridRule, GridWriter, SMALL_WORKGROUP, Tiler};
+
 #[cfg(feature = "standalone")]
-pub(crate) use shape::check_offsets;
-pub(crate) use shape::{Shape, mismatched_extent};
-pub use storage_image::StorageImage;
-pub use texel_format::TexelFormat;
-pub(crate) use texel_format::{Writable, unorm_bits};
-pub use texture::{Texel, Texture};
-pub(crate) use texture::{TextureTiles, level_count, level_size, texels};
-pub(crate) use tiler::Tiler;
+pub(crate) use {order::check_bits, shape::check_offsets};

@@ -1,8 +1,7 @@
-//! Whole inputs, rows and segments.
+//! What an operation is built for: its capacity, and a whole input, rows or segments.
 
-use crate::device::ensure;
+use crate::device::{Device, Result, ensure};
 use crate::record::check_binding;
-use crate::{Device, Error, Result};
 
 /// What an operation treats on its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,27 +53,54 @@ impl Shape {
         Ok(())
     }
 
-    /// The most parts that are not empty, in `max_len` elements.
-    pub fn most_segments(self, max_len: u32) -> u32 {
+    /// At least 1. A whole input is one row, and segments count one by one.
+    pub fn row_len(self, max_len: u32) -> u32 {
         match self {
-            Self::Segments { most } => most.min(max_len.into()) as u32,
-            _ => max_len,
+            Self::Whole => max_len.max(1),
+            Self::Rows { len } => len.min(max_len.into()).max(1) as u32,
+            Self::Segments { .. } | Self::RowsAndSegments => 1,
         }
     }
 
-    /// As kernels take it: at most `max_len`, at least 1, and 0 where there are no rows.
-    pub fn row_len(self, max_len: u32) -> u32 {
+    pub fn has_offsets(self) -> bool {
+        matches!(self, Self::Segments { .. })
+    }
+
+    /// The most rows or segments.
+    pub fn most_parts(self, max_len: u32) -> u32 {
         match self {
-            Self::Rows { len } => len.min(max_len.into()).max(1) as u32,
-            _ => 0,
+            Self::Segments { most } => most as u32,
+            _ => max_len.div_ceil(self.row_len(max_len)),
         }
     }
 }
 
-/// For a length where segments are needed, or the other way round.
-pub(crate) fn mismatched_extent() -> Error {
-    let why = "an operation takes `Segments` if, and only if, it was built with max_segments";
-    Error::InvalidArgument(why.into())
+/// The `max_len` of a builder, if it was given and one binding holds that many of `element_bytes`,
+/// and that many words.
+pub(crate) fn check_max_len(
+    device: &Device,
+    operation: &str,
+    max_len: Option<u64>,
+    element_bytes: u64,
+) -> Result<u32> {
+    check_max_len_as_stored(device, operation, max_len, element_bytes.max(4))
+}
+
+/// The same for an operation that has no word for each element, and so takes more narrow ones.
+pub(crate) fn check_max_len_as_stored(
+    device: &Device,
+    operation: &str,
+    max_len: Option<u64>,
+    element_bytes: u64,
+) -> Result<u32> {
+    /// Kernels rely on two spare bits. No binding holds more words.
+    const MOST: u64 = (1 << 30) - 1;
+    ensure!(max_len.is_some(), InvalidArgument, "the {operation} needs a capacity; call max_len");
+    let max_len = max_len.unwrap_or(0);
+    let name = format!("{max_len} elements of this {operation}");
+    check_binding(device, &name, max_len.saturating_mul(element_bytes))?;
+    ensure!(max_len <= MOST, LimitExceeded, "{name} are over the limit of {MOST}");
+    Ok(max_len as u32)
 }
 
 /// For offsets that the host can see, into `len` of what errors call `elements`.
@@ -82,7 +108,7 @@ pub(crate) fn mismatched_extent() -> Error {
 pub(crate) fn check_offsets(offsets: &[u32], len: usize, elements: &str) -> Result<()> {
     if let Some(at) = offsets.windows(2).position(|pair| pair[1] < pair[0]) {
         let (before, after) = (offsets[at], offsets[at + 1]);
-        return Err(Error::InvalidArgument(format!(
+        return Err(crate::device::Error::InvalidArgument(format!(
             "offsets decrease from {before} to {after} at entry {}",
             at + 1
         )));

@@ -90,12 +90,11 @@ typedef struct VkprimBincountInfo {
   VkBool32 accumulate;
   // The number of bins.
   uint64_t bins;
-  // Splits the input into this many equal rows, each with its own bins. Zero means 1.
-  uint64_t rows;
-  // The most values in a row.
+  // Must be zero.
+  uint64_t reserved;
+  // The most values, of all rows.
   uint64_t max_len;
-  // In place of rows: gives each run of this many values bins of its own. max_len and the length
-  // then count all values.
+  // Gives each run of this many values bins of its own. Zero means one row.
   uint64_t row_len;
   // The weights of each value, and the sums of each bin. Zero means 1.
   uint64_t width;

@@ -302,10 +302,10 @@ static void selects_and_writes_a_draw(void) {
 
 static void counts_and_weighs_bins(void) {
     VkprimSlice counts = ROOM(uint32_t, 4), ignored = ROOM(uint32_t, 1), sums = UPLOAD(float, 10, 20);
-    BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_I32, .bins = 2, .rows = 2,
-          .max_len = 3);
+    BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_I32, .bins = 2, .row_len = 3,
+          .max_len = 6);
     RECORD(bincount, VkprimBincountArgs, .values = UPLOAD(int32_t, 1, 1, 0, -1, 0, 2),
-           .output = counts, .ignored = ignored, .len.host = 3);
+           .output = counts, .ignored = ignored, .len.host = 6);
     BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_F32, .weight_type = VKPRIM_TYPE_F32,
           .range = {0, 1}, .clamp = VK_TRUE, .accumulate = VK_TRUE, .bins = 2, .max_len = 3);
     RECORD(bincount, VkprimBincountArgs, .values = UPLOAD(float, .1f, .7f, 5),

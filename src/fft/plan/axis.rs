@@ -2,11 +2,12 @@
 
 use super::chain::{Chain, Route};
 use super::pass::{Format, Pass, Side};
+use super::planned::Filter;
+use super::planner::{Planner, too_long};
 use super::split::{Split, Splitter};
 use super::tables::Table;
 use super::view::{Extents, Place, View, with_extent};
-use super::{Filter, Planner, too_long};
-use crate::Result;
+use crate::device::Result;
 
 /// A forward transform of `len` points along one axis. A side in `Format::Real` makes it a real
 /// transform, whose other side is the half spectrum.

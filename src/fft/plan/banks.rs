@@ -1,52 +1,23 @@
 //! Pads each exchange against bank conflicts, by counting them for a few candidate paddings.
 
-use super::target::Target;
-use super::tile::{Stage, Tile};
+use super::stage::Stage;
 
 /// Shared memory serves this many bytes at once, if they lie in different banks.
-const BANK_ROW_BYTES: u64 = 128;
+pub(super) const BANK_ROW_BYTES: u64 = 128;
 /// The pattern of conflicts repeats, so the first butterflies of a tile stand for all.
 const SAMPLED: u64 = 256;
 
-/// Chooses the paddings of `tile`, and whether its points are exchanged whole. With them it
-/// takes at most `most_slots`, which is no fewer than its points.
-pub(super) fn pad_exchanges(tile: &mut Tile, target: &Target, most_slots: u64) {
-    tile.split = !target.exchanges_whole(tile.lines * tile.len);
-    let slot_bytes = if tile.split { target.real_bytes } else { target.complex_bytes() };
-    let memory = Memory {
-        len: tile.len,
-        lines: tile.lines,
-        banks: BANK_ROW_BYTES / slot_bytes,
-        slots: most_slots.min(target.exchange_bytes() / slot_bytes),
-    };
-
-    let mut slots = 0;
-    let mut previous = None;
-    for run in [&mut tile.stages, &mut tile.back] {
-        // No exchange leads to the first stage of either direction.
-        for (index, stage) in run.iter_mut().enumerate() {
-            if let Some(from) = previous.filter(|_| index > 0) {
-                slots = slots.max(memory.pad(&from, stage));
-            }
-            previous = Some(*stage);
-        }
-    }
-    if let (Some(from), Some(delivery)) = (previous, &mut tile.delivery) {
-        slots = slots.max(memory.pad(&from, delivery));
-    }
-    tile.slots = slots;
+/// The shared memory through which a tile's stages exchange their points.
+pub(super) struct Exchange {
+    pub len: u64,
+    pub lines: u64,
+    pub banks: u64,
+    pub slots: u64,
 }
 
-struct Memory {
-    len: u64,
-    lines: u64,
-    banks: u64,
-    slots: u64,
-}
-
-impl Memory {
+impl Exchange {
     /// Sets the paddings of `to`, and returns the slots that the exchange takes.
-    fn pad(&self, from: &Stage, to: &mut Stage) -> u64 {
+    pub fn pad(&self, from: &Stage, to: &mut Stage) -> u64 {
         let block = from.done * from.radix;
         let blocks = self.len / block;
         // The last candidate continues each block in the bank after the previous block's lanes.

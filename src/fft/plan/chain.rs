@@ -29,11 +29,12 @@
 //!   too. Only the real part is wanted, so it just counts twice.
 
 use super::pass::{Digit, Format, Held, Pass, Side, TableOffsets, other_axes};
+use super::planner::{Planner, too_long};
+use super::shape::{Edge, TileNeeds};
 use super::tables::Table;
-use super::tile::{Edge, Tile, TileNeeds};
+use super::tile::Tile;
 use super::view::{Extents, Place, View, with_extent};
-use super::{Planner, too_long};
-use crate::Result;
+use crate::device::Result;
 
 /// What the row pass does, and so which column passes surround it.
 #[derive(Clone, Copy, Debug)]

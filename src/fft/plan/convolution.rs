@@ -7,10 +7,12 @@
 use super::axis::Axis;
 use super::chain::{Chain, Route, kept_rows};
 use super::pass::{End, Format, Pass, Side};
+use super::planned::Plan;
+use super::planner::{Planner, too_long};
 use super::split::{Split, Splitter};
+use super::target::Target;
 use super::view::{Extents, Place, View, with_extent};
-use super::{Plan, Planner, Target, too_long};
-use crate::Result;
+use crate::device::Result;
 
 /// A convolution whose description has been checked.
 #[derive(Clone, Debug)]

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Format, Held, Pass, Place, Plan, Side, Stage};
+use super::pass::{Format, Held, Pass, Side};
+use super::planned::Plan;
+use super::stage::Stage;
+use super::view::Place;
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,7 @@
 //! One dispatch of `glsl/fft/pass.comp`, as plain data.
 
-use super::tile::{Stage, Tile};
+use super::stage::Stage;
+use super::tile::Tile;
 use super::view::{Place, View};
 use crate::fft::kernels::constants::shape;
 

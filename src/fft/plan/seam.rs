@@ -4,9 +4,9 @@
 //! pass between them runs once on the near rows and once on the far ones. The arithmetic is the
 //! same with a seam as without, so the capacity may decide whether there is one.
 
-use super::Planner;
 use super::chain::{Chain, Link};
 use super::pass::Side;
+use super::planner::Planner;
 use super::view::{Place, View, with_extent};
 
 impl Chain<'_> {

@@ -2,7 +2,6 @@
 
 use super::radix::{LARGEST_RADIX, schedules, stage_cost};
 use super::target::Target;
-use super::tile::TileNeeds;
 use super::tuning::FftTuning;
 
 /// Invocations are scheduled in groups of about this many, full or not.
@@ -21,12 +20,33 @@ const MOST_DEARER: f32 = 1.6;
 const CONFLICT_PENALTY: f32 = 1.05;
 
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     /// In the order of the stages.
     pub radices: Vec<u64>,
     pub lines: u64,
     pub invocations: u64,
     cost: f32,
+}
+
+/// How a pass meets memory on one side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub across: bool,
+    pub element_bytes: u64,
+    /// The points of a line that are moved; the rest is padding.
+    pub live: u64,
+    /// The side carries the twiddles between passes, whose table shrinks with the radix there.
+    pub twiddled: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TileNeeds {
+    pub len: u64,
+    pub source: Edge,
+    pub target: Edge,
+    pub round_trip: bool,
+    /// The number of mirror pairs, if the result is untangled into a half spectrum.
+    pub mirror_pairs: Option<u64>,
 }
 
 impl Shape {

@@ -1,6 +1,6 @@
 //! The roots of unity that a plan needs. `glsl/fft/tables.comp` computes them.
 
-use super::tile::Stage;
+use super::stage::Stage;
 
 /// A table of powers of `exp(-2 pi i / order)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

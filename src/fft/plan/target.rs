@@ -1,7 +1,7 @@
 //! What the planner knows of a device.
 
 use super::tuning::FftTuning;
-use crate::{Device, Result};
+use crate::device::{Device, Result};
 
 /// A device's limits and tuning, and the precision that a plan is made for.
 #[derive(Clone, Copy, Debug)]

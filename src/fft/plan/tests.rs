@@ -1,10 +1,15 @@
 //! What plans promise, without a GPU.
 
+use super::planned::Plan;
 use super::radix::{is_smooth, smooth_numbers};
 use super::shape::MOST_IN_REGISTERS;
+use super::target::Target;
 use super::tuning::FftTuning;
-use super::{Place, Plan, Target};
-use crate::fft::{Convolution, Fft, FftBuilder, Layout, Mode};
+use super::view::Place;
+use crate::fft::builder::FftBuilder;
+use crate::fft::convolution::{Convolution, Mode};
+use crate::fft::layout::Layout;
+use crate::fft::transform::Fft;
 
 const LARGE: Target = Target {
     shared_bytes: 48 << 10,

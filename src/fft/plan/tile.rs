@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::banks::pad_exchanges;
+use super::banks::{BANK_ROW_BYTES, Exchange};
 use super::radix::MAX_STAGES;
-use super::shape::{FULL_RUN_BYTES, Shape};
+use super::shape::{Edge, FULL_RUN_BYTES, Shape, TileNeeds};
+use super::stage::Stage;
 use super::target::Target;
 
 /// With the load and the store of a point, so many twiddles make 2.5 memory accesses.
@@ -15,45 +16,6 @@ const RESHAPED: RangeInclusive<u64> = 256..=4096;
 /// A tile of columns is wide, so it fills the registers sooner than one of rows. Where an invocation
 /// holds more than this, saving loads of twiddles made it spill on AMD's GCN, Apple and Adreno.
 const ROOMY_COLUMN_BYTES: u64 = 192;
-
-/// One set of butterflies, and the exchange that leads to it. See `glsl/fft/stage.glsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stage {
-    pub radix: u64,
-    /// Butterflies of one line.
-    pub butterflies: u64,
-    /// The length of the sub-transforms that earlier stages have finished.
-    pub done: u64,
-    pub across: bool,
-    pub block_pad: u64,
-    pub line_pad: u64,
-}
-
-impl Stage {
-    /// The kernel computes a butterfly as a grid with this many rows. Both they and the columns are
-    /// lengths that it transforms directly: 1, 2, 4, a prime, or 8 columns.
-    pub fn rows(&self) -> u64 {
-        match self.radix {
-            ..=5 | 8 => 1,
-            24 => 3,
-            radix => [4, 3, 5, 2].into_iter().find(|&rows| radix.is_multiple_of(rows)).unwrap_or(1),
-        }
-    }
-
-    /// Bit r is set if a butterfly loads its twiddle's power r. It multiplies for each other one.
-    /// A `step` takes the powers below it and its multiples, and 0 takes about one in four.
-    pub fn loaded_powers(&self, step: u32) -> u32 {
-        /// Each power and the least radix that loads it. No other choice of so few has much less
-        /// error: about 6e-8 in f32, where a step of 4 has 4e-8.
-        const FEWEST: [(u64, u64); 4] = [(1, 2), (3, 5), (7, 13), (15, 24)];
-        // A step past half the radix would save no load.
-        let is_loaded = |&power: &u64| match self.radix.div_ceil(2).min(step.into()) {
-            0 => FEWEST.iter().any(|&(loaded, least)| power == loaded && self.radix >= least),
-            step => power < step || power.is_multiple_of(step),
-        };
-        (1..self.radix).filter(is_loaded).map(|power| 1 << power).sum()
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tile {
@@ -71,27 +33,6 @@ pub(crate) struct Tile {
     pub twiddle_step: u32,
     /// Whether registers may be spent on loading fewer twiddles.
     roomy: bool,
-}
-
-/// How a pass meets memory on one side.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub across: bool,
-    pub element_bytes: u64,
-    /// The points of a line that are moved; the rest is padding.
-    pub live: u64,
-    /// The side carries the twiddles between passes, whose table shrinks with the radix there.
-    pub twiddled: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct TileNeeds {
-    pub len: u64,
-    pub source: Edge,
-    pub target: Edge,
-    pub round_trip: bool,
-    /// The number of mirror pairs, if the result is untangled into a half spectrum.
-    pub mirror_pairs: Option<u64>,
 }
 
 impl Tile {
@@ -112,8 +53,37 @@ impl Tile {
                 (tile, most_slots) = (other, points + points / 4);
             }
         }
-        pad_exchanges(&mut tile, target, most_slots);
+        tile.pad_exchanges(target, most_slots);
         Some(tile)
+    }
+
+    /// Chooses the paddings, and whether its points are exchanged whole. With them it
+    /// takes at most `most_slots`, which is no fewer than its points.
+    fn pad_exchanges(&mut self, target: &Target, most_slots: u64) {
+        self.split = !target.exchanges_whole(self.lines * self.len);
+        let slot_bytes = if self.split { target.real_bytes } else { target.complex_bytes() };
+        let exchange = Exchange {
+            len: self.len,
+            lines: self.lines,
+            banks: BANK_ROW_BYTES / slot_bytes,
+            slots: most_slots.min(target.exchange_bytes() / slot_bytes),
+        };
+
+        let mut slots = 0;
+        let mut previous = None;
+        for run in [&mut self.stages, &mut self.back] {
+            // No exchange leads to the first stage of either direction.
+            for (index, stage) in run.iter_mut().enumerate() {
+                if let Some(from) = previous.filter(|_| index > 0) {
+                    slots = slots.max(exchange.pad(&from, stage));
+                }
+                previous = Some(*stage);
+            }
+        }
+        if let (Some(from), Some(delivery)) = (previous, &mut self.delivery) {
+            slots = slots.max(exchange.pad(&from, delivery));
+        }
+        self.slots = slots;
     }
 
     fn unpadded(needs: &TileNeeds, shape: &Shape, target: &Target) -> Option<Self> {

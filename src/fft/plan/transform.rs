@@ -2,9 +2,11 @@
 
 use super::axis::Axis;
 use super::pass::{End, Format, Held, Side};
+use super::planned::Plan;
+use super::planner::Planner;
+use super::target::Target;
 use super::view::{Extents, Place, View, with_extent};
-use super::{Plan, Planner, Target};
-use crate::Result;
+use crate::device::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Domain {

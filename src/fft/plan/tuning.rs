@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{ProfileEntry, Result};
+use crate::device::{ProfileEntry, Result};
 
 /// Preferences that shape each pass. `docs/tuning-parameters.md` describes them. Any values
 /// within their ranges give a valid plan on any device, since its limits come first.

@@ -1,20 +1,21 @@
 //! Quicksort by one workgroup for each short segment, and merge sort of the long ones.
 
-use super::{Items, Tuning};
-use crate::record::{ScratchLayout, check_workgroups};
+use super::items::{ItemSpace, item_spec};
+use super::merge_sort::{MergeSort, SortKernels};
+use super::tuning::Tuning;
+use crate::device::{Device, Result};
+use crate::record::{Cost, Kernel, Recorder, ScratchLayout, check_workgroups};
 use crate::sort::kernels::quicksort;
-use crate::sort::merge::{MergeSort, SortKernels};
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
-use crate::sort::problem::{Problem, Shape};
+use crate::sort::problem::Problem;
 use crate::sort::run::Run;
-use crate::{Cost, Device, Kernel, Recorder, Result};
 
 #[derive(Debug)]
-pub(in crate::sort) struct Quicksort {
+pub(crate) struct Quicksort {
     prepare: Prepare,
     /// Rows take one of these two, and segments by offsets can take both.
-    short: Option<(Items, Kernel<quicksort::Args>)>,
+    short: Option<(ItemSpace, Kernel<quicksort::Args>)>,
     long: Option<MergeSort>,
 }
 
@@ -29,14 +30,16 @@ impl Quicksort {
         let tuning = Tuning::of(device, problem, problem.longest())?;
         let has_long = problem.longest() > tuning.longest;
         let mut short = None;
-        if !has_long || matches!(problem.shape, Shape::Segments { .. }) {
-            let items =
-                Items::new(device, problem, tuning, problem.longest().min(tuning.longest), layout)?;
+        if !has_long || problem.shape.has_offsets() {
+            let items = ItemSpace::new(
+                device,
+                problem,
+                tuning,
+                problem.longest().min(tuning.longest),
+                layout,
+            )?;
             let shader = kernel.shader(device, item_spec!(quicksort, items, problem))?;
-            short = Some((
-                items,
-                Kernel::build(device, problem.order.fit(device, shader)?.in_place())?,
-            ));
+            short = Some((items, problem.order.kernel(device, shader.in_place())?));
         }
         let skipped = if short.is_some() { tuning.longest } else { 0 };
         let long = has_long
@@ -67,17 +70,18 @@ impl Method for Quicksort {
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
-        let work = Work::per_workgroup(problem.row_len().max(1));
+        let work = Work::per_workgroup(problem.row_len());
         let per_segment = self.prepare.record(rec, &run, work)?.tiles;
-        let state = self.prepare.state.of(run.room);
+        let state = self.prepare.state.of(run.scratch);
         if let Some((items, kernel)) = &self.short {
-            rec.dispatch(
-                kernel,
-                &item_args!(quicksort, items, problem, run, state, 0),
-                per_segment,
-            )?;
+            let (order, extent, longest) =
+                (problem.order.words(), run.extent, items.tuning.longest);
+            let (items, [first_side, second_side, spare]) = items.bind(problem, &run, [state; 2]);
+            let args =
+                quicksort::Args { order, extent, items, first_side, second_side, spare, longest };
+            rec.dispatch(kernel, &args, per_segment)?;
         }
-        let Some(merging) = self.merging(run.capacity) else { return Ok(()) };
+        let Some(merging) = self.merging(run.extent.capacity) else { return Ok(()) };
         if self.short.is_some() {
             rec.compute_barrier();
         }

@@ -1,9 +1,7 @@
 //! Quicksort's workgroup and block size, and the longest range that a driver can finish.
 
-use super::item_bytes;
-use crate::device::{Parameters, ensure};
+use crate::device::{Device, Error, Limits, Parameters, ProfileEntry, Result, ensure};
 use crate::sort::problem::Problem;
-use crate::{Device, Error, Limits, ProfileEntry, Result};
 
 /// The stack, and the counters of `quicksort.glsl`.
 const FIXED_SHARED_BYTES: u64 = 32 * 16 + 16;
@@ -89,4 +87,11 @@ impl Tuning {
             + (levels + 1) * 2 * blocks * block_sort
             + 2 * blocks * per_block
     }
+}
+
+/// The most that a key and its index take. The index is padded to the key's alignment, which
+/// divides its size.
+pub(super) fn item_bytes(problem: &Problem) -> u64 {
+    let key = 4 * u64::from(problem.order.key_words);
+    key + (1 << key.trailing_zeros().min(5))
 }

@@ -1,16 +1,16 @@
 //! The length classes of short segments, each sorted by a dispatch of its own.
 
-use super::route::Move;
+use super::route::Step;
 use super::tile_shape::TileShape;
 use super::tuning::Tuning;
-use crate::record::{Faults, GivenLen};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Grid, Kernel, Recorder};
 use crate::sort::kernels::{single, tiny};
-use crate::sort::prepare::SMALL_WORKGROUP;
-use crate::sort::problem::{Problem, Shape};
+use crate::sort::problem::Problem;
 use crate::sort::radix_kernels::RadixKernels;
 use crate::sort::run::Run;
 use crate::sort::tiling::Tiling;
-use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+use crate::tile::{CheckedExtent, SMALL_WORKGROUP, Shape};
 
 /// Up to these lengths, comparing every pair of keys beats four radix passes.
 const TINY: [u32; 3] = [8, 32, 128];
@@ -36,18 +36,19 @@ enum Sorter {
 pub(super) struct ShortSegments {
     list: Bytes,
     /// Of the list's entries, or of the keys where they are in rows.
-    count: GivenLen,
-    rows: Tiling,
+    extent: CheckedExtent,
+    half_rows_up_to: u32,
 }
 
 impl ShortSegments {
     /// The run's keys, with a row for each tile of `rows`.
     pub fn rows(run: &Run, rows: Tiling) -> Self {
-        Self { list: run.unread, count: run.given, rows }
+        let extent = CheckedExtent { row_len: rows.full_len, ..run.extent };
+        Self { list: run.placeholder, extent, half_rows_up_to: rows.half_tiles_up_to }
     }
 
-    pub fn listed(list: Bytes, count: GivenLen) -> Self {
-        Self { list, count, rows: Tiling::default() }
+    pub fn listed(list: Bytes, count: Slice<u32>) -> Result<Self> {
+        Ok(Self { list, extent: CheckedExtent::of_counter(count, u32::MAX)?, half_rows_up_to: 0 })
     }
 }
 
@@ -73,10 +74,6 @@ pub(super) fn build(device: &Device, problem: &Problem, tuning: Tuning) -> Resul
     shapes.into_iter().map(class).collect()
 }
 
-fn is_listed(problem: &Problem) -> bool {
-    matches!(problem.shape, Shape::Segments { .. })
-}
-
 impl ShortClass {
     pub fn one_workgroup(
         device: &Device,
@@ -90,16 +87,12 @@ impl ShortClass {
             keys,
             digit_bits,
             ranking: ranking as u32,
-            reverse_atomics: Faults::of(device).reverse_atomics,
-            listed: is_listed(problem),
-            ranged: problem.order.range.is_some(),
-            half_keys: problem.order.half_keys,
+            reverse_atomics: device.faults().reverse_atomics,
+            listed: problem.shape.has_offsets(),
         };
-        let shader = problem.order.fit(device, kernels.single.shader(device, spec)?)?;
-        Ok(Self {
-            longest: shape.len(),
-            sorter: Sorter::OneWorkgroup(Kernel::build(device, shader.in_place())?),
-        })
+        let kernel =
+            problem.order.kernel(device, kernels.single.shader(device, spec)?.in_place())?;
+        Ok(Self { longest: shape.len(), sorter: Sorter::OneWorkgroup(kernel) })
     }
 
     fn tiny(
@@ -112,12 +105,10 @@ impl ShortClass {
             workgroup: SMALL_WORKGROUP,
             group: longest,
             rows: TINY_ROWS,
-            listed: is_listed(problem),
-            ranged: problem.order.range.is_some(),
-            half_keys: problem.order.half_keys,
+            listed: problem.shape.has_offsets(),
         };
-        let shader = problem.order.fit(device, kernel.shader(device, spec)?)?;
-        Ok(Self { longest, sorter: Sorter::Tiny(Kernel::build(device, shader.in_place())?) })
+        let kernel = problem.order.kernel(device, kernel.shader(device, spec)?.in_place())?;
+        Ok(Self { longest, sorter: Sorter::Tiny(kernel) })
     }
 
     pub fn segments_per_workgroup(&self) -> u32 {
@@ -131,26 +122,20 @@ impl ShortClass {
         &self,
         rec: &mut Recorder,
         problem: &Problem,
-        step: &Move,
-        ShortSegments { list, count, rows }: ShortSegments,
+        step: &Step,
+        ShortSegments { list, extent, half_rows_up_to }: ShortSegments,
         grid: Grid,
     ) -> Result<()> {
-        macro_rules! args {
-            ($kernel:ident) => {
-                move_args!($kernel, step, {
-                    list,
-                    device_len: count.device_len,
-                    len: count.len,
-                    len_on_device: count.len_on_device,
-                    row_len: rows.full_len,
-                    half_rows_up_to: rows.half_tiles_up_to,
-                    keep: problem.keep,
-                })
-            };
-        }
+        let (order, data, keep) = (step.order.words(), step.data(), problem.keep);
         match &self.sorter {
-            Sorter::Tiny(kernel) => rec.dispatch(kernel, args!(tiny), grid),
-            Sorter::OneWorkgroup(kernel) => rec.dispatch(kernel, args!(single), grid),
+            Sorter::Tiny(kernel) => {
+                let args = tiny::Args { order, data, extent, list, half_rows_up_to, keep };
+                rec.dispatch(kernel, &args, grid)
+            }
+            Sorter::OneWorkgroup(kernel) => {
+                let args = single::Args { order, data, extent, list, half_rows_up_to, keep };
+                rec.dispatch(kernel, &args, grid)
+            }
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::passes::Passes;
 use super::tuning::Tuning;
+use crate::record::Cost;
+use crate::scan::Scan;
 use crate::sort::problem::Problem;
-use crate::{Cost, Scan};
 
 const PACKED_BYTES: u64 = 4;
 

@@ -5,14 +5,14 @@
 use super::route::{ByForm, Form, Route, Tiles};
 use super::tile_shape::TileShape;
 use super::tuning::{Tuning, Waits};
-use crate::record::{Faults, ScratchLayout};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{Grid, Kernel, Recorder, ScratchLayout};
 use crate::sort::kernels::constants::state::MAX_PASSES;
 use crate::sort::kernels::{histogram, sweep};
-use crate::sort::problem::{Problem, Shape};
+use crate::sort::problem::Problem;
 use crate::sort::run::Run;
 use crate::sort::tiling::Tiling;
-use crate::tile::Grids;
-use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+use crate::tile::{Grids, Shape};
 
 #[derive(Debug)]
 pub(super) struct OneSweep {
@@ -41,14 +41,13 @@ impl OneSweep {
     ) -> Result<Self> {
         let TileShape { workgroup, keys, digit_bits, ranking } = tuning.shape;
         let Waits { poll, wide_poll, few_tiles, spin } = tuning.waits;
-        let Faults { withhold_every, reverse_atomics } = Faults::of(device);
+        let faults = device.faults();
+        let (withhold_every, reverse_atomics) = (faults.withhold_every, faults.reverse_atomics);
         let (segmented, passes) = (problem.shape != Shape::Whole, tuning.shape.passes(problem));
-        let (ranged, half_keys) = (problem.order.range.is_some(), problem.order.half_keys);
-        let digits = passes.digits;
         let spec =
-            histogram::Spec { workgroup, keys, digit_bits, digits, segmented, ranged, half_keys };
+            histogram::Spec { workgroup, keys, digit_bits, digits: passes.digits, segmented };
         let histogram =
-            problem.order.fit(device, tuning.kernels.histogram.shader(device, spec)?)?;
+            problem.order.kernel(device, tuning.kernels.histogram.shader(device, spec)?)?;
         let sweep = |Form { kernels, order }: Form| {
             let spec = sweep::Spec {
                 workgroup,
@@ -62,10 +61,8 @@ impl OneSweep {
                 spin,
                 withhold_every,
                 segmented,
-                ranged: order.range.is_some(),
-                half_keys: order.half_keys,
             };
-            Kernel::build(device, order.fit(device, kernels.sweep.shader(device, spec)?)?)
+            order.kernel(device, kernels.sweep.shader(device, spec)?)
         };
         let skipping = match passes.droppable() {
             droppable if droppable == 0 || segmented => None,
@@ -75,16 +72,13 @@ impl OneSweep {
                 from_tiles: tuning.skip_from.div_ceil(droppable),
             }),
         };
-        Ok(Self {
-            histogram: Kernel::build(device, histogram)?,
-            sweep: ByForm::new(problem, tuning, sweep)?,
-            skipping,
-        })
+        Ok(Self { histogram, sweep: ByForm::new(problem, tuning, sweep)?, skipping })
     }
 
     fn skipping(&self, run: &Run) -> Option<&Skipping> {
-        let pays =
-            |skipping: &&Skipping| skipping.tiling.tiles(run.capacity) >= skipping.from_tiles;
+        let pays = |skipping: &&Skipping| {
+            skipping.tiling.tiles(run.extent.capacity) >= skipping.from_tiles
+        };
         self.skipping.as_ref().filter(pays)
     }
 
@@ -101,14 +95,15 @@ impl OneSweep {
         histogram_grid: Grid,
     ) -> Result<()> {
         let Tiles { state, words: status, table: tile_table, .. } = tiles;
-        let args = order_args!(histogram, problem.order, {
+        let args = &histogram::Args {
+            order: problem.order.words(),
             source_keys: run.from.keys,
             leading_keys: run.from.keys.truncate(problem.key_bytes()),
             encodes: problem.order.has_encoding().into(),
             state,
             status,
             tile_table,
-        });
+        };
         rec.dispatch(&self.histogram, args, histogram_grid)?;
         for pass in 0..route.passes.count {
             let own_grids = self.skipping(run).filter(|_| pass > 0).map(|skipping| skipping.grids);
@@ -118,16 +113,18 @@ impl OneSweep {
             }
             let step = route.step(pass, problem, run);
             let written_grids = self.pass_grids(run).filter(|_| pass == 0);
-            let args = move_args!(sweep, step, {
+            let args = &sweep::Args {
+                order: step.order.words(),
+                data: step.data(),
                 state,
                 status,
                 tile_table,
                 pass,
                 passes: route.passes.count,
                 packed_passes: route.passes.packed,
-                pass_grids: written_grids.unwrap_or(run.unwritten),
+                pass_grids: written_grids.unwrap_or(run.written_placeholder),
                 writes_grids: written_grids.is_some().into(),
-            });
+            };
             let grid = match own_grids {
                 Some(grids) => grids.at(run.scratch, pass as usize)?,
                 None => tiles.grid,

@@ -3,18 +3,18 @@
 
 use super::classes::{ShortClass, ShortSegments};
 use super::cost;
-use super::route::{Ends, Move, Spare};
+use super::route::{Ends, Spare, Step};
 use super::tuning::Short;
-use crate::record::GivenLen;
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Kernel, Recorder};
 use crate::sort::kernels::constants::rank_merge::SEARCHES;
 use crate::sort::kernels::rank_merge;
 use crate::sort::method::Method;
-use crate::sort::prepare::SMALL_WORKGROUP;
 use crate::sort::problem::Problem;
 use crate::sort::radix_kernels::RadixKernels;
 use crate::sort::run::Run;
 use crate::sort::tiling::Tiling;
-use crate::{Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::tile::SMALL_WORKGROUP;
 
 #[derive(Debug)]
 pub(super) struct RankMerge {
@@ -36,10 +36,8 @@ impl RankMerge {
         spare: Spare,
     ) -> Result<Self> {
         let build_merge = || {
-            let order = &problem.order;
-            let (ranged, half_keys) = (order.range.is_some(), order.half_keys);
-            let spec = rank_merge::Spec { workgroup: SMALL_WORKGROUP, ranged, half_keys };
-            Kernel::build(device, order.fit(device, kernels.rank_merge.shader(device, spec)?)?)
+            let spec = rank_merge::Spec { workgroup: SMALL_WORKGROUP };
+            problem.order.kernel(device, kernels.rank_merge.shader(device, spec)?)
         };
         Ok(Self {
             up_to,
@@ -61,7 +59,7 @@ impl RankMerge {
         // Each tile is sorted as a row, but a grade's indices count from the start of the input.
         let problem = &Problem { absolute: true, ..problem.clone() };
         let ends = Ends { is_first: true, is_last: false };
-        let step = Move::new(problem, run.from, self.spare.of(run), ends);
+        let step = Step::new(problem, run.from, self.spare.of(run), ends);
         self.tile_sort.record(rec, problem, &step, ShortSegments::rows(run, self.tiling), grid)
     }
 
@@ -75,16 +73,15 @@ impl RankMerge {
     ) -> Result<()> {
         let Some(kernel) = &self.merge else { return Ok(()) };
         let ends = Ends { is_first: false, is_last: true };
-        let step = Move::new(problem, self.spare.of(run), run.to, ends);
-        let GivenLen { device_len, len, len_on_device } = run.given;
-        let args = move_args!(rank_merge, step, {
+        let step = Step::new(problem, self.spare.of(run), run.to, ends);
+        let args = &rank_merge::Args {
+            order: step.order.words(),
+            data: step.data(),
             searched_keys: step.from.keys,
-            device_len,
-            len,
-            len_on_device,
+            extent: run.extent,
             full_tile_len: self.tiling.full_len,
             half_tiles_up_to: self.tiling.half_tiles_up_to,
-        });
+        };
         rec.dispatch(kernel, args, grid)
     }
 
@@ -115,15 +112,15 @@ impl Method for RankMerge {
     /// The grids are for the capacity. It is small, so with a device length the few workgroups that
     /// return at once cost less than a dispatch to write grids.
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
-        let Run { capacity, length, .. } = run;
+        let capacity = run.extent.capacity;
         if capacity <= self.tiling.full_len {
             let one_row = ShortSegments::rows(&run, Tiling::fixed(self.tiling.full_len));
-            let step = Move::direct(problem, &run);
+            let step = Step::direct(problem, &run);
             return self.tile_sort.record(rec, problem, &step, one_row, Grid::Linear(1));
         }
-        let tiles = match length.on_device {
-            Some(_) => self.tiling.most_tiles(capacity),
-            None => self.tiling.tiles(capacity),
+        let tiles = match run.extent.on_device {
+            true => self.tiling.most_tiles(capacity),
+            false => self.tiling.tiles(capacity),
         };
         self.sort_tiles(rec, problem, &run, Grid::Linear(tiles))?;
         rec.compute_barrier();

@@ -3,20 +3,21 @@
 use super::passes::Passes;
 use super::tile_shape::{Strategy, TileShape};
 use super::tuning::{Short, Tuning};
-use crate::record::{Growing, ScratchLayout};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{Grid, Growing, Kernel, Recorder, ScratchLayout};
 use crate::sort::kernels::constants::data::{
     ABSOLUTE, DECODE, DROP_KEYS, ENCODE, MAKE_INDICES, PACKED, UNPACK,
 };
-use crate::sort::kernels::copy;
-use crate::sort::problem::{Problem, Shape};
+use crate::sort::kernels::{Move, copy};
+use crate::sort::problem::Problem;
 use crate::sort::radix_kernels::PassKernels;
-use crate::sort::run::{Data, Run};
-use crate::tile::key::Order;
-use crate::{Bytes, Device, Grid, Kernel, Recorder, Result};
+use crate::sort::run::Run;
+use crate::tile::{Order, Shape};
+use crate::types::Data;
 
 /// What one dispatch reads and writes, and how it compares.
 #[derive(Clone)]
-pub(super) struct Move {
+pub(super) struct Step {
     pub from: Data,
     pub to: Data,
     pub flags: u32,
@@ -24,14 +25,14 @@ pub(super) struct Move {
     pub order: Order,
 }
 
-/// Whether a move reads the caller's input, and whether it writes the caller's result.
+/// Whether a step reads the caller's input, and whether it writes the caller's result.
 #[derive(Clone, Copy)]
 pub(super) struct Ends {
     pub is_first: bool,
     pub is_last: bool,
 }
 
-impl Move {
+impl Step {
     /// From the caller's input straight to the caller's result.
     pub fn direct(problem: &Problem, run: &Run) -> Self {
         Self::new(problem, run.from, run.to, Ends { is_first: true, is_last: true })
@@ -40,7 +41,7 @@ impl Move {
     /// Of whole keys, with their values.
     pub fn new(problem: &Problem, from: Data, to: Data, Ends { is_first, is_last }: Ends) -> Self {
         let order = problem.order.clone();
-        // Keys stay encoded from the first move to the last. But 16-bit keys are widened by their
+        // Keys stay encoded from the first step to the last. But 16-bit keys are widened by their
         // sign, so they are stored as the caller has them.
         let has_encoding = order.has_encoding();
         let flags = flag(MAKE_INDICES, is_first && problem.makes_indices)
@@ -49,6 +50,17 @@ impl Move {
             | flag(ENCODE, has_encoding && (is_first || order.half_keys))
             | flag(DECODE, has_encoding && (is_last || order.half_keys));
         Self { from, to, flags, index_bits: 0, order }
+    }
+
+    pub fn data(&self) -> Move {
+        Move {
+            source_keys: self.from.keys,
+            source_values: self.from.values,
+            target_keys: self.to.keys,
+            target_values: self.to.values,
+            flags: self.flags,
+            index_bits: self.index_bits,
+        }
     }
 
     pub fn is_packed(&self) -> bool {
@@ -99,7 +111,7 @@ impl<T> ByForm<T> {
         })
     }
 
-    pub fn of(&self, step: &Move) -> &T {
+    pub fn of(&self, step: &Step) -> &T {
         self.packed.as_ref().filter(|_| step.is_packed()).unwrap_or(&self.plain)
     }
 }
@@ -137,7 +149,7 @@ impl Spare {
     }
 
     pub fn of(self, run: &Run) -> Data {
-        Data { keys: self.keys.of(run.room), values: self.values.of(run.room) }
+        Data { keys: self.keys.of(run.scratch), values: self.values.of(run.scratch) }
     }
 }
 
@@ -173,10 +185,10 @@ impl Route {
         let passes = tuning.shape.passes(problem);
         let build_copy = || {
             let TileShape { workgroup, keys, .. } = tuning.shape;
-            let (segmented, half_keys) = (problem.shape != Shape::Whole, problem.order.half_keys);
-            let spec = copy::Spec { workgroup, keys, segmented, half_keys, ..Default::default() };
+            let segmented = problem.shape != Shape::Whole;
+            let spec = copy::Spec { workgroup, keys, segmented, ..Default::default() };
             let shader = tuning.kernels.copy.shader(device, spec)?;
-            Kernel::build(device, problem.order.fit(device, shader)?)
+            problem.order.kernel(device, shader)
         };
         let has_sweeps = tuning.strategy == Strategy::OneSweep && passes.digits > 0;
         let needs_second = !problem.writes_keys() && passes.key_stops() > 1;
@@ -189,17 +201,17 @@ impl Route {
     }
 
     /// What pass number `pass` reads and writes.
-    pub fn step(&self, pass: u32, problem: &Problem, run: &Run) -> Move {
+    pub fn step(&self, pass: u32, problem: &Problem, run: &Run) -> Step {
         let Passes { count, index_bits, .. } = self.passes;
         let [from, to] = [pass, pass + 1].map(|done| self.data_after(done, problem, run));
         let ends = Ends { is_first: pass == 0, is_last: pass + 1 == count };
         if !self.passes.packed_after(pass) {
-            return Move { index_bits, ..Move::new(problem, from, to, ends) };
+            return Step { index_bits, ..Step::new(problem, from, to, ends) };
         }
         // Packed words lie where the indices would, and move as keys that need no encoding.
         let [from, to] = [from, to].map(|data| Data { keys: data.values, ..Data::default() });
         let order = Order { bits: problem.order.bits.clone(), ..packed_order() };
-        Move { from, to, flags: PACKED | flag(UNPACK, ends.is_last), index_bits, order }
+        Step { from, to, flags: PACKED | flag(UNPACK, ends.is_last), index_bits, order }
     }
 
     /// Records the copy, if there is one, after a barrier for the other passes, if there were any.
@@ -215,7 +227,12 @@ impl Route {
             rec.compute_barrier();
         }
         let step = self.step(self.passes.digits, problem, run);
-        let args = move_args!(copy, step, { state: tiles.state, tile_table: tiles.table });
+        let args = &copy::Args {
+            order: step.order.words(),
+            data: step.data(),
+            state: tiles.state,
+            tile_table: tiles.table,
+        };
         rec.dispatch(kernel, args, tiles.grid)
     }
 
@@ -226,7 +243,9 @@ impl Route {
         let keys = match done {
             0 => run.from.keys,
             _ if problem.writes_keys() && at_result => run.to.keys,
-            _ if !problem.writes_keys() && done.is_multiple_of(2) => self.second_keys.of(run.room),
+            _ if !problem.writes_keys() && done.is_multiple_of(2) => {
+                self.second_keys.of(run.scratch)
+            }
             _ => spare.keys,
         };
         let values = match done {

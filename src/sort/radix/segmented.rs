@@ -4,17 +4,19 @@
 use super::classes::{SHORT_CLASSES, ShortClass, ShortSegments};
 use super::cost;
 use super::one_sweep::OneSweep;
-use super::route::{Move, Route, Tiles};
+use super::route::{Route, Step, Tiles};
 use super::tuning::Tuning;
-use crate::record::{Growing, Length, Region, ScratchLayout, check_workgroups};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{
+    CarvedScratch, Cost, Grid, Growing, Kernel, Recorder, Region, ScratchLayout, check_workgroups,
+};
 use crate::sort::kernels::constants::state::STATE_CLASS_COUNTS_AT;
 use crate::sort::kernels::{class_grids, classify, tile_table};
 use crate::sort::method::Method;
-use crate::sort::prepare::{Prepare, SMALL_WORKGROUP, Work};
+use crate::sort::prepare::{Prepare, Work};
 use crate::sort::problem::{Placement, Problem};
 use crate::sort::run::Run;
-use crate::tile::Grids;
-use crate::{Bytes, Cost, Device, Grid, Kernel, Recorder, Result};
+use crate::tile::{Grids, SMALL_WORKGROUP};
 
 /// The class of long segments, and after it the grid of their tiles.
 const LONG: usize = SHORT_CLASSES;
@@ -23,7 +25,7 @@ const LONG_TILES: usize = LONG + 1;
 type Entry = [u32; 2];
 
 #[derive(Debug)]
-pub(super) struct Segmented {
+pub(crate) struct Segmented {
     prepare: Prepare,
     classify: Kernel<classify::Args>,
     class_grids: Kernel<class_grids::Args>,
@@ -113,15 +115,13 @@ impl Segmented {
 
     /// Lists the segments by class, and writes each class's grid.
     fn record_lists(&self, rec: &mut Recorder, problem: &Problem, run: &Run) -> Result<()> {
-        let per_workgroup = problem.row_len().max(1).saturating_mul(SMALL_WORKGROUP);
+        let per_workgroup = problem.row_len().saturating_mul(SMALL_WORKGROUP);
         let grid = self.prepare.record(rec, run, Work::per_workgroup(per_workgroup))?.tiles;
-        let state = self.prepare.state.of(run.room);
+        let state = self.prepare.state.of(run.scratch);
         let args = classify::Args {
-            offsets: run.offsets,
+            extent: run.extent,
             state,
             lists: self.lists.of(run.scratch),
-            row_len: problem.row_len(),
-            capacity: run.capacity,
             shortest: shortest(problem),
             tile: self.tuning.shape.len(),
             longest: std::array::from_fn(|class| {
@@ -146,7 +146,7 @@ impl Segmented {
     }
 
     /// `None` where no segment can be of this class.
-    fn list(&self, class: usize, scratch: Bytes) -> Result<Option<Bytes>> {
+    fn list(&self, class: usize, scratch: CarvedScratch) -> Result<Option<Bytes>> {
         let [start, end] = [class, class + 1].map(|class| u64::from(self.list_starts[class]));
         let list = self.lists.of(scratch).cast::<Entry>().slice(start..end)?;
         Ok((start < end).then_some(list.bytes()))
@@ -182,22 +182,19 @@ impl Method for Segmented {
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         self.record_lists(rec, problem, &run)?;
         let (state, grid_at) =
-            (self.prepare.state.of(run.room), |index| self.grids.at(run.scratch, index));
-        let step = Move::direct(problem, &run);
+            (self.prepare.state.of(run.scratch), |index| self.grids.at(run.scratch, index));
+        let step = Step::direct(problem, &run);
         for (index, class) in self.short.iter().enumerate() {
             let Some(list) = self.list(index, run.scratch)? else { continue };
             if index > 0 {
                 rec.compute_barrier();
             }
-            let count =
-                state.cast::<u32>().slice(STATE_CLASS_COUNTS_AT + index as u64..)?.truncate(1);
-            let count =
-                Length { capacity: u32::MAX, on_device: Some(count.bytes()) }.given(run.unread);
+            let count = state.cast().slice(STATE_CLASS_COUNTS_AT + index as u64..)?;
             class.record(
                 rec,
                 problem,
                 &step,
-                ShortSegments::listed(list, count),
+                ShortSegments::listed(list, count)?,
                 grid_at(index)?,
             )?;
         }
@@ -207,7 +204,7 @@ impl Method for Segmented {
         if !self.short.is_empty() {
             rec.compute_barrier();
         }
-        let (table, words) = (long.table.of(run.room), long.status.of(run.room));
+        let (table, words) = (long.table.of(run.scratch), long.status.of(run.scratch));
         let (tile, offsets) = (self.tuning.shape.len(), self.tuning.shape.digit_offsets(problem));
         let args =
             tile_table::Args { list, state, tile_table: table, kind: LONG as u32, tile, offsets };

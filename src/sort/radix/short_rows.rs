@@ -2,14 +2,14 @@
 
 use super::classes::{ShortClass, ShortSegments};
 use super::cost;
-use super::route::Move;
-use crate::record::{ScratchLayout, check_workgroups};
+use super::route::Step;
+use crate::device::{Device, Result};
+use crate::record::{Cost, Grid, Recorder, ScratchLayout, check_workgroups};
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Work};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
 use crate::sort::tiling::Tiling;
-use crate::{Cost, Device, Grid, Recorder, Result};
 
 #[derive(Debug)]
 pub(super) struct ShortRows {
@@ -40,11 +40,11 @@ impl Method for ShortRows {
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
         let per_workgroup = problem.row_len() * self.class.segments_per_workgroup();
-        let grid = match self.prepare.as_ref().filter(|_| run.length.on_device.is_some()) {
+        let grid = match self.prepare.as_ref().filter(|_| run.extent.on_device) {
             Some(prepare) => prepare.record(rec, &run, Work::per_workgroup(per_workgroup))?.tiles,
-            None => Grid::Linear(run.capacity.div_ceil(per_workgroup)),
+            None => Grid::Linear(run.extent.capacity.div_ceil(per_workgroup)),
         };
         let rows = ShortSegments::rows(&run, Tiling::fixed(problem.row_len()));
-        self.class.record(rec, problem, &Move::direct(problem, &run), rows, grid)
+        self.class.record(rec, problem, &Step::direct(problem, &run), rows, grid)
     }
 }

@@ -3,12 +3,13 @@
 use super::route::{ByForm, Form, Route, Tiles};
 use super::tile_shape::TileShape;
 use super::tuning::Tuning;
-use crate::record::{Faults, Growing, ScratchLayout};
+use crate::device::{Device, Result};
+use crate::record::{Grid, Growing, Kernel, Len, Recorder, ScratchLayout};
+use crate::scan::Scan;
 use crate::sort::kernels::constants::state::STATE_COUNTS_LEN_AT;
 use crate::sort::kernels::{count, distribute};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
-use crate::{Device, Grid, Kernel, Len, Recorder, Result, Scan};
 
 #[derive(Debug)]
 pub(super) struct ThreeStep {
@@ -26,22 +27,18 @@ impl ThreeStep {
         tuning: Tuning,
     ) -> Result<Self> {
         let shape @ TileShape { workgroup, keys, digit_bits, ranking } = tuning.shape;
-        let reverse_atomics = Faults::of(device).reverse_atomics;
+        let reverse_atomics = device.faults().reverse_atomics;
         let kernels = |Form { kernels, order }: Form| {
-            let (ranged, half_keys) = (order.range.is_some(), order.half_keys);
-            let spec = count::Spec { workgroup, keys, digit_bits, ranged, half_keys };
-            let count = order.fit(device, kernels.count.shader(device, spec)?)?;
+            let spec = count::Spec { workgroup, keys, digit_bits };
+            let count = order.kernel(device, kernels.count.shader(device, spec)?)?;
             let spec = distribute::Spec {
                 workgroup,
                 keys,
                 digit_bits,
                 ranking: ranking as u32,
                 reverse_atomics,
-                ranged,
-                half_keys,
             };
-            let distribute = order.fit(device, kernels.distribute.shader(device, spec)?)?;
-            Ok((Kernel::build(device, count)?, Kernel::build(device, distribute)?))
+            Ok((count, order.kernel(device, kernels.distribute.shader(device, spec)?)?))
         };
         let counts_of = move |len: u32| shape.words_of(len.div_ceil(shape.len()));
         let counts = counts_of(problem.max_len);
@@ -81,15 +78,28 @@ impl ThreeStep {
             }
             let (count, distribute) = self.kernels.of(&step);
             let (source_keys, encodes) = (step.from.keys, step.encodes());
-            let args = order_args!(count, step.order, { source_keys, encodes, state, counts, digit_number });
+            let args = &count::Args {
+                order: step.order.words(),
+                source_keys,
+                encodes,
+                state,
+                counts,
+                digit_number,
+            };
             rec.dispatch(count, args, grid)?;
             rec.compute_barrier();
-            let scratch = self.scratch.of(run.room);
+            let scratch = self.scratch.of(run.scratch);
             self.accumulate.record_in_place(rec, counts.cast(), counts_len, scratch)?;
             rec.compute_barrier();
             let packs = route.passes.packed_after(pass + 1).into();
-            let args =
-                move_args!(distribute, step, { state, offsets: counts, digit_number, packs });
+            let args = &distribute::Args {
+                order: step.order.words(),
+                data: step.data(),
+                state,
+                offsets: counts,
+                digit_number,
+                packs,
+            };
             rec.dispatch(distribute, args, grid)?;
         }
         Ok(())

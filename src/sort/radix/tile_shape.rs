@@ -1,7 +1,7 @@
 //! The shape of a tile, and whether a device has room for it.
 
 use super::passes::Passes;
-use crate::Limits;
+use crate::device::Limits;
 use crate::sort::kernels::constants::histogram::FOUND_WORDS;
 use crate::sort::kernels::constants::pass::PASS_WORDS;
 use crate::sort::kernels::constants::team::{BY_ATOMICS, BY_BALLOTS, BY_MASKS, MASK_LANES};

@@ -8,12 +8,12 @@ use super::route::{Route, Tiles};
 use super::three_step::ThreeStep;
 use super::tile_shape::Strategy;
 use super::tuning::Tuning;
-use crate::record::{Growing, ScratchLayout, check_workgroups};
+use crate::device::{Device, Result};
+use crate::record::{Cost, Growing, Recorder, ScratchLayout, check_workgroups};
 use crate::sort::method::Method;
 use crate::sort::prepare::{Prepare, Prepared, Work};
 use crate::sort::problem::Problem;
 use crate::sort::run::Run;
-use crate::{Cost, Device, Recorder, Result};
 
 /// Keeps a histogram workgroup's loops far below any driver's cap.
 const MAX_TILES_PER_HISTOGRAM: u32 = 32;
@@ -102,8 +102,8 @@ impl Tiled {
         grids: Prepared,
     ) -> Result<()> {
         let [state, words] =
-            [self.prepare.state, self.tile_words].map(|region| region.of(run.room));
-        let tiles = Tiles { state, words, table: run.unread, grid: grids.tiles };
+            [self.prepare.state, self.tile_words].map(|region| region.of(run.scratch));
+        let tiles = Tiles { state, words, table: run.placeholder, grid: grids.tiles };
         let sort = (problem, run, &self.route);
         match &self.long {
             Long::NoDigits => {}
@@ -135,11 +135,11 @@ impl Method for Tiled {
     }
 
     fn record(&self, rec: &mut Recorder, problem: &Problem, run: Run) -> Result<()> {
-        if let Some(short) = self.short_for(run.capacity) {
+        if let Some(short) = self.short_for(run.extent.capacity) {
             return short.record(rec, problem, run);
         }
         // A device length may still be short. Then both are recorded, and one gets empty grids.
-        let is_on_device = run.length.on_device.is_some();
+        let is_on_device = run.extent.on_device;
         let short = self.short.as_ref().filter(|short| is_on_device && short.has_merge());
         let grids = self.prepare(rec, problem, &run, short)?;
         let Some(short) = short else { return self.record_passes(rec, problem, &run, grids) };

@@ -3,14 +3,14 @@
 use super::tile_shape::{
     MAX_KEYS, NARROW_DIGIT, Ranking, Strategy, TileShape, WIDE_DIGIT, least_keys, odd,
 };
-use crate::device::Parameters;
+use crate::device::{Device, Error, Limits, Parameters, ProfileEntry, Result};
 use crate::sort::kernels::constants::rank_merge::SEARCHES;
-use crate::sort::problem::{Problem, Shape};
+use crate::sort::problem::Problem;
 use crate::sort::radix_kernels::RadixKernels;
 use crate::sort::tiling::Tiling;
-use crate::{Device, Error, Limits, ProfileEntry, Result};
+use crate::tile::Shape;
 
-pub(in crate::sort) const PARAMETERS: [&str; 16] = [
+pub(crate) const PARAMETERS: [&str; 16] = [
     "algorithm",
     "strategy",
     "workgroup",

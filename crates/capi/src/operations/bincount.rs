@@ -35,12 +35,11 @@ pub struct VkprimBincountInfo {
     pub accumulate: VkBool32,
     /// The number of bins.
     pub bins: u64,
-    /// Splits the input into this many equal rows, each with its own bins. Zero means 1.
-    pub rows: u64,
-    /// The most values in a row.
+    /// Must be zero.
+    pub reserved: u64,
+    /// The most values, of all rows.
     pub max_len: u64,
-    /// In place of rows: gives each run of this many values bins of its own. max_len and the length
-    /// then count all values.
+    /// Gives each run of this many values bins of its own. Zero means one row.
     pub row_len: u64,
     /// The weights of each value, and the sums of each bin. Zero means 1.
     pub width: u64,
@@ -214,9 +213,9 @@ fn of_values<V: Number>(
     info: &VkprimBincountInfo,
     builder: BincountBuilder<V>,
 ) -> Result<VkprimOperation> {
-    let mut builder = builder.rows(info.rows.max(1)).max_len(info.max_len);
+    require(info.reserved == 0, "reserved must be zero; for rows, set row_len")?;
+    let mut builder = builder.max_len(info.max_len);
     if info.row_len != 0 {
-        require(info.rows == 0, "set rows or row_len, not both")?;
         builder = builder.row_len(info.row_len);
     }
     if info.order_free != 0 {

@@ -80,7 +80,12 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
         Summation::InputOrder => vkprim::Summation::InputOrder,
         Summation::OrderFree => vkprim::Summation::OrderFree,
     };
-    let bincount = Bincount::values(bins).rows(rows).summation(summation);
+    let bincount = match (values.len() as u64).checked_div(rows) {
+        Some(row_len @ 1..) => Bincount::values(bins).row_len(row_len),
+        // Rows with no values still have their bins.
+        _ => Bincount::values(bins.saturating_mul(rows)),
+    };
+    let bincount = bincount.summation(summation);
     let job = Job { gpu, values, width: each, bincount: (all_bins > 0).then_some(bincount) };
     let (data, ignored) = job.run(weights).map_err(|error| match error.downcast_ref() {
         // The scratch grows with the bins and with the values.

@@ -66,10 +66,10 @@ fn weighted(gpu: &Gpu, values: &[u32]) -> Result<Exact> {
 }
 
 fn rows(gpu: &Gpu, values: &[u32]) -> Result<Exact> {
-    let (source, len) = (gpu.upload(values)?, (values.len() / ROWS) as u64);
-    let twin = || values.chunks(len as usize).flat_map(count).collect();
+    let (source, len) = (gpu.upload(values)?, values.len() as u64);
+    let twin = || values.chunks(values.len() / ROWS).flat_map(count).collect();
     Exact::new(gpu, values.len(), twin, move |gpu, counts| {
-        let bincount = Bincount::values(BINS as u64).rows(ROWS as u64).max_len(len);
+        let bincount = Bincount::values(BINS as u64).row_len(len / ROWS as u64).max_len(len);
         let (bincount, values) = (bincount.build(gpu.device())?, source.slice());
         Built::new(gpu, bincount.cost(len), bincount.scratch(), move |rec, scratch| {
             bincount.record(rec, values, counts, None, Len::Host(len), scratch)

@@ -83,22 +83,23 @@ fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     let (gpu, device, values) = (&rig.gpu, rig.device(), Bincount::values::<u32>);
     expect_error(values(4).build(device), "call max_len")?;
     expect_error(values(0).max_len(1).build(device), "at least one bin")?;
-    expect_error(values(4).rows(0).max_len(1).build(device), "at least one row")?;
+    expect_error(values(4).row_len(0).max_len(1).build(device), "at least one value")?;
     expect_error(values(u64::MAX).max_len(1).build(device), "maxStorageBufferRange")?;
-    expect_error(values(4).rows(1 << 32).max_len(0).build(device), "maxStorageBufferRange")?;
-    expect_error(values(4).rows(4).max_len(u64::MAX).build(device), "maxStorageBufferRange")?;
-    expect_error(gpu.bincount(values(4).rows(2), &[1, 2, 3]), "3 values do not make 2 rows")?;
+    expect_error(
+        values(1 << 20).row_len(1).max_len(1 << 20).build(device),
+        "maxStorageBufferRange",
+    )?;
+    expect_error(values(4).row_len(4).max_len(u64::MAX).build(device), "maxStorageBufferRange")?;
     expect_error(gpu.bincount_weighted(values(4).weights(), &[1], &[1, 2]), "but 2 weights")?;
 
-    let bincount = values(4).rows(2).max_len(5).build(device)?;
+    let bincount = values(4).row_len(5).max_len(10).build(device)?;
     let (buffer, scratch) = (gpu.upload(&[0u32; 30])?, rig.scratch(bincount.scratch())?);
     let (input, free) = (buffer.slice().slice(..8)?, buffer.slice().slice(10..)?);
     let run = |input, output, ignored, len| {
         rig.run(|rec| bincount.record(rec, input, output, ignored, Len::Host(len), scratch.slice))
     };
     run(input, free, None, 4)?;
-    expect_error(run(input, free, None, 5), "a row of values holds 4")?;
-    expect_error(run(input.slice(1..)?, free, None, 1), "2 rows of one length")?;
+    expect_error(run(input, free, None, 9), "values holds 8")?;
     expect_error(run(input, free.slice(..7)?, None, 4), "holds 7 elements but there are 8")?;
     expect_error(run(input, input, None, 4), "overlap")?;
     expect_error(run(input, free, Some(free), 4), "overlap")?;

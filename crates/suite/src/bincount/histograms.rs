@@ -32,7 +32,7 @@ fn edges(rig: &Rig) -> Result<()> {
         // A row for each value, to see where each one goes.
         let beside = |index| [edge(index).next_down(), edge(index), edge(index).next_up()];
         let values: Vec<f32> = (0..=bins).flat_map(beside).collect();
-        let histogram = Bincount::floats(low..=high, bins.into()).rows(values.len() as u64);
+        let histogram = Bincount::floats(low..=high, bins.into()).row_len(1);
         let counted = rig.gpu.bincount(histogram, &values)?;
         same("ignored", &[counted.ignored], &[2])?;
         let mut previous = 0;
@@ -90,7 +90,7 @@ fn a_custom_map_counts_a_region(rig: &Rig) -> Result<()> {
             let (region, slope) = (image.texture().region(origin, size)?, -1.0);
             rig.run(|rec| {
                 let (counts, ignored) = (counts.slice, Some(ignored.slice));
-                histogram.record_with(rec, region, counts, ignored, &slope, scratch.slice)
+                histogram.with(&slope)?.record(rec, region, counts, ignored, scratch.slice)
             })?;
             let (mut expected, mut skipped) = (vec![0; bins as usize], 0);
             for y in origin[1]..origin[1] + size[1] {
@@ -134,6 +134,6 @@ fn bad_ranges_are_refused(rig: &Rig) -> Result<()> {
         expect_error(build(low, high), "must rise")?;
     }
     expect_error(build(0.0, 1e-38), "scale the values")?;
-    let rows = Bincount::floats(0.0..=1.0, 4).rows(2).texture::<f32>(TexelMap::Red);
+    let rows = Bincount::floats(0.0..=1.0, 4).row_len(2).texture::<f32>(TexelMap::Red);
     expect_error(rows.max_size([1, 1]).build(rig.device()), "one histogram")
 }

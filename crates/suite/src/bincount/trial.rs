@@ -28,13 +28,15 @@ impl Trial {
         Self { summation, ..self }
     }
 
-    pub fn builder(self, max_len: usize) -> BincountBuilder<u32> {
-        let builder = Bincount::values(self.bins as u64).rows(self.rows as u64);
-        let builder = builder.summation(self.summation).max_len(max_len as u64);
+    /// For its rows of `row_len` values each.
+    pub fn builder(self, row_len: usize) -> BincountBuilder<u32> {
+        let builder = Bincount::values(self.bins as u64).summation(self.summation);
+        let builder = builder.max_len((self.rows * row_len) as u64);
+        let builder = if self.rows > 1 { builder.row_len(row_len as u64) } else { builder };
         if self.accumulate { builder.accumulate() } else { builder }
     }
 
-    /// Counts the first elements of each row of `values`, for each of `lengths`.
+    /// Counts the first values, for each of `lengths` times the number of rows.
     pub fn counts(self, rig: &Rig, values: &[u32], lengths: &[usize]) -> Result<()> {
         let bincount = self.builder(values.len() / self.rows).build(rig.device())?;
         let record =
@@ -94,16 +96,18 @@ impl Trial {
         let mut replayed =
             rig.record(|rec| record(rec, slices(shifted.0.slice, shifted.1.slice), given.len))?;
 
-        for &len in lengths {
+        for len in lengths.iter().map(|len| len * self.rows) {
             let (mut expected, mut skipped) = (dirt.clone(), if self.accumulate { 5 } else { 0 });
             for (row, sums) in expected.chunks_exact_mut(self.bins).take(self.rows).enumerate() {
                 if !self.accumulate {
                     sums.fill(W::zeroed());
                 }
-                let used = row * row_len..row * row_len + len.min(row_len);
+                let used = len.min(row * row_len)..len.min((row + 1) * row_len);
                 skipped += twin::add(sums, &values[used.clone()], &weights[used], self.summation);
             }
-            for on_device in [true, false].into_iter().filter(|&clamps| clamps || len <= row_len) {
+            for on_device in
+                [true, false].into_iter().filter(|&clamps| clamps || len <= values.len())
+            {
                 rig.gpu.write(output.slice, &dirt)?;
                 rig.gpu.write(ignored.slice, &[5])?;
                 if on_device {

@@ -201,7 +201,7 @@ fn takes_parameters(rig: &Rig) -> Result<()> {
     let (input, output) = (rig.guarded(&particles, 1)?, rig.guarded(&[NONE_NEAR], 5)?);
     let scratch = rig.scratch(reduce.scratch())?;
     rig.run(|rec| {
-        reduce.record_with(rec, input.slice, output.slice, &params, Len::Host(len), scratch.slice)
+        reduce.with(&params)?.record(rec, input.slice, output.slice, Len::Host(len), scratch.slice)
     })?;
     same("the nearest", &output.read()?, &scanned[scanned.len() - 1..])
 }
@@ -259,13 +259,7 @@ fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     expect_error(run(free.slice(..0)?, Len::Host(1)), "output is empty")?;
     expect_error(run(input, Len::Host(1)), "overlap")?;
     let segments = |rec: &mut vkprim::Recorder| {
-        reduce.record_segments(
-            rec,
-            input,
-            free,
-            Segments::new(input).count(Len::Host(1)),
-            scratch.slice,
-        )
+        reduce.record(rec, input, free, Segments::new(input).count(Len::Host(1)), scratch.slice)
     };
     expect_error(rig.run(segments), "built with max_segments")?;
     let reduce = sum().max_len(100).max_segments(4).build(device)?;

@@ -57,7 +57,7 @@ fn check<T: Pod, R: Pod + Debug>(
         let (output, len) = (rig.guarded(&expected, 1)?, AnyLen::new(rig, count, on_device)?);
         rig.run(|rec| {
             let (source, bounds) = (sources[usize::from(on_device)].slice, bounds.slice);
-            reduce.record_segments(
+            reduce.record(
                 rec,
                 source,
                 output.slice,
@@ -125,7 +125,7 @@ fn reads(rig: &Rig) -> Result<()> {
         let offsets = rig.guarded(offsets, 0)?;
         let mut commands = rig.record(|rec| {
             let (input, count) = (input.slice, Len::Host(count));
-            reduce.record_segments(
+            reduce.record(
                 rec,
                 input,
                 output.slice,
@@ -151,7 +151,7 @@ fn reads(rig: &Rig) -> Result<()> {
             &[moved(["source", "target"]), cost.data_bytes],
             &[4 * (covered + count); 2],
         )?;
-        let status = moved(["offsets", "partials"]);
+        let status = moved(["segment_offsets", "partials"]);
         ensure!(
             (cost.status_bytes / 2..=cost.status_bytes).contains(&status),
             "{count} segments moved {status} status bytes, and {cost:?} is stated"
@@ -184,7 +184,7 @@ fn used_range(rig: &Rig) -> Result<()> {
         )?;
         rig.run(|rec| {
             let (input, offsets, output) = (input.slice(), offsets.slice(), output.slice());
-            reduce.record_segments(
+            reduce.record(
                 rec,
                 input,
                 output,

@@ -139,7 +139,7 @@ fn custom(rig: &Rig) -> Result<()> {
     let params = moments::Params { centre: [60, 30] };
     for (origin, size) in REGIONS {
         let region = image.texture().region(origin, size)?;
-        rig.run(|rec| reduce.record_with(rec, region, output.slice, &params, scratch.slice))?;
+        rig.run(|rec| reduce.with(&params)?.record(rec, region, output.slice, scratch.slice))?;
         let weigh = |(texel, [x, y]): (u32, [u32; 2])| {
             [1, x.wrapping_sub(60), y.wrapping_sub(30)].map(|weight| texel.wrapping_mul(weight))
         };

@@ -120,7 +120,13 @@ fn takes_parameters(rig: &Rig) -> Result<()> {
         let input = rig.guarded(&particles, 1)?;
         let output = rig.guarded(&vec![NONE_NEAR; particles.len()], 3)?;
         rig.run(|rec| {
-            scan.record_with(rec, input.slice, output.slice, &params, Len::Host(len), scratch.slice)
+            scan.with(&params)?.record(
+                rec,
+                input.slice,
+                output.slice,
+                Len::Host(len),
+                scratch.slice,
+            )
         })?;
         probe.take()?;
         same("nearest so far", &output.read()?, &expected)?;

@@ -184,6 +184,6 @@ fn profile_chooses(rig: &Rig) -> Result<()> {
         )
     };
     let counts = [dispatches("radix")?, dispatches("quicksort")?, dispatches("enumeration")?];
-    ensure!(counts == [1, 2, 4], "the algorithms take {counts:?} dispatches");
+    ensure!(counts == [1, 2, 3], "the algorithms take {counts:?} dispatches");
     expect_error(dispatches("bogo"), "algorithm must be")
 }

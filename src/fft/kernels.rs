@@ -1,0 +1,3 @@
+//! Generated from `kernels/fft.rs`.
+
+include!(concat!(env!("OUT_DIR"), "/fft.rs"));

@@ -1,0 +1,3 @@
+//! Generated from `kernels/pyramid.rs`.
+
+include!(concat!(env!("OUT_DIR"), "/pyramid.rs"));

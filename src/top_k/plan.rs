@@ -1,0 +1,174 @@
+//! A top-k without its types. Short rows are sorted whole in shared memory; long ones have their k
+//! selected, and then sorted.
+
+use super::rows::Rows;
+use super::select::{RadixSelect, SelectKernels};
+use crate::device::{Bytes, Device, Result, ensure};
+use crate::record::{Cost, Growing, Len, Recorder, ScratchLayout, check_binding};
+use crate::sort::{
+    Algorithm, Method, Methods, Payload, Placement, Plan as SortPlan, Problem, RadixKernels,
+    Request, Run, Slices, sort_of_short_rows,
+};
+use crate::tile::{CheckedExtent, Column, Order, Shape, Workspace, check_max_len_as_stored};
+use crate::types::{Data, PairSlices, words_of};
+
+/// A builder's settings.
+#[derive(Clone, Debug)]
+pub(super) struct Options {
+    pub order: Order,
+    pub k: u64,
+    pub row_len: Option<u64>,
+    pub writes_keys: bool,
+    pub max_len: Option<u64>,
+}
+
+/// What the type of the keys can reach.
+pub(super) struct Kernels(SelectKernels, &'static RadixKernels, Methods);
+
+impl Kernels {
+    pub fn of<K>() -> Self {
+        let (select, short) =
+            const { (SelectKernels::new(words_of::<K>()), &RadixKernels::new(words_of::<K>(), 1)) };
+        Self(select, short, Methods::of::<K, u32>(Algorithm::Radix))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    /// The sort of whole rows, whose start is the result.
+    problem: Problem,
+    rows: Rows,
+    way: Way,
+    pub workspace: Workspace,
+}
+
+#[derive(Debug)]
+enum Way {
+    Short(Box<dyn Method>),
+    Long { select: Box<RadixSelect>, sort: Box<SortPlan>, sort_scratch: Growing },
+}
+
+impl Plan {
+    pub fn new(
+        device: &Device,
+        options: Options,
+        Kernels(select, short, sorting): Kernels,
+    ) -> Result<Self> {
+        let Options { order, k, writes_keys, .. } = options;
+        let max_len = check_max_len_as_stored(device, "top-k", options.max_len, order.key_bytes())?;
+        let shape = Shape::Rows { len: options.row_len.unwrap_or(u64::MAX) };
+        let placement = if writes_keys { Placement::Apart } else { Placement::WithoutKeys };
+        let request = |payload, shape, len: u32| Request {
+            shape,
+            placement,
+            max_len: Some(len.into()),
+            algorithm: Algorithm::Radix,
+            ..Request::new(order.clone(), payload)
+        };
+        // Only the results have indices, so a sort's limit on those does not hold for the length.
+        let mut problem = Problem { max_len, ..request(Payload::INDICES, shape, 0).check(device)? };
+        let longest = problem.longest();
+        ensure!(
+            k <= longest.into(),
+            InvalidArgument,
+            "k is {k}, but a row has only {longest} keys"
+        );
+        problem.keep = k as u32;
+        let (rows, mut layout) =
+            (Rows { row_len: problem.row_len(), k: k as u32 }, ScratchLayout::new(device));
+        let results = u64::from(rows.kept(max_len));
+        check_binding(device, &format!("the indices of {results} results"), 4 * results)?;
+        let way = match sort_of_short_rows(device, &mut layout, &problem, short)? {
+            Some(method) => Way::Short(method),
+            None => {
+                let shape =
+                    if longest == max_len { Shape::Whole } else { Shape::Rows { len: k.max(1) } };
+                let request = request(Payload::Values { bytes: 4 }, shape, rows.kept(max_len));
+                let sort = SortPlan::new(device, request, sorting)?;
+                let inner = sort.clone();
+                let sorting = move |len| inner.workspace.scratch_for(rows.kept(len as u32).into());
+                Way::Long {
+                    select: Box::new(RadixSelect::new(
+                        device,
+                        &mut layout,
+                        &problem,
+                        rows,
+                        select,
+                    )?),
+                    sort_scratch: layout.nested_growing(max_len, sorting)?,
+                    sort: Box::new(sort),
+                }
+            }
+        };
+        Ok(Self { problem, rows, way, workspace: Workspace::new("top-k", layout, shape, max_len)? })
+    }
+
+    pub fn cost(&self, len: u64) -> Cost {
+        let len = len.min(self.problem.max_len.into()) as u32;
+        let kept = u64::from(self.rows.kept(len));
+        match &self.way {
+            _ if kept == 0 => Cost::default(),
+            Way::Short(_) => {
+                let bytes =
+                    u64::from(len) * self.problem.key_bytes() + kept * self.problem.result_bytes();
+                Cost { dispatches: 1, data_bytes: bytes, status_bytes: 0 }
+            }
+            Way::Long { select, sort, .. } => select.cost(len).then(sort.cost(kept)),
+        }
+    }
+
+    /// Refuses `to` unless it holds the results of every row that `extent` allows.
+    fn check_results(&self, to: PairSlices, extent: CheckedExtent) -> Result<[Column; 2]> {
+        let Rows { row_len, k } = self.rows;
+        let indices = Column::new("top-k", "indices", to.values, 4)?;
+        let keys = Column::new("top-k", "best keys", to.keys, self.problem.result_bytes() - 4)?;
+        let rest = extent.len % row_len;
+        ensure!(
+            rest == 0 || rest >= k || extent.on_device,
+            InvalidArgument,
+            "k is {k}, but the last row has only {rest} keys"
+        );
+        let (results, holds) = (self.rows.kept(extent.len), keys.len().1.min(indices.len().1));
+        ensure!(
+            holds >= results.into(),
+            InvalidArgument,
+            "{}, so the results take {results} elements, but their slices hold {holds}",
+            extent.described()
+        );
+        Ok([keys, indices])
+    }
+
+    pub fn record(
+        &self,
+        rec: &mut Recorder,
+        keys: Bytes,
+        to: PairSlices,
+        len: Len,
+        scratch: Bytes,
+    ) -> Result<()> {
+        let key_bytes = self.problem.key_bytes();
+        let inputs = [("keys", keys.len() / key_bytes)];
+        let (mut call, extent) = self.workspace.call_over(scratch, len, &inputs, &[])?;
+        let (columns, kept) = (self.check_results(to, extent)?, self.rows.kept(extent.len));
+        let keys = call.reads("keys", keys, u64::from(extent.len) * key_bytes)?;
+        let from = Data { keys, values: call.placeholder };
+        let results = call.writes_pairs(columns, kept)?;
+        if kept == 0 {
+            return Ok(());
+        }
+        let run = Run::new(&mut call, from, results, extent);
+        rec.chain(c"vkprim top-k", |rec| match &self.way {
+            Way::Short(method) => method.record(rec, &self.problem, run),
+            Way::Long { select, sort, sort_scratch } => {
+                let (from, kept) = select.record(rec, &run)?;
+                rec.compute_barrier();
+                sort.record(
+                    rec,
+                    Slices::Apart { from, to },
+                    kept.into(),
+                    sort_scratch.of(run.scratch),
+                )
+            }
+        })
+    }
+}
