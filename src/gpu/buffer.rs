@@ -38,9 +38,13 @@ impl<T> std::fmt::Debug for Buffer<T> {
 impl Gpu {
     /// A buffer of `len` elements with unspecified contents.
     pub fn buffer<T: Pod>(&self, len: u64) -> Result<Buffer<T>> {
-        let bytes = len.saturating_mul(size_of::<T>() as u64);
-        let memory = Memory::new(&self.context, bytes, MemoryLocation::GpuOnly)?;
-        let mut slice = memory.slice(bytes).cast();
+        let Buffer { slice, _memory } = self.bytes(len.saturating_mul(size_of::<T>() as u64))?;
+        Ok(Buffer { slice: slice.cast(), _memory })
+    }
+
+    fn bytes(&self, len: u64) -> Result<Buffer<u8>> {
+        let memory = Memory::new(&self.context, len, MemoryLocation::GpuOnly)?;
+        let mut slice = memory.slice(len);
         let memory: Share = Arc::new(memory);
         slice.lease = Some(self.device.core.leases.grant(&memory));
         Ok(Buffer { slice, _memory: memory })
@@ -66,8 +70,12 @@ impl Gpu {
             InvalidArgument,
             "cannot write {given} elements to a slice of {room}"
         );
-        let mut rest = target.bytes();
-        for part in as_bytes(data)?.chunks(STAGING_BYTES) {
+        self.write_bytes(target.bytes(), as_bytes(data)?)
+    }
+
+    fn write_bytes(&self, target: Bytes, bytes: &[u8]) -> Result<()> {
+        let mut rest = target;
+        for part in bytes.chunks(STAGING_BYTES) {
             let size = part.len() as u64;
             let mut staging = Memory::new(&self.context, size, MemoryLocation::CpuToGpu)?;
             staging.mapped(part.len())?.copy_from_slice(part);
@@ -82,8 +90,12 @@ impl Gpu {
         let len = usize::try_from(source.len()).map_err(|_| Error::OutOfHostMemory)?;
         let mut data =
             bytemuck::allocation::try_zeroed_vec(len).map_err(|()| Error::OutOfHostMemory)?;
-        let mut rest = source.bytes();
-        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(&mut data).map_err(no_size)?;
+        self.read_bytes(source.bytes(), bytemuck::try_cast_slice_mut(&mut data).map_err(no_size)?)?;
+        Ok(data)
+    }
+
+    fn read_bytes(&self, source: Bytes, bytes: &mut [u8]) -> Result<()> {
+        let mut rest = source;
         for part in bytes.chunks_mut(STAGING_BYTES) {
             let size = part.len() as u64;
             let mut staging = Memory::new(&self.context, size, MemoryLocation::GpuToCpu)?;
@@ -91,7 +103,7 @@ impl Gpu {
             part.copy_from_slice(staging.mapped(part.len())?);
             rest = rest.slice(size..)?;
         }
-        Ok(data)
+        Ok(())
     }
 
     /// For a slice of one element.

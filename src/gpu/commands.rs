@@ -12,6 +12,9 @@ use super::timer::{Span, Timer};
 use crate::device::{RawCommandBuffer, Result, failed, lock};
 use crate::record::{Access, Command, Recorder, Recording};
 
+/// Boxed, so that what runs it is compiled once and not for each closure.
+type Work<'a> = Box<dyn FnOnce(&mut Job) -> Result<()> + 'a>;
+
 /// A recorded command buffer, which can be submitted any number of times.
 pub struct Commands {
     pool: Pool,
@@ -33,12 +36,10 @@ impl Gpu {
     /// Its results are those of running its operations one at a time: the job adds a barrier
     /// wherever two of them would race on a buffer, an image or shared scratch, and nowhere else.
     pub fn record(&self, work: impl FnOnce(&mut Job) -> Result<()>) -> Result<Commands> {
-        // The body is long, so it is compiled once and not for each closure.
-        let mut work = Some(work);
-        self.record_dyn(&mut |job| work.take().map_or(Ok(()), |work| work(job)))
+        self.record_boxed(Box::new(work))
     }
 
-    fn record_dyn(&self, work: &mut dyn FnMut(&mut Job) -> Result<()>) -> Result<Commands> {
+    fn record_boxed(&self, work: Work) -> Result<Commands> {
         let (pool, vk) = (Pool::new(&self.context)?, &*self.context.vk);
         let commands = pool.begin()?;
         let mut recording = Recording::new(&self.device);
@@ -74,7 +75,11 @@ impl Gpu {
 
     /// Records `work`, submits it and waits for it.
     pub fn run(&self, work: impl FnOnce(&mut Job) -> Result<()>) -> Result<()> {
-        self.record(work)?.submit().map(drop)
+        self.run_boxed(Box::new(work))
+    }
+
+    fn run_boxed(&self, work: Work) -> Result<()> {
+        self.record_boxed(work)?.submit().map(drop)
     }
 }
 

@@ -20,9 +20,7 @@ const TILE: usize = 1024;
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Full, Normal};
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("batch/{name}"), depth, check)
-    };
+    let case = Case::in_group("batch");
     vec![
         case("sums_keep_their_bits_anywhere", Brief, |rig| {
             reductions(&small_tiles(rig)?, Reduce::sum::<f32>(), f32::from_f64)

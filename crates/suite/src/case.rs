@@ -36,6 +36,11 @@ impl Case {
     ) -> Self {
         Self { name: name.into(), depth, check: Box::new(check) }
     }
+
+    /// Makes cases whose names start with `group` and a slash.
+    pub fn in_group(group: &'static str) -> impl Fn(&str, Depth, fn(&Rig) -> Result<()>) -> Self {
+        move |name, depth, check| Self::new(format!("{group}/{name}"), depth, check)
+    }
 }
 
 /// Fails unless the slices are equal bit for bit, and says where they first differ.
@@ -58,9 +63,14 @@ pub fn same<T: Pod + Debug>(what: &str, got: &[T], expected: &[T]) -> Result<()>
 
 /// Fails unless `result` is an error whose message has `cause` in it.
 pub fn expect_error<T, E: Into<anyhow::Error>>(result: Result<T, E>, cause: &str) -> Result<()> {
-    match result.map_err(|error| format!("{:#}", error.into())) {
-        Ok(_) => bail!("expected an error about `{cause}`, but the call succeeded"),
-        Err(text) if text.contains(cause) => Ok(()),
-        Err(text) => bail!("expected an error about `{cause}`, but got: {text}"),
-    }
+    check_error(result.err().map(Into::into), cause)
+}
+
+fn check_error(error: Option<anyhow::Error>, cause: &str) -> Result<()> {
+    let Some(error) = error else {
+        bail!("expected an error about `{cause}`, but the call succeeded")
+    };
+    let text = format!("{error:#}");
+    ensure!(text.contains(cause), "expected an error about `{cause}`, but got: {text}");
+    Ok(())
 }

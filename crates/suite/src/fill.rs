@@ -20,9 +20,7 @@ pub const OPERATION: crate::Operation =
 const LEN: usize = 5003;
 
 fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("fill/{name}"), depth, check)
-    };
+    let case = Case::in_group("fill");
     vec![
         case("words", Depth::Brief, matches_the_cpu::<u32>),
         case("3_bytes", Depth::Brief, matches_the_cpu::<[u8; 3]>),

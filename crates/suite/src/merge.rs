@@ -20,9 +20,7 @@ pub const OPERATION: crate::Operation = crate::Operation { cases, benchmarks, se
 const TILE: usize = 32 * 3;
 
 fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("merge/{name}"), depth, check)
-    };
+    let case = Case::in_group("merge");
     vec![
         case("the_first_input_wins_ties", Brief, |rig| {
             let rig = small(rig)?.limited(|limits| limits.max_workgroups = 7)?;

@@ -16,6 +16,9 @@ use crate::{Depth, barriers, same};
 const GUARD_BYTES: usize = 768;
 const GUARD: u8 = 0xA7;
 
+/// Boxed, so that what runs it is compiled once and not for each closure.
+type Work<'a> = Box<dyn FnOnce(&mut Recorder) -> vkprim::Result<()> + 'a>;
+
 /// What a case runs on.
 #[derive(Clone)]
 pub struct Rig {
@@ -63,11 +66,15 @@ impl Rig {
 
     /// `data` between guards, `offset` elements past an aligned address.
     pub fn guarded<T: Pod>(&self, data: &[T], offset: usize) -> Result<Guarded<T>> {
-        let lead = GUARD_BYTES + offset * size_of::<T>();
-        let bytes =
-            [&vec![GUARD; lead], bytemuck::cast_slice(data), &[GUARD; GUARD_BYTES]].concat();
-        let whole = self.gpu.upload(&bytes)?;
-        let slice = whole.slice().slice(lead as u64..(bytes.len() - GUARD_BYTES) as u64)?.cast();
+        let Guarded { gpu, whole, lead, slice } =
+            self.guarded_bytes(bytemuck::cast_slice(data), offset * size_of::<T>())?;
+        Ok(Guarded { gpu, whole, lead, slice: slice.cast() })
+    }
+
+    fn guarded_bytes(&self, data: &[u8], offset: usize) -> Result<Guarded<u8>> {
+        let lead = GUARD_BYTES + offset;
+        let whole = self.gpu.upload(&[&vec![GUARD; lead], data, &[GUARD; GUARD_BYTES]].concat())?;
+        let slice = whole.slice().slice(lead as u64..(lead + data.len()) as u64)?;
         Ok(Guarded { gpu: self.gpu.clone(), whole, lead, slice })
     }
 
@@ -97,6 +104,10 @@ impl Rig {
         &self,
         work: impl FnOnce(&mut Recorder) -> vkprim::Result<()>,
     ) -> Result<Commands> {
+        self.record_boxed(Box::new(work))
+    }
+
+    fn record_boxed(&self, work: Work) -> Result<Commands> {
         let commands = self.gpu.record(|job| work(job))?;
         barriers::check_explicit(testing::trace(&commands))?;
         Ok(commands)
@@ -104,7 +115,11 @@ impl Rig {
 
     /// As [`Rig::record`], then submits and waits.
     pub fn run(&self, work: impl FnOnce(&mut Recorder) -> vkprim::Result<()>) -> Result<()> {
-        self.record(work)?.submit()?;
+        self.run_boxed(Box::new(work))
+    }
+
+    fn run_boxed(&self, work: Work) -> Result<()> {
+        self.record_boxed(work)?.submit()?;
         Ok(())
     }
 }
@@ -113,12 +128,16 @@ impl<T: Pod> Guarded<T> {
     /// The slice's elements. Fails if a guard was written.
     pub fn read(&self) -> Result<Vec<T>> {
         let bytes = self.gpu.read(self.whole.slice())?;
-        let (before, rest) = bytes.split_at(self.lead);
-        let (data, after) = rest.split_at(rest.len() - GUARD_BYTES);
-        ensure!(before.iter().all(|&b| b == GUARD), "bytes before {:?} were written", self.slice);
-        ensure!(after.iter().all(|&b| b == GUARD), "bytes after {:?} were written", self.slice);
-        Ok(bytemuck::pod_collect_to_vec(data))
+        Ok(bytemuck::pod_collect_to_vec(between_guards(&bytes, self.lead, &self.slice)?))
     }
+}
+
+fn between_guards<'a>(bytes: &'a [u8], lead: usize, slice: &dyn Debug) -> Result<&'a [u8]> {
+    let (before, rest) = bytes.split_at(lead);
+    let (data, after) = rest.split_at(rest.len() - GUARD_BYTES);
+    ensure!(before.iter().all(|&b| b == GUARD), "bytes before {slice:?} were written");
+    ensure!(after.iter().all(|&b| b == GUARD), "bytes after {slice:?} were written");
+    Ok(data)
 }
 
 /// A guarded slice full of garbage, for results that go to its front.

@@ -20,9 +20,7 @@ pub const OPERATION: crate::Operation =
     crate::Operation { cases, benchmarks, searches: |_| Vec::new(), catalog };
 
 fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("search/{name}"), depth, check)
-    };
+    let case = Case::in_group("search");
     vec![
         case("needles_go_left_or_right_of_equal_keys", Brief, |rig| {
             check::<f32>(

@@ -10,9 +10,7 @@ use crate::{Case, Depth, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Normal};
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("bincount/{name}"), depth, check)
-    };
+    let case = Case::in_group("bincount");
     vec![
         case("counts_match_the_cpu", Brief, counts_match_the_cpu),
         case("any_number_of_bins_works", Normal, any_number_of_bins_works),

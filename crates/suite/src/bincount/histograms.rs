@@ -9,9 +9,7 @@ use crate::scan::numbers::random_bits;
 use crate::{Case, Depth, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("bincount/histogram/{name}"), depth, check)
-    };
+    let case = Case::in_group("bincount/histogram");
     vec![
         case("floats_beside_each_edge_stay_in_range", Depth::Brief, edges),
         case("an_exact_edge_starts_its_bin", Depth::Normal, an_exact_edge_starts_its_bin),

@@ -11,9 +11,7 @@ use crate::scan::numbers::Twin;
 use crate::{Case, Depth, Rig, barriers, same};
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("bincount/partition/{name}"), depth, check)
-    };
+    let case = Case::in_group("bincount/partition");
     vec![
         case("f32_equals_its_twin", Depth::Brief, |rig| any_values::<f32>(rig, 1)),
         case("f64_equals_its_twin_in_rows", Depth::Normal, |rig| any_values::<f64>(rig, 3)),

@@ -15,9 +15,7 @@ use crate::scan::numbers::{AnyLen, Twin, random_bits, summable};
 use crate::{Case, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("bincount/wide/{name}"), depth, check)
-    };
+    let case = Case::in_group("bincount/wide");
     vec![
         case("rows_of_weights_equal_the_cpu_loop", Brief, |rig| {
             check(rig, Shape::new(50, 5, InputOrder), &wild_weights::<f32>(5 * 901), |x| x)

@@ -16,9 +16,7 @@ use crate::{Case, Depth, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Full, Normal};
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("reduce/{name}"), depth, check)
-    };
+    let case = Case::in_group("reduce");
     vec![
         case("integer_sums_widen_on_any_device", Brief, integer_sums_widen),
         case("the_first_index_wins_a_tie", Brief, the_first_index_wins_a_tie),

@@ -14,9 +14,7 @@ use crate::scan::numbers::{AnyLen, random_bits};
 use crate::{Case, Depth, Rig, barriers, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("reduce/segments/{name}"), depth, check)
-    };
+    let case = Case::in_group("reduce/segments");
     vec![
         case("of_any_length_keep_their_order", Depth::Brief, keep_their_order),
         case("match_the_cpu", Depth::Normal, match_the_cpu),

@@ -12,9 +12,7 @@ use crate::scan::numbers::random_bits;
 use crate::{Case, Depth, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("reduce/textures/{name}"), depth, check)
-    };
+    let case = Case::in_group("reduce/textures");
     vec![
         case("an_extreme_in_the_last_texel_is_found", Depth::Brief, the_last_texel),
         case("regions_match_the_cpu", Depth::Brief, regions_match_the_cpu),

@@ -12,9 +12,7 @@ use crate::sort::twin::{Order, TwinKey, gather};
 use crate::{Case, Output, Rig, expect_error, same};
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("runs/{name}"), depth, check)
-    };
+    let case = Case::in_group("runs");
     vec![
         case("of_any_length_cross_tiles_that_are_withheld", Brief, |rig| {
             let rig =

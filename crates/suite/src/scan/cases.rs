@@ -14,9 +14,7 @@ pub(super) const TILE: usize = 128 * 2 * 4;
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Full, Normal};
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("scan/{name}"), depth, check)
-    };
+    let case = Case::in_group("scan");
     vec![
         case("u32_sums_match_the_cpu", Brief, |rig| every_length::<u32>(rig, Op::Sum, true)),
         case("i64_maxima_match_the_cpu", Brief, |rig| every_length::<i64>(rig, Op::Max, false)),

@@ -15,9 +15,7 @@ use crate::{Case, Rig, expect_error, same};
 const MOST: usize = 11 * TILE + 3;
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("scan/{name}"), depth, check)
-    };
+    let case = Case::in_group("scan");
     vec![
         case("rows_start_anew_in_and_across_tiles", Brief, |rig| {
             rows::<u32>(&rig.withholding(entry(), 3)?, Op::Sum, true, &[1, 3, TILE, 3 * TILE + 1])

@@ -17,9 +17,7 @@ pub const TILE: usize = 128 * 3;
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Normal};
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("select/{name}"), depth, check)
-    };
+    let case = Case::in_group("select");
     vec![
         case("words_keep_their_order", Brief, |rig| {
             check::<u32>(&small(rig)?, 1, &lengths(TILE, 70))

@@ -29,10 +29,11 @@ impl Pattern {
         for &edge in K::EDGES.iter().cycle().take(len.min(256) / 4) {
             keys[rng.usize(..len)] = edge;
         }
-        match self {
-            Self::Sorted => keys.sort_unstable_by(K::compare),
-            Self::Reversed => keys.sort_unstable_by(|a, b| b.compare(a)),
-            _ => {}
+        if matches!(self, Self::Sorted | Self::Reversed) {
+            keys.sort_unstable_by(K::compare);
+        }
+        if self == Self::Reversed {
+            keys.reverse();
         }
         keys
     }

@@ -15,9 +15,7 @@ use crate::{Case, Rig, barriers};
 pub const TILE: usize = 32 * 3;
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("compare/merging/{name}"), depth, check)
-    };
+    let case = Case::in_group("compare/merging");
     vec![
         case("any_number_of_rounds_ends_in_the_result", Brief, any_rounds),
         case("rows_and_segments_each_take_their_own_rounds", Brief, rows_and_segments),

@@ -17,9 +17,7 @@ const BOUNDARIES: [u32; 17] =
     [0, 1, 2, 7, 8, 9, 32, 33, 128, 129, 0, 288, 289, 832, 833, 2304, 2305];
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("segmented/{name}"), depth, check)
-    };
+    let case = Case::in_group("segmented");
     vec![
         case("pairs_at_every_class_boundary", Brief, |rig| {
             boundaries::<f32>(rig, Mode::Pairs32, Order::default())

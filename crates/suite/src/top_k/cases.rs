@@ -18,9 +18,7 @@ const TILE: usize = 128 * 3;
 const LONG: usize = 7 * TILE + 1;
 
 pub fn cases() -> Vec<Case> {
-    let case = |name, depth, check: fn(&Rig) -> Result<()>| {
-        Case::new(format!("top-k/{name}"), depth, check)
-    };
+    let case = Case::in_group("top-k");
     vec![
         case("long_rows_give_the_start_of_their_grade", Brief, long_rows),
         case("short_rows_give_the_start_of_their_grade", Brief, |rig| {
