@@ -3,9 +3,8 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use py_literal::Value;
 
-use super::Array;
+use super::{Array, literal};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy pads the header so that the data starts at a multiple of this.
@@ -76,21 +75,14 @@ impl Header {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let Ok(Value::Dict(entries)) = plain_literal(text)?.parse() else {
-            bail!("the header is damaged: it is not a Python dictionary");
-        };
-        let entry = |name: &str| {
-            (entries.iter().rev())
-                .find(|(key, _)| key.as_string().is_some_and(|key| key == name))
-                .map(|(_, value)| value)
-        };
+        let entries = literal::dictionary(text)?;
+        let entry = |name| entries.iter().rfind(|entry| entry.0 == name).map(|entry| entry.1);
         let damaged = |name| anyhow!("the header is damaged: '{name}' is missing or invalid");
 
-        let descr = entry("descr").and_then(Value::as_string).ok_or_else(|| damaged("descr"))?;
-        let fortran_order = entry("fortran_order").and_then(Value::as_boolean);
-        let shape = entry("shape").and_then(Value::as_tuple).ok_or_else(|| damaged("shape"))?;
-        let axis = |axis: &Value| {
-            let length = axis.as_integer().ok_or_else(|| damaged("shape"))?;
+        let descr = entry("descr").and_then(literal::string).ok_or_else(|| damaged("descr"))?;
+        let fortran_order = entry("fortran_order").and_then(literal::boolean);
+        let shape = entry("shape").and_then(literal::integers).ok_or_else(|| damaged("shape"))?;
+        let axis = |&length: &i128| {
             usize::try_from(length).map_err(|_| anyhow!("the shape has an axis of length {length}"))
         };
         Ok(Self {
@@ -124,34 +116,6 @@ impl Header {
         let length = u16::try_from(text.len())?.to_le_bytes();
         Ok([MAGIC, &[1, 0], &length, text.as_bytes()].concat())
     }
-}
-
-/// Readies a header for `py_literal`: drops Python 2's spellings (`2L`, `u'<f8'`), and refuses
-/// nesting, which arrays of numbers never have and on which that parser takes exponential time.
-fn plain_literal(text: &str) -> Result<String> {
-    let mut plain = String::new();
-    let mut quote = None;
-    let mut brackets = 0;
-    let mut chars = text.trim().chars().peekable();
-    while let Some(c) = chars.next() {
-        match (quote, c) {
-            (_, '\\') => bail!("the header is damaged: it holds a backslash"),
-            (Some(open), _) if c == open => quote = None,
-            (Some(_), _) => {}
-            (None, '\'' | '"') => quote = Some(c),
-            (None, 'L') if plain.ends_with(|c: char| c.is_ascii_digit()) => continue,
-            (None, 'u') if matches!(chars.peek(), Some('\'' | '"')) => continue,
-            (None, '[') if plain.trim_end().ends_with("'descr':") => {
-                bail!("it holds a structured array; save one numeric field, as in array['name']")
-            }
-            (None, '{' | '(' | '[') => brackets += 1,
-            (None, _) => {}
-        }
-        // One for the dictionary and one for the shape.
-        ensure!(brackets <= 2, "the header is damaged: it has too many brackets");
-        plain.push(c);
-    }
-    Ok(plain)
 }
 
 fn read_up_to(input: &mut impl Read, bytes: u32) -> Result<Vec<u8>> {

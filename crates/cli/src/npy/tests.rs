@@ -150,6 +150,9 @@ fn impossible_shapes_are_refused_before_allocating() {
         ("(0, 4294967296, 4294967296)", "too large"),
         ("(18446744073709551616,)", "axis of length 18446744073709551616"),
         ("(-1,)", "axis of length -1"),
+        ("(1)", "'shape' is missing or invalid"),
+        ("(1,,)", "'shape' is missing or invalid"),
+        ("((1,),)", "not a Python dictionary"),
         ("(1.5,)", "'shape' is missing or invalid"),
         (&format!("({})", "1,".repeat(65)), "65 axes"),
     ] {
@@ -163,7 +166,7 @@ fn damaged_headers_are_refused() {
     assert_refused(read_bytes(b"\x93NUMPY\x02\x00\xff\xff\xff\xff"), "4294967295 bytes long");
     assert_refused(read_bytes(&with_header("hello")), "not a Python dictionary");
     assert_refused(read_bytes(&with_header("{'descr': '<f8', 'shape': ()}")), "'fortran_order'");
-    assert_refused(read_bytes(&claiming("'<f8'", &"(".repeat(100_000))), "too many brackets");
+    assert_refused(read_bytes(&claiming("'<f8'", &"(".repeat(100_000))), "bracket is not closed");
     assert_refused(read_bytes(&claiming("'<f3'", "()")), "unknown type");
 }
 
