@@ -6,10 +6,10 @@
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
+use vkprim_cases::drivers::Driver::{self, Lavapipe, SwiftShader};
+use vkprim_cases::drivers::{self, Selection, but, only};
 use vkprim_suite::Depth::{self, Brief, Full, Normal};
 use vkprim_suite::Setup::{self, Emulated, Large, Native, Smallest};
-use vkprim_suite::drivers::Driver::{self, Lavapipe, SwiftShader};
-use vkprim_suite::drivers::{self, Selection, but, only};
 
 /// Their kernels use no subgroup operations, so other widths tell nothing new.
 const WITHOUT_SUBGROUPS: [&str; 6] =

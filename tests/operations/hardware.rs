@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use vkprim::{Device, Gpu, Kernel, Profile, ProfileEntry, testing};
-use vkprim_suite::drivers::{Driver, in_child};
+use vkprim_cases::drivers::{Driver, in_child};
 use vkprim_suite::hardware::families::{FAMILIES, StandIn};
 use vkprim_suite::hardware::{Entry, Needs, catalog, compiled};
 use vkprim_suite::kernels::bandwidth;

@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::process::Command;
 
 use vkprim::{Gpu, testing};
-use vkprim_suite::drivers::{Driver, in_child};
+use vkprim_cases::drivers::{Driver, in_child};
+use vkprim_cases::sort::traffic;
 use vkprim_suite::hardware::families::H200_WIDE_WORKGROUPS;
-use vkprim_suite::sort::traffic;
 use vkprim_suite::{Depth, Rig, Setup};
 
 /// In the order of `traffic::count`: the work, the words per element that the kernels count and

@@ -45,7 +45,7 @@ fn elements<T: bytemuck::Pod>(file: &[u8], descr: &str, shape: &str) -> Vec<T> {
 
 #[test]
 fn sunspots_go_to_their_spectrum_and_back_at_an_odd_length() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../suite/data/fft/sunspots_yearly.npy");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases/data/fft/sunspots_yearly.npy");
     let years = fs::read(path).unwrap();
     let spectrum = fft(&years, "--real").unwrap();
     let [re, im] = elements::<[f64; 2]>(&spectrum, "c16", "(155,)")[28];

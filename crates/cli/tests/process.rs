@@ -10,7 +10,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use common::{Folder, assert_failed};
-use vkprim_suite::drivers::Driver;
+use vkprim_cases::drivers::Driver;
 
 #[test]
 fn a_dash_is_standard_input() {

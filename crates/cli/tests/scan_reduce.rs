@@ -4,7 +4,7 @@ mod common;
 
 use common::{Folder, assert_failed, reduce};
 use serde_json::json;
-use vkprim_suite::drivers::Driver;
+use vkprim_cases::drivers::Driver;
 
 #[test]
 fn a_scan_widens_integer_sums_and_keeps_other_types() {

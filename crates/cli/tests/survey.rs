@@ -79,7 +79,7 @@ fn a_survey_refuses_bad_arguments_before_it_begins() {
 fn kernels_prints_the_compilers_figures_where_the_driver_has_them() {
     let dir = Folder::new();
     let mut command = dir.command("kernels reduce/sum$ --json k.json");
-    let driver = vkprim_suite::drivers::Driver::Amd("navi21");
+    let driver = vkprim_cases::drivers::Driver::Amd("navi21");
     let output = driver.select(&mut command).unwrap().output().unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
     assert!(text.contains("reduce_tiles") && text.contains("; 0 spill"), "{output:?}");

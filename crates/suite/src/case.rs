@@ -19,6 +19,7 @@ pub enum Depth {
 }
 
 type Check = dyn Fn(&Rig) -> Result<()> + Send + Sync;
+type PlainCheck = fn(&Rig) -> Result<()>;
 
 /// One promise, checked on a device. Its name is `operation/promise`.
 pub struct Case {
@@ -38,7 +39,7 @@ impl Case {
     }
 
     /// Makes cases whose names start with `group` and a slash.
-    pub fn in_group(group: &'static str) -> impl Fn(&str, Depth, fn(&Rig) -> Result<()>) -> Self {
+    pub fn in_group(group: &'static str) -> impl Fn(&str, Depth, PlainCheck) -> Self {
         move |name, depth, check| Self::new(format!("{group}/{name}"), depth, check)
     }
 }

@@ -1,35 +1,27 @@
-//! vkprim's CPU twins, self-test cases and benchmarks.
+//! vkprim's CPU twins and benchmarks, and the rig that the cases of `vkprim-cases` run on.
 //!
-//! The tests and `vkprim selftest` run the same [`cases`], and `cargo bench` and `vkprim bench`
-//! the same [`benchmarks`]. This crate has no stable API.
+//! `cargo bench` and `vkprim bench` run the same [`benchmarks`]. This crate has no stable API.
 
 pub mod barriers;
-mod batch;
 pub mod bench;
 pub mod bincount;
 mod case;
-pub mod drivers;
 pub mod fft;
 mod fill;
-mod growth;
 pub mod hardware;
-mod hazards;
 mod merge;
-mod outputs;
 pub mod probe;
 pub mod pyramid;
 mod races;
-mod record;
 pub mod reduce;
 mod rig;
-mod runs;
+pub mod runs;
 pub mod scan;
-mod search;
+pub mod search;
 pub mod select;
 mod setup;
 pub mod sort;
-mod tile;
-mod top_k;
+pub mod top_k;
 
 use bench::{Benchmark, Search};
 use hardware::catalog::Entry;
@@ -51,7 +43,6 @@ pub mod operators {
 
 /// All that the suite has for one operation. Its module gives this as `OPERATION`.
 pub struct Operation {
-    pub cases: fn() -> Vec<Case>,
     pub benchmarks: fn(&Device) -> Vec<Benchmark>,
     pub searches: fn(&Device) -> Vec<Search>,
     /// What `vkprim kernels` and the checks for hardware build.
@@ -75,13 +66,6 @@ const OPERATIONS: &[Operation] = &[
 
 fn of_each<T>(part: impl FnMut(&Operation) -> Vec<T>) -> impl Iterator<Item = T> {
     OPERATIONS.iter().flat_map(part)
-}
-
-/// Every case.
-pub fn cases() -> Vec<Case> {
-    let layers = record::cases().into_iter().chain(tile::cases()).chain(growth::cases());
-    let layers = layers.chain(hazards::cases()).chain(outputs::cases());
-    layers.chain(of_each(|operation| (operation.cases)())).chain(batch::cases()).collect()
 }
 
 /// Every benchmark, at the sizes that suit the device.

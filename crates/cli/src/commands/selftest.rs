@@ -32,7 +32,7 @@ fn parse_setup(name: &str) -> Result<Setup, String> {
 pub fn run(args: &Args, options: &Options) -> Result<()> {
     let depth = [Depth::Full, Depth::Normal, Depth::Brief][usize::from(args.quick.min(2))];
     let filter = args.filter.as_deref().unwrap_or_default();
-    let mut cases = vkprim_suite::cases();
+    let mut cases = vkprim_cases::cases();
     cases.retain(|case| case.depth <= depth && bench::matches(&case.name, filter));
     ensure!(!cases.is_empty(), "no case has `{filter}` in its name");
 

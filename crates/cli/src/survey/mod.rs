@@ -67,7 +67,7 @@ impl Survey {
 
     fn stages(&mut self, peer_build: PeerBuild) -> Result<()> {
         let sized = bench::with_inputs_cut(&self.gpu, self.settings.max_mib)?;
-        let (cases, operations) = (vkprim_suite::cases(), catalog());
+        let (cases, operations) = (vkprim_cases::cases(), catalog());
         let (benchmarks, searches) =
             (vkprim_suite::benchmarks(&sized), vkprim_suite::searches(&sized));
         let checks = [Brief, Normal, Full].map(|depth| check::at_depth(&cases, depth));

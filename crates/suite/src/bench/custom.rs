@@ -5,8 +5,8 @@ use vkprim::{Device, Gpu, Grade, Len, Pairs, Reduce, Scan, Slice, Sort};
 
 use super::{Benchmark, Built, Exact, PeerJob};
 use crate::operators::{affine, layered};
+use crate::scan::affine::{IDENTITY, affine_maps, compose};
 use crate::scan::bench::headline_log2;
-use crate::scan::custom::{IDENTITY, affine_maps, compose};
 use crate::scan::twin;
 use crate::sort::keys::Pattern;
 use crate::sort::twin::{Order, gather};

@@ -26,7 +26,7 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
     // One invocation adds all of these, so there are fewer of them.
     all.push(benchmark(Some(InputOrder), log2.min(20), 8, true));
     all.extend(bench_histograms::benchmarks(log2));
-    all.push(super::wide::benchmark(device));
+    all.push(super::bench_wide::benchmark(device));
     all
 }
 

@@ -139,7 +139,7 @@ impl<T: Float> Transforms<T> {
     }
 }
 
-pub(super) fn random<T: Float>(len: u64) -> Vec<T> {
+pub fn random<T: Float>(len: u64) -> Vec<T> {
     let mut rng = Rng::with_seed(0);
     (0..len).map(|_| T::nearest(2.0 * rng.f64() - 1.0)).collect()
 }

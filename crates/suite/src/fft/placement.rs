@@ -56,6 +56,7 @@ impl Placement {
         Self { parts, starts }
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "no array is empty")]
     pub fn len(&self) -> usize {
         self.starts.iter().max().map_or(0, |last| last + self.parts)
     }

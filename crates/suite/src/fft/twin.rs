@@ -89,7 +89,7 @@ pub fn convolution_at(
 
 /// Fails unless each part of `got` is the nearest `T` to that of `expected`, but for `slack`, which
 /// is relative to the RMS value of them all.
-pub(super) fn check_rounded<T: Float>(
+pub fn check_rounded<T: Float>(
     got: &[Complex64],
     expected: &[Complex64],
     slack: f64,

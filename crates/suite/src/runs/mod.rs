@@ -1,36 +1,23 @@
-//! The CPU twin, cases and benchmarks of runs, unique, and scans and reductions by key.
+//! The CPU twin and benchmarks of runs, unique, and scans and reductions by key.
 
 mod bench;
-mod by_key;
-mod cases;
 
-use vkprim::{ProfileEntry, Reduce, Runs, Unique};
+use vkprim::{Reduce, Runs, Unique};
 
 use crate::hardware::catalog::{Entry, Needs, entry, entry_of};
 use crate::sort::twin::{Order, TwinKey};
 
-pub const OPERATION: crate::Operation = crate::Operation {
-    cases: || cases::cases().into_iter().chain(by_key::cases()).collect(),
-    benchmarks: bench::benchmarks,
-    searches: bench::searches,
-    catalog,
-};
-
-/// Of [`small_entry`].
-const TILE: usize = 128 * 3;
-
-fn small_entry() -> ProfileEntry {
-    ProfileEntry::new("runs").set("workgroup", 128).set("rows", 3)
-}
+pub const OPERATION: crate::Operation =
+    crate::Operation { benchmarks: bench::benchmarks, searches: bench::searches, catalog };
 
 /// Where each run starts, and where the last ends.
-fn twin<K: TwinKey>(keys: &[K], order: &Order) -> Vec<u32> {
+pub fn twin<K: TwinKey>(keys: &[K], order: &Order) -> Vec<u32> {
     let is_head = |&at: &usize| at == 0 || order.compare(&keys[at - 1], &keys[at]).is_ne();
     (0..keys.len()).filter(is_head).chain([keys.len()]).map(|at| at as u32).collect()
 }
 
 /// Runs of 1 to `longest` keys.
-fn in_runs<K: TwinKey>(len: usize, longest: usize) -> Vec<K> {
+pub fn in_runs<K: TwinKey>(len: usize, longest: usize) -> Vec<K> {
     let mut rng = fastrand::Rng::with_seed(longest as u64);
     let runs = std::iter::repeat_with(|| {
         std::iter::repeat_n(K::from_low_bits(rng.u64(..)), rng.usize(1..=longest))

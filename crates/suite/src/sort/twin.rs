@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use crate::operators::layered;
+
 /// A key type on the CPU.
 pub trait TwinKey: Pod + Debug + Send + Sync {
     const BITS: u32 = 8 * size_of::<Self>() as u32;
@@ -86,6 +88,26 @@ macro_rules! halves {
     )*};
 }
 halves!(vkprim::F16: 0x7C00, vkprim::Bf16: 0x7F80);
+
+impl TwinKey for layered::Key {
+    const EDGES: &[Self] = &[Self { layer: i32::MIN, depth: f32::INFINITY, tag: 0 }];
+
+    fn compare(&self, other: &Self) -> Ordering {
+        self.layer.cmp(&other.layer).then(other.depth.total_cmp(&self.depth))
+    }
+
+    fn encoded(self) -> u64 {
+        self.layer.encoded() << 32 | (-self.depth).encoded()
+    }
+
+    fn from_low_bits(bits: u64) -> Self {
+        Self {
+            layer: (bits % 5) as i32 - 2,
+            depth: (bits >> 8 & 63) as f32,
+            tag: (bits >> 32) as u32,
+        }
+    }
+}
 
 /// The direction, and the bits that are compared (`None` for whole keys).
 #[derive(Clone, Debug, Default)]

@@ -1,22 +1,17 @@
-//! Top-k's CPU twin, cases and benchmarks.
+//! Top-k's CPU twin and benchmarks.
 
-mod bench;
-mod cases;
+pub mod bench;
 
 use vkprim::{F16, TopK};
 
 use crate::hardware::catalog::{Entry, entry, entry_of};
 use crate::sort::twin::{Order, TwinKey};
 
-pub const OPERATION: crate::Operation = crate::Operation {
-    cases: cases::cases,
-    benchmarks: bench::benchmarks,
-    searches: bench::searches,
-    catalog,
-};
+pub const OPERATION: crate::Operation =
+    crate::Operation { benchmarks: bench::benchmarks, searches: bench::searches, catalog };
 
 /// The start of each row's grade, and the keys there.
-fn twin<K: TwinKey>(keys: &[K], row_len: usize, k: usize, largest: bool) -> (Vec<K>, Vec<u32>) {
+pub fn twin<K: TwinKey>(keys: &[K], row_len: usize, k: usize, largest: bool) -> (Vec<K>, Vec<u32>) {
     let order = Order { descending: largest, ..Order::default() };
     let best = keys.chunks(row_len).flat_map(|row| {
         order.grade(row).into_iter().take(k).map(|index| (row[index as usize], index))

@@ -1,0 +1,5 @@
+//! Cases for top-k.
+
+mod cases;
+
+pub use cases::cases;
