@@ -1,5 +1,5 @@
 // Accumulates a workgroup's tiles of one row, by way of its private histogram.
-// A step gives amount_of, merge and commit; a source gives load_tile.
+// A step gives amount_of, merge and commit, and may name a BEGIN_STEP; a source gives load_tile.
 
 // Whether an invocation joins neighbouring items of one bin before it touches memory.
 layout(constant_id = 5) const bool MERGE = true;
@@ -37,7 +37,7 @@ void add_items(uint first_bin) {
     uvec4 amounts[ITEMS];
     UNROLLED_FOR(item, ITEMS) {
         // Any bin will do for an item that has none, and without a branch the loads overlap.
-        amounts[item] = amount_of(item, first_bin + (item_bins[item] < IGNORED ? item_bins[item] : 0u));
+        amounts[item] = amount_of(item, first_bin, item_bins[item] < IGNORED ? item_bins[item] : 0u);
     }
     uvec4 sum = uvec4(0u);
     UNROLLED_FOR(item, ITEMS) {
@@ -70,6 +70,9 @@ void flush_slots(uint first_bin) {
 // Takes one tile unless DIRECT. The items' bins count from `first_bin` of the output.
 void accumulate(uint row, uint first_bin, uint first_tile, uint end_tile, uint len) {
     uint ignored_here = 0u;
+#ifdef BEGIN_STEP
+    BEGIN_STEP(first_bin);
+#endif
     clear_slots();
     for (uint tile = first_tile; tile < end_tile; ++tile) {
         load_tile(row, tile, len);

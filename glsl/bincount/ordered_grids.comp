@@ -27,6 +27,6 @@ void main() {
     }
     uint len = longest_row(extent_len());
     // Pairs runs on an empty input too, to write the total.
-    uint tiles = max(ceil_div(len, push.tile) * push.binning.rows, 1u);
+    uint tiles = max(ceil_div(extent_len(), push.tile), 1u);
     write_grid(index, index == 0u ? tiles : workgroups_of(index - 1u, len));
 }

@@ -25,25 +25,26 @@ layout(push_constant) uniform Push {
 #include "bins.glsl"
 #include "source.glsl"
 
-void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
+// The tiles run through all rows, so that short rows fill them.
+void store_quad(uint place, uint first_item, uint len) {
     uvec4 four_keys;
     uvec4 words[2];
     UNROLLED_FOR(i, 4u) {
+        uint row = push.binning.rows > 1u ? (place + i) / push.extent.row_len : 0u;
         uint bin = item_bins[first_item + i];
         uvec2 weight = item_weights[first_item + i];
         if (WEIGHTED == 0) {
-            weight = uvec2(first_of_row(row) + index + i, 0u);
+            weight = uvec2(place + i, 0u);
         }
         if (bin >= IGNORED) {
             // Spread out, so that they make no long run.
-            bin = (index + i) % push.binning.bins;
+            bin = (place + i) % push.binning.bins;
             weight = from_high_word(SIGN);
         }
         four_keys[i] = row * push.binning.bins + bin;
         set_number(words[i / NUMBERS_PER_QUAD], i % NUMBERS_PER_QUAD, weight);
     }
-    uint place = row * longest + index;
-    if (place % 4u == 0u && index + 4u <= len) {
+    if (place + 4u <= len) {
         keys_in_quads[place / 4u] = four_keys;
         UNROLLED_FOR(part, NUMBER_WORDS) {
             terms_in_quads[place / 4u * NUMBER_WORDS + part] = words[part];
@@ -51,7 +52,7 @@ void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
         return;
     }
     UNROLLED_FOR(i, 4u) {
-        if (index + i < len) {
+        if (place + i < len) {
             keys[place + i] = four_keys[i];
             UNROLLED_FOR(word, NUMBER_WORDS) {
                 uint at = i * NUMBER_WORDS + word;
@@ -62,24 +63,21 @@ void store_quad(uint row, uint index, uint first_item, uint len, uint longest) {
 }
 
 void main() {
-    uint all_rows = extent_len();
-    uint tiles = ceil_div(longest_row(all_rows), TILE);
+    uint len = extent_len(), tile = workgroup_index();
     bool leads = gl_LocalInvocationIndex == 0u;
-    if (leads && workgroup_index() == 0u) {
-        total = all_rows;
+    if (leads && tile == 0u) {
+        total = len;
     }
-    if (workgroup_index() >= tiles * push.binning.rows) {
+    if (tile >= ceil_div(len, TILE)) {
         return;
     }
     if (leads) {
         workgroup_ignored = 0u;
     }
     barrier();
-    uint row = workgroup_index() / tiles, tile = workgroup_index() % tiles;
-    uint len = len_of_row(row, all_rows);
-    load_tile(row, tile, len);
+    load_tile(0u, tile, len);
     UNROLLED_FOR(quad, QUADS) {
-        store_quad(row, index_of(tile, 4u * quad), 4u * quad, len, longest_row(all_rows));
+        store_quad(index_of(tile, 4u * quad), 4u * quad, len);
     }
     if (count_ignored() != 0u) {
         atomicAdd(workgroup_ignored, count_ignored());

@@ -7,4 +7,8 @@ layout(constant_id = 4) const bool DIRECT = true;
 const uint TAGS = LIMBS * SLOTS;
 const uint SLOT_WORDS = DIRECT ? TAGS : TAGS + SLOTS;
 
-shared uint slots[SLOT_WORDS];
+// The pass that adds in fixed point may keep its bins' exponents after them, two to a word.
+layout(constant_id = 8) const bool STAGES_EXPONENTS = false;
+const uint STAGED_WORDS = STAGES_EXPONENTS ? (SLOTS + 1u) / 2u : 0u;
+
+shared uint slots[SLOT_WORDS + STAGED_WORDS];

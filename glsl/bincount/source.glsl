@@ -11,6 +11,20 @@ layout(binding = 1) readonly buffer WeightQuads { uvec4 weight_quads[]; };
 
 uvec2 item_weights[ITEMS];
 
+// Rows that would leave most of a tile empty are taken as one row with all their bins. These are
+// then the values and the bins of each of the caller's rows.
+layout(constant_id = 27) const uint SHORT_ROW_LEN = 0;
+layout(constant_id = 28) const uint SHORT_ROW_BINS = 0;
+
+// `index` counts values.
+uint bin_of_value(uint index, uint bits) {
+    if (SHORT_ROW_LEN == 0u) {
+        return bin_among(push.binning.bins / WIDTH, bits);
+    }
+    uint bin = bin_among(SHORT_ROW_BINS, bits);
+    return bin == IGNORED ? bin : index / max(SHORT_ROW_LEN, 1u) * SHORT_ROW_BINS + bin;
+}
+
 // Within the row.
 uint index_of(uint tile, uint item) {
     return tile * TILE + 4u * (item / 4u * WORKGROUP + gl_LocalInvocationIndex) + item % 4u;
@@ -21,7 +35,7 @@ void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
         uint index = index_of(tile, 4u * quad);
         uvec4 four = value_quads[(values_at + index) / 4u];
         UNROLLED_FOR(i, 4u) {
-            item_bins[4u * quad + i] = bin_among(push.binning.bins, four[i]);
+            item_bins[4u * quad + i] = bin_of_value(index + i, four[i]);
         }
 #if WEIGHTED
         UNROLLED_FOR(part, NUMBER_WORDS) {
@@ -38,7 +52,7 @@ void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
 
 // A value without a bin counts as ignored only for its first weight.
 uint bin_of_term(uint term) {
-    uint bin = bin_among(push.binning.bins / WIDTH, values[push.binning.values_at + term / WIDTH]);
+    uint bin = bin_of_value(term / WIDTH, values[push.binning.values_at + term / WIDTH]);
     uint column = term % WIDTH;
     return bin != IGNORED ? bin * WIDTH + column : column == 0u ? IGNORED : ABSENT;
 }

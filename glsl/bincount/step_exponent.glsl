@@ -26,6 +26,6 @@ void commit(bool is_local, uint place, uvec4 sum) {
     }
 }
 
-uvec4 amount_of(uint item, uint bin) {
+uvec4 amount_of(uint item, uint first_bin, uint bin) {
     return uvec4(infinities_in(item_weights[item]) | exponent_of(item_weights[item]), 0u, 0u, 0u);
 }

@@ -9,7 +9,7 @@ uint add_to_global(uint bin, uint limb, uint amount) {
 
 #include "step_add.glsl"
 
-uvec4 amount_of(uint item, uint bin) {
+uvec4 amount_of(uint item, uint first_bin, uint bin) {
 #if WEIGHTED
     return uvec4(item_weights[item], 0u, 0u);
 #else

@@ -1,6 +1,5 @@
 //! Sums of floats in the input's order: a stable sort by bin, then each run added in turn.
 
-use super::clear::Clear;
 use super::kernels::{bincount_ordered_grids, bincount_pairs, bincount_runs};
 use super::problem::{Problem, Run, kernel};
 use super::single_runs::SingleRuns;
@@ -71,7 +70,8 @@ impl InputOrder {
         // Rows of weights stay where they are, and their indices are sorted.
         let weighted = problem.columns == 1;
         let wide = wide && weighted;
-        let workgroups = stretches.workgroups(0, max_len, rows).max(max_len.div_ceil(TILE) * rows);
+        let workgroups =
+            stretches.workgroups(0, max_len, rows).max(problem.capacity.div_ceil(TILE));
         check_workgroups(device.limits(), workgroups.into())?;
 
         let sort = Sort::keys::<u32>().bits(0..bins.next_power_of_two().ilog2()).max_len(most);
@@ -96,7 +96,7 @@ impl InputOrder {
             }),
             pairs: kernel!(device, problem, bincount_pairs { weighted }, {
                 workgroup: WORKGROUP, quads: QUADS, values, kind, wide, width: 1,
-                storage: storage as u32
+                storage: storage as u32, short_row_len: 0, short_row_bins: 0
             }),
             find_runs: kernel!(device, problem, bincount_runs {}, {
                 workgroup: WORKGROUP, quads: QUADS
@@ -112,14 +112,13 @@ impl InputOrder {
     }
 
     pub fn cost(&self, len: u32, elements: u64) -> Cost {
-        let (bins, rows) = (u64::from(self.problem.all_bins()), self.problem.rows);
+        let bins = u64::from(self.problem.all_bins());
         // Packing reads each value and writes its bin. Finding the runs reads each quad of keys and
         // the key before it.
         let data_bytes = 8 * elements + (20 * elements.div_ceil(4)).saturating_sub(4);
         // Each tile may add to the ignored values. Each bin's run is cleared, and its two ends are
         // written if it has any.
-        let status_bytes =
-            8 * (bins + bins.min(elements)) + 4 * u64::from(len.div_ceil(TILE) * rows);
+        let status_bytes = 8 * (bins + bins.min(elements)) + 4 * elements.div_ceil(TILE.into());
         Cost::total([
             Cost { dispatches: 3, data_bytes, status_bytes },
             with_sort!(&self.sort, sort => sort.cost(elements)),
@@ -130,14 +129,19 @@ impl InputOrder {
         ])
     }
 
-    pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
+    /// Each bin's run, which has to be cleared first.
+    pub fn runs(&self, run: Run) -> Bytes {
+        self.runs.of(run.scratch)
+    }
+
+    /// Follows the clearing, with no barrier between.
+    pub fn record(&self, rec: &mut Recorder, run: Run) -> Result<()> {
         let Run { binning, extent, longest_row, scratch, .. } = run;
         let [keys, terms] = [self.keys, self.terms].map(|region| region.of(run.scratch));
         let [total, runs] = [self.total, self.runs].map(|region| region.of(scratch));
 
-        clear.record(rec, runs)?;
         self.find_grids(rec, run, self.stretches.count(longest_row))?;
-        let per_tile = self.grid(run, 0, longest_row.div_ceil(TILE) * binning.rows)?;
+        let per_tile = self.grid(run, 0, run.elements.div_ceil(TILE))?;
         if run.clears_ignored || extent.on_device {
             run.setup_barrier(rec);
         }

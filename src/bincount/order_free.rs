@@ -1,12 +1,11 @@
 //! Sums of floats that do not depend on the order: fixed point, scaled per bin.
 
-use super::clear::Clear;
 use super::kernels::bincount_round;
 use super::partition::{self, Partition};
 use super::pass::{Pass, PassShape, Step, Totals};
 use super::problem::{PER_BIN_WORKGROUP, Problem, Run};
-use crate::device::{Device, Result};
-use crate::record::{Cost, Grid, Kernel, Recorder, Region, ScratchLayout};
+use crate::device::{Bytes, Device, Result};
+use crate::record::{CarvedScratch, Cost, Grid, Kernel, Recorder, Region, ScratchLayout};
 
 #[derive(Clone, Debug)]
 pub(super) struct OrderFree {
@@ -63,27 +62,34 @@ impl OrderFree {
             Passes::Straight { find_exponents, add } => Cost {
                 dispatches: 2,
                 data_bytes: 2 * elements * (4 + self.problem.weight_bytes),
-                // An exponent is read for each place of a tile.
-                status_bytes: 4 * add.places(len)
+                status_bytes: 4 * add.exponents_read(len)
                     + find_exponents.most_atomic_bytes(len)
                     + add.most_atomic_bytes(len),
             },
         };
-        // Three dispatches clear the bins, and one reads and rounds them.
-        cost.dispatches += 4;
+        // One dispatch clears the bins, and one reads and rounds them.
+        cost.dispatches += 2;
         cost.status_bytes += bins * (2 * (12 + sum) + self.problem.output_bytes());
         cost
     }
 
-    pub fn record(&self, rec: &mut Recorder, clear: &Clear, run: Run) -> Result<()> {
+    /// What has to be cleared before a run.
+    pub fn totals(&self, scratch: CarvedScratch) -> [Option<Bytes>; 4] {
+        let of_buckets = match &self.passes {
+            Passes::Partitioned(partition) => Some(partition.totals),
+            Passes::Straight { .. } => None,
+        };
+        [Some(self.exponents), Some(self.sums), Some(self.high_sums), of_buckets]
+            .map(|region| region.map(|region| region.of(scratch)))
+    }
+
+    /// Follows the clearing of its totals, with no barrier between.
+    pub fn record(&self, rec: &mut Recorder, run: Run) -> Result<()> {
         let [exponents, sums, high_sums] =
             [self.exponents, self.sums, self.high_sums].map(|region| region.of(run.scratch));
-        for region in [exponents, sums, high_sums] {
-            clear.record(rec, region)?;
-        }
         let totals = Totals { sums, high_sums, exponents };
         match &self.passes {
-            Passes::Partitioned(partition) => partition.record(rec, clear, run, totals)?,
+            Passes::Partitioned(partition) => partition.record(rec, run, totals)?,
             Passes::Straight { find_exponents, add } => {
                 let (first_grid, second_grid) =
                     (find_exponents.prepare(rec, run)?, add.prepare(rec, run)?);

@@ -2,9 +2,8 @@
 //! weight would take several atomics. So the weights are first partitioned by the top bits of their
 //! bins, into buckets that a private histogram holds.
 
-use super::clear::Clear;
 use super::kernels::{Sharing, bincount_partition, bincount_pieces, bincount_reserve};
-use super::pass::{Step, Totals, limbs};
+use super::pass::{Step, Totals, exponents_fit, limbs};
 use super::problem::{Problem, Run};
 use super::sharing::SharingGrid;
 use crate::device::{Device, Parameters, Result};
@@ -36,6 +35,7 @@ pub(super) struct Tuning {
     buckets: u32,
     moving: Sharing,
     pieces: Sharing,
+    stages_exponents: bool,
 }
 
 impl Tuning {
@@ -76,7 +76,16 @@ impl Tuning {
             let moving = sharing(parameters.get("groups", 1024, 1, 1 << 20)?, buckets, quads);
             let pieces =
                 sharing(parameters.get("pieces", 512, 1, 1 << 20)?, bucket_bins, PIECE_QUADS);
-            Ok(Some(Self { workgroup, quads, bucket_bins, buckets, moving, pieces }))
+            let stages_exponents = exponents_fit(limits, problem.wide, bucket_bins);
+            Ok(Some(Self {
+                workgroup,
+                quads,
+                bucket_bins,
+                buckets,
+                moving,
+                pieces,
+                stages_exponents,
+            }))
         })
     }
 
@@ -93,7 +102,8 @@ pub(super) struct Partition {
     add: Kernel<bincount_pieces::Args>,
     moving_grid: SharingGrid,
     pieces_grid: SharingGrid,
-    totals: Region,
+    /// Of each bucket. They start from zero.
+    pub totals: Region,
     reserved: Growing,
     starts: Region,
     parted_bins: Growing,
@@ -109,8 +119,9 @@ impl Partition {
         problem: Problem,
         tuning: Tuning,
     ) -> Result<Self> {
-        let Problem { max_len, rows, values, kind, wide, .. } = problem;
-        let Tuning { workgroup, quads, bucket_bins, buckets, moving, pieces } = tuning;
+        let Problem { max_len, rows, values, kind, wide, short_row_len, short_row_bins, .. } =
+            problem;
+        let Tuning { workgroup, quads, bucket_bins, buckets, moving, pieces, .. } = tuning;
         let (tile, piece_tile) = (tuning.tile(quads), tuning.tile(PIECE_QUADS));
         let all_buckets = u64::from(buckets) * u64::from(rows);
         let movers = moving.most_workgroups(max_len.div_ceil(tile), rows);
@@ -130,6 +141,8 @@ impl Partition {
             wide,
             width,
             storage,
+            short_row_len,
+            short_row_bins,
         };
         let reserve = bincount_reserve::shader(device, Default::default(), spec)?;
         let spec = bincount_partition::Spec {
@@ -142,6 +155,8 @@ impl Partition {
             wide,
             width,
             storage,
+            short_row_len,
+            short_row_bins,
         };
         let partition = problem.fit(bincount_partition::shader(device, Default::default(), spec)?);
         let pass = |step: Step| {
@@ -151,6 +166,7 @@ impl Partition {
                 workgroup,
                 quads,
                 slots,
+                stages_exponents: tuning.stages_exponents,
                 buckets,
                 kind,
                 wide,
@@ -198,29 +214,24 @@ impl Partition {
         // An exponent is loaded before it is raised.
         let atomics = (pieces * u64::from(bucket_bins)).min(elements)
             * u64::from(2 + limbs(self.problem.wide));
-        // A piece reads whole tiles, with an exponent for each place. Each invocation searches the
-        // starts.
+        // A piece reads whole tiles, and each invocation searches the starts.
         let padding = 2 * pieces * u64::from(self.tuning.tile(PIECE_QUADS));
         let searches = 2 * pieces * u64::from(workgroup * (buckets.ilog2() + 4));
+        let exponents = match self.tuning.stages_exponents {
+            true => pieces * u64::from(bucket_bins),
+            false => elements + padding,
+        };
         Cost {
-            dispatches: 5,
+            dispatches: 4,
             // The values are read twice and the weights once; then items are written, and read
             // twice.
             data_bytes: elements * (2 * 4 + self.problem.weight_bytes + 3 * item),
-            status_bytes: 4 * (moving + atomics + searches + elements + padding)
-                + 2 * item * padding,
+            status_bytes: 4 * (moving + atomics + searches + exponents) + 2 * item * padding,
         }
     }
 
-    /// Follows the clearing of `totals`, with no barrier between.
-    pub fn record(
-        &self,
-        rec: &mut Recorder,
-        clear: &Clear,
-        run: Run,
-        totals: Totals,
-    ) -> Result<()> {
-        clear.record(rec, self.totals.of(run.scratch))?;
+    /// Follows the clearing of `totals` and of its own, with no barrier between.
+    pub fn record(&self, rec: &mut Recorder, run: Run, totals: Totals) -> Result<()> {
         let (moving, pieces) =
             (self.moving_grid.prepare(rec, run)?, self.pieces_grid.prepare(rec, run)?);
         run.setup_barrier(rec);

@@ -4,7 +4,7 @@ use super::kernels::constants::steps;
 use super::kernels::{Sharing, bincount_accumulate};
 use super::problem::{Problem, Run};
 use super::sharing::SharingGrid;
-use crate::device::{Bytes, Device, Parameters, Result};
+use crate::device::{Bytes, Device, Limits, Parameters, Result};
 use crate::record::{Grid, Kernel, Recorder, ScratchLayout, check_loops, check_workgroups};
 
 /// The slots of the cache for hot bins, where the bins do not all fit.
@@ -26,6 +26,11 @@ pub(super) fn limbs(wide: bool) -> u32 {
     3 + u32::from(wide)
 }
 
+/// Whether shared memory has room for half a word of exponent beside each of so many bins' sums.
+pub(super) fn exponents_fit(limits: &Limits, wide: bool, bins: u32) -> bool {
+    4 * (limbs(wide) * bins + bins.div_ceil(2)) <= limits.shared_bytes
+}
+
 /// The constants of `histogram.glsl`, and how tiles are shared out.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PassShape {
@@ -34,6 +39,7 @@ pub(super) struct PassShape {
     pub slots: u32,
     pub direct: bool,
     pub merge: bool,
+    stages_exponents: bool,
     pub sharing: Sharing,
     /// The most global atomics that adding to one bin takes.
     atomics_each: u32,
@@ -69,6 +75,9 @@ impl PassShape {
                 quads,
                 slots: if direct { bins } else { CACHE_SLOTS },
                 direct,
+                stages_exponents: direct
+                    && step == Step::Fixed
+                    && exponents_fit(device.limits(), wide, bins),
                 merge: parameters.get("merge", 1, 0, 1)? == 1,
                 sharing: Sharing { groups, least_each, most_each },
                 // An exponent is loaded before it is raised.
@@ -140,6 +149,9 @@ impl Pass {
             merge,
             kind,
             wide,
+            stages_exponents: shape.stages_exponents,
+            short_row_len: problem.short_row_len,
+            short_row_bins: problem.short_row_bins,
             width: problem.terms_each,
             storage: problem.storage as u32,
         };
@@ -155,9 +167,18 @@ impl Pass {
         })
     }
 
-    /// The elements of rows of `len`, with those that would fill each row's last tile.
-    pub fn places(&self, len: u32) -> u64 {
-        u64::from(len.next_multiple_of(self.shape.tile())) * u64::from(self.problem.rows)
+    /// By the pass that adds rows of `len`: each workgroup's bins once, or else one for each place
+    /// of its tiles.
+    pub fn exponents_read(&self, len: u32) -> u64 {
+        match self.shape.stages_exponents {
+            true => {
+                u64::from(self.grid.workgroups(len))
+                    * u64::from(self.shape.slots.next_multiple_of(2))
+            }
+            false => {
+                u64::from(len.next_multiple_of(self.shape.tile())) * u64::from(self.problem.rows)
+            }
+        }
     }
 
     /// The most bytes of global atomics that rows of `len` cause.

@@ -8,7 +8,7 @@ use super::pass::{Pass, Step, Totals};
 use super::problem::{Options, Problem, Run, Summation, check_ignored, check_output};
 use crate::device::{Bytes, Device, Result, Slice};
 use crate::record::{Cost, Len, Recorder, Region, ScratchLayout};
-use crate::tile::Workspace;
+use crate::tile::{Call, Workspace};
 use crate::types::Kind;
 
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl Plan {
         Ok(Self {
             clear: Clear::new(device, 8 * u64::from(problem.outputs()))?,
             unwanted_count: layout.region("the ignored values", 4)?,
-            workspace: Workspace::new("bincount", layout, options.shape, problem.capacity)?,
+            workspace: Workspace::new("bincount", layout, problem.shape(), problem.capacity)?,
             method,
             problem,
         })
@@ -78,7 +78,6 @@ impl Plan {
                 status_bytes: cleared + pass.most_atomic_bytes(len),
             },
         };
-        cost.dispatches += clears;
         cost.status_bytes += 4 * u64::from(clears);
         cost
     }
@@ -90,20 +89,23 @@ impl Plan {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let run = self.check(slices, len, scratch)?;
+        let (mut call, run) = self.check(slices, len, scratch)?;
         let (is_empty, overwrites) = (run.extent.is_empty(), !self.problem.accumulate);
         rec.chain(c"vkprim bincount", |rec| {
-            if run.clears_ignored {
-                self.clear.record(rec, run.binning.ignored)?;
-            }
-            // The sums of floats write every bin in their last step.
-            if overwrites && (is_empty || matches!(self.method, Method::Atomic(_))) {
-                self.clear.record(rec, run.output)?;
-            }
+            // The sums of floats add up in scratch, and write every bin in their last step.
+            let added_to = match &self.method {
+                Method::OrderFree(method) if !is_empty => method.totals(run.scratch),
+                Method::InputOrder(method) if !is_empty => {
+                    [Some(method.runs(run)), None, None, None]
+                }
+                _ => [overwrites.then_some(run.output), None, None, None],
+            };
+            let ignored = run.clears_ignored.then_some(run.binning.ignored);
+            self.clear.record(rec, &mut call, added_to.into_iter().flatten().chain(ignored))?;
             match &self.method {
                 _ if is_empty => Ok(()),
-                Method::OrderFree(method) => method.record(rec, &self.clear, run),
-                Method::InputOrder(method) => method.record(rec, &self.clear, run),
+                Method::OrderFree(method) => method.record(rec, run),
+                Method::InputOrder(method) => method.record(rec, run),
                 Method::Atomic(pass) => {
                     let grid = pass.prepare(rec, run)?;
                     if overwrites || run.extent.on_device {
@@ -115,7 +117,7 @@ impl Plan {
         })
     }
 
-    fn check(&self, slices: Slices, len: Len, scratch: Bytes) -> Result<Run> {
+    fn check(&self, slices: Slices, len: Len, scratch: Bytes) -> Result<(Call, Run)> {
         let Problem { range, bins, rows, weight_bytes, terms_each, columns, .. } = self.problem;
         // A length counts values, and each of those has `width` weights.
         let width = u64::from(terms_each * columns);
@@ -136,7 +138,7 @@ impl Plan {
         let wanted_count = check_ignored(&mut call, slices.ignored)?;
         let ignored = wanted_count.unwrap_or(self.unwanted_count.of(call.scratch));
         let (longest_row, elements) = self.problem.lens(extent.len);
-        Ok(Run {
+        let run = Run {
             binning: Binning { range, bins, rows, values, weights, ignored },
             extent,
             output,
@@ -144,6 +146,7 @@ impl Plan {
             longest_row,
             elements,
             scratch: call.scratch,
-        })
+        };
+        Ok((call, run))
     }
 }

@@ -10,6 +10,9 @@ use crate::types::{Format, Storage};
 /// Of the kernels that have an invocation for each bin.
 pub(super) const PER_BIN_WORKGROUP: u32 = 128;
 
+/// Rows of fewer terms would leave most of a workgroup idle.
+const SHORT_ROW_TERMS: u32 = 512;
+
 /// Builds kernel `$name` in a variant, and with a `Spec`.
 macro_rules! kernel {
     ($device:expr, $problem:expr, $name:ident { $($variant:tt)* }, { $($spec:tt)* }) => {{
@@ -54,6 +57,9 @@ pub(super) struct Problem {
     pub max_len: u32,
     pub bins: u32,
     pub rows: u32,
+    /// Where short rows are taken as one: the values and the bins of each. Otherwise zero.
+    pub short_row_len: u32,
+    pub short_row_bins: u32,
     /// The most values of all rows.
     pub capacity: u32,
     pub range: [f32; 3],
@@ -92,10 +98,18 @@ impl Options {
         }
         let in_order = format.is_float() && self.summation == Summation::InputOrder;
         let (terms_each, columns) = if in_order { (1, width as u32) } else { (width as u32, 1) };
+        // A sum in input order packs all rows into one list anyway.
+        let are_short = rows > 1 && !in_order && row_len * terms_each < SHORT_ROW_TERMS;
+        let (short_row_len, short_row_bins) =
+            if are_short { (row_len, bins.count as u32) } else { (0, 0) };
+        let (row_len, row_bins, rows) =
+            if are_short { (capacity, all_bins, 1) } else { (row_len, bins.count, rows) };
         Ok(Problem {
             max_len: row_len * terms_each,
-            bins: bins.count as u32 * terms_each,
+            bins: row_bins as u32 * terms_each,
             rows,
+            short_row_len,
+            short_row_bins,
             capacity,
             range,
             values: bins.values(),
@@ -123,6 +137,11 @@ impl Options {
 }
 
 impl Problem {
+    /// As the kernels see it.
+    pub fn shape(&self) -> Shape {
+        Shape::Rows { len: (self.max_len / self.terms_each).max(1).into() }
+    }
+
     /// The terms of the longest row, and of all rows together, where there are `len` values.
     pub fn lens(&self, len: u32) -> (u32, u32) {
         let terms = len * self.terms_each;

@@ -158,8 +158,7 @@ impl<T: Texel> TextureHistogram<T> {
         let ignored = wanted.unwrap_or(plan.unwanted_count.of(call.scratch));
         rec.chain(c"vkprim texture histogram", |rec| {
             if !plan.accumulate {
-                plan.clear.record(rec, sums)?;
-                plan.clear.record(rec, wanted.unwrap_or_default())?;
+                plan.clear.record(rec, &mut call, std::iter::once(sums).chain(wanted))?;
                 rec.compute_barrier();
             }
             let binning = Binning { range, bins, rows: 1, ignored, ..Binning::default() };
@@ -206,7 +205,7 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
         let (texels, clears) = (texels(size), u32::from(!self.plan.accumulate));
         let atomics = self.plan.shape.most_atomics(texels, self.plan.tiles.count(size) as u32, 1);
         Cost {
-            dispatches: 2 * clears + u32::from(texels > 0),
+            dispatches: clears + u32::from(texels > 0),
             data_bytes: 4 * texels,
             status_bytes: 4 * (u64::from(clears) * (self.bins() + 1) + atomics),
         }

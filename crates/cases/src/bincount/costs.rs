@@ -124,7 +124,7 @@ fn is_as_stated(rig: &Rig) -> Result<()> {
     for (sums, bins) in METHODS.into_iter().flat_map(|sums| [(sums, 200), (sums, 1 << 16)]) {
         // Values that are spread evenly take the most atomics. Ones fill only one limb of a sum.
         let spread: Vec<u32> = (0..LEN as u32).map(|index| index % bins as u32).collect();
-        let least = if sums == Some(OrderFree) { 0.6 } else { 0.95 };
+        let least = if sums == Some(OrderFree) { 0.5 } else { 0.95 };
         for (values, least) in [(spread, least), (mixed_values(LEN as usize, bins), 0.0)] {
             let (traffic, share) = measure(&probe, bins, sums, &values)?;
             ensure!(share >= least, "{sums:?} in {bins} bins moved {share} of the stated status");

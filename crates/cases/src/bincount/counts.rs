@@ -57,6 +57,8 @@ fn rows_and_accumulation(rig: &Rig) -> Result<()> {
     let values = mixed_values(3 * LEN, 10);
     Trial { rows: 3, accumulate: true, ..Trial::new(10) }.counts(rig, &values, &LENGTHS)?;
     Trial { rows: 101, ..Trial::new(10) }.counts(rig, &values[..505], &[5, 4])?;
+    // Short rows are taken as one, whose bins here do not fit shared memory.
+    Trial { rows: 3001, ..Trial::new(10) }.counts(rig, &mixed_values(9003, 10), &[3, 2])?;
     let values = mixed_values(2 * LEN, 70_000);
     Trial { rows: 2, ..Trial::new(70_000) }.counts(rig, &values, &[LEN, 9])
 }
