@@ -28,6 +28,7 @@ shared uint histograms[DIGITS * RADIX];
 const uint FOUND_WORDS = 3u;
 shared uint found[FOUND_WORDS];
 
+// Stays zero for segments, whose histogram then takes its short cut for small numbers.
 Key first = Key(0u);
 // Of all the keys that this invocation has seen.
 Key differences = Key(0u);
@@ -61,7 +62,7 @@ void count_full_tile(Key tile_edges) {
         Digit digit = digit_at(push.order.bit_range, number);
         // An edge at a digit's top bit lies between it and the next digit.
         uint digit_edges = bits_of(tile_edges, digit);
-        if (SEGMENTED || (digit_edges & digit.mask >> 1u) != 0u) {
+        if ((digit_edges & digit.mask >> 1u) != 0u) {
             UNROLLED_FOR(row, KEYS) {
                 atomicAdd(histograms[number * RADIX + bits_of(visited[row], digit)], 1u);
             }
@@ -129,7 +130,8 @@ void publish_differences() {
 // Turns each count into that of the keys with a smaller value of its digit. One scan serves all the
 // digits: the counts of each add up to the `counted` keys, which the later ones then take off again.
 void scan_histograms(uint counted) {
-    const uint words = DIGITS * RADIX, each = (words + WORKGROUP - 1u) / WORKGROUP;
+    // An odd number of words for each invocation avoids bank conflicts.
+    const uint words = DIGITS * RADIX, each = (words + WORKGROUP - 1u) / WORKGROUP | 1u;
     uint first_word = vkp_thread * each;
     uint own_keys = 0u;
     for (uint word = first_word; word < min(first_word + each, words); ++word) {

@@ -57,22 +57,21 @@ uvec4 lanes_differing_from(uint digit) {
     return differing;
 }
 
+// Teams without keys take part too. Vulkan promises that lanes meet again after a branch only where
+// the whole workgroup goes the same way.
 void count_by_ballots() {
-    // Emulated subgroups hold workgroup barriers, so there every team has to go through them.
-    if (team_has_keys || VKP_EMULATED != 0) {
-        uvec4 lower_lanes = vkp_lanes_below(vkp_lane);
-        uvec4 higher_lanes = vkp_lanes_below(vkp_lanes) & ~vkp_lanes_below(vkp_lane + 1u);
-        UNROLLED_FOR(row, KEYS) {
-            uvec4 peers = ~lanes_differing_from(digits[row]);
-            uint counter = counter_of(row);
-            places[row] = staging[counter] + vkp_count_lanes(peers & lower_lanes);
-            bool is_last_peer = vkp_is_empty(peers & higher_lanes);
-            vkp_subgroup_barrier();
-            if (is_last_peer && (team_has_keys || VKP_EMULATED == 0)) {
-                staging[counter] = places[row] + 1u;
-            }
-            vkp_subgroup_barrier();
+    uvec4 lower_lanes = vkp_lanes_below(vkp_lane);
+    uvec4 higher_lanes = vkp_lanes_below(vkp_lanes) & ~vkp_lanes_below(vkp_lane + 1u);
+    UNROLLED_FOR(row, KEYS) {
+        uvec4 peers = ~lanes_differing_from(digits[row]);
+        uint counter = counter_of(row);
+        places[row] = staging[counter] + vkp_count_lanes(peers & lower_lanes);
+        bool is_last_peer = vkp_is_empty(peers & higher_lanes);
+        vkp_subgroup_barrier();
+        if (is_last_peer && team_has_keys) {
+            staging[counter] = places[row] + 1u;
         }
+        vkp_subgroup_barrier();
     }
 }
 

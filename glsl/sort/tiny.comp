@@ -1,4 +1,5 @@
-// Sorts segments of up to GROUP keys, many to a workgroup: each key counts those that go before it.
+// Sorts segments of up to GROUP keys, many to a workgroup. It is a merge sort by ranks: in each
+// round a key finds, by binary search, how many keys of the neighbouring sorted run go before it.
 // Reads: source keys and values, the list, and the device's count. Writes: target keys and values.
 #version 450
 #include "vkprim/workgroup.glsl"
@@ -7,21 +8,24 @@
 #include "data.glsl"
 #include "short_segments.glsl"
 
-// A multiple of STEP that divides the workgroup.
+// A power of two, at most the workgroup.
 layout(constant_id = 1) const uint GROUP = 32;
 // Keys per invocation, each of another segment, so that several loads are in flight.
 layout(constant_id = 2) const uint ROWS = 4;
-const uint STEP = 8u;
+const uint SLOTS = ROWS * WORKGROUP;
 
-shared Key numbers[ROWS * WORKGROUP];
-// The source may be the target. Passing everything through here ends all loads before any store.
-shared Key sorted_keys[ROWS * WORKGROUP];
-shared Value sorted_values[VALUE_WORDS > 0 ? ROWS * WORKGROUP : 1u];
+// Two sides, of which a round reads one and writes the other. They hold the numbers that keys sort by,
+// and in the end one holds the sorted keys. The source may be the target, and passing everything
+// through shared memory ends all loads before any store.
+shared Key sides[2u * SLOTS];
+shared Value sorted_values[VALUE_WORDS > 0 ? SLOTS : 1u];
 
 uint element = gl_LocalInvocationIndex % GROUP;
 uvec2 ranges[ROWS];
 Key keys[ROWS];
 Value values[ROWS];
+Key numbers[ROWS];
+// Each key's place in its sorted run.
 uint ranks[ROWS];
 
 uint slot_of(uint row) {
@@ -47,25 +51,38 @@ void load_segments(uint first, uint len) {
     }
 }
 
-// The rows are the inner loop: some compilers do not unroll a loop that holds another of unknown
-// length, and then keep the arrays in memory.
-void rank_keys() {
-    Key own[ROWS];
-    uint longest = 0u;
-    UNROLLED_FOR(row, ROWS) {
-        own[row] = numbers[slot_of(row)];
-        ranks[row] = 0u;
-        longest = max(longest, ranges[row].y);
-    }
-    for (uint start = 0u; start < longest; start += STEP) {
-        UNROLLED_FOR(row, ROWS) {
-            UNROLLED_FOR(step, STEP) {
-                Key other = numbers[slot_of(row) - element + start + step];
-                bool wins_ties = start + step < element;
-                ranks[row] += uint(wins_ties ? !key_less(own[row], other) : key_less(other, own[row]));
-            }
+// Of the `width` sorted numbers from `first` on, those that are less than `bound`.
+uint count_less(uint first, uint width, Key bound) {
+    uint at = first;
+    [[unroll]] for (uint step = GROUP / 4u; step > 0u; step /= 2u) {
+        if (step < width) {
+            at += key_less(sides[at + (step - 1u)], bound) ? step : 0u;
         }
     }
+    return at - first + uint(key_less(sides[at], bound));
+}
+
+// Gives the start of the side that is free. A key stays with its invocation, and only its number moves.
+uint rank_keys() {
+    uint side = 0u;
+    [[unroll]] for (uint width = 1u; width < GROUP; width *= 2u) {
+        uint own_run = gl_LocalInvocationIndex & ~(width - 1u);
+        UNROLLED_FOR(row, ROWS) {
+            sides[side + row * WORKGROUP + own_run + ranks[row]] = numbers[row];
+        }
+        barrier();
+        // The left run wins ties, so a key of the right one counts the numbers below its successor.
+        bool is_right = (gl_LocalInvocationIndex & width) != 0u;
+        Key minus_one_if_right = is_right ? LAST_KEY : Key(0u);
+        UNROLLED_FOR(row, ROWS) {
+            Key bound = key_minus(numbers[row], minus_one_if_right);
+            uint less = count_less(side + row * WORKGROUP + (own_run ^ width), width, bound);
+            // The last number has no successor.
+            ranks[row] += key_less(bound, numbers[row]) ? width : less;
+        }
+        side = SLOTS - side;
+    }
+    return side;
 }
 
 void main() {
@@ -77,14 +94,14 @@ void main() {
     load_segments(first, len);
     UNROLLED_FOR(row, ROWS) {
         Key number = compared(encode_key(keys[row], push.order.encoding)) & key_mask(push.order.bit_range);
-        numbers[slot_of(row)] = element < ranges[row].y ? number : LAST_KEY;
+        numbers[row] = element < ranges[row].y ? number : LAST_KEY;
+        ranks[row] = 0u;
     }
-    barrier();
-    rank_keys();
+    uint sorted = rank_keys();
     UNROLLED_FOR(row, ROWS) {
         if (element < ranges[row].y) {
             uint slot = slot_of(row) - element + ranks[row];
-            sorted_keys[slot] = keys[row];
+            sides[sorted + slot] = keys[row];
             if (VALUE_WORDS > 0) {
                 sorted_values[slot] = values[row];
             }
@@ -96,8 +113,8 @@ void main() {
         ranges[row].y = min(ranges[row].y, push.keep);
         if (element < ranges[row].y && !has_flag(DROP_KEYS)) {
             uint at = push.data.target_keys_at + index;
-            STORE_KEY_OF_RUN(target_keys, at, sorted_keys[slot_of(row)], element > 0u,
-                             element + 1u < ranges[row].y, sorted_keys[slot_of(row) + 1u]);
+            STORE_KEY_OF_RUN(target_keys, at, sides[sorted + slot_of(row)], element > 0u,
+                             element + 1u < ranges[row].y, sides[sorted + slot_of(row) + 1u]);
         }
 #if VALUE_WORDS > 0
         if (element < ranges[row].y) {

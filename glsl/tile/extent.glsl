@@ -13,7 +13,7 @@ struct Extent {
     uint device_len_at;
     uint has_offsets;
     uint segment_offsets_at;
-    // At least 1. A whole input is one row.
+    // At least 1. A whole input is one row. With offsets, no segment is longer.
     uint row_len;
     // No element from this one on is touched.
     uint capacity;
@@ -47,7 +47,9 @@ uvec2 part_bounds(Extent extent, uint part, uint len) {
     if (extent.has_offsets == 0u) {
         return min(uvec2(part, part + 1u) * extent.row_len, len);
     }
-    return min(uvec2(offset_of(extent, part), offset_of(extent, part + 1u)), extent.capacity);
+    uvec2 offsets = uvec2(offset_of(extent, part), offset_of(extent, part + 1u));
+    uint first = min(offsets.x, extent.capacity);
+    return uvec2(first, min(offsets.y, min(first + extent.row_len, extent.capacity)));
 }
 
 // The first element and the end of the row that holds element `index`.

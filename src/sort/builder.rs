@@ -131,6 +131,14 @@ impl<K: Pod, V> SortBuilder<K, V> {
         self
     }
 
+    /// The most keys in one segment. With a small one, the dispatches and the scratch for longer
+    /// segments are left out. It is a capacity, as [`max_len`](Self::max_len) is: a segment whose
+    /// offsets are further apart ends after this many keys, and the rest belong to no segment.
+    pub fn max_segment_len(mut self, len: u64) -> Self {
+        self.request.max_segment_len = Some(len);
+        self
+    }
+
     /// The algorithm. It changes the speed and the limits, never the result.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.request.algorithm = algorithm;

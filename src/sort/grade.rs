@@ -111,6 +111,13 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
+    /// The most keys in one segment; see
+    /// [`SortBuilder::max_segment_len`](crate::SortBuilder::max_segment_len).
+    pub fn max_segment_len(mut self, len: u64) -> Self {
+        self.request.max_segment_len = Some(len);
+        self
+    }
+
     /// Counts indices from the start of the keys, not of their row or segment, as a
     /// [`Gather`](crate::Gather) needs them.
     pub fn absolute(mut self) -> Self {

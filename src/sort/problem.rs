@@ -61,6 +61,7 @@ pub(crate) struct Request {
     pub shape: Shape,
     pub algorithm: Algorithm,
     pub max_len: Option<u64>,
+    pub max_segment_len: Option<u64>,
     /// Whether a grade's indices count from the start of the keys, whatever the shape.
     pub absolute: bool,
 }
@@ -77,6 +78,8 @@ pub(crate) struct Problem {
     pub placement: Placement,
     pub absolute: bool,
     pub max_len: u32,
+    /// The most keys in one row or segment.
+    pub longest: u32,
     /// Of each short row, only this many are written.
     pub keep: u32,
 }
@@ -94,6 +97,7 @@ impl Request {
             shape: Shape::Whole,
             algorithm: Algorithm::Auto,
             max_len: None,
+            max_segment_len: None,
             absolute: false,
         }
     }
@@ -128,12 +132,20 @@ impl Request {
             "a sort holds at most {MAX_LEN} keys, not {max_len}"
         );
         shape.check(device, "key")?;
+        let longest = match (shape, self.max_segment_len) {
+            (_, Some(0)) => Err("max_segment_len must be at least 1"),
+            (Shape::Segments { .. }, Some(len)) | (Shape::Rows { len }, None) => Ok(len),
+            (_, Some(_)) => Err("max_segment_len needs max_segments"),
+            (_, None) => Ok(max_len),
+        };
+        let longest = longest.map_err(|why| Error::InvalidArgument(why.into()))?;
         let packed = if let Payload::Indices { packed } = payload { Some(packed) } else { None };
         Ok(Problem {
             order,
             makes_indices: packed.is_some(),
             packed,
             max_len: max_len as u32,
+            longest: longest.min(max_len) as u32,
             keep: u32::MAX,
             shape,
             value_words,
@@ -182,14 +194,6 @@ impl Problem {
         layout.growing(name, self.max_len, move |len| {
             u64::from(needed) * (len * bytes).next_multiple_of(4)
         })
-    }
-
-    /// The most keys in one segment.
-    pub fn longest(&self) -> u32 {
-        match self.shape {
-            Shape::Rows { len } => len.min(self.max_len.into()) as u32,
-            _ => self.max_len,
-        }
     }
 
     pub fn row_len(&self) -> u32 {

@@ -79,6 +79,10 @@ impl Run {
         let (inputs, outputs) =
             ([keys.len(), values.len()], [sorted_keys.len(), sorted_values.len()]);
         let (mut call, extent) = workspace.call_over(scratch, extent, &inputs, &outputs)?;
+        let extent = match extent.has_offsets {
+            true => CheckedExtent { row_len: problem.longest.max(1), ..extent },
+            false => extent,
+        };
         // In place, the slices must be named only once, or they would overlap themselves.
         let from =
             (!in_place).then(|| call.reads_pairs([keys, values], extent.capacity)).transpose()?;

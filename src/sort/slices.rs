@@ -223,7 +223,9 @@ impl<'a, R> Sorting<'a, R> {
             ..Order::of::<K::Wide>()
         };
         let (shape, algorithm, max_len) = (self.shape, self.algorithm, Some(keys.len() as u64));
+        let longest = self.offsets.windows(2).map(|ends| ends[1] - ends[0]).max();
         let request = Request {
+            max_segment_len: longest.filter(|_| shape.has_offsets()).map(|len| len.max(1).into()),
             shape,
             algorithm,
             max_len,

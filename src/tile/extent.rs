@@ -15,7 +15,7 @@ pub(crate) struct CheckedExtent {
     pub device_len: Bytes,
     pub has_offsets: bool,
     pub segment_offsets: Bytes,
-    /// At least 1. A whole input is one row.
+    /// At least 1. A whole input is one row. With offsets, a longer segment is cut to this length.
     pub row_len: u32,
     /// No element from this one on is touched.
     pub capacity: u32,
@@ -127,7 +127,8 @@ impl CheckedExtent {
             offsets.len()
         );
         let segment_offsets = offsets.truncate(len + 1).bytes();
-        Ok(Self { len: len as u32, has_offsets: true, segment_offsets, ..extent })
+        let row_len = self.capacity.max(1);
+        Ok(Self { len: len as u32, has_offsets: true, segment_offsets, row_len, ..extent })
     }
 }
 

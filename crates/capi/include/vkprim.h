@@ -841,8 +841,9 @@ typedef struct VkprimSortInfo {
   // Orders floats as NumPy does: -0 ties with +0, and every NaN goes last whatever its sign, in
   // a descending order too. The keys still come back bit for bit.
   VkBool32 numpy_order;
-  // Must be zero.
-  uint32_t reserved_too;
+  // With max_segments: the most keys in one segment, or zero for max_len. A small one saves
+  // dispatches and scratch. A segment whose offsets are further apart ends after this many keys.
+  uint32_t max_segment_len;
 } VkprimSortInfo;
 
 // One run of a sort.

@@ -102,7 +102,7 @@ impl MergeSort {
 
     /// If all of `len` keys are in segments of the greatest length.
     pub fn cost(&self, problem: &Problem, len: u32) -> Cost {
-        let (longest, jobs) = (problem.longest().min(len), self.sizes.jobs(len));
+        let (longest, jobs) = (problem.longest.min(len), self.sizes.jobs(len));
         let (rounds, element) =
             (self.sizes.rounds(longest), problem.key_bytes() + problem.value_bytes());
         let bytes =
@@ -152,7 +152,7 @@ impl MergeSort {
             absolute: problem.absolute.into(),
         };
         rec.dispatch(&self.blocks, args, per_job)?;
-        for rounds_left in (1..=self.sizes.rounds(problem.longest().min(capacity))).rev() {
+        for rounds_left in (1..=self.sizes.rounds(problem.longest.min(capacity))).rev() {
             let (from, to) = if rounds_left % 2 == 1 { (spare, result) } else { (result, spare) };
             rec.compute_barrier();
             let args = &merge_cuts::Args {

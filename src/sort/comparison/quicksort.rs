@@ -27,15 +27,15 @@ impl Quicksort {
         (kernel, merging): (quicksort::Linked, SortKernels),
     ) -> Result<Self> {
         check_workgroups(device.limits(), problem.max_segments().into())?;
-        let tuning = Tuning::of(device, problem, problem.longest())?;
-        let has_long = problem.longest() > tuning.longest;
+        let tuning = Tuning::of(device, problem, problem.longest)?;
+        let has_long = problem.longest > tuning.longest;
         let mut short = None;
         if !has_long || problem.shape.has_offsets() {
             let items = ItemSpace::new(
                 device,
                 problem,
                 tuning,
-                problem.longest().min(tuning.longest),
+                problem.longest.min(tuning.longest),
                 layout,
             )?;
             let shader = kernel.shader(device, item_spec!(quicksort, items, problem))?;
@@ -63,7 +63,7 @@ impl Method for Quicksort {
             (None, short) => {
                 let bytes = short
                     .iter()
-                    .flat_map(|(items, _)| items.bytes_moved(problem, problem.longest().min(len)));
+                    .flat_map(|(items, _)| items.bytes_moved(problem, problem.longest.min(len)));
                 Cost { data_bytes: u64::from(len) * bytes.sum::<u64>(), ..Cost::default() }
             }
         })

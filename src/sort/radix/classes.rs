@@ -12,7 +12,7 @@ use crate::sort::run::Run;
 use crate::sort::tiling::Tiling;
 use crate::tile::{CheckedExtent, SMALL_WORKGROUP, Shape};
 
-/// Up to these lengths, comparing every pair of keys beats four radix passes.
+/// Up to these lengths, a merge sort with a key for each invocation beats four radix passes.
 const TINY: [u32; 3] = [8, 32, 128];
 const TINY_ROWS: u32 = 4;
 /// Lengths for one workgroup, and the workgroup that suits each.
@@ -60,7 +60,7 @@ pub(super) fn build(device: &Device, problem: &Problem, tuning: Tuning) -> Resul
     });
     let mut shapes: Vec<_> =
         TINY.map(|longest| (longest, None)).into_iter().chain(fitting).collect();
-    let holding = shapes.iter().position(|shape| shape.0 >= problem.longest());
+    let holding = shapes.iter().position(|shape| shape.0 >= problem.longest);
     let too_short = holding.unwrap_or(shapes.len());
     shapes.truncate(too_short + 1);
     if matches!(problem.shape, Shape::Rows { .. }) {

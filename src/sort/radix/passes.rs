@@ -34,7 +34,7 @@ impl Passes {
             // They have to reach the result even if no bit is compared.
             _ => digits.max(1),
         };
-        let indices = if problem.absolute { problem.max_len } else { problem.longest() };
+        let indices = if problem.absolute { problem.max_len } else { problem.longest };
         let index_bits = indices.next_power_of_two().ilog2();
         let spare_bits = if problem.is_grade() { u32::BITS - index_bits } else { 0 };
         Self { digits, count, packed: packed_passes(key_bits, digit_bits, spare_bits), index_bits }

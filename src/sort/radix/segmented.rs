@@ -156,7 +156,7 @@ impl Segmented {
 impl Method for Segmented {
     /// Exact for rows. For offsets, as if all keys were in one segment.
     fn cost(&self, problem: &Problem, len: u32) -> Cost {
-        let row = problem.longest().min(len);
+        let row = problem.longest.min(len);
         let (rows, tile) = (len.div_ceil(row), self.tuning.shape.len());
         let lists = Cost {
             dispatches: 3 + self.short.len() as u32,
@@ -257,7 +257,7 @@ fn shortest(problem: &Problem) -> u32 {
 fn list_starts(problem: &Problem, short: &[ShortClass]) -> [u32; LONG + 2] {
     let (mut starts, mut least) = ([0; LONG + 2], shortest(problem));
     for class in 0..=LONG {
-        let exists = (class < short.len() || class == LONG) && least <= problem.longest();
+        let exists = (class < short.len() || class == LONG) && least <= problem.longest;
         let room = if exists { problem.max_segments().min(problem.max_len / least) } else { 0 };
         starts[class + 1] = starts[class] + room;
         least = short.get(class).map_or(least, |class| class.longest + 1);

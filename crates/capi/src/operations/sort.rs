@@ -98,8 +98,9 @@ pub struct VkprimSortInfo {
     /// Orders floats as NumPy does: -0 ties with +0, and every NaN goes last whatever its sign, in
     /// a descending order too. The keys still come back bit for bit.
     pub numpy_order: VkBool32,
-    /// Must be zero.
-    pub reserved_too: u32,
+    /// With max_segments: the most keys in one segment, or zero for max_len. A small one saves
+    /// dispatches and scratch. A segment whose offsets are further apart ends after this many keys.
+    pub max_segment_len: u32,
 }
 
 unsafe impl Growing for VkprimSortInfo {
@@ -229,7 +230,7 @@ macro_rules! configure {
             $info.row_len == 0 || $info.max_segments == 0,
             "set row_len or max_segments, not both",
         )?;
-        require($info.reserved | $info.reserved_too == 0, "leave reserved zero")?;
+        require($info.reserved == 0, "leave reserved zero")?;
         if $info.has_key_range != 0 {
             builder = builder.key_range($info.key_low.get::<$K>()..=$info.key_high.get());
         }
@@ -244,6 +245,9 @@ macro_rules! configure {
         }
         if $info.max_segments != 0 {
             builder = builder.max_segments($info.max_segments);
+        }
+        if $info.max_segment_len != 0 {
+            builder = builder.max_segment_len($info.max_segment_len.into());
         }
         builder
     }};

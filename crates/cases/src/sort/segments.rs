@@ -27,6 +27,7 @@ pub fn cases() -> Vec<Case> {
         }),
         case("a_grade_may_count_from_the_start", Brief, absolute),
         case("elements_outside_survive", Brief, outside),
+        case("a_known_longest_segment_saves_dispatches", Brief, known_longest),
         case("the_count_may_be_on_the_device", Brief, device_count),
         case("neighbours_of_400_4100_and_5300", Brief, neighbours),
         case("rows_of_any_length", Brief, rows),
@@ -110,6 +111,28 @@ fn outside(rig: &Rig) -> Result<()> {
             .check_segments(&Pattern::Random.keys(3000), &past)?;
     }
     Ok(())
+}
+
+fn known_longest(rig: &Rig) -> Result<()> {
+    const LONGEST: usize = 100;
+    let (gpu, keys) = (&rig.gpu, Pattern::Random.keys::<u32>(6000));
+    let offsets = [2, 9, 40, 140, 241, 5900];
+    // A segment whose offsets are further apart ends early.
+    let mut expected = keys.clone();
+    for ends in offsets.windows(2) {
+        expected[ends[0]..ends[1].min(ends[0] + LONGEST)].sort();
+    }
+    let offsets = gpu.upload(&offsets.map(|offset| offset as u32))?;
+    let describe = || Sort::keys::<u32>().max_len(6000).max_segment_len(LONGEST as u64);
+    for algorithm in [Algorithm::Radix, Algorithm::Quicksort] {
+        let sort = describe().max_segments(5).algorithm(algorithm).build(rig.device())?;
+        let (data, scratch) = (rig.guarded(&keys, 1)?, rig.scratch(sort.scratch())?);
+        rig.run(|rec| sort.record(rec, data.slice, Segments::new(offsets.slice()), scratch.slice))?;
+        same("the keys", &data.read()?, &expected)?;
+        ensure!(sort.cost(6000).dispatches <= 6, "{algorithm:?} costs {:?}", sort.cost(6000));
+    }
+    expect_error(describe().build(rig.device()), "needs max_segments")?;
+    expect_error(describe().max_segments(5).max_segment_len(0).build(rig.device()), "at least 1")
 }
 
 fn device_count(rig: &Rig) -> Result<()> {
