@@ -22,7 +22,7 @@ pub fn all() -> Vec<Kernel> {
         kernel("tree_totals").flag("FLOAT64"),
         kernel("tree_spine").flag("FLOAT64"),
         kernel("tree_tiles").flag("FLOAT64"),
-        exact("tree_sweep").subgroups(),
+        kernel("tree_sweep").flag("FLOAT64").subgroups(),
         kernel("marks"),
         kernel("part_search"),
         kernel("part_totals").flag("FLOAT64"),

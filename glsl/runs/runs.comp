@@ -8,17 +8,21 @@
 #include "../tile/keys.glsl"
 #include "../tile/extent.glsl"
 
-layout(constant_id = 1) const uint ROWS = 16;
+// The keys of an invocation. They are loaded a quad of words at a time, unless that rules it out.
+layout(constant_id = 1) const uint ITEMS = 16;
+const uint KEYS_PER_QUAD = 4u / KEY_WORDS;
+const uint RUN = ITEMS % KEYS_PER_QUAD == 0u ? KEYS_PER_QUAD : 1u;
 #include "../tile/stretch.glsl"
+#include "../tile/ranks.glsl"
 
 // The flags of `push.wanted`.
 const uint OFFSETS = 1u, KEYS = 2u, COUNTS = 4u, NUMBERS = 8u, ALL_RUNS = 16u;
 
-layout(binding = 0) readonly buffer SourceKeys { Key source_keys[]; };
 layout(binding = 1) writeonly buffer Offsets { uint offsets[]; };
 layout(binding = 2) buffer TargetKeys { Key target_keys[]; };
 layout(binding = 3) writeonly buffer Counts { uint counts[]; };
 layout(binding = 5) writeonly buffer Numbers { uint numbers[]; };
+layout(binding = 5) writeonly buffer NumberQuads { uvec4 number_quads[]; };
 layout(binding = 6) writeonly buffer Count { uint count[]; };
 layout(push_constant) uniform Push {
     Order order;
@@ -28,6 +32,11 @@ layout(push_constant) uniform Push {
     // The runs that the outputs hold. Any more are left out.
     uint output_len;
 } push;
+#include "heads.glsl"
+
+// It holds the heads' indices, and later their keys.
+const uint LIST_LEN = TILE * KEY_WORDS;
+#include "../tile/list.glsl"
 
 // The heads in some elements: their number, and the index of the last.
 #define Result uvec2
@@ -51,20 +60,11 @@ bool wants(uint flag) {
     return (push.wanted & flag) != 0u;
 }
 
-Key load_key(uint index) {
-    return STORED_KEY(source_keys, push.source_keys_at + index);
-}
-
-bool differ(Key a, Key b) {
-    Key difference = ordinal_of(a, push.order.encoding) ^ ordinal_of(b, push.order.encoding);
-    return (difference & key_mask(push.order.bit_range)) != Key(0u);
-}
-
 Result tile_total(uint tile) {
     Result sum = identity();
-    for (uint row = 0u; row < ROWS; ++row) {
-        uint index = tile * TILE + element_of(row);
-        if (index == 0u || differ(load_key(index), load_key(max(index, 1u) - 1u))) {
+    for (uint element = gl_LocalInvocationIndex; element < TILE; element += WORKGROUP) {
+        uint index = tile * TILE + element;
+        if (index == 0u || compared(load_key(index)) != compared(load_key(max(index, 1u) - 1u))) {
             sum = combine(sum, Result(1u, index));
         }
     }
@@ -72,40 +72,6 @@ Result tile_total(uint tile) {
 }
 
 #include "../tile/look_back.glsl"
-
-Key keys[ROWS];
-
-Key key_of_lane_before(Key key) {
-    uint lane = (vkp_lane - 1u) & (vkp_lanes - 1u);
-    uint top = vkp_shuffle(top_word(key), lane);
-    return key_of_words(KEY_WORDS == 1 ? top : vkp_shuffle(key_word(key, 0u), lane), top);
-}
-
-// A bit for each row. Elements past the end repeat the last, and so are no heads.
-uint find_heads(uint first, uint len) {
-    UNROLLED_FOR(row, ROWS) {
-        keys[row] = load_key(min(first + element_of(row), len - 1u));
-    }
-    // What the first lane follows: at first a key in memory, and then the last lane's of each row.
-    Key above = Key(0u);
-    if (vkp_lane == 0u) {
-        above = load_key(clamp(first + element_of(0u), 1u, len) - 1u);
-    }
-    uint heads = uint(first + element_of(0u) == 0u);
-    UNROLLED_FOR(row, ROWS) {
-        Key beside = key_of_lane_before(keys[row]);
-        heads |= uint(differ(keys[row], vkp_lane == 0u ? above : beside)) << row;
-        above = beside;
-    }
-    return heads;
-}
-
-// -1 where there is none.
-int highest_lane(uvec4 ballot) {
-    ivec4 bits = findMSB(ballot);
-    return ballot.w != 0u ? 96 + bits.w : ballot.z != 0u ? 64 + bits.z
-         : ballot.y != 0u ? 32 + bits.y : bits.x;
-}
 
 // What is `before` element `index` ends there.
 void end_run(Result before, uint index) {
@@ -117,34 +83,67 @@ void end_run(Result before, uint index) {
     }
 }
 
-// `before`, and then the heads of a ballot whose first lane has element `first`.
-Result with_heads(Result before, uvec4 ballot, uint first) {
-    before.x += vkp_count_lanes(ballot);
-    if (wants(COUNTS) && ballot != uvec4(0u)) {
-        before.y = first + uint(highest_lane(ballot));
+void list_indices(uint first, uint heads) {
+    UNROLLED_FOR(item, ITEMS) {
+        if (is_marked(heads, item)) {
+            uint entry = rank_of(heads, item);
+            LISTED(entry) = first + element_of(item);
+        }
     }
-    return before;
+    barrier();
 }
 
-void write_runs(uint first, uint len, uint heads, Result before_row) {
-    UNROLLED_FOR(row, ROWS) {
-        uint index = first + element_of(row);
-        bool is_head = (heads >> row & 1u) != 0u;
-        uvec4 ballot = vkp_ballot(is_head) & vkp_lanes_below(vkp_lanes);
-        uvec4 earlier = ballot & vkp_lanes_below(vkp_lane);
-        if (is_head) {
-            Result before = with_heads(before_row, earlier, index - vkp_lane);
-            end_run(before, index);
-            if (wants(KEYS) && before.x < push.output_len) {
-                STORE_KEY(target_keys, push.target_keys_at + before.x, keys[row]);
+// Each listed head ends the run before it.
+void end_listed_runs(Result before_tile, uint listed) {
+    for (uint entry = gl_LocalInvocationIndex; entry < listed; entry += WORKGROUP) {
+        uint previous_head = entry == 0u ? before_tile.y : LISTED(max(entry, 1u) - 1u);
+        end_run(Result(before_tile.x + entry, previous_head), LISTED(entry));
+    }
+}
+
+Key listed_key(uint entry) {
+    return key_of_words(LISTED(entry), LISTED((KEY_WORDS - 1u) * TILE + entry));
+}
+
+void write_keys(uint heads, uint runs_before, uint listed) {
+    // The list may still hold indices that others are reading.
+    barrier();
+    UNROLLED_FOR(item, ITEMS) {
+        UNROLLED_FOR(word, KEY_WORDS) {
+            if (is_marked(heads, item)) {
+                uint entry = word * TILE + rank_of(heads, item);
+                LISTED(entry) = key_word(keys[item], word);
             }
         }
-        if (wants(NUMBERS) && index < len) {
-            numbers[push.numbers_at + index] =
-                before_row.x + vkp_count_lanes(earlier) - uint(!is_head);
+    }
+    barrier();
+    uint fitting = min(listed, push.output_len - min(runs_before, push.output_len));
+    for (uint entry = gl_LocalInvocationIndex; entry < fitting; entry += WORKGROUP) {
+        uint at = push.target_keys_at + runs_before + entry;
+        STORE_KEY_OF_RUN(target_keys, at, listed_key(entry), entry > 0u, entry + 1u < fitting,
+                         listed_key(entry + 1u));
+    }
+}
+
+uint number_of(uint heads, uint item, uint runs_before) {
+    return runs_before + rank_of(heads, item) - uint(!is_marked(heads, item));
+}
+
+void write_numbers(uint first, uint len, uint heads, uint runs_before) {
+    if (RUN == 4u && len - first >= TILE && push.numbers_at % 4u == 0u) {
+        UNROLLED_FOR(row, ROWS) {
+            uvec4 quad = uvec4(0u);
+            UNROLLED_FOR(i, RUN) {
+                quad[i] = number_of(heads, row * RUN + i, runs_before);
+            }
+            number_quads[(push.numbers_at + first + element_of(row * RUN)) / 4u] = quad;
         }
-        if (ballot != uvec4(0u)) {
-            before_row = with_heads(before_row, ballot, index - vkp_lane);
+        return;
+    }
+    UNROLLED_FOR(item, ITEMS) {
+        uint index = first + element_of(item);
+        if (index < len) {
+            numbers[push.numbers_at + index] = number_of(heads, item, runs_before);
         }
     }
 }
@@ -170,12 +169,21 @@ void main() {
     }
     uint first = tile * TILE;
     uint heads = find_heads(first, len);
-    Result own = Result(bitCount(heads), heads != 0u ? first + element_of(findMSB(heads)) : 0u);
-    Result in_stretch, in_tile;
-    subgroup_exclusive(own, in_stretch);
-    Result before_stretch = subgroups_before(in_stretch, in_tile);
+    Result in_tile = Result(rank_marks(heads), 0u);
+    if (wants(OFFSETS | COUNTS) && in_tile.x != 0u) {
+        list_indices(first, heads);
+        in_tile.y = LISTED(in_tile.x - 1u);
+    }
     Result before_tile = look_back(tile, in_tile);
-    write_runs(first, len, heads, combine(before_tile, before_stretch));
+    if (wants(OFFSETS | COUNTS)) {
+        end_listed_runs(before_tile, in_tile.x);
+    }
+    if (wants(KEYS) && in_tile.x != 0u) {
+        write_keys(heads, before_tile.x, in_tile.x);
+    }
+    if (wants(NUMBERS)) {
+        write_numbers(first, len, heads, before_tile.x);
+    }
     if (tile == tiles - 1u && leads) {
         finish(combine(before_tile, in_tile), len);
     }

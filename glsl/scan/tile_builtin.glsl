@@ -1,16 +1,14 @@
 // One tile of a scan with a built-in operator, held in registers.
-// Each subgroup has a stretch of ROWS rows, with a quad per lane, so that accesses coalesce.
-#include "../tile/lanes.glsl"
+#include "row_prefix.glsl"
 
 layout(binding = 1) writeonly buffer Target { uint target[]; };
 layout(binding = 1) writeonly buffer TargetQuads { uvec4 target_quads[]; };
 
-// The input, and after scan_tile the scan within the subgroup's stretch.
+// The input, until store_tile turns it into the results.
 uvec4 quads[ROWS];
-Result before_stretch;
 
 uint quad_of(uint tile, uint row) {
-    return tile * WORKGROUP * ROWS + (vkp_subgroup * ROWS + row) * vkp_lanes + vkp_lane;
+    return tile * WORKGROUP * ROWS + quad_in(row);
 }
 
 bool moves_as_quads(uint tile, uint len, uint at) {
@@ -31,27 +29,19 @@ void load_tile(uint tile, uint len) {
 
 // Gives the tile's total.
 Result scan_tile() {
-    Result carry = identity();
     UNROLLED_FOR(row, ROWS) {
-        Result row_total;
-        Result sum = combine(carry, subgroup_exclusive(quad_total(quads[row]), row_total));
-        UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
-            Result next = combine(sum, load(number_in(quads[row], place)));
-            set_number(quads[row], place, EXCLUSIVE ? sum : next);
-            sum = next;
-        }
-        carry = combine(carry, row_total);
+        quad_sums[row] = quad_total(quads[row]);
     }
-    Result total;
-    before_stretch = subgroups_before(carry, total);
-    return total;
+    return scan_quad_totals();
 }
 
 void store_tile(uint tile, uint len, Result before_tile) {
-    Result before = combine(before_tile, before_stretch);
     UNROLLED_FOR(row, ROWS) {
+        Result sum = combine(before_tile, quad_sums[row]);
         UNROLLED_FOR(place, NUMBERS_PER_QUAD) {
-            set_number(quads[row], place, finish(combine(before, number_in(quads[row], place))));
+            Result next = combine(sum, load(number_in(quads[row], place)));
+            set_number(quads[row], place, finish(EXCLUSIVE ? sum : next));
+            sum = next;
         }
     }
     if (moves_as_quads(tile, len, push.arrays.target_at)) {

@@ -1,5 +1,5 @@
-// A scan of rows, segments or halves in one pass, for operators whose result does not depend on the
-// grouping.
+// A scan by a tree in one pass: of rows, segments or halves by an exact operator, or a whole sum of
+// floats.
 // Reads: source, marks, status (cleared by prepare). Writes: target, total, status.
 #version 450
 #extension GL_KHR_memory_scope_semantics : require
@@ -7,17 +7,24 @@
 #include "../tile/lanes.glsl"
 #include "tree_tile.glsl"
 #include "tree_target.glsl"
+#include "tree_blocks.glsl"
 
 bool recounted_has_head;
 
-// It leaves `held` alone, and takes the place of this tile's own tree.
+// Of the two elements from `first` on. A leaf is one or two such pairs.
+Node pair_at(uint first, uint heads) {
+    Node left = Node(load_at(first), (heads & 1u) != 0u);
+    return join(left, Node(load_at(first + 1u), (heads & 2u) != 0u));
+}
+
+// Grouped as `grow_tile` does. It leaves `held` alone, and takes the place of this tile's own tree.
 Result tile_total(uint tile) {
     [[dont_unroll]] for (uint row = 0u; row < ROWS; ++row) {
         uint first = first_of(tile, row);
         uint heads = heads_from(first, ~0u);
-        Node node = Node(identity(), false);
-        UNROLLED_FOR(i, RUN) {
-            node = join(node, Node(load_at(first + i), (heads >> i & 1u) != 0u));
+        Node node = pair_at(first, heads);
+        if (RUN == 4u) {
+            node = join(node, pair_at(first + 2u, heads >> 2u));
         }
         set_node(leaf_of(row), node);
     }
@@ -29,6 +36,7 @@ Result tile_total(uint tile) {
 
 #define RESTARTS_IN(tile) recounted_has_head
 #include "../tile/look_back.glsl"
+#include "tree_look_back.glsl"
 
 void main() {
     uint len = extent_len();
@@ -38,10 +46,18 @@ void main() {
     }
     Node own = grow_tile(tile, len);
     take_earlier_leaves();
-    Result before = look_back(tile, own.sum, own.has_head);
-    take_in_all(Node(before, false));
+    Node up_to_end;
+    if (STEPWISE) {
+        exchange_blocks(tile, own.sum);
+        take_blocks(tile);
+        up_to_end = after_blocks(tile, own);
+    } else {
+        Node before = Node(look_back(tile, own.sum, own.has_head), false);
+        take_in_all(before);
+        up_to_end = join(before, own);
+    }
     store_tile(tile, len);
     if (stores_total(tile, len)) {
-        store_total(combine(before, own.sum));
+        store_total(up_to_end.sum);
     }
 }

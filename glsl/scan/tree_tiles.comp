@@ -5,15 +5,15 @@
 #include "tree_common.glsl"
 #include "tree_tile.glsl"
 #include "tree_target.glsl"
+#include "tree_blocks.glsl"
 
 layout(binding = 2) readonly buffer Totals { Result totals[]; };
 layout(binding = 3) readonly buffer Heads { uint heads[]; };
 
-// Each set bit of the tile's number stands for one block of earlier tiles.
-void fetch_earlier_tiles(uint tile) {
+void fetch_blocks(uint tile) {
     for (uint bit = gl_LocalInvocationIndex; bit < TILE_NUMBER_BITS; bit += WORKGROUP) {
         if ((tile >> bit & 1u) != 0u) {
-            uint at = (tile >> bit << bit) - 1u;
+            uint at = last_of_block(tile, bit);
             Node node = Node(totals[at], false);
             if (RESTARTS) {
                 node.has_head = heads[at] != 0u;
@@ -23,35 +23,18 @@ void fetch_earlier_tiles(uint tile) {
     }
 }
 
-Node after_earlier_tiles(uint tile, Node node) {
-    for (uint bits = tile; bits != 0u; bits &= bits - 1u) {
-        node = join(node_at(LEAVES + findLSB(bits)), node);
-    }
-    return node;
-}
-
-void take_earlier_tiles(uint tile) {
-    if (!STEPWISE) {
-        take_in_all(after_earlier_tiles(tile, Node(identity(), false)));
-        return;
-    }
-    for (uint bits = tile; bits != 0u; bits &= bits - 1u) {
-        take_in_all(node_at(LEAVES + findLSB(bits)));
-    }
-}
-
 void main() {
     uint tile = workgroup_index();
     uint len = extent_len();
     if (tile >= tile_count(len)) {
         return;
     }
-    fetch_earlier_tiles(tile);
+    fetch_blocks(tile);
     Node own = grow_tile(tile, len);
     take_earlier_leaves();
-    take_earlier_tiles(tile);
+    take_blocks(tile);
     store_tile(tile, len);
     if (stores_total(tile, len)) {
-        store_total(after_earlier_tiles(tile, own).sum);
+        store_total(after_blocks(tile, own).sum);
     }
 }

@@ -4,10 +4,10 @@
 layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 1) buffer Target { uint target[]; };
 
-// Byte `at` of the elements that `indices` names. It has no branch, so that a word's four loads are
+// Byte `at` of the elements that the list names. It has no branch, so that a word's four loads are
 // in flight at once.
 uint fetch(uint at) {
-    uint index = indices[at / SIZE];
+    uint index = LISTED(at / SIZE);
     bool exists = index < push.source_len;
     uint from = exists ? push.source_lead + index * SIZE + at % SIZE : 0u;
     return (source[push.source_at + from / 4u] >> (8u * (from % 4u))) & (exists ? 0xFFu : 0u);

@@ -1,4 +1,4 @@
-// Copies the elements of SIZE words that the shared array `indices` names to a stretch of the
+// Copies the elements of SIZE words that the list of tile/list.glsl names to a stretch of the
 // target. An index from push.source_len on gives zeros.
 
 layout(binding = 0) readonly buffer Source { uint source[]; };
@@ -8,7 +8,7 @@ layout(binding = 1) writeonly buffer Target { uint target[]; };
 const uint BATCH = 4u;
 
 uint fetch(uint word) {
-    uint index = indices[word / SIZE];
+    uint index = LISTED(word / SIZE);
     if (index >= push.source_len) {
         return 0u;
     }

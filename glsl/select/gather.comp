@@ -16,7 +16,8 @@ layout(push_constant) uniform Push {
     uint source_len, source_lead, target_lead;
 } push;
 
-shared uint indices[TILE];
+const uint LIST_LEN = TILE;
+#include "../tile/list.glsl"
 #if IN_BYTES
 #include "copy_bytes.glsl"
 #else
@@ -31,7 +32,7 @@ void main() {
     uint first = workgroup_index() * TILE;
     uint count = min(TILE, len - first);
     for (uint i = gl_LocalInvocationIndex; i < count; i += WORKGROUP) {
-        indices[i] = order[push.order_at + first + i];
+        LISTED(i) = order[push.order_at + first + i];
     }
     barrier();
     copy_elements(first, 0u, count);

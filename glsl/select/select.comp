@@ -13,7 +13,8 @@
 #include "../tile/operator.glsl"
 #include "../tile/lanes.glsl"
 
-layout(constant_id = 1) const uint ROWS = 8;
+// The elements of an invocation.
+layout(constant_id = 1) const uint ITEMS = 16;
 // The words of an element, or with IN_BYTES its bytes.
 layout(constant_id = 2) const uint SIZE = 1;
 // Whether each kept element's index is written in its place.
@@ -26,18 +27,21 @@ layout(constant_id = 4) const bool ALSO_WANTED = false;
 layout(constant_id = 5) const bool PARTITION = false;
 layout(constant_id = 6) const bool ONLY_COUNTS = false;
 const uint ALL_KEPT = 1u;
-#include "../tile/stretch.glsl"
-// Only single words coalesce when each invocation moves its own elements. All others are listed
-// in shared memory, and copied by the whole workgroup.
-const bool LISTS = IN_BYTES == 1 || SIZE > 1u;
 
 #ifdef VKP_CUSTOM
+const uint RUN = 1u;
 layout(binding = 2) readonly buffer Flags { Element flags[]; };
 #define FLAG_AT(index) uint(VKP_LOAD(flags[push.flags_at + (index)], index))
 #else
+// Flags are loaded four at a time, unless the tuning rules that out.
+const uint RUN = ITEMS % 4u == 0u ? 4u : 1u;
 layout(binding = 2) readonly buffer Flags { uint flags[]; };
+layout(binding = 2) readonly buffer FlagQuads { uvec4 flag_quads[]; };
 #define FLAG_AT(index) flags[push.flags_at + (index)]
 #endif
+#include "../tile/stretch.glsl"
+#include "../tile/ranks.glsl"
+
 layout(binding = 3) writeonly buffer Count { uint count[]; };
 layout(push_constant) uniform Push {
     Extent extent;
@@ -48,7 +52,9 @@ layout(push_constant) uniform Push {
     uint params[16];
 } push;
 
-shared uint indices[LISTS ? TILE : 1u];
+// The indices of the kept elements, and in a partition those of the others after them.
+const uint LIST_LEN = TILE;
+#include "../tile/list.glsl"
 #if IN_BYTES
 #include "copy_bytes.glsl"
 #else
@@ -60,78 +66,64 @@ shared uint indices[LISTS ? TILE : 1u];
 #define VKP_COMBINE(a, b) (a + b)
 #include "vkprim/reduce.glsl"
 
-uint index_of(uint tile, uint row) {
-    return tile * TILE + element_of(row);
-}
-
 Result tile_total(uint tile) {
     uint kept = 0u;
-    for (uint row = 0u; row < ROWS; ++row) {
-        kept += uint(FLAG_AT(index_of(tile, row)) != 0u);
+    for (uint element = gl_LocalInvocationIndex; element < TILE; element += WORKGROUP) {
+        kept += uint(FLAG_AT(tile * TILE + element) != 0u);
     }
     return Result(workgroup_total(kept), 0u);
 }
 
 #include "../tile/look_back.glsl"
 
-// The elements before each that its subgroup keeps, with this added if it is not kept itself.
-const uint DROPPED = 0x80000000u;
-uint ranks[ROWS];
-
-uint rank_stretch(uint tile, uint len) {
-    UNROLLED_FOR(row, ROWS) {
-        ranks[row] = 0u;
-        if (index_of(tile, row) < len) {
-            ranks[row] = FLAG_AT(index_of(tile, row));
+// Marks the items to keep, in a tile of `len` elements from `first` on.
+uint load_marks(uint first, uint len) {
+    uint marks = 0u;
+#ifndef VKP_CUSTOM
+    if (RUN == 4u && len == TILE && push.flags_at % 4u == 0u) {
+        UNROLLED_FOR(row, ROWS) {
+            uvec4 set = min(flag_quads[(push.flags_at + first + element_of(row * RUN)) / 4u], 1u);
+            marks |= (set.x | set.y << 1 | set.z << 2 | set.w << 3) << row * RUN;
+        }
+        return marks;
+    }
+#endif
+    // All are loaded before any is looked at, so that the loads overlap.
+    uint loaded[ITEMS];
+    UNROLLED_FOR(item, ITEMS) {
+        loaded[item] = 0u;
+        if (element_of(item) < len) {
+            loaded[item] = FLAG_AT(first + element_of(item));
         }
     }
-    uint kept = 0u;
-    UNROLLED_FOR(row, ROWS) {
-        bool keeps = ranks[row] != 0u;
-        ranks[row] = rank_vote(keeps, kept) | (keeps ? 0u : DROPPED);
+    UNROLLED_FOR(item, ITEMS) {
+        marks |= min(loaded[item], 1u) << item;
     }
-    return kept;
+    return marks;
 }
 
-// Where a row's element goes, if `before` are kept ahead of its stretch, and those that are dropped
-// start at `dropped_from`. `index` counts from the same start. It is DROPPED or more for nowhere.
-uint place_of(uint row, uint index, uint before, uint dropped_from) {
-    uint kept = before + ranks[row];
-    return PARTITION && kept >= DROPPED ? dropped_from + index - (kept - DROPPED) : kept;
-}
-
-void list_stretch(uint tile, uint before, uint kept_in_tile) {
-    UNROLLED_FOR(row, ROWS) {
-        uint place = place_of(row, element_of(row), before, kept_in_tile);
-        if (place < DROPPED) {
-            indices[place] = index_of(tile, row);
+void list_indices(uint first, uint marks, uint kept_in_tile) {
+    UNROLLED_FOR(item, ITEMS) {
+        uint kept_before = rank_of(marks, item), element = element_of(item);
+        bool is_kept = is_marked(marks, item);
+        if (is_kept || PARTITION) {
+            uint entry = is_kept || !PARTITION ? kept_before : kept_in_tile + element - kept_before;
+            LISTED(entry) = first + element;
         }
     }
     barrier();
 }
 
-void move_stretch(uint tile, uint len, uint before, uint all_kept) {
-    // In a partition, elements past the end get places past it too.
-    uint end = min(push.output_len, len);
-    // Every row is loaded before any is stored, so that the loads overlap.
-    uint moved[ROWS];
-    UNROLLED_FOR(row, ROWS) {
-        moved[row] = index_of(tile, row);
-        ranks[row] = place_of(row, index_of(tile, row), before, all_kept);
-        if (!INDICES && ranks[row] < end) {
-            moved[row] = source[push.source_at + moved[row]];
-        }
-    }
-    UNROLLED_FOR(row, ROWS) {
-        if (ranks[row] < end) {
-            target[push.target_at + ranks[row]] = moved[row];
-        }
-    }
-}
-
 // Copies `count` listed elements from number `from` on, as far as the target has room.
 void copy_fitting(uint first, uint from, uint count) {
-    copy_elements(first, from, min(count, push.output_len - min(first, push.output_len)));
+    count = min(count, push.output_len - min(first, push.output_len));
+    if (!INDICES) {
+        copy_elements(first, from, count);
+        return;
+    }
+    for (uint entry = gl_LocalInvocationIndex; entry < count; entry += WORKGROUP) {
+        target[push.target_at + first + entry] = LISTED(from + entry);
+    }
 }
 
 void main() {
@@ -142,28 +134,23 @@ void main() {
     if (tile >= tiles) {
         return;
     }
-    Result total;
-    uint before_stretch = subgroups_before(Result(rank_stretch(tile, len), 0u), total).x;
+    uint first = tile * TILE, tile_len = min(len - first, TILE);
+    uint marks = load_marks(first, tile_len);
+    uint kept = rank_marks(marks);
     if (ONLY_COUNTS) {
         if (gl_LocalInvocationIndex == 0u) {
-            atomicAdd(status[ALL_KEPT], total.x);
+            atomicAdd(status[ALL_KEPT], kept);
         }
         return;
     }
-    uint all_kept = PARTITION ? status[ALL_KEPT] : 0u;
-    uint before_tile = look_back(tile, total).x;
-    if (LISTS) {
-        list_stretch(tile, before_stretch, total.x);
-        copy_fitting(before_tile, 0u, total.x);
-        if (PARTITION) {
-            uint first = tile * TILE;
-            copy_fitting(all_kept + first - before_tile, total.x, min(len - first, TILE) - total.x);
-        }
-    } else {
-        move_stretch(tile, len, before_tile + before_stretch, all_kept);
+    uint before_tile = look_back(tile, Result(kept, 0u)).x;
+    list_indices(first, marks, kept);
+    copy_fitting(before_tile, 0u, kept);
+    if (PARTITION) {
+        copy_fitting(status[ALL_KEPT] + first - before_tile, kept, tile_len - kept);
     }
     if (tile == tiles - 1u && gl_LocalInvocationIndex == 0u) {
-        uint wanted = before_tile + total.x;
+        uint wanted = before_tile + kept;
         count[push.count_at] = min(wanted, push.output_len);
         if (ALSO_WANTED) {
             count[push.count_at + 1u] = wanted;

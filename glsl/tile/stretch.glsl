@@ -1,18 +1,36 @@
-// A tile in which each subgroup has a stretch of ROWS rows, with an element per lane. Its accesses
-// coalesce, and a ballot ranks a row's elements in their order. Follows ROWS.
+// A tile in which each subgroup has a stretch of rows, so that its accesses coalesce. In a row, each
+// lane has a run of neighbouring elements, which one load can fetch.
+// Follows ITEMS, an invocation's elements, and RUN, which divides that.
 #include "vkprim/subgroup.glsl"
 
-const uint TILE = WORKGROUP * ROWS;
+const uint TILE = WORKGROUP * ITEMS;
+const uint ROWS = ITEMS / RUN;
 
-// Within the tile.
-uint element_of(uint row) {
-    return (vkp_subgroup * ROWS + row) * vkp_lanes + vkp_lane;
+uint first_element = (vkp_subgroup * ROWS * vkp_lanes + vkp_lane) * RUN;
+
+// From the invocation's first element.
+uint distance_to(uint item) {
+    return item / RUN * RUN * vkp_lanes + item % RUN;
 }
 
-// The votes before this lane's, counting from `count`, which then takes all of the subgroup's.
-uint rank_vote(bool vote, inout uint count) {
-    uvec4 ballot = vkp_ballot(vote);
-    uint rank = count + vkp_count_lanes(ballot & vkp_lanes_below(vkp_lane));
-    count += vkp_count_lanes(ballot & vkp_lanes_below(vkp_lanes));
-    return rank;
+// Within the tile.
+uint element_of(uint item) {
+    return first_element + distance_to(item);
+}
+
+// Kernels mark some of an invocation's items by a word, with a bit for each.
+bool is_marked(uint marks, uint item) {
+    return (marks & 1u << item) != 0u;
+}
+
+// The marks of the items that are among the tile's first `len` elements.
+uint items_below(uint len) {
+    if (len >= TILE) {
+        return ~0u >> (32u - ITEMS);
+    }
+    uint marks = 0u;
+    UNROLLED_FOR(item, ITEMS) {
+        marks |= uint(element_of(item) < len) << item;
+    }
+    return marks;
 }

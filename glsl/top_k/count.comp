@@ -1,49 +1,44 @@
-// One pass of a top-k: adds a tile's candidates to its row's histogram. A tile needs no more than
-// its own best to fill the places that are left, so worse keys are neither added nor kept.
-// Reads: source keys, thresholds. Adds to: histograms. Reads and writes: slots. Clears: status.
+// One pass of a top-k for a large k: adds a tile's candidates to its row's histogram. A tile needs no
+// more than its own best to fill the places that are left, so worse keys are neither added nor kept.
+// Reads: source keys. Reads and writes: slots, histograms. Clears: status.
 #version 450
 #include "common.glsl"
 
 layout(binding = 1) buffer SlotKeys { Key slot_keys[]; };
 layout(binding = 2) buffer SlotIndices { uint slot_indices[]; };
+layout(binding = 3) buffer Histograms { uint histograms[]; };
 layout(binding = 4) writeonly buffer Status { uint status[]; };
-layout(binding = 5) buffer Histograms { uint histograms[]; };
 
-#include "candidates.glsl"
+#include "slots.glsl"
+#include "threshold.glsl"
 #include "cut.glsl"
 
-uint digit_of(Key key) {
-    uint mask = (1u << (push.digit_bits.y - push.digit_bits.x)) - 1u;
-    return key_bits_from(ordinal_of(key, push.order.encoding), push.digit_bits.x) & mask;
-}
+// Of an entry of collect.comp's look-back, which holds two counts. The first entry is the tile counter.
+const uint STATUS_WORDS = 4u;
 
-// For the look-back of collect.comp. The first entry is the tile counter.
 void clear_status(uint tile) {
-    const uint entry_words = 2u * NUMBER_WORDS;
-    if (gl_LocalInvocationIndex < entry_words) {
-        status[(tile + 1u) * entry_words + gl_LocalInvocationIndex] = 0u;
+    if (gl_LocalInvocationIndex < STATUS_WORDS) {
+        status[(tile + 1u) * STATUS_WORDS + gl_LocalInvocationIndex] = 0u;
         if (tile == 0u) {
             status[gl_LocalInvocationIndex] = 0u;
         }
     }
 }
 
-// Fills the slot if the keys in `stay`, which has a bit for each row, are few enough.
-void keep_if_few(Candidates of, uint stay) {
-    Result total;
-    uint place = subgroups_before(Result(vkp_subgroup_add(bitCount(stay)), 0u), total).x;
+// Fills the slot if the marked keys are few enough.
+void keep_if_few(Candidates of, uint marks) {
+    uint count = rank_marks(marks);
     if (gl_LocalInvocationIndex == 0u) {
-        slot_indices[of.tile * SLOT + SLOT - 1u] = total.x < SLOT ? total.x : NOT_FEW;
+        slot_indices[of.tile * SLOT + SLOT - 1u] = count < SLOT ? count : NOT_FEW;
     }
-    if (total.x >= SLOT) {
+    if (count >= SLOT) {
         return;
     }
-    UNROLLED_FOR(row, ROWS) {
-        bool stays = (stay >> row & 1u) != 0u;
-        uint at = of.tile * SLOT + rank_vote(stays, place);
-        if (stays) {
-            slot_keys[at] = keys[row];
-            slot_indices[at] = of.first + element_of(row);
+    UNROLLED_FOR(item, ITEMS) {
+        if (is_marked(marks, item)) {
+            uint at = of.tile * SLOT + rank_of(marks, item);
+            slot_keys[at] = keys[item];
+            slot_indices[at] = of.first + element_of(item);
         }
     }
 }
@@ -51,59 +46,79 @@ void keep_if_few(Candidates of, uint stay) {
 // Up to this many candidates cost less than clearing and scanning a histogram of their own.
 const uint HANDFUL = 128u;
 
-void count_directly(Candidates of) {
-    Threshold threshold = threshold_of(of);
+void count_directly(Candidates of, Threshold threshold, uint histogram) {
     for (uint element = gl_LocalInvocationIndex; element < of.len; element += WORKGROUP) {
         Key key = key_at(of, element);
-        if (standing(key, Key(threshold.prefix), push.digit_bits.y).y) {
-            atomicAdd(histograms[of.line * RADIX + digit_of(key)], 1u);
+        if (standing(key, threshold).y) {
+            uint digit = bits_of(ordinal_of(key, push.order.encoding), digit_of_pass(push.select.step));
+            atomicAdd(histograms[histogram + digit], 1u);
+            atomicAdd(histograms[histogram + RADIX + digit / GROUP_DIGITS], 1u);
         }
     }
 }
 
-void main() {
-    uint len = extent_len();
-    uint tile = workgroup_index();
-    if (tile >= tiles_of(len)) {
-        return;
-    }
-    bool is_first = push.digit_bits.y == 32u * KEY_WORDS;
-    Candidates of = candidates_of(tile, len, !is_first);
-    if (of.in_slot && of.len <= HANDFUL) {
-        count_directly(of);
-        return;
-    }
-    load_keys(of);
-    if (is_first) {
-        clear_status(tile);
-    }
-    for (uint digit = gl_LocalInvocationIndex; digit < RADIX; digit += WORKGROUP) {
-        COUNT_OF(digit) = 0u;
-    }
-    Threshold threshold = threshold_of(of);
-    uint better = 0u, matching = 0u;
-    UNROLLED_FOR(row, ROWS) {
-        if (!has_row(of, row)) {
-            continue;
-        }
-        bvec2 stands = standing(keys[row], Key(threshold.prefix), push.digit_bits.y);
-        better |= uint(stands.x && element_of(row) < of.len) << row;
-        if (stands.y && element_of(row) < of.len) {
-            matching |= 1u << row;
-            uint digit = digit_of(keys[row]);
-            atomicAdd(COUNT_OF(digit), 1u);
-        }
-    }
-    uint last = find_cut(threshold.left).x;
+// Adds the counts up to digit `last`. Its group's count takes in later digits too, which does no
+// harm: the row's own cut is not after any tile's.
+void add_counts(uint histogram, uint last) {
     for (uint digit = gl_LocalInvocationIndex; digit <= last; digit += WORKGROUP) {
         if (COUNT_OF(digit) != 0u) {
-            atomicAdd(histograms[of.line * RADIX + digit], COUNT_OF(digit));
+            atomicAdd(histograms[histogram + digit], COUNT_OF(digit));
         }
     }
-    if (!of.in_slot) {
-        UNROLLED_FOR(row, ROWS) {
-            matching &= ~(uint(digit_of(keys[row]) > last) << row);
+    if (own_group_count != 0u && vkp_thread * GROUP_DIGITS <= last) {
+        atomicAdd(histograms[histogram + RADIX + vkp_thread], own_group_count);
+    }
+}
+
+void count_in_shared_memory(Candidates of, uint items, Threshold threshold, uint histogram) {
+    uvec2 stands = standings(items, threshold);
+    Digit digit = digit_of_pass(push.select.step);
+    UNROLLED_FOR(item, ITEMS) {
+        digits[item] = bits_of(ordinal_at(item), digit);
+    }
+    count_digits(stands.y, push.select.step == 0u && of.len == TILE);
+    Cut found = find_cut(threshold.left);
+    add_counts(histogram, found.digit);
+    if (of.in_slot) {
+        return;
+    }
+    if (found.below + found.count >= SLOT) {
+        if (gl_LocalInvocationIndex == 0u) {
+            slot_indices[of.tile * SLOT + SLOT - 1u] = NOT_FEW;
         }
-        keep_if_few(of, better | matching);
+        return;
+    }
+    uint up_to_cut = 0u;
+    UNROLLED_FOR(item, ITEMS) {
+        up_to_cut |= digits[item] <= found.digit ? 1u << item : 0u;
+    }
+    keep_if_few(of, stands.x | stands.y & up_to_cut);
+}
+
+void main() {
+    uint len = extent_len(), tile = workgroup_index(), pass = push.select.step;
+    if (tile >= tile_count(len)) {
+        return;
+    }
+    Candidates of = candidates_of(tile, len);
+    bool is_handful = of.in_slot && of.len <= HANDFUL;
+    uint items = 0u;
+    if (!is_handful) {
+        items = load_keys(of);
+        clear_counts();
+    }
+    Threshold threshold = threshold_of(of, len);
+    uint histogram = histogram_of(of.line, pass);
+    if (pass == 0u) {
+        clear_status(tile);
+    } else if (of.first == 0u && gl_LocalInvocationIndex == 0u) {
+        histograms[histogram + THRESHOLD_AT] = threshold.prefix.x;
+        histograms[histogram + THRESHOLD_AT + 1u] = threshold.prefix.y;
+        histograms[histogram + THRESHOLD_AT + 2u] = threshold.left;
+    }
+    if (is_handful) {
+        count_directly(of, threshold, histogram);
+    } else {
+        count_in_shared_memory(of, items, threshold, histogram);
     }
 }

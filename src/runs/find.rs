@@ -8,14 +8,15 @@ use super::outputs::{Outputs, RunSlices};
 use crate::device::{Bytes, Device, Parameters, Result, Slice};
 use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout};
 use crate::tile::{
-    Call, CheckedExtent, LookBack, Order, Shape, Tiler, Workspace, check_max_len, scratch_methods,
+    Call, CheckedExtent, LIST_ENTRY_BYTES, LookBack, Order, Shape, Tiler, Workspace, check_max_len,
+    fit_list, scratch_methods,
 };
 use crate::types::{Key, words_of};
 
 /// Of a tile's entry in look-back: the heads in it, and the place of the last.
 const ENTRY_WORDS: u32 = 4;
-/// Of shared memory for each invocation.
-const SHARED_BYTES: u32 = 24;
+/// Of shared memory for each invocation, besides the list of heads.
+const SHARED_BYTES: u32 = 18;
 
 /// Finds the runs of equal neighbouring keys, in one pass. Keys are equal if their bits are.
 ///
@@ -138,25 +139,27 @@ impl Finder {
         kernel: runs::Linked,
     ) -> Result<Self> {
         let max_len = check_max_len(device, "search for runs", max_len, order.key_bytes())?;
-        let class = format!("runs.k{}", 32 * order.key_words);
-        let (workgroup, rows, look_back) = device.tuned(&class, max_len.into(), |entry| {
+        let words = order.key_words;
+        let class = format!("runs.k{}", 32 * words);
+        let (workgroup, items, look_back) = device.tuned(&class, max_len.into(), |entry| {
             let known = [&["workgroup", "rows"][..], &LookBack::PARAMETERS].concat();
             let parameters = Parameters::new(device, entry, &known)?;
-            let workgroup = parameters.workgroup(256, SHARED_BYTES)?;
-            let rows = parameters.get("rows", 16 / order.key_words, 1, u32::BITS)?;
-            Ok((workgroup, rows, LookBack::new(&parameters, workgroup)?))
+            let workgroup = parameters.workgroup(256, SHARED_BYTES + words * LIST_ENTRY_BYTES)?;
+            let wanted = parameters.get("rows", 16 / words, 1, u32::BITS)?;
+            let listed = fit_list(device.limits(), workgroup, SHARED_BYTES, wanted * words);
+            Ok((workgroup, listed / words, LookBack::new(&parameters, workgroup)?))
         })?;
         let spec = runs::Spec {
             workgroup,
-            rows,
+            items,
             poll: look_back.poll,
             spin: look_back.spin,
             withhold_every: device.faults().withhold_every,
         };
         Ok(Self {
-            tiler: Tiler::with_status(device, layout, max_len, workgroup * rows, ENTRY_WORDS)?,
+            tiler: Tiler::with_status(device, layout, max_len, workgroup * items, ENTRY_WORDS)?,
             kernel: order.kernel(device, kernel.shader(device, spec)?)?,
-            stretch: rows * device.limits().max_lanes,
+            stretch: items * device.limits().max_lanes,
             look_back,
             order,
             max_len,

@@ -35,6 +35,10 @@ pub(super) fn build(
 ) -> Result<Box<dyn Method>> {
     let Problem { op, format, custom, exclusive, max_len, .. } = *problem;
     let (tuning, result_bytes) = (problem.tuning(device)?, problem.result_bytes());
+    let tuning = match custom {
+        Some(_) => tuning,
+        None => tuning.fitting_quads(device.limits(), format.sum_bytes()),
+    };
     let Tuning { workgroup, rows, look_back, .. } = tuning;
     let tile = workgroup * rows * custom.map_or(QUAD_BYTES / format.sum_bytes(), |_| 1);
     let staged = custom.is_some() && tuning.stages(device.limits(), result_bytes);

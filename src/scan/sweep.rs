@@ -23,7 +23,7 @@ impl<A> Sweep<A> {
         tile: u32,
         shader: impl FnOnce() -> Result<Shader<A>>,
     ) -> Result<Option<Self>> {
-        if !problem.is_exact() || !tuning.sweep || problem.max_len <= tile {
+        if problem.custom.is_some() || !tuning.sweep || problem.max_len <= tile {
             return Ok(None);
         }
         Ok(Some(Self {
@@ -45,15 +45,23 @@ impl<A> Sweep<A> {
     }
 
     pub fn cost(&self, problem: &Problem, len: u64) -> Cost {
-        Cost {
-            dispatches: 2,
-            data_bytes: problem.data_bytes(len, 0),
-            status_bytes: self.look_back.status_bytes(self.tiler.tiles(len), problem.entry_words()),
-        }
+        let (tiles, entry_words) = (self.tiler.tiles(len), problem.entry_words());
+        let status_bytes = match problem.adds_floats() {
+            true => block_status_bytes(tiles, entry_words),
+            false => self.look_back.status_bytes(tiles, entry_words),
+        };
+        Cost { dispatches: 2, data_bytes: problem.data_bytes(len, 0), status_bytes }
     }
 
     /// Records what comes before the kernel, and gives its grid and its status.
     pub fn begin(&self, rec: &mut Recorder, run: &Run) -> Result<(Grid, Bytes)> {
         Ok((self.tiler.begin(rec, run.scratch, run.elements)?, self.tiler.status.of(run.scratch)))
     }
+}
+
+/// The least status traffic of `tree_look_back.glsl`. A tile's entry is cleared and published. It
+/// polls one for each of its number's lowest ones, and then one for each set bit.
+fn block_status_bytes(tiles: u64, entry_words: u32) -> u64 {
+    let polls = (0..tiles).map(|tile| u64::from(tile.trailing_ones() + tile.count_ones()));
+    4 * (tiles + (2 * tiles + 1 + polls.sum::<u64>()) * u64::from(entry_words))
 }

@@ -36,9 +36,7 @@ pub(super) fn build(
     let Problem { op, format, exclusive, shape, max_len, .. } = *problem;
     let (tuning, limits) = (problem.tuning(device)?, device.limits());
     let tree = TreeShape::fitted(limits, problem, tuning, |workgroup, nodes| {
-        let subgroups =
-            if problem.is_exact() { limits.subgroup_shared_bytes(workgroup) } else { 0 };
-        nodes * FLAG_BYTES + subgroups + workgroup * LOOK_BACK_BYTES
+        nodes * FLAG_BYTES + limits.subgroup_shared_bytes(workgroup) + workgroup * LOOK_BACK_BYTES
     })?;
     let (TreeShape { workgroup, rows, run }, tile) = (tree, tree.tile());
     let tiler = Tiler::new(device, layout, max_len, tile)?;
@@ -63,8 +61,9 @@ pub(super) fn build(
     }
     let (poll, spin) = (tuning.look_back.poll.min(workgroup), tuning.look_back.spin);
     let withhold_every = device.faults().withhold_every;
-    let sweep =
-        || Ok(shader!(scan_tree_sweep {}, workgroup, exclusive, poll, spin, withhold_every));
+    let sweep = || {
+        Ok(shader!(scan_tree_sweep { float64 }, workgroup, exclusive, poll, spin, withhold_every))
+    };
     let totals = shader!(scan_tree_totals { float64 }, workgroup, exclusive: false);
     let spine = shader!(
         scan_tree_spine { float64 },

@@ -3,6 +3,10 @@
 use crate::device::{Device, Limits, Parameters, Result};
 use crate::tile::LookBack;
 
+/// What a built-in operator keeps in shared memory for each invocation, besides its quads' sums: a
+/// workgroup scan and a workgroup reduce of 8 bytes each, and look-back's window.
+const BUILT_IN_BYTES: u32 = 20;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     pub workgroup: u32,
@@ -25,6 +29,17 @@ impl Tuning {
                 sweep: parameters.get("sweep", 1, 0, 1)? == 1,
             })
         })
+    }
+
+    /// With no more rows than shared memory holds where subgroups are emulated. `row_prefix.glsl`
+    /// then keeps a sum there for each quad, at an odd pitch.
+    pub fn fitting_quads(self, limits: &Limits, sum_bytes: u32) -> Self {
+        if !limits.emulated_subgroups {
+            return self;
+        }
+        let room = limits.shared_bytes / self.workgroup - BUILT_IN_BYTES;
+        let most_pitch = (room / sum_bytes - 1) | 1;
+        Self { rows: self.rows.min(most_pitch), ..self }
     }
 
     /// Whether a custom operator's results pass through shared memory. One that fills a 32-byte

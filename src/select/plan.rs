@@ -5,15 +5,15 @@ use super::kernels::select;
 use crate::device::{Bytes, Device, Parameters, Result, Slice, ensure};
 use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout, check_loops};
 use crate::tile::{
-    Call, CheckedExtent, CustomKernels, LookBack, Params, Shape, SliceLens, Tiler, Workspace,
-    check_max_len,
+    Call, CheckedExtent, CustomKernels, LIST_ENTRY_BYTES, LookBack, Params, Shape, SliceLens,
+    Tiler, Workspace, check_max_len, fit_list,
 };
 
 /// Of a tile's entry in look-back.
 const ENTRY_WORDS: u32 = 2;
 /// Of shared memory for each invocation, besides the list of kept elements.
-const SHARED_BYTES: u32 = 16;
-/// An invocation takes fewer rows of elements so large that it would copy more words than this.
+const SHARED_BYTES: u32 = 14;
+/// An invocation takes fewer elements where they are so large that it would copy more words than this.
 const MOST_WORDS_EACH: u32 = 128;
 
 /// A builder's settings.
@@ -63,27 +63,22 @@ impl Plan {
         );
         let max_len =
             check_max_len(device, "select", options.max_len, flag_bytes.max(element.bytes.into()))?;
-        // As LISTS of the kernel: a word of shared memory for each flag.
-        let lists = element.bytes != 4;
-        let (workgroup, mut rows, look_back) = device.tuned("select", max_len.into(), |entry| {
+        let (workgroup, items, look_back) = device.tuned("select", max_len.into(), |entry| {
             let known = [&["workgroup", "rows"][..], &LookBack::PARAMETERS].concat();
             let parameters = Parameters::new(device, entry, &known)?;
-            let workgroup = parameters.workgroup(256, SHARED_BYTES + 4 * u32::from(lists))?;
+            let workgroup = parameters.workgroup(256, SHARED_BYTES + LIST_ENTRY_BYTES)?;
             let look_back = LookBack::new(&parameters, workgroup)?;
-            Ok((workgroup, parameters.get("rows", 8, 1, 32)?, look_back))
+            Ok((workgroup, parameters.get("rows", 16, 1, 32)?, look_back))
         })?;
-        if lists {
-            let output_len =
-                (device.limits().shared_bytes / workgroup).saturating_sub(SHARED_BYTES) / 4;
-            rows = rows.min(output_len).min(MOST_WORDS_EACH / element.words()).max(1);
-        }
+        let items = items.min(MOST_WORDS_EACH / element.words());
+        let items = fit_list(device.limits(), workgroup, SHARED_BYTES, items);
         // A round of the copy has a loop of four within it, or two such loops for four words.
         let rounds_per_word = if element.in_bytes() { 6 } else { 3 };
-        check_loops(device, u64::from(element.words()) * u64::from(rounds_per_word * rows))?;
+        check_loops(device, u64::from(element.words()) * u64::from(rounds_per_word * items))?;
         let kernel = |only_counts| {
             let spec = select::Spec {
                 workgroup,
-                rows,
+                items,
                 size: element.size(),
                 indices,
                 also_wanted,
@@ -101,7 +96,13 @@ impl Plan {
         };
         let mut layout = ScratchLayout::new(device);
         Ok(Self {
-            tiler: Tiler::with_status(device, &mut layout, max_len, workgroup * rows, ENTRY_WORDS)?,
+            tiler: Tiler::with_status(
+                device,
+                &mut layout,
+                max_len,
+                workgroup * items,
+                ENTRY_WORDS,
+            )?,
             kernel: kernel(false)?,
             counter: partition.then(|| kernel(true)).transpose()?,
             workspace: Workspace::new("select", layout, Shape::Whole, max_len)?,

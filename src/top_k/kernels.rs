@@ -7,7 +7,7 @@ use crate::tile::{CheckedExtent as Extent, OrderWords as Order};
 #[derive(Clone, Copy, Debug)]
 pub struct Select {
     pub k: u32,
-    pub tile: u32,
+    pub step: u32,
     pub source_keys: Bytes,
     pub target_keys: Bytes,
 }

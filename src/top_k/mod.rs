@@ -1,11 +1,15 @@
 //! The k best keys of each row.
 
+mod best_of_tiles;
 mod kernels;
 mod operation;
 mod plan;
+mod radix_select;
 mod rows;
-mod select;
+mod selection;
 #[cfg(feature = "standalone")]
 mod slices;
+mod start;
+mod tuning;
 
 pub use operation::{TopK, TopKBuilder};

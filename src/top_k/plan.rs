@@ -1,16 +1,22 @@
 //! A top-k without its types. Short rows are sorted whole in shared memory; long ones have their k
 //! selected, and then sorted.
 
+use super::best_of_tiles::BestOfTiles;
+use super::radix_select::RadixSelect;
 use super::rows::Rows;
-use super::select::{RadixSelect, SelectKernels};
+use super::selection::{SelectKernels, Selection};
+use super::tuning::Tuning;
 use crate::device::{Bytes, Device, Result, ensure};
-use crate::record::{Cost, Growing, Len, Recorder, ScratchLayout, check_binding};
+use crate::record::{Cost, Growing, Len, Recorder, ScratchLayout, check_binding, check_workgroups};
 use crate::sort::{
     Algorithm, Method, Methods, Payload, Placement, Plan as SortPlan, Problem, RadixKernels,
     Request, Run, Slices, sort_of_short_rows,
 };
 use crate::tile::{CheckedExtent, Column, Order, Shape, Workspace, check_max_len_as_stored};
 use crate::types::{Data, PairSlices, words_of};
+
+/// Up to this many are sorted as a row even if it is the only one, which takes no radix passes.
+const FEW_RESULTS: u64 = 128;
 
 /// A builder's settings.
 #[derive(Clone, Debug)]
@@ -45,7 +51,7 @@ pub(super) struct Plan {
 #[derive(Debug)]
 enum Way {
     Short(Box<dyn Method>),
-    Long { select: Box<RadixSelect>, sort: Box<SortPlan>, sort_scratch: Growing },
+    Long { select: Box<dyn Selection>, sort: Box<SortPlan>, sort_scratch: Growing },
 }
 
 impl Plan {
@@ -66,8 +72,9 @@ impl Plan {
             ..Request::new(order.clone(), payload)
         };
         // Only the results have indices, so a sort's limit on those does not hold for the length.
-        let mut problem = Problem { max_len, ..request(Payload::INDICES, shape, 0).check(device)? };
-        let longest = problem.longest();
+        let longest = options.row_len.map_or(max_len, |len| len.min(max_len.into()) as u32);
+        let checked = request(Payload::INDICES, shape, 0).check(device)?;
+        let mut problem = Problem { max_len, longest, ..checked };
         ensure!(
             k <= longest.into(),
             InvalidArgument,
@@ -81,20 +88,14 @@ impl Plan {
         let way = match sort_of_short_rows(device, &mut layout, &problem, short)? {
             Some(method) => Way::Short(method),
             None => {
-                let shape =
-                    if longest == max_len { Shape::Whole } else { Shape::Rows { len: k.max(1) } };
+                let is_whole = longest == max_len && k > FEW_RESULTS;
+                let shape = if is_whole { Shape::Whole } else { Shape::Rows { len: k.max(1) } };
                 let request = request(Payload::Values { bytes: 4 }, shape, rows.kept(max_len));
                 let sort = SortPlan::new(device, request, sorting)?;
                 let inner = sort.clone();
                 let sorting = move |len| inner.workspace.scratch_for(rows.kept(len as u32).into());
                 Way::Long {
-                    select: Box::new(RadixSelect::new(
-                        device,
-                        &mut layout,
-                        &problem,
-                        rows,
-                        select,
-                    )?),
+                    select: selection(device, &mut layout, (&problem, rows), select)?,
                     sort_scratch: layout.nested_growing(max_len, sorting)?,
                     sort: Box::new(sort),
                 }
@@ -160,7 +161,13 @@ impl Plan {
         rec.chain(c"vkprim top-k", |rec| match &self.way {
             Way::Short(method) => method.record(rec, &self.problem, run),
             Way::Long { select, sort, sort_scratch } => {
-                let (from, kept) = select.record(rec, &run)?;
+                let (best, extent) = select.record(rec, &run)?;
+                let values = best.values.truncate(4 * u64::from(kept));
+                let from = PairSlices { keys: Some(best.keys), values: Some(values) };
+                let kept = match extent.on_device {
+                    true => Len::Device(extent.device_len.cast()),
+                    false => Len::Host(kept.into()),
+                };
                 rec.compute_barrier();
                 sort.record(
                     rec,
@@ -171,4 +178,19 @@ impl Plan {
             }
         })
     }
+}
+
+fn selection(
+    device: &Device,
+    layout: &mut ScratchLayout,
+    (problem, rows): (&Problem, Rows),
+    kernels: SelectKernels,
+) -> Result<Box<dyn Selection>> {
+    let tuning = Tuning::new(device, problem.order.key_words, rows.row_len)?;
+    check_workgroups(device.limits(), rows.tiles(problem.max_len, tuning.tile()).into())?;
+    Ok(if BestOfTiles::suits(rows.k, tuning) {
+        Box::new(BestOfTiles::new(device, layout, (problem, rows), tuning, kernels.best)?)
+    } else {
+        Box::new(RadixSelect::new(device, layout, (problem, rows), tuning, kernels)?)
+    })
 }

@@ -82,8 +82,11 @@ fn extra_growth(entry: &str) -> (f64, u32) {
         "sort/merging" => (1.5, 8),
         // Four steps more for each needle.
         "search/f32" => (1.2, 0),
+        // Its few indices outgrow the sort by one workgroup, and take a stretch more.
+        "bincount/rows-of-768" => (1.0, 2),
+        // One step more, in which tiles keep their best.
+        "top-k/f32" | "top-k/u64" => (1.0, 1),
         // Sums in input order cut a long run into stretches, for the watchdog's sake.
-        "bincount/rows-of-768" => (1.0, 1),
         _ if entry.contains("InputOrder") => (1.0, 60),
         // Two levels more.
         _ if entry.starts_with("pyramid/") => (1.0, 1),

@@ -6,30 +6,9 @@
 
 #if VKP_EMULATED
 
-#extension GL_EXT_control_flow_attributes : require
-
-// In the order of vkp_thread. Emulated subgroups would take over twenty barriers for this, so it
-// goes straight through shared memory, as a tree: each level adds up runs of eight totals of the
-// level below. No invocation reads the last total of a run, so the run's own can replace it.
+// In the order of vkp_thread.
 uint vkp_prefix_add(uint vkp_value) {
-    const uint vkp_fan = 8u;
-    uint vkp_before = 0u;
-    vkp_lane_words[vkp_thread] = vkp_value;
-    barrier();
-    [[unroll]] for (uint vkp_span = 1u; vkp_span < VKP_WORKGROUP_SIZE; vkp_span *= vkp_fan) {
-        uint vkp_in_run = vkp_thread % (vkp_span * vkp_fan);
-        uint vkp_run_start = vkp_thread - vkp_in_run;
-        [[unroll]] for (uint vkp_part = 1u; vkp_part < vkp_fan; ++vkp_part) {
-            if (vkp_part * vkp_span < VKP_WORKGROUP_SIZE && vkp_part * vkp_span <= vkp_in_run) {
-                vkp_before += vkp_lane_words[vkp_run_start + (vkp_part * vkp_span - 1u)];
-            }
-        }
-        if (vkp_in_run == vkp_span * vkp_fan - 1u) {
-            vkp_lane_words[vkp_thread] = vkp_before + vkp_value;
-        }
-        barrier();
-    }
-    return vkp_before;
+    return vkp_add_before(vkp_value, VKP_WORKGROUP_SIZE);
 }
 
 #else

@@ -1,5 +1,7 @@
 // The raw operations of subgroup.glsl at any width, through shared memory.
 
+#extension GL_EXT_control_flow_attributes : require
+
 shared uint vkp_lane_words[VKP_WORKGROUP_SIZE];
 
 uint vkp_lanes = VKP_MIN_LANES;
@@ -37,12 +39,33 @@ uvec4 vkp_ballot(bool vkp_vote) {
     return vkp_votes;
 }
 
-uint vkp_subgroup_inclusive_add(uint vkp_value) {
-    for (uint vkp_step = 1u; vkp_step < VKP_MIN_LANES; vkp_step *= 2u) {
-        uint vkp_below = vkp_shuffle(vkp_value, vkp_lane - vkp_step);
-        vkp_value += vkp_lane >= vkp_step ? vkp_below : 0u;
+// The sum over the invocations before this one in its group of `vkp_width` neighbours. It is a tree:
+// each level adds up runs of eight totals of the level below, and takes one barrier. No invocation
+// reads the last total of a run, so the run's own can replace it.
+uint vkp_add_before(uint vkp_value, const uint vkp_width) {
+    const uint vkp_fan = 8u;
+    uint vkp_place = vkp_subgroup * VKP_MIN_LANES + vkp_lane;
+    uint vkp_before = 0u;
+    vkp_lane_words[vkp_place] = vkp_value;
+    barrier();
+    [[unroll]] for (uint vkp_span = 1u; vkp_span < vkp_width; vkp_span *= vkp_fan) {
+        uint vkp_in_run = vkp_place % vkp_width % (vkp_span * vkp_fan);
+        uint vkp_run_start = vkp_place - vkp_in_run;
+        [[unroll]] for (uint vkp_part = 1u; vkp_part < vkp_fan; ++vkp_part) {
+            if (vkp_part * vkp_span < vkp_width && vkp_part * vkp_span <= vkp_in_run) {
+                vkp_before += vkp_lane_words[vkp_run_start + (vkp_part * vkp_span - 1u)];
+            }
+        }
+        if (vkp_in_run == vkp_span * vkp_fan - 1u) {
+            vkp_lane_words[vkp_place] = vkp_before + vkp_value;
+        }
+        barrier();
     }
-    return vkp_value;
+    return vkp_before;
+}
+
+uint vkp_subgroup_inclusive_add(uint vkp_value) {
+    return vkp_add_before(vkp_value, VKP_MIN_LANES) + vkp_value;
 }
 
 uint vkp_subgroup_add(uint vkp_value) {

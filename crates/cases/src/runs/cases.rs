@@ -27,6 +27,8 @@ pub fn cases() -> Vec<Case> {
         case("of_every_type_and_bit_range", Normal, |rig| {
             check::<f64>(rig, Order::default(), &[20_001])?;
             check::<i64>(rig, Order { bits: Some(31..33), ..Order::default() }, &[20_001])?;
+            // These rows are no whole number of 16-byte loads.
+            check::<u32>(&rig.tuned(small_entry().set("rows", 5))?, Order::default(), &[2001])?;
             check::<F16>(&rig.tuned(small_entry())?, Order::default(), &[1, 2, 3 * TILE + 1])
         }),
         case("short_slices_take_the_first_runs", Normal, short_slices),
@@ -54,7 +56,7 @@ impl<K: Key + TwinKey> Outputs<K> {
             offsets: rig.output(runs + 1, 2)?,
             keys: rig.output(runs, 1)?,
             counts: rig.output(runs, 3)?,
-            numbers: rig.output(len, 1)?,
+            numbers: rig.output(len, len % 2)?,
         })
     }
 

@@ -11,8 +11,8 @@ pub fn cases() -> Vec<Case> {
 }
 
 /// Of [`small_entry`].
-const TILE: usize = 128 * 3;
+const TILE: usize = 128 * 4;
 
 fn small_entry() -> ProfileEntry {
-    ProfileEntry::new("runs").set("workgroup", 128).set("rows", 3)
+    ProfileEntry::new("runs").set("workgroup", 128).set("rows", 4)
 }

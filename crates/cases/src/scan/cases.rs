@@ -186,19 +186,23 @@ fn a_long_input(rig: &Rig) -> Result<()> {
 
 fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
     let probe = Probe::patient(rig, entry())?;
+    check_costs::<u32>(&probe).and_then(|()| check_costs::<f32>(&probe))
+}
+
+fn check_costs<T: Twin>(probe: &Probe) -> Result<()> {
     let rig = &probe.rig;
-    let scan = Scan::sum::<u32>().max_len(1 << 20).build(rig.device())?;
+    let scan = Op::Sum.builder::<T>(false).max_len(1 << 20).build(rig.device())?;
     let scratch = rig.scratch(scan.scratch())?;
     for len in [0, 1, TILE as u64 - 1, 40 * TILE as u64 + 1] {
-        let zeros = vec![0; len as usize];
+        let zeros = vec![T::zeroed(); len as usize];
         let (data, output) = (rig.guarded(&zeros, 0)?, rig.guarded(&zeros, 1)?);
         let (cost, in_place, len) = (scan.cost(len), scan.cost_in_place(len), Len::Host(len));
         ensure!(cost.data_bytes == 8 * data.slice.len(), "two words per element, not {cost:?}");
         ensure!(in_place.data_bytes <= 12 * data.slice.len(), "three words, not {in_place:?}");
-        check_cost(&probe, in_place, &["source", "target"], |rec| {
+        check_cost(probe, in_place, &["source", "target"], |rec| {
             scan.record_in_place(rec, data.slice, len, scratch.slice)
         })?;
-        check_cost_with_look_back(&probe, cost, &["source", "target"], |rec| {
+        check_cost_with_look_back(probe, cost, &["source", "target"], |rec| {
             scan.record(rec, data.slice, output.slice, len, scratch.slice)
         })?;
     }

@@ -5,9 +5,12 @@ use vkprim::{Features, ProfileEntry, Reduce, Scan};
 use vkprim_suite::scan::numbers::Twin;
 use vkprim_suite::{Case, Depth, Rig, same};
 
+use super::cases::{TILE, entry};
+
 pub fn cases() -> Vec<Case> {
     vec![
         Case::new("scan/float_sums_never_fall", Depth::Brief, never_fall),
+        Case::new("scan/withheld_float_sums_keep_their_bits", Depth::Brief, withheld),
         Case::new("scan/infinities_and_nan_spread_to_later_sums", Depth::Brief, infinities),
         Case::new(
             "scan/float_sums_have_the_same_bits_in_every_tuning",
@@ -52,6 +55,16 @@ fn never_fall(rig: &Rig) -> Result<()> {
         );
     }
     same("the sums", &sums, &twin(&input))
+}
+
+/// A tile that stops waiting for a block of tiles has to group it as their own workgroups would.
+fn withheld(rig: &Rig) -> Result<()> {
+    let input = weights::<f32>(21 * TILE + 5);
+    for every in if rig.depth == Depth::Brief { &[3][..] } else { &[1, 3] } {
+        let gpu = rig.withholding(entry(), *every)?.gpu;
+        same("the sums", &gpu.scan(Scan::sum(), &input)?, &twin(&input))?;
+    }
+    Ok(())
 }
 
 /// The smallest setup has no float controls, and so takes the integer path.

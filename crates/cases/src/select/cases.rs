@@ -13,7 +13,7 @@ use vkprim_suite::{Case, Depth, Rig, expect_error, same};
 
 use crate::scan::{check_cost, check_cost_with_look_back};
 
-pub const TILE: usize = 128 * 3;
+pub const TILE: usize = 128 * 4;
 
 pub fn cases() -> Vec<Case> {
     use Depth::{Brief, Normal};
@@ -36,7 +36,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 pub fn entry() -> ProfileEntry {
-    ProfileEntry::new("select").set("workgroup", 128).set("rows", 3)
+    ProfileEntry::new("select").set("workgroup", 128).set("rows", 4)
 }
 
 fn small(rig: &Rig) -> Result<Rig> {

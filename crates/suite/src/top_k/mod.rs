@@ -23,6 +23,8 @@ fn catalog() -> Vec<Entry> {
     vec![
         entry_of!("top-k/f32", TopK::largest::<f32>(64)),
         entry_of!("top-k/f16-rows", TopK::largest::<F16>(64).row_len(200_000)),
+        entry_of!("top-k/f32-large-k", TopK::largest::<f32>(2048)),
+        entry_of!("top-k/u64-large-k", TopK::smallest::<u64>(2048)),
         entry_of!("top-k/u64", TopK::smallest::<u64>(64)),
     ]
 }
