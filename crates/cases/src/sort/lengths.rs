@@ -56,13 +56,16 @@ fn round_the_defaults(rig: &Rig) -> Result<()> {
 
 /// Small tiles and near bounds, with grids of their own for the passes, and stalled tiles.
 fn round_tuned_bounds(rig: &Rig) -> Result<()> {
-    const SHORT: usize = 3000;
-    const HALF_TILES: usize = 5000;
+    const SHORT: usize = 1500;
+    const HALF_TILES: usize = 2500;
+    const LEN: usize = 3500;
     fn of<K: Key + TwinKey>(rig: &Rig, mode: Mode, options: Options) -> Result<()> {
-        let trial = Trial::<K>::new(rig, mode, options, 7000)?;
-        let around_zero = spanning(7000, (1 << (K::BITS - 1)) - 1000, 2000);
-        for keys in [Pattern::Random.keys(7000), Pattern::FewDistinct.keys(7000), around_zero] {
-            check_round(&trial, &keys, &[SHORT, HALF_TILES])?;
+        let trial = Trial::<K>::new(rig, mode, options, LEN)?;
+        check_round(&trial, &Pattern::Random.keys(LEN), &[SHORT, HALF_TILES])?;
+        // Ties and dropped passes, once by each strategy and tile.
+        let around_zero = spanning(LEN, (1 << (K::BITS - 1)) - 1000, 2000);
+        for keys in [Pattern::FewDistinct.keys(LEN), around_zero] {
+            trial.check_device_lens(&keys, 1, &[SHORT, HALF_TILES, HALF_TILES + 1])?;
         }
         Ok(())
     }
