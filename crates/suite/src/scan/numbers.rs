@@ -70,6 +70,7 @@ twins! {
 }
 
 /// Any bit patterns: for floats, NaN and denormals among them.
+#[inline(never)]
 pub fn random_bits<T: bytemuck::Pod>(len: usize, seed: u64) -> Vec<T> {
     let mut all = vec![T::zeroed(); len];
     Rng::with_seed(seed).fill(bytemuck::cast_slice_mut(&mut all));
@@ -77,6 +78,7 @@ pub fn random_bits<T: bytemuck::Pod>(len: usize, seed: u64) -> Vec<T> {
 }
 
 /// Numbers whose sums do not depend on the grouping: any integers, or small whole floats.
+#[inline(never)]
 pub fn summable<T: Twin>(len: usize, seed: u64) -> Vec<T> {
     if !T::FLOAT {
         return random_bits(len, seed);

@@ -18,6 +18,7 @@ impl Pattern {
     pub const ALL: [Self; 5] =
         [Self::Random, Self::Sorted, Self::Reversed, Self::AllEqual, Self::FewDistinct];
 
+    #[inline(never)]
     pub fn keys<K: TwinKey>(self, len: usize) -> Vec<K> {
         let mut rng = Rng::with_seed(len as u64);
         let few: Vec<K> = (0..7).map(|_| K::from_low_bits(rng.u64(..))).collect();

@@ -151,6 +151,7 @@ impl Order {
         if self.descending { ascending.reverse() } else { ascending }
     }
 
+    #[inline(never)]
     pub fn grade<K: TwinKey>(&self, keys: &[K]) -> Vec<u32> {
         let mut pairs: Vec<(K, u32)> = keys.iter().copied().zip(0..).collect();
         pairs.sort_by(|a, b| self.compare(&a.0, &b.0));
@@ -170,6 +171,7 @@ impl Order {
     }
 }
 
+#[inline(never)]
 pub fn gather<T: Copy>(items: &[T], order: &[u32]) -> Vec<T> {
     order.iter().map(|&index| items[index as usize]).collect()
 }
