@@ -117,18 +117,20 @@ fn a_scene_that_doubles_ten_times_creates_no_pipeline_twice() {
     assert_eq!(HashSet::<&u64>::from_iter(&all).len(), all.len());
     println!("{first} pipelines at first, {} in all", all.len());
 
-    drop(scene);
+    // The device keeps the kernel that writes grids.
+    drop((scene, device));
     assert_eq!(Intercept::objects().alive, 0);
 }
 
 #[test]
 fn threads_that_build_at_once_share_the_pipelines() {
     let app = App::new(false);
-    let device = unsafe { Device::adopt(app.host()) }.unwrap();
-    drop(pairs(&device).unwrap());
+    let adopt = || unsafe { Device::adopt(app.host()) }.unwrap();
+    drop(pairs(&adopt()).unwrap());
     let made_by_one = Intercept::pipelines().len();
     assert!(made_by_one > 0 && Intercept::objects().alive == 0);
 
+    let device = adopt();
     let (loader, start) = (Intercept::loader(), Barrier::new(4));
     let build = || {
         Intercept::set_loader(loader);
