@@ -6,12 +6,12 @@
 #include "plan.glsl"
 #include "../tile/extent.glsl"
 
-layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
     Extent extent;
     uint source_at;
     uint params[16];
 } push;
+#include "read_plan.glsl"
 #include "source.glsl"
 #include "store_partials.glsl"
 
@@ -70,6 +70,8 @@ uint find_inner_tile(uint tile) {
 }
 
 void main() {
+    // Batches play no part here.
+    read_plan(1u);
     uint tile = plan.first_tile + workgroup_index();
     if (tile >= plan.end / TILE) {
         return;

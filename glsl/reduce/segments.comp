@@ -7,17 +7,32 @@
 #include "../tile/extent.glsl"
 
 layout(binding = 2) readonly buffer Partials { Result partials[]; };
-layout(binding = 4) readonly buffer Plan { Work plan; };
 layout(push_constant) uniform Push {
     Extent extent;
     uint source_at, target_at;
     // Whether an index counts from the start of the input, and not of its segment.
     uint absolute;
+    uint row_batch;
     uint params[16];
 } push;
+#include "read_plan.glsl"
 #include "source.glsl"
 #include "target.glsl"
 #include "teams.glsl"
+
+// The neighbouring segments that a workgroup takes together.
+const uint DEALT_RUN = 16u;
+
+// The segment at `place` in this workgroup's batch. A batch is sized for the average segment, and
+// long ones are often neighbours. So segments are dealt out in runs, to each workgroup in turn.
+uint segment_at(uint place, uint workgroups) {
+    if (push.extent.has_offsets == 0u) {
+        return workgroup_index() * plan.batch + place;
+    }
+    uint earlier = place - place % DEALT_RUN;
+    uint run_len = min(plan.batch - earlier, DEALT_RUN);
+    return earlier * workgroups + workgroup_index() * run_len + place % DEALT_RUN;
+}
 
 // Bad offsets give a range that is still within the source.
 uvec2 range_of(uint segment) {
@@ -81,12 +96,13 @@ void reduce_segment(Seat seat) {
 }
 
 void main() {
-    uint segments = plan.segments, batch = plan.batch;
-    if (workgroup_index() >= ceil_div(segments, batch)) {
+    read_plan(push.row_batch);
+    uint workgroups = ceil_div(plan.segments, plan.batch);
+    if (workgroup_index() >= workgroups) {
         return;
     }
-    uint segment = workgroup_index() * batch + gl_LocalInvocationIndex;
-    bool brings_one = gl_LocalInvocationIndex < batch && segment < segments;
+    uint segment = segment_at(gl_LocalInvocationIndex, workgroups);
+    bool brings_one = gl_LocalInvocationIndex < plan.batch && segment < plan.segments;
     seat_teams(brings_one ? segment : NO_SEGMENT, brings_one ? range_of(segment) : uvec2(0u));
     for (uint first = 0u; first < all_seats; first += WORKGROUP) {
         reduce_segment(seat_at(first + gl_LocalInvocationIndex));

@@ -67,14 +67,36 @@ const uint BATCH = 4u;
 layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 0) readonly buffer SourceQuads { uvec4 source_quads[]; };
 
+uvec2 read_number(uint index, uint channel) {
+    uint unit = push.source_at + index * STRIDE + FIELD + channel * NUMBER_WORDS;
+    uvec2 number = uvec2(STORED_WORD(source, unit), 0u);
+    if (WIDE) {
+        number.y = source[unit + 1u];
+    }
+    return number;
+}
+
 void fold_element(uint index) {
     UNROLLED_FOR(channel, CHANNELS) {
-        uint unit = push.source_at + index * STRIDE + FIELD + channel * NUMBER_WORDS;
-        uvec2 number = uvec2(STORED_WORD(source, unit), 0u);
-        if (WIDE) {
-            number.y = source[unit + 1u];
+        sums[channel] = combine(sums[channel], load(read_number(index, channel), index));
+    }
+}
+
+// For elements that do not pack into quads.
+void fold_elements(Share share) {
+    uint index = share.first;
+    for (; index + (BATCH - 1u) * share.step < share.end; index += BATCH * share.step) {
+        uvec2 numbers[BATCH * CHANNELS];
+        UNROLLED_FOR(i, BATCH * CHANNELS) {
+            numbers[i] = read_number(index + i / CHANNELS * share.step, i % CHANNELS);
         }
-        sums[channel] = combine(sums[channel], load(number, index));
+        UNROLLED_FOR(i, BATCH * CHANNELS) {
+            Result next = load(numbers[i], index + i / CHANNELS * share.step);
+            sums[i % CHANNELS] = combine(sums[i % CHANNELS], next);
+        }
+    }
+    for (; index < share.end; index += share.step) {
+        fold_element(index);
     }
 }
 
@@ -104,21 +126,23 @@ void fold_ragged(uint begin, uint end, uint thread, uint threads) {
     if (GROUPING_SHOWS && thread >= threads) {
         return;
     }
+    if (!PACKED) {
+        fold_elements(share_of(begin, end, thread, threads));
+        return;
+    }
     uint aligned = GROUPING_SHOWS ? begin : ceil_div(begin, ELEMENTS_PER_QUAD) * ELEMENTS_PER_QUAD;
     // The elements from first to last are loaded as quads.
-    uint first = PACKED ? min(aligned, end) : end;
+    uint first = min(aligned, end);
     uint last = end - (end - first) % ELEMENTS_PER_QUAD;
     uint step = threads * ELEMENTS_PER_QUAD;
-    if (PACKED) {
-        for (uint index = first + thread * ELEMENTS_PER_QUAD; index < last; index += BATCH * step) {
-            uvec4 quads[BATCH];
-            UNROLLED_FOR(i, BATCH) {
-                quads[i] = index + i * step < last ? load_quad(index + i * step) : uvec4(0u);
-            }
-            UNROLLED_FOR(i, BATCH) {
-                if (index + i * step < last) {
-                    fold_quad(quads[i], index + i * step);
-                }
+    for (uint index = first + thread * ELEMENTS_PER_QUAD; index < last; index += BATCH * step) {
+        uvec4 quads[BATCH];
+        UNROLLED_FOR(i, BATCH) {
+            quads[i] = index + i * step < last ? load_quad(index + i * step) : uvec4(0u);
+        }
+        UNROLLED_FOR(i, BATCH) {
+            if (index + i * step < last) {
+                fold_quad(quads[i], index + i * step);
             }
         }
     }
@@ -135,6 +159,10 @@ void fold_tile(uint begin, uint end) {
     bool is_aligned = PACKED && (push.source_at + begin * STRIDE) % UNITS_PER_QUAD == 0u;
     if (GROUPING_SHOWS && !(is_aligned && end - begin == TILE)) {
         fold_ragged(begin, end, gl_LocalInvocationIndex, team_size(end - begin));
+        return;
+    }
+    if (!PACKED) {
+        fold_elements(share_of(begin, end, gl_LocalInvocationIndex, WORKGROUP));
         return;
     }
     uint index = begin + gl_LocalInvocationIndex * ELEMENTS_PER_QUAD;

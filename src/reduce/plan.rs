@@ -154,15 +154,21 @@ impl Plan {
         }
         let offset_bytes = if shape.has_offsets() { 4 } else { 0 };
         let len = len.min(self.workspace.max_len.into());
-        let tiles = len / u64::from(self.tiler.tile);
+        let tiles = if self.can_have_inner_tiles() { len / u64::from(self.tiler.tile) } else { 0 };
         let probes = (parts - 1).min((GUESSES + parts.next_power_of_two().ilog2()).into());
         let per_tile = offset_bytes * probes + 2 * reduction.tile_bytes();
         Cost {
-            dispatches: 2 + u32::from(tiles > 0),
+            dispatches: 1 + u32::from(shape.has_offsets()) + u32::from(tiles > 0),
             data_bytes: len * field.1 as u64 + parts * result_bytes,
             // The plan and each segment read two offsets.
             status_bytes: 2 * offset_bytes * (parts + 1) + tiles * per_tile,
         }
+    }
+
+    /// Whether a row or segment can be as long as a tile.
+    fn can_have_inner_tiles(&self) -> bool {
+        let shape = self.request.shape;
+        shape.has_offsets() || shape.row_len(self.workspace.max_len) >= self.tiler.tile
     }
 
     pub fn record(
@@ -217,29 +223,50 @@ impl Plan {
 
     fn record_parts(&self, rec: &mut Recorder, parts: &Parts, run: Run) -> Result<()> {
         let Run { extent, source, target, params, scratch } = run;
-        let (plan, partials) = (parts.plan.of(scratch), self.partials.of(scratch));
-        let ((grids, max_workgroups), tile) = (parts.grids.args(scratch), self.tiler.tile);
+        let (stored_plan, partials) = (parts.plan.of(scratch), self.partials.of(scratch));
+        let tile = self.tiler.tile;
+        // About a tile of elements for each workgroup, as in `plan.comp`.
+        let row_batch = (tile / extent.row_len).clamp(1, parts.most_batch);
         // Only the device knows how much of the input the offsets cover, even for a host length.
-        let args = reduce_plan::Args {
+        let [per_tile, per_batch] = if extent.has_offsets || extent.on_device {
+            self.plan_on_device(rec, parts, run)?
+        } else {
+            [extent.len / tile, extent.parts().div_ceil(row_batch)].map(Grid::Linear)
+        };
+        if self.can_have_inner_tiles() && extent.capacity >= tile {
+            let args = reduce_inner_tiles::Args { extent, stored_plan, source, partials, params };
+            rec.dispatch(&parts.inner_tiles, &args, per_tile)?;
+            rec.compute_barrier();
+        }
+        let absolute = self.request.absolute.into();
+        let args = reduce_segments::Args {
             extent,
-            plan,
+            stored_plan,
+            source,
+            partials,
+            target,
+            absolute,
+            row_batch,
+            params,
+        };
+        rec.dispatch(&parts.segments, &args, per_batch)
+    }
+
+    /// Returns the grids of `inner_tiles` and of `segments`.
+    fn plan_on_device(&self, rec: &mut Recorder, parts: &Parts, run: Run) -> Result<[Grid; 2]> {
+        let (grids, max_workgroups) = parts.grids.args(run.scratch);
+        let args = reduce_plan::Args {
+            extent: run.extent,
+            plan: parts.plan.of(run.scratch),
             grids,
-            tile,
+            tile: self.tiler.tile,
             most_batch: parts.most_batch,
             max_workgroups,
             grouping_shows: self.request.reduction.grouping_shows().into(),
         };
         rec.dispatch(&parts.planner, &args, Grid::Linear(1))?;
         rec.indirect_barrier();
-        if extent.capacity >= tile {
-            let args = reduce_inner_tiles::Args { extent, plan, source, partials, params };
-            rec.dispatch(&parts.inner_tiles, &args, parts.grids.at(scratch, 0)?)?;
-            rec.compute_barrier();
-        }
-        let absolute = self.request.absolute.into();
-        let args =
-            reduce_segments::Args { extent, plan, source, partials, target, absolute, params };
-        rec.dispatch(&parts.segments, &args, parts.grids.at(scratch, 1)?)
+        Ok([parts.grids.at(run.scratch, 0)?, parts.grids.at(run.scratch, 1)?])
     }
 }
 

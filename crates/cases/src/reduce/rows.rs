@@ -6,6 +6,7 @@ use vkprim_suite::reduce::twin;
 use vkprim_suite::scan::numbers::{AnyLen, random_bits, summable};
 use vkprim_suite::{Case, Depth, Rig, expect_error, same};
 
+use super::segments::dispatches;
 use super::{TILE, small};
 
 const MOST: usize = 9 * TILE + 3;
@@ -37,6 +38,11 @@ fn rows(rig: &Rig) -> Result<()> {
                 .holds("the results", &expected)
                 .with_context(|| format!("{len} in rows of {row_len}"))?;
         }
+        let all = Len::Host(MOST as u64);
+        let commands =
+            rig.record(|rec| reduce.record(rec, source.slice, output.slice, all, scratch.slice))?;
+        let stated = reduce.cost(MOST as u64).dispatches;
+        same("dispatches", &[dispatches(&commands), stated], &[1 + u32::from(row_len >= TILE); 2])?;
         let short = output.slice.slice(1..)?;
         for on_device in [false, true] {
             let all = AnyLen::new(rig, MOST, on_device)?;

@@ -108,6 +108,8 @@ fn one_long_or_many_short(rig: &Rig) -> Result<()> {
     let rig = &rig.limited(|limits| limits.max_workgroups = 20)?;
     check(rig, Reduce::sum(), &input, &[1, input.len() as u32 - 1], sum)?;
     check(rig, Reduce::sum(), &input[..1 << 18], &Vec::from_iter(0..=1 << 18), sum)?;
+    // Batches of 40, which is no whole number of the runs in which segments are dealt out.
+    check(rig, Reduce::sum(), &input[..1 << 18], &Vec::from_iter((0..1 << 18).step_by(400)), sum)?;
     // Batched as segments of one element are, with the long ones together.
     let lumpy: Vec<u32> = (0..=1 << 18).map(|i: u32| i.min(260) * 1000).collect();
     check(rig, Reduce::sum(), &input[..1 << 18], &lumpy, sum)
@@ -162,7 +164,7 @@ fn reads(rig: &Rig) -> Result<()> {
     expect_error(run(&good, count + 1), "raise max_segments")
 }
 
-fn dispatches(commands: &Commands) -> u32 {
+pub fn dispatches(commands: &Commands) -> u32 {
     let steps = testing::trace(commands).iter();
     steps.filter(|step| matches!(step, testing::Step::Dispatch { .. })).count() as u32
 }

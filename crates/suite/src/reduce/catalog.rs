@@ -8,6 +8,8 @@ pub fn catalog() -> Vec<Entry> {
     vec![
         entry_of!("reduce/sum", Reduce::sum::<f32>()),
         entry_of!("reduce/bounds", Reduce::min_max::<[f32; 4]>()),
+        entry_of!("reduce/bounds-of-points", Reduce::min_max::<[f32; 3]>()),
+        entry_of!("reduce/segments-of-points", Reduce::mean::<[f32; 3]>().max_segments(1000)),
         entry_of!("reduce/argmax-of-vectors", Reduce::argmax::<[f32; 4]>()),
         entry_of!("reduce/wide-sum-of-vectors", Reduce::wide_sum::<[u32; 4]>()),
         entry_of!("reduce/bounds-u64", Reduce::min_max::<[u64; 4]>()),
