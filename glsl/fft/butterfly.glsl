@@ -23,6 +23,8 @@ void dft8_at(uint at) {
 }
 
 // Outputs k and n - k share their cosine and sine sums, which quarters the multiplications.
+// All cosine sums come first, so that the sine sums can have the registers of `sums`. That takes
+// 3n of them, where making both together takes 4n: at 31 points, all that an Apple GPU has.
 void dft_odd(uint n, uint at, uint step) {
     complex sums[LARGEST_PRIME / 2u], differences[LARGEST_PRIME / 2u];
     complex first = points[at], total = first;
@@ -34,11 +36,17 @@ void dft_odd(uint n, uint at, uint step) {
     }
     points[at] = total;
     [[unroll]] for (uint k = 1u; k <= n / 2u; k++) {
-        complex cosines = first, sines = complex(0);
+        complex cosines = first;
         [[unroll]] for (uint j = 0u; j < n / 2u; j++) {
-            complex w = ROOT_OF_PRIME((j + 1u) * k % n, n);
-            cosines += sums[j] * w.x;
-            sines = j == 0u ? differences[j] * w.y : sines + differences[j] * w.y;
+            cosines += sums[j] * ROOT_OF_PRIME((j + 1u) * k % n, n).x;
+        }
+        points[at + k * step] = cosines;
+    }
+    [[unroll]] for (uint k = 1u; k <= n / 2u; k++) {
+        complex cosines = points[at + k * step], sines = complex(0);
+        [[unroll]] for (uint j = 0u; j < n / 2u; j++) {
+            complex term = differences[j] * ROOT_OF_PRIME((j + 1u) * k % n, n).y;
+            sines = j == 0u ? term : sines + term;
         }
         points[at + k * step] = cosines + times_i(sines);
         points[at + (n - k) * step] = cosines - times_i(sines);

@@ -107,6 +107,9 @@ void main() {
     first_line = workgroup_index() * LINES;
     if (first_line >= total_lines) return;
 
+    stage_invocation = gl_LocalInvocationID.x;
+    if (SAVES_REGISTERS && stage_invocation == 0u) hidden_zero = 0u;
+
     bool first = true;
     Stage stage = unpack_stage(STAGE_0, 1u, push.tables_at + STAGE_TWIDDLES);
     if (stage.radix == 1u) stage.butterflies = FETCHED;

@@ -141,6 +141,9 @@ layout(constant_id = 81) const uint WINDOW_STRIDE = 1;
 layout(constant_id = 82) const uint WINDOW_A = 0;
 layout(constant_id = 83) const uint WINDOW_B = 0;
 
+// Whether each stage works out its addresses anew, and loads its tables no earlier than its points.
+layout(constant_id = 84) const bool SAVES_REGISTERS = false;
+
 // The bits of `push.flags`. With COUNTED, the batch has as many items as `count` says if that is
 // fewer. A PAIRED side's pairs of reals can be moved as complex numbers.
 const uint COUNTED = 1u;

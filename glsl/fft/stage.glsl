@@ -23,6 +23,12 @@ complex held[HELD];
 shared complex whole_slots[WHOLE_SLOTS];
 shared real split_slots[SPLIT_SLOTS];
 
+// The local index. Every address follows from it, so compilers keep one stage's addresses for a later
+// one, and start loads of tables several stages early. That is good until registers run out. To
+// stop it, SAVES_REGISTERS adds to the index a 0 that is known only after each exchange's barrier.
+uint stage_invocation;
+shared uint hidden_zero;
+
 #if ANY_RADIX
 #include "butterfly.glsl"
 #else
@@ -66,11 +72,13 @@ uint rounds(Stage stage) {
 struct Task {
     uint line;
     uint butterfly;
+    // Among all of the tile's butterflies, in the order in which they are dealt out.
+    uint number;
     bool busy;
 };
 
 Task task_of(Stage stage, uint round) {
-    uint tile_butterflies = LINES * stage.butterflies, invocation = gl_LocalInvocationID.x;
+    uint tile_butterflies = LINES * stage.butterflies, invocation = stage_invocation;
     uint number = round * INVOCATIONS + invocation;
     // A constant, so that only the last round tests whether an invocation is idle.
     bool round_is_full = (round + 1u) * INVOCATIONS <= tile_butterflies;
@@ -87,7 +95,7 @@ Task task_of(Stage stage, uint round) {
     uint sharing = repeats_each_round ? invocation / period + round * (INVOCATIONS / period)
                                       : number / period;
     uint line = LINES == 1u ? 0u : stage.across ? stepping : sharing;
-    return Task(line, stage.across ? sharing : stepping, busy);
+    return Task(line, stage.across ? sharing : stepping, number, busy);
 }
 
 // The point that lies opposite `index` in the half-length transform of a real signal.
@@ -118,14 +126,23 @@ uint line_pitch(uint finished_len, Stage to) {
     return LENGTH + LENGTH / finished_len * to.block_pad + to.line_pad;
 }
 
+// The slot of the point that has the butterfly's index. Where the slots follow the tasks, this takes
+// no division, and no register for each round.
+uint slot_of_task(Stage stage, Task task, uint pitch) {
+    bool follows_tasks = !stage.across && pitch == stage.butterflies;
+    return follows_tasks ? task.number : task.line * pitch + task.butterfly;
+}
+
 // The slots of a butterfly's points are evenly spaced, so it works out only the first.
 void put_results(Stage from, Stage to, uint part) {
-    uint finished_len = from.done * from.radix;
+    uint finished_len = from.done * from.radix, pitch = line_pitch(finished_len, to);
     [[unroll]] for (uint round = 0u; round < rounds(from); round++) {
         Task task = task_of(from, round);
         uint sub_transform = task.butterfly / from.done;
-        uint first_slot = task.line * line_pitch(finished_len, to)
-                        + sub_transform * (finished_len + to.block_pad) + task.butterfly % from.done;
+        uint in_line = sub_transform * (finished_len + to.block_pad) + task.butterfly % from.done;
+        // Points that were only fetched lie in order, with no padding within a line.
+        uint first_slot = finished_len == 1u ? slot_of_task(from, task, pitch)
+                                             : task.line * pitch + in_line;
         if (task.busy) {
             [[unroll]] for (uint r = 0u; r < from.radix; r++) {
                 put(first_slot + r * from.done, part, held[round * from.radix + r]);
@@ -143,8 +160,8 @@ void take_points(Stage from, Stage to, uint part, bool mirror) {
     uint fetched = from.butterflies;
     [[unroll]] for (uint round = 0u; round < rounds(to); round++) {
         Task task = task_of(to, round);
-        uint first_slot = task.line * line_pitch(finished_len, to)
-                        + task.butterfly + task.butterfly / finished_len * to.block_pad;
+        uint first_slot = slot_of_task(to, task, line_pitch(finished_len, to))
+                        + task.butterfly / finished_len * to.block_pad;
         uint slot_step = mirror ? opposite(task.butterfly) - task.butterfly
                                 : span + span / finished_len * to.block_pad;
         [[unroll]] for (uint r = 0u; r < to.radix; r++) {
@@ -165,6 +182,10 @@ void exchange(Stage from, Stage to, bool is_first_exchange, bool mirror) {
         if (!is_first_exchange || part != 0u) barrier();
         put_results(from, to, part);
         barrier();
+        if (SAVES_REGISTERS) {
+            // The bound lets compilers divide it as cheaply as the plain index.
+            stage_invocation = min(gl_LocalInvocationID.x + hidden_zero, INVOCATIONS - 1u);
+        }
         take_points(from, to, part, mirror);
     }
 }

@@ -66,6 +66,12 @@ pub struct Limits {
     /// How many workgroups of 512 invocations fill the device, where it says that each of its
     /// multiprocessors holds two; otherwise 0. It only picks a default.
     pub wide_workgroups: u32,
+    /// The 32-bit registers of an invocation, on GPUs that are known to have few. It only picks a
+    /// default.
+    pub invocation_registers: Option<u32>,
+    /// Those that a workgroup's invocations share, where that leaves the invocations of a large one
+    /// far fewer. It only picks a default.
+    pub workgroup_registers: Option<u32>,
 }
 
 /// Everything read from a physical device.
@@ -151,6 +157,7 @@ pub(crate) unsafe fn survey(
         .transpose()?;
     let lavapipe = driver.driver_id == vk::DriverId::MESA_LLVMPIPE;
     let (min_lanes, max_lanes) = lane_range(core.vendor_id, lavapipe, &subgroups, &sizes);
+    let (invocation_registers, workgroup_registers) = registers(core.vendor_id, driver.driver_id);
     let [x, y, z] = core.limits.max_compute_work_group_count;
     let mut limits = Limits {
         max_invocations: (core.limits.max_compute_work_group_invocations)
@@ -169,6 +176,8 @@ pub(crate) unsafe fn survey(
             .then_some(65_535),
         ordered_atomics: core.vendor_id == NVIDIA,
         wide_workgroups: wide_workgroups(&multiprocessors),
+        invocation_registers,
+        workgroup_registers,
     };
     let mut required_lanes = None;
     if !subgroups_work(core.vendor_id, moltenvk.is_some(), &subgroups) || min_lanes < 4 {
@@ -265,6 +274,17 @@ fn wide_workgroups(multiprocessors: &vk::PhysicalDeviceShaderSMBuiltinsPropertie
     const TURING_WARPS: u32 = 32;
     let holds_two = multiprocessors.shader_warps_per_sm > TURING_WARPS;
     if holds_two { 2 * multiprocessors.shader_sm_count } else { 0 }
+}
+
+/// An invocation's and a workgroup's. No query gives them; these are what Mesa's compilers allow on
+/// an Apple M1 and an Adreno 740.
+fn registers(vendor: u32, driver: vk::DriverId) -> (Option<u32>, Option<u32>) {
+    match (vendor, driver) {
+        // Mesa's driver for Apple's GPUs gives Mesa's own vendor id.
+        (APPLE, _) | (_, vk::DriverId::MESA_AGXV) => (Some(128), None),
+        (QUALCOMM, _) => (Some(192), Some(48 << 10)),
+        _ => (None, None),
+    }
 }
 
 fn subgroups_work(

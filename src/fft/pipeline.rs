@@ -160,6 +160,7 @@ fn constants(pass: &Pass, ends: &Ends) -> Spec {
         lines: tile.lines as u32,
         held: tile.held() as u32,
         split: tile.split,
+        saves_registers: tile.saves_registers,
         whole_slots: slots(!tile.split),
         split_slots: slots(tile.split),
         stage_0: packed(tile.stages.first()),

@@ -133,6 +133,38 @@ fn no_kernel_spills_on_rdna2() {
     keeps_its_data_in_registers("hardware::no_kernel_spills_on_rdna2", "navi21");
 }
 
+/// The compilers for Apple's GPUs and for Adreno cannot run here. AMD's stands in for them: it tells
+/// how many registers a kernel needs before its scheduler spends more.
+#[test]
+fn crowded_fft_passes_fit_few_registers() {
+    let select = |child: &mut Command| Driver::Amd("navi21").select(child).map(drop);
+    in_child("hardware::crowded_fft_passes_fit_few_registers", select, check_fft_registers)
+        .unwrap();
+}
+
+fn check_fft_registers() -> anyhow::Result<()> {
+    const APPLE_REGISTERS: u32 = 128;
+    let gpu = testing::with_statistics(Gpu::builder()).build()?;
+    let most_needed = |invocation_registers, len: u64| {
+        let gpu = testing::with_limits(&gpu, |limits| {
+            limits.shared_bytes = 32 << 10;
+            limits.invocation_registers = invocation_registers;
+        })?;
+        let name = format!("fft/complex/[{len}]");
+        let entry = catalog().into_iter().find(|entry| entry.name == name).expect(&name);
+        let kernels = compiled::kernels_of(&gpu, &entry)?;
+        let needed = kernels.iter().map(|kernel| kernel.statistics["Pre-Sched VGPRs"] as u32);
+        anyhow::Ok(needed.max().expect("no kernels"))
+    };
+    for len in [31, 3313, 3844] {
+        let needed = most_needed(Some(APPLE_REGISTERS), len)?;
+        // Those compilers need a few more than this one.
+        assert!(needed <= APPLE_REGISTERS - 16, "length {len} needs {needed} registers");
+    }
+    assert!(most_needed(None, 31)? > APPLE_REGISTERS, "the need for registers is not seen");
+    Ok(())
+}
+
 #[test]
 #[ignore = "long: .ci/run runs it"]
 fn no_kernel_spills_on_gcn5() {

@@ -14,6 +14,8 @@ const MOST_HELD_BYTES: u64 = 256;
 pub(super) const MOST_IN_REGISTERS: u64 = MOST_HELD_BYTES / 8;
 /// How many times its work a shape counts for if it holds more, so that any other shape wins.
 const SPILL_PENALTY: f32 = 10.0;
+/// The same if its workgroup is too large for what it holds. That spills only a part.
+const CROWDING_PENALTY: f32 = 2.0;
 /// An alternative may cost this many times the cheapest shape.
 const MOST_DEARER: f32 = 1.6;
 /// No padding frees the exchange after an even first radix of bank conflicts, unless it is 16 or 32.
@@ -92,7 +94,8 @@ impl Shape {
                 let points = lines * needs.len;
                 for invocations in sizes_by_columns(radices, points, target) {
                     let held = most_held(radices, points, invocations);
-                    if held * target.complex_bytes() <= MOST_HELD_BYTES {
+                    let fits = held * target.complex_bytes() <= MOST_HELD_BYTES;
+                    if fits && !is_crowded(held, invocations, target) {
                         let cost = penalty * cost(radices, lines, invocations, target);
                         found.push((cost, order, lines, invocations));
                     }
@@ -162,6 +165,14 @@ fn most_held(radices: &[u64], points: u64, invocations: u64) -> u64 {
     radices.iter().map(|&radix| held(radix, points, invocations)).max().unwrap_or(1)
 }
 
+/// Whether the workgroup's size takes registers from invocations that need them for `held` points.
+fn is_crowded(held: u64, invocations: u64, target: &Target) -> bool {
+    /// A point's two parts, its share of the twiddles and addresses, and what a compiler wastes.
+    const REALS_A_POINT: u64 = 6;
+    let own = target.reals_in_registers(invocations);
+    own < target.reals_in_registers(1) && own < Some(REALS_A_POINT * held)
+}
+
 /// Instructions per point, idle lanes included, with penalties for leaving the tuned shape.
 fn cost(radices: &[u64], lines: u64, invocations: u64, target: &Target) -> f32 {
     let len: u64 = radices.iter().product();
@@ -175,7 +186,13 @@ fn cost(radices: &[u64], lines: u64, invocations: u64, target: &Target) -> f32 {
     // Too many points spill registers or cost occupancy; too few leave memory idle.
     let registers = if fullness > 0.0 { 0.5 * fullness } else { -0.05 * fullness };
     let size = (invocations as f32 / target.tuning.invocations as f32).log2().abs();
-    let spill = if most_held > MOST_IN_REGISTERS { SPILL_PENALTY } else { 1.0 };
+    let spill = if most_held > MOST_IN_REGISTERS {
+        SPILL_PENALTY
+    } else if is_crowded(most_held, invocations, target) {
+        CROWDING_PENALTY
+    } else {
+        1.0
+    };
     let run = len / radices.iter().max().unwrap_or(&1) * target.complex_bytes();
     let short_runs = 1.0 + 0.03 * (FULL_RUN_BYTES as f32 / run as f32).log2().max(0.0);
     short_runs * (work * spill * (1.0 + registers + 0.06 * size))

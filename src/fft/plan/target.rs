@@ -9,6 +9,9 @@ pub(crate) struct Target {
     pub shared_bytes: u64,
     pub max_invocations: u64,
     pub binding_bytes: u64,
+    /// As in `Limits`.
+    pub invocation_registers: Option<u64>,
+    pub workgroup_registers: Option<u64>,
     /// The size of one real number.
     pub real_bytes: u64,
     pub tuning: FftTuning,
@@ -23,6 +26,8 @@ impl Target {
             shared_bytes: limits.shared_bytes.into(),
             max_invocations: limits.max_invocations.into(),
             binding_bytes: limits.max_binding_bytes,
+            invocation_registers: limits.invocation_registers.map(u64::from),
+            workgroup_registers: limits.workgroup_registers.map(u64::from),
             real_bytes,
             tuning: device.tuned(class, longest_axis, FftTuning::from_entry)?,
         })
@@ -56,7 +61,18 @@ impl Target {
         self.max_invocations.min(self.tuning.max_invocations.into())
     }
 
-    /// The shared memory left for the exchange, once the array that is not used has its one slot.
+    /// The real numbers that fit an invocation's registers in a workgroup of this size, on a device
+    /// that has few.
+    pub fn reals_in_registers(&self, invocations: u64) -> Option<u64> {
+        /// An Adreno gives registers to so many invocations at once.
+        const GROUP: u64 = 128;
+        let share = |all| all / invocations.next_multiple_of(GROUP);
+        let own = self.invocation_registers?.min(self.workgroup_registers.map_or(u64::MAX, share));
+        Some(own * 4 / self.real_bytes)
+    }
+
+    /// The shared memory left for the exchange, once the array that is not used has its one slot,
+    /// and `hidden_zero` its word.
     pub fn exchange_bytes(&self) -> u64 {
         self.shared_bytes.saturating_sub(2 * self.complex_bytes())
     }

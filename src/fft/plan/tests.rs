@@ -15,10 +15,15 @@ const LARGE: Target = Target {
     shared_bytes: 48 << 10,
     max_invocations: 1024,
     binding_bytes: u32::MAX as u64,
+    invocation_registers: None,
+    workgroup_registers: None,
     real_bytes: 4,
     tuning: FftTuning::DEFAULT,
 };
 const SMALLEST: Target = Target { shared_bytes: 16 << 10, max_invocations: 128, ..LARGE };
+const APPLE: Target = Target { shared_bytes: 32 << 10, invocation_registers: Some(128), ..LARGE };
+const ADRENO: Target =
+    Target { invocation_registers: Some(192), workgroup_registers: Some(48 << 10), ..APPLE };
 
 fn plan_on<I, O>(target: &Target, builder: FftBuilder<I, O>) -> Plan {
     builder.check(target.binding_bytes).unwrap().0.plan(target).unwrap()
@@ -193,17 +198,41 @@ fn every_tile_fits_the_device() {
 
 #[test]
 fn default_tiles_stay_in_the_registers_of_an_apple_gpu() {
-    let apple = Target { shared_bytes: 32 << 10, ..LARGE };
     // Every pass has one of these lengths, or half of one.
-    for len in smooth_numbers(13, 2 * apple.longest_line()) {
+    for len in smooth_numbers(13, 2 * APPLE.longest_line()) {
         for plan in [
-            plan_on(&apple, Fft::complex::<f32>(&[len])),
-            plan_on(&apple, Fft::complex::<f32>(&[len, 64]).axes(&[0])),
-            plan_on(&apple, Fft::real_to_complex::<f32>(&[len])),
+            plan_on(&APPLE, Fft::complex::<f32>(&[len])),
+            plan_on(&APPLE, Fft::complex::<f32>(&[len, 64]).axes(&[0])),
+            plan_on(&APPLE, Fft::real_to_complex::<f32>(&[len])),
         ] {
             let held = plan.passes.iter().map(|pass| pass.tile.held()).max();
             assert!(held <= Some(MOST_IN_REGISTERS), "{len} holds {held:?}:\n{plan}");
         }
+    }
+}
+
+#[test]
+fn only_tiles_that_could_spill_save_registers() {
+    let saves = |target: &Target, len| {
+        let plan = plan_on(target, Fft::complex::<f32>(&[len]));
+        plan.passes.iter().any(|pass| pass.tile.saves_registers)
+    };
+    for len in [29, 31, 3313, 3844] {
+        assert!(saves(&APPLE, len) && saves(&ADRENO, len) && !saves(&LARGE, len), "{len}");
+    }
+    for len in (0..=20).map(|bits| 1 << bits).chain([1000, 1009, 1080, 1920]) {
+        assert!(!saves(&APPLE, len) && !saves(&ADRENO, len), "{len}");
+    }
+}
+
+#[test]
+fn a_tile_that_needs_many_registers_takes_a_workgroup_that_gets_them() {
+    let invocations = |target: &Target, len| {
+        let plan = plan_on(target, Fft::complex::<f32>(&[len]));
+        plan.passes[0].tile.invocations
+    };
+    for len in [3313, 6912, 7500] {
+        assert!(invocations(&APPLE, len) > 256 && invocations(&ADRENO, len) <= 256, "{len}");
     }
 }
 

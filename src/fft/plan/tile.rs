@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::banks::{BANK_ROW_BYTES, Exchange};
-use super::radix::MAX_STAGES;
+use super::radix::{MAX_STAGES, is_large_prime};
 use super::shape::{Edge, FULL_RUN_BYTES, Shape, TileNeeds};
 use super::stage::Stage;
 use super::target::Target;
@@ -31,6 +31,8 @@ pub(crate) struct Tile {
     pub split: bool,
     pub slots: u64,
     pub twiddle_step: u32,
+    /// Whether the kernel spends instructions to stay within few registers. See `stage.glsl`.
+    pub saves_registers: bool,
     /// Whether registers may be spent on loading fewer twiddles.
     roomy: bool,
 }
@@ -54,7 +56,19 @@ impl Tile {
             }
         }
         tile.pad_exchanges(target, most_slots);
+        let available = target.reals_in_registers(tile.invocations);
+        tile.saves_registers = available.is_some_and(|reals| tile.reals_wanted() > reals);
         Some(tile)
+    }
+
+    /// About the most real numbers that Mesa's compilers keep in an invocation's registers, if left
+    /// to themselves: the points, their addresses, and the tables' entries for later stages.
+    fn reals_wanted(&self) -> u64 {
+        let for_turn = if self.back.is_empty() { 0 } else { 2 };
+        let a_point = 6 + u64::from(self.split) + for_turn;
+        let radices = self.stages.iter().map(|stage| stage.radix);
+        let for_prime = radices.filter(|&radix| is_large_prime(radix)).max().unwrap_or(0);
+        a_point * self.held() + for_prime
     }
 
     /// Chooses the paddings, and whether its points are exchanged whole. With them it
@@ -146,6 +160,7 @@ impl Tile {
             split: false,
             slots: 0,
             twiddle_step: target.tuning.twiddle_step,
+            saves_registers: false,
             roomy: false,
         };
         let crowded = inner && tile.held() * target.complex_bytes() > ROOMY_COLUMN_BYTES;

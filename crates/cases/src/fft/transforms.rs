@@ -62,6 +62,12 @@ pub fn cases() -> Vec<Case> {
             Normal,
             large_radices_and_other_tunings_match,
         ),
+        Case::new("passes_that_save_registers_match", Normal, |rig| {
+            let rig = rig.limited(|limits| limits.invocation_registers = Some(1))?;
+            let problems =
+                [line(Forward, 7).batch(300), line(Inverse, 3313), line(RealToComplex, 2400)];
+            check_all(&problems, |problem| problem.check::<f32>(&rig))
+        }),
         single("real_lengths_match", Normal, || {
             let both =
                 |len| [line(RealToComplex, len).norm(Norm::Forward), line(ComplexToReal, len)];

@@ -18,7 +18,7 @@ pub fn catalog() -> Vec<Entry> {
             Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
         })
     }
-    const SHAPES: [&[u64]; 23] = [
+    const SHAPES: [&[u64]; 24] = [
         &[64],
         &[256],
         &[1000],
@@ -36,6 +36,7 @@ pub fn catalog() -> Vec<Entry> {
         &[31],
         &[1088],
         &[29 * 31],
+        &[4 * 31 * 31],
         &[127],
         &[1009],
         &[3313],

@@ -66,6 +66,11 @@ impl StandIn {
             limits.emulated_subgroups = family.emulated;
             limits.ordered_atomics = family.name == "NVIDIA";
             limits.wide_workgroups = if family.name == "NVIDIA" { H200_WIDE_WORKGROUPS } else { 0 };
+            (limits.invocation_registers, limits.workgroup_registers) = match family.name {
+                "Apple" => (Some(128), None),
+                name if name.starts_with("Adreno") => (Some(192), Some(48 << 10)),
+                _ => (None, None),
+            };
             limits.max_binding_bytes = family.binding_bytes;
             limits.loop_budget = None;
         })?;
