@@ -15,8 +15,8 @@ fn shipped() -> BTreeSet<PathBuf> {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "rs") {
             let rust = fs::read_to_string(path).unwrap();
-            let named = rust.split("include_bytes!(\"").skip(1);
-            let packed = named.map(|rest| Path::new(rest.split('"').next().unwrap()));
+            let named = rust.split("include_bytes!(").skip(1);
+            let packed = named.map(|rest| Path::new(rest.split('"').nth(1).unwrap()));
             modules.extend(packed.map(|path| path.with_extension("spv")));
         }
     }

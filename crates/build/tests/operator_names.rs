@@ -45,7 +45,7 @@ fn build(header: &str, source: &str, add: fn(Operators, &Path) -> Operators) -> 
     let operators = Operators::new().include_dir(glsl().join("include")).out_dir(dir.path());
     add(operators, &dir.path().join("mine.glsl")).write("out.rs").unwrap();
     let rust = fs::read_to_string(dir.path().join("out.rs")).unwrap();
-    let paths = rust.split("include_bytes!(\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+    let paths = rust.split("include_bytes!(").skip(1).map(|rest| rest.split('"').nth(1).unwrap());
     let spirv: Vec<_> =
         paths.map(|path| fs::read(Path::new(path).with_extension("spv")).unwrap()).collect();
     assert!(!spirv.is_empty());

@@ -81,7 +81,8 @@ pub fn in_child(
     body: impl FnOnce() -> Result<()>,
 ) -> Result<Option<String>> {
     if env::var_os(IN_CHILD).is_some() {
-        body()?;
+        // The parent shows only standard error, and a test harness prints failures elsewhere.
+        body().inspect_err(|why| eprintln!("{why:#}"))?;
         eprintln!("{CHILD_DONE}");
         return Ok(None);
     }
