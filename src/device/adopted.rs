@@ -99,6 +99,7 @@ impl Device {
             pipeline_cache: host.pipeline_cache,
             required_lanes: survey.required_lanes,
             float_controls: survey.float_controls,
+            ignores_aliased: survey.ignores_aliased,
             leases: Leases::default(),
             info: survey.info,
             features: host.features,

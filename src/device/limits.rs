@@ -82,6 +82,8 @@ pub(crate) struct Survey {
     pub required_lanes: Option<u32>,
     pub storage_bindings: u32,
     pub float_controls: FloatControls,
+    /// Whether it takes bindings to be different memory, whatever a shader says. MoltenVK does.
+    pub ignores_aliased: bool,
     /// Whether timestamps, if it has any, can time the commands between them.
     #[cfg_attr(not(feature = "standalone"), expect(dead_code))]
     pub timestamps_work: bool,
@@ -212,6 +214,7 @@ pub(crate) unsafe fn survey(
         required_lanes,
         storage_bindings,
         float_controls: FloatControls::of(&floats, moltenvk.as_ref()),
+        ignores_aliased: moltenvk.is_some(),
         timestamps_work: moltenvk.is_none_or(|moltenvk| moltenvk.timestamps_work()),
     })
 }

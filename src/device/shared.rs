@@ -13,6 +13,7 @@ pub(crate) struct Core {
     pub pipeline_cache: vk::PipelineCache,
     pub required_lanes: Option<u32>,
     pub float_controls: FloatControls,
+    pub ignores_aliased: bool,
     pub leases: Leases,
     pub info: DeviceInfo,
     pub features: Features,

@@ -83,7 +83,12 @@ pub(super) fn build(
         search: (!in_rows).then(search).transpose()?,
         totals_kernel: Kernel::build(device, shader!(scan_part_totals, exclusive: false))?,
         spine: Kernel::build(device, shader!(scan_part_spine, exclusive: false))?,
-        tiles: Kernel::build(device, shader!(scan_part_tiles, exclusive: exclusive).in_place())?,
+        tiles: Kernel::build(
+            device,
+            shader!(scan_part_tiles, exclusive: exclusive)
+                .in_place()
+                .volatile(exclusive && device.core.ignores_aliased),
+        )?,
         row_len: shape.row_len(max_len),
         tiler,
     }))

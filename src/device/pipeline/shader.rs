@@ -26,6 +26,7 @@ const MEMBER_DECORATE: u32 = 4 << 16 | 72;
 // Decorations.
 const RESTRICT: u32 = 19;
 const ALIASED: u32 = 20;
+const VOLATILE: u32 = 21;
 const NON_WRITABLE: u32 = 24;
 const BINDING: u32 = 33;
 
@@ -48,6 +49,8 @@ pub(crate) struct Code {
     pub constants: Vec<(u32, u32)>,
     pub full_subgroups: bool,
     pub in_place: bool,
+    /// Whether an in-place shader's bindings are also `Volatile`.
+    pub volatile: bool,
     pub image_format: Option<ImageFormat>,
     /// What it asks of the driver. A user's own kernel asks for nothing.
     pub float_controls: FloatControls,
@@ -96,6 +99,13 @@ impl<A> Shader<A> {
         self
     }
 
+    /// Keeps an in-place shader's loads and stores in their order, on a driver that ignores
+    /// `Aliased`. It is for one that overwrites an element with a result that does not depend on it.
+    pub(crate) fn volatile(mut self, volatile: bool) -> Self {
+        self.code.volatile = volatile;
+        self
+    }
+
     /// Makes `NAME_at` count elements of so many bytes, for a binding that has several views.
     pub(crate) fn counting(mut self, name: &str, bytes: u32) -> Self {
         for binding in self.code.bindings.iter_mut().filter(|binding| binding.name == name) {
@@ -137,7 +147,7 @@ impl<A> std::fmt::Debug for Shader<A> {
 
 /// Says that any two bindings may be the same memory. Without that, or with `readonly` or
 /// `restrict`, a driver may move a load from one past a store to another.
-fn with_aliased_bindings(spirv: &[u32]) -> Vec<u32> {
+fn with_aliased_bindings(spirv: &[u32], volatile: bool) -> Vec<u32> {
     let mut kept = spirv[..HEADER_WORDS.min(spirv.len())].to_vec();
     for (_, _, instruction) in instructions(spirv) {
         match *instruction {
@@ -145,6 +155,9 @@ fn with_aliased_bindings(spirv: &[u32]) -> Vec<u32> {
             [DECORATE_WITH_VALUE, variable, BINDING, _] => {
                 kept.extend(instruction);
                 kept.extend([DECORATE, variable, ALIASED]);
+                if volatile {
+                    kept.extend([DECORATE, variable, VOLATILE]);
+                }
             }
             _ => kept.extend(instruction),
         }
@@ -169,6 +182,7 @@ impl Code {
             constants: Vec::new(),
             full_subgroups: false,
             in_place: false,
+            volatile: false,
             image_format: None,
             float_controls: FloatControls::default(),
             precise_only_for_order: false,
@@ -184,7 +198,7 @@ impl Code {
     pub fn module(&self) -> Cow<'_, [u32]> {
         let mut words = self.spirv.words();
         if self.in_place {
-            words = with_aliased_bindings(&words).into();
+            words = with_aliased_bindings(&words, self.volatile).into();
         }
         let FloatControls { preserved_widths, replace_precise } = self.float_controls;
         if preserved_widths != 0 {
@@ -300,5 +314,8 @@ mod tests {
             let expected = [&header[..], &binding, &aliased, &offset_24].concat();
             assert_eq!(*shader.in_place().code.module(), expected);
         }
+        let shader = Shader::<()>::new("k", [&header[..], &binding].concat()).in_place();
+        let expected = [&header[..], &binding, &aliased, &[3 << 16 | 71, 1, 21]].concat();
+        assert_eq!(*shader.volatile(true).code.module(), expected);
     }
 }
