@@ -6,11 +6,15 @@
 //
 // In rows and segments the result starts anew in some tiles, whose total then covers only what
 // follows that. The includer defines RESTARTS_IN(tile), which is asked just after tile_total(tile).
+// Where it is known in which tile a tile's row starts, FIRST_TILE_OF(tile) saves polling earlier rows.
 #include "lanes.glsl"
 #include "status.glsl"
 
 #ifndef RESTARTS_IN
 #define RESTARTS_IN(tile) false
+#endif
+#ifndef FIRST_TILE_OF
+#define FIRST_TILE_OF(tile) 0u
 #endif
 
 // The predecessors that are polled at once.
@@ -48,11 +52,11 @@ uint store_parts(uint state, Result value) {
 }
 
 // Takes tiles from just below `left` into `before`, up to the first that is not a TOTAL, and gives
-// that one's state.
-uint take_window(inout uint left, inout Result before, inout uint spins) {
+// that one's state. None is before `first`.
+uint take_window(uint first, inout uint left, inout Result before, inout uint spins) {
     Result value = identity();
     uint state = NOT_POLLED;
-    if (vkp_thread < min(WINDOW, left)) {
+    if (vkp_thread < min(WINDOW, left - first)) {
         state = wait_for(left - 1u - vkp_thread, value, spins);
     }
     uint parts = store_parts(state, value);
@@ -71,10 +75,10 @@ uint take_window(inout uint left, inout Result before, inout uint spins) {
 Result look_back(uint tile, Result total, bool restarts) {
     publish(tile, restarts ? PREFIX : TOTAL, total);
     Result before = identity();
-    uint left = tile;
+    uint first = FIRST_TILE_OF(tile), left = tile;
     uint spins = 0u;
-    while (left > 0u) {
-        uint state = take_window(left, before, spins);
+    while (left > first) {
+        uint state = take_window(first, left, before, spins);
         if (state == PREFIX) {
             break;
         }
@@ -82,7 +86,7 @@ Result look_back(uint tile, Result total, bool restarts) {
         barrier();
         if (state == MISSING) {
             before = combine(tile_total(--left), before);
-            left = RESTARTS_IN(left) ? 0u : left;
+            left = RESTARTS_IN(left) ? first : left;
         }
     }
     if (!restarts) {

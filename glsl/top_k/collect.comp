@@ -43,7 +43,7 @@ Result tile_total(uint tile) {
     return workgroup_total(sum);
 }
 
-#define RESTARTS_IN(tile) ((tile) % tiles_per_row() == 0u)
+#define FIRST_TILE_OF(tile) ((tile) - (tile) % tiles_per_row())
 #include "../tile/look_back.glsl"
 
 Result count_in_tile(uvec2 marks) {
@@ -64,12 +64,8 @@ void main() {
     uint items = load_keys(of);
     row_threshold = threshold_of(of, len);
     uvec2 stands = standings(items, row_threshold);
-    Result in_tile = count_in_tile(stands), before = identity();
-    if (of.first == 0u) {
-        publish(tile, PREFIX, in_tile);
-    } else {
-        before = look_back(tile, in_tile);
-    }
+    Result in_tile = count_in_tile(stands);
+    Result before = look_back(tile, in_tile);
     uint ties_before = min(before.y, row_threshold.left);
     uint room = row_threshold.left - ties_before;
     if (in_tile.x + min(in_tile.y, room) != 0u) {

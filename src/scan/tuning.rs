@@ -3,9 +3,10 @@
 use crate::device::{Device, Limits, Parameters, Result};
 use crate::tile::LookBack;
 
-/// What a built-in operator keeps in shared memory for each invocation, besides its quads' sums: a
-/// workgroup scan and a workgroup reduce of 8 bytes each, and look-back's window.
-const BUILT_IN_BYTES: u32 = 20;
+/// What a built-in operator keeps in shared memory besides its quads' sums. For each invocation, a
+/// workgroup scan and a workgroup reduce; and for look-back, the tile and a window of 32 parts.
+const BUILT_IN_BYTES: u32 = 17;
+const LOOK_BACK_BYTES: u32 = 16 + 32 * 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -37,8 +38,8 @@ impl Tuning {
         if !limits.emulated_subgroups {
             return self;
         }
-        let room = limits.shared_bytes / self.workgroup - BUILT_IN_BYTES;
-        let most_pitch = (room / sum_bytes - 1) | 1;
+        let each = limits.shared_bytes.saturating_sub(LOOK_BACK_BYTES) / self.workgroup;
+        let most_pitch = (each.saturating_sub(BUILT_IN_BYTES) / sum_bytes).saturating_sub(1) | 1;
         Self { rows: self.rows.min(most_pitch), ..self }
     }
 
