@@ -64,7 +64,7 @@ uint digits_with_a_pass(Needs needs) {
     return (2u << findMSB(needs.digits)) - (1u << findLSB(needs.digits));
 }
 
-// They are the recorded passes from number 1 on.
+// How many passes drop out. Those are the recorded passes from number 1 to that number.
 uint dropped_passes(Needs needs) {
     uint first_and_last = min(push.passes, 2u);
     uint must_run = max(uint(bitCount(digits_with_a_pass(needs))), first_and_last);

@@ -19,12 +19,12 @@ pub(super) struct OneSweep {
     histogram: Kernel<histogram::Args>,
     sweep: ByForm<Kernel<sweep::Args>>,
     /// `None` where no pass can drop out.
-    skipping: Option<Skipping>,
+    own_grids: Option<OwnGrids>,
 }
 
 /// Grids by which a pass that drops out launches nothing.
 #[derive(Debug)]
-struct Skipping {
+struct OwnGrids {
     /// By the number of the pass.
     grids: Grids,
     tiling: Tiling,
@@ -64,27 +64,27 @@ impl OneSweep {
             };
             order.kernel(device, kernels.sweep.shader(device, spec)?)
         };
-        let skipping = match passes.droppable() {
+        let own_grids = match passes.droppable() {
             droppable if droppable == 0 || segmented => None,
-            droppable => Some(Skipping {
+            droppable => Some(OwnGrids {
                 grids: Grids::new(device, layout, MAX_PASSES.into())?,
                 tiling: tuning.tiling,
                 from_tiles: tuning.skip_from.div_ceil(droppable),
             }),
         };
-        Ok(Self { histogram, sweep: ByForm::new(problem, tuning, sweep)?, skipping })
+        Ok(Self { histogram, sweep: ByForm::new(problem, tuning, sweep)?, own_grids })
     }
 
-    fn skipping(&self, run: &Run) -> Option<&Skipping> {
-        let pays = |skipping: &&Skipping| {
-            skipping.tiling.tiles(run.extent.capacity) >= skipping.from_tiles
+    fn own_grids(&self, run: &Run) -> Option<&OwnGrids> {
+        let pays = |own_grids: &&OwnGrids| {
+            own_grids.tiling.tiles(run.extent.capacity) >= own_grids.from_tiles
         };
-        self.skipping.as_ref().filter(pays)
+        self.own_grids.as_ref().filter(pays)
     }
 
     /// The later passes' grids, if this run has them.
     pub fn pass_grids(&self, run: &Run) -> Option<Bytes> {
-        self.skipping(run).map(|skipping| skipping.grids.args(run.scratch).0)
+        self.own_grids(run).map(|own_grids| own_grids.grids.args(run.scratch).0)
     }
 
     pub fn record(
@@ -106,8 +106,9 @@ impl OneSweep {
         };
         rec.dispatch(&self.histogram, args, histogram_grid)?;
         for pass in 0..route.passes.count {
-            let own_grids = self.skipping(run).filter(|_| pass > 0).map(|skipping| skipping.grids);
-            match own_grids {
+            let later_grids =
+                self.own_grids(run).filter(|_| pass > 0).map(|own_grids| own_grids.grids);
+            match later_grids {
                 Some(_) if pass == 1 => rec.indirect_barrier(),
                 _ => rec.compute_barrier(),
             }
@@ -125,7 +126,7 @@ impl OneSweep {
                 pass_grids: written_grids.unwrap_or(run.written_placeholder),
                 writes_grids: written_grids.is_some().into(),
             };
-            let grid = match own_grids {
+            let grid = match later_grids {
                 Some(grids) => grids.at(run.scratch, pass as usize)?,
                 None => tiles.grid,
             };
