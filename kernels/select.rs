@@ -1,4 +1,4 @@
-//! The kernels of select, gather and indirect arguments.
+//! The kernels of select, gather, scatter and indirect arguments.
 
 use vkprim_build::Kernel;
 
@@ -10,6 +10,8 @@ pub fn all() -> Vec<Kernel> {
     vec![
         copying("select").define("FLOAT64", "0").subgroups(),
         copying("gather"),
+        copying("scatter"),
+        Kernel::new("claim", "glsl/select/claim.comp"),
         Kernel::new("indirect", "glsl/select/indirect.comp"),
     ]
 }

@@ -54,8 +54,8 @@ pub use runs::{
 pub use scan::{Scan, ScanBuilder};
 pub use search::{Bounds, BoundsBuilder, Search, SearchBuilder};
 pub use select::{
-    Filter, FilterBuilder, Gather, GatherBuilder, Indices, Indirect, IndirectBuilder, Select,
-    SelectBuilder,
+    ElementIndex, Filter, FilterBuilder, Gather, GatherBuilder, Indices, Indirect, IndirectBuilder,
+    Scatter, ScatterBuilder, Select, SelectBuilder,
 };
 pub use sort::{Algorithm, Grade, GradeBuilder, Sort, SortBuilder};
 pub use tile::Operator;

@@ -5,7 +5,7 @@ layout(constant_id = 1) const uint QUADS = 2;
 const uint ITEMS = 4u * QUADS;
 const uint TILE = WORKGROUP * ITEMS;
 
-const uint INTEGERS = 0u, FLOATS = 1u, CLAMPED_FLOATS = 2u;
+const uint INTEGERS = 0u, FLOATS = 1u, CLAMPED_FLOATS = 2u, WIDE_INTEGERS = 3u;
 layout(constant_id = 2) const uint VALUES = 0;
 
 // In place of a bin: a value that is out of range, and no value at all.
@@ -18,7 +18,7 @@ int rank_of(uint bits) {
 }
 
 uint bin_among(uint bins, uint bits) {
-    if (VALUES == INTEGERS) {
+    if (VALUES == INTEGERS || VALUES == WIDE_INTEGERS) {
         // A negative value is a large unsigned one.
         return bits < bins ? bits : IGNORED;
     }

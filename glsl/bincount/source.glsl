@@ -16,6 +16,29 @@ uvec2 item_weights[ITEMS];
 layout(constant_id = 27) const uint SHORT_ROW_LEN = 0;
 layout(constant_id = 28) const uint SHORT_ROW_BINS = 0;
 
+const uint VALUE_WORDS = VALUES == WIDE_INTEGERS ? 2u : 1u;
+
+// No bin has a number with a high word.
+uint narrowed(uint low, uint high) {
+    return high == 0u ? low : ~0u;
+}
+
+uint load_value(uint index) {
+    uint at = push.binning.values_at + index * VALUE_WORDS;
+    return VALUE_WORDS == 1u ? values[at] : narrowed(values[at], values[at + 1u]);
+}
+
+// The four values from word `at` of the binding on, a multiple of four.
+uvec4 load_values(uint at) {
+    uvec4 words = value_quads[at / 4u];
+    if (VALUE_WORDS == 1u) {
+        return words;
+    }
+    uvec4 more = value_quads[at / 4u + 1u];
+    return uvec4(narrowed(words.x, words.y), narrowed(words.z, words.w),
+                 narrowed(more.x, more.y), narrowed(more.z, more.w));
+}
+
 // `index` counts values.
 uint bin_of_value(uint index, uint bits) {
     if (SHORT_ROW_LEN == 0u) {
@@ -33,7 +56,7 @@ uint index_of(uint tile, uint item) {
 void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
     UNROLLED_FOR(quad, QUADS) {
         uint index = index_of(tile, 4u * quad);
-        uvec4 four = value_quads[(values_at + index) / 4u];
+        uvec4 four = load_values(values_at + index * VALUE_WORDS);
         UNROLLED_FOR(i, 4u) {
             item_bins[4u * quad + i] = bin_of_value(index + i, four[i]);
         }
@@ -52,14 +75,14 @@ void load_aligned_tile(uint values_at, uint weights_at, uint tile) {
 
 // A value without a bin counts as ignored only for its first weight.
 uint bin_of_term(uint term) {
-    uint bin = bin_of_value(term / WIDTH, values[push.binning.values_at + term / WIDTH]);
+    uint bin = bin_of_value(term / WIDTH, load_value(term / WIDTH));
     uint column = term % WIDTH;
     return bin != IGNORED ? bin * WIDTH + column : column == 0u ? IGNORED : ABSENT;
 }
 
 void load_tile(uint row, uint tile, uint len) {
     uint first = first_of_row(row);
-    uint values_at = push.binning.values_at + first;
+    uint values_at = push.binning.values_at + first * VALUE_WORDS;
     uint weights_at = push.binning.weights_at + first * NUMBER_WORDS;
     bool aligned = values_at % 4u == 0u && (WEIGHTED == 0 || weights_at % 4u == 0u);
     if (WIDTH == 1u && tile < len / TILE && aligned) {

@@ -14,6 +14,8 @@ layout(constant_id = 1) const uint ROWS = 4;
 layout(constant_id = 2) const bool RIGHT = false;
 // Whether the needles are 0, 1, 2, ... in the compared bits, and are not read.
 layout(constant_id = 3) const bool COUNTING = false;
+// Whether both are in rows, and a needle is sought in the same row of the keys.
+layout(constant_id = 4) const bool IN_ROWS = false;
 
 layout(binding = 0) readonly buffer SortedKeys { Key sorted_keys[]; };
 layout(binding = 1) readonly buffer NeedleKeys { Key needle_keys[]; };
@@ -26,8 +28,10 @@ layout(push_constant) uniform Push {
     uint sorted_keys_at, needle_keys_at, target_at;
 } push;
 
+Key compared_bits = key_mask(push.order.bit_range);
+
 Key compared(Key key) {
-    return ordinal_of(key, push.order.encoding) & key_mask(push.order.bit_range);
+    return ordinal_of(key, push.order.encoding) & compared_bits;
 }
 
 Key needle_at(uint index) {
@@ -47,6 +51,19 @@ bool goes_before(uint index, Key needle) {
     return RIGHT ? !key_less(needle, key) : key_less(key, needle);
 }
 
+// The first key of the row in which needle `index` is sought, and that row's keys.
+uvec2 row_for(uint index, uint keys) {
+    uint row_len = push.second.row_len;
+    uint first = min(min(index / push.extent.row_len, ceil_div(keys, row_len)) * row_len, keys);
+    return uvec2(first, min(row_len, keys - first));
+}
+
+// As `goes_before`, in a row that may be cut short. Nothing past its end goes before a needle.
+bool goes_before_in(uvec2 row, uint index, Key needle, uint keys) {
+    bool goes = goes_before(min(row.x + index, keys - 1u), needle);
+    return goes && index < row.y;
+}
+
 void main() {
     uint len = extent_len();
     uint first = workgroup_index() * ROWS * WORKGROUP + gl_LocalInvocationIndex;
@@ -55,16 +72,21 @@ void main() {
     }
     Key needles[ROWS];
     uint places[ROWS];
+    uvec2 sought_in[ROWS];
+    uint keys = second_length_in(push.second);
     UNROLLED_FOR(row, ROWS) {
         needles[row] = needle_at(min(first + row * WORKGROUP, len - 1u));
         places[row] = 0u;
+        sought_in[row] = IN_ROWS ? row_for(first + row * WORKGROUP, keys) : uvec2(0u, keys);
     }
     // Each answer is one of `choices` places, from its entry of `places` on.
-    uint keys = second_length_in(push.second);
-    for (uint choices = keys + 1u; choices > 1u; choices -= choices / 2u) {
+    uint longest = IN_ROWS ? min(keys, push.second.row_len) : keys;
+    for (uint choices = longest + 1u; choices > 1u; choices -= choices / 2u) {
         UNROLLED_FOR(row, ROWS) {
             uint middle = places[row] + choices / 2u;
-            places[row] = goes_before(middle - 1u, needles[row]) ? middle : places[row];
+            bool goes = IN_ROWS ? goes_before_in(sought_in[row], middle - 1u, needles[row], keys)
+                                : goes_before(middle - 1u, needles[row]);
+            places[row] = goes ? middle : places[row];
         }
     }
     UNROLLED_FOR(row, ROWS) {

@@ -9,12 +9,14 @@
 layout(constant_id = 1) const uint TILE = 1024;
 layout(constant_id = 2) const uint SIZE = 1;
 
-layout(binding = 2) readonly buffer Order { uint order[]; };
 layout(push_constant) uniform Push {
     Extent extent;
     uint source_at, target_at, order_at;
     uint source_len, source_lead, target_lead;
+    uint named_row_len;
 } push;
+#define NAMED_LEN push.source_len
+#include "indices.glsl"
 
 const uint LIST_LEN = TILE;
 #include "../tile/list.glsl"
@@ -31,8 +33,18 @@ void main() {
     }
     uint first = workgroup_index() * TILE;
     uint count = min(TILE, len - first);
-    for (uint i = gl_LocalInvocationIndex; i < count; i += WORKGROUP) {
-        LISTED(i) = order[push.order_at + first + i];
+    // All are loaded before any is listed, so that the loads overlap.
+    const uint each = (TILE + WORKGROUP - 1u) / WORKGROUP;
+    uint named[each];
+    UNROLLED_FOR(row, each) {
+        uint entry = row * WORKGROUP + gl_LocalInvocationIndex;
+        named[row] = entry < count ? named_by(first + entry) : NOWHERE;
+    }
+    UNROLLED_FOR(row, each) {
+        uint entry = row * WORKGROUP + gl_LocalInvocationIndex;
+        if (entry < count) {
+            LISTED(entry) = named[row];
+        }
     }
     barrier();
     copy_elements(first, 0u, count);

@@ -1,6 +1,6 @@
 //! How values become bins.
 
-use super::kernels::constants::bins::{CLAMPED_FLOATS, FLOATS, INTEGERS};
+use super::kernels::constants::bins::{CLAMPED_FLOATS, FLOATS, INTEGERS, WIDE_INTEGERS};
 use crate::device::{Result, ensure};
 
 /// Narrower bins would let a driver's rule for denormals move a value to another bin.
@@ -12,12 +12,19 @@ pub(super) struct Bins {
     /// For float values: the ends of the range.
     pub range: Option<[f32; 2]>,
     pub clamp: bool,
+    /// Of one value.
+    pub value_bytes: u64,
 }
 
 impl Bins {
     /// `VALUES` of `bins.glsl`.
     pub fn values(&self) -> u32 {
-        self.range.map_or(INTEGERS, |_| if self.clamp { CLAMPED_FLOATS } else { FLOATS })
+        match self.range {
+            None if self.value_bytes == 8 => WIDE_INTEGERS,
+            None => INTEGERS,
+            Some(_) if self.clamp => CLAMPED_FLOATS,
+            Some(_) => FLOATS,
+        }
     }
 
     /// Checks the bins, and gives `range` of `bins.glsl`.

@@ -24,13 +24,14 @@ pub struct BincountBuilder<V, W = Counts> {
 impl Bincount<()> {
     /// Counts each of the values `0..bins`.
     pub fn values<V: BinIndex>(bins: u64) -> BincountBuilder<V> {
-        BincountBuilder::new(Bins { count: bins, range: None, clamp: false })
+        let value_bytes = size_of::<V>() as u64;
+        BincountBuilder::new(Bins { count: bins, range: None, clamp: false, value_bytes })
     }
 
     /// Counts floats in `bins` equal parts of `range`. The last bin includes the range's end.
     pub fn floats(range: RangeInclusive<f32>, bins: u64) -> BincountBuilder<f32> {
         let range = Some([*range.start(), *range.end()]);
-        BincountBuilder::new(Bins { count: bins, range, clamp: false })
+        BincountBuilder::new(Bins { count: bins, range, clamp: false, value_bytes: 4 })
     }
 }
 

@@ -115,7 +115,8 @@ impl InputOrder {
         let bins = u64::from(self.problem.all_bins());
         // Packing reads each value and writes its bin. Finding the runs reads each quad of keys and
         // the key before it.
-        let data_bytes = 8 * elements + (20 * elements.div_ceil(4)).saturating_sub(4);
+        let data_bytes = (self.problem.value_bytes + 4) * elements
+            + (20 * elements.div_ceil(4)).saturating_sub(4);
         // Each tile may add to the ignored values. Each bin's run is cleared, and its two ends are
         // written if it has any.
         let status_bytes = 8 * (bins + bins.min(elements)) + 4 * elements.div_ceil(TILE.into());

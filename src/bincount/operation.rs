@@ -50,7 +50,7 @@ impl<V: Pod> Bincount<V> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (values, weights, output) = (values.cast(), Bytes::default(), counts.bytes());
+        let (values, weights, output) = (values.bytes(), Bytes::default(), counts.bytes());
         self.plan.record(rec, Slices { values, weights, output, ignored }, len, scratch)
     }
 }
@@ -69,7 +69,7 @@ impl<V: Pod, W: Weight> Bincount<V, W> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (values, weights, output) = (values.cast(), weights.bytes(), sums.bytes());
+        let (values, weights, output) = (values.bytes(), weights.bytes(), sums.bytes());
         self.plan.record(rec, Slices { values, weights, output, ignored }, len, scratch)
     }
 }

@@ -61,7 +61,7 @@ impl OrderFree {
             Passes::Partitioned(partition) => partition.cost(len, elements),
             Passes::Straight { find_exponents, add } => Cost {
                 dispatches: 2,
-                data_bytes: 2 * elements * (4 + self.problem.weight_bytes),
+                data_bytes: 2 * elements * (self.problem.value_bytes + self.problem.weight_bytes),
                 status_bytes: 4 * add.exponents_read(len)
                     + find_exponents.most_atomic_bytes(len)
                     + add.most_atomic_bytes(len),

@@ -225,7 +225,8 @@ impl Partition {
             dispatches: 4,
             // The values are read twice and the weights once; then items are written, and read
             // twice.
-            data_bytes: elements * (2 * 4 + self.problem.weight_bytes + 3 * item),
+            data_bytes: elements
+                * (2 * self.problem.value_bytes + self.problem.weight_bytes + 3 * item),
             status_bytes: 4 * (moving + atomics + searches + exponents) + 2 * item * padding,
         }
     }

@@ -31,7 +31,7 @@ enum Method {
 
 /// The caller's slices. Without weights, that one is empty.
 pub(super) struct Slices {
-    pub values: Slice<u32>,
+    pub values: Bytes,
     pub weights: Bytes,
     pub output: Bytes,
     pub ignored: Option<Slice<u32>>,
@@ -63,7 +63,7 @@ impl Plan {
     }
 
     pub fn cost(&self, len: u64) -> Cost {
-        let Problem { capacity, weight_bytes, accumulate, .. } = self.problem;
+        let Problem { capacity, value_bytes, weight_bytes, accumulate, .. } = self.problem;
         let (len, elements) = self.problem.lens(len.min(capacity.into()) as u32);
         let (elements, sum_bytes) = (u64::from(elements), self.problem.sum_bytes());
         let clears = u32::from(!accumulate);
@@ -74,7 +74,7 @@ impl Plan {
             Method::InputOrder(method) => method.cost(len, elements),
             Method::Atomic(pass) => Cost {
                 dispatches: clears + 1,
-                data_bytes: elements * (4 + weight_bytes),
+                data_bytes: elements * (value_bytes + weight_bytes),
                 status_bytes: cleared + pass.most_atomic_bytes(len),
             },
         };
@@ -119,15 +119,17 @@ impl Plan {
 
     fn check(&self, slices: Slices, len: Len, scratch: Bytes) -> Result<(Call, Run)> {
         let Problem { range, bins, rows, weight_bytes, terms_each, columns, .. } = self.problem;
+        let value_bytes = self.problem.value_bytes;
         // A length counts values, and each of those has `width` weights.
         let width = u64::from(terms_each * columns);
         let bytes_each = width * weight_bytes;
         let values_with_weights = slices.weights.len().checked_div(bytes_each).unwrap_or(u64::MAX);
         let weights_name = if width == 1 { "weights" } else { "weights, in rows," };
-        let inputs = [("values", slices.values.len()), (weights_name, values_with_weights)];
+        let inputs =
+            [("values", slices.values.len() / value_bytes), (weights_name, values_with_weights)];
         let (mut call, extent) = self.workspace.call_over(scratch, len, &inputs, &[])?;
 
-        let values = call.reads("values", slices.values, extent.len)?;
+        let values = call.reads("values", slices.values, u64::from(extent.len) * value_bytes)?;
         let weights = call.reads("weights", slices.weights, u64::from(extent.len) * bytes_each)?;
         let output = check_output(
             &mut call,

@@ -64,6 +64,7 @@ pub(super) struct Problem {
     pub capacity: u32,
     pub range: [f32; 3],
     pub values: u32,
+    pub value_bytes: u64,
     pub kind: u32,
     pub wide: bool,
     /// As the caller stores one; 0 without weights.
@@ -83,7 +84,8 @@ impl Options {
         ensure!(width > 0, InvalidArgument, "a value must have at least one weight");
         let format = self.weights.unwrap_or(Format::UNUSED);
         let bytes_each = u64::from(format.sum_bytes()).saturating_mul(width);
-        let capacity = check_max_len(device, "bincount", self.max_len, bytes_each)?;
+        let capacity =
+            check_max_len(device, "bincount", self.max_len, bytes_each.max(bins.value_bytes))?;
         let (row_len, rows) = (shape.row_len(capacity), shape.most_parts(capacity).max(1));
         // Scratch has a full row for the last one too.
         check_max_len(device, "bincount", Some(u64::from(row_len) * u64::from(rows)), bytes_each)?;
@@ -113,6 +115,7 @@ impl Options {
             capacity,
             range,
             values: bins.values(),
+            value_bytes: bins.value_bytes,
             kind: format.kind as u32,
             wide: format.wide,
             weight_bytes: self.weights.map_or(0, |format| format.stored_bytes().into()),

@@ -4,11 +4,13 @@ use bytemuck::Pod;
 
 use crate::types::{Bf16, F16, Format, Number, Sealed};
 
-/// `u32` or `i32`: a value that is its own bin.
+/// `u32`, `i32`, `u64` or `i64`: a value that is its own bin.
 pub trait BinIndex: Number {}
 
 impl BinIndex for u32 {}
 impl BinIndex for i32 {}
+impl BinIndex for u64 {}
+impl BinIndex for i64 {}
 
 /// A [`Number`], or a [`Half`](crate::Half), whose sums are `f32`.
 pub trait Weight: Pod + sealed::Weight {

@@ -8,7 +8,11 @@ use crate::types::Kind;
 
 /// For keys in a built-in `order` with no key range, whose bits have been checked. `name` is what
 /// the error calls them.
-pub(crate) fn check_sorted<K: Pod>(name: &str, keys: &[K], order: &Order) -> Result<()> {
+pub(crate) fn check_sorted<K: Pod>(
+    name: impl std::fmt::Display,
+    keys: &[K],
+    order: &Order,
+) -> Result<()> {
     let is_reversed = |pair: &[K]| rank(pair[0], order) > rank(pair[1], order);
     match keys.windows(2).position(is_reversed) {
         Some(at) => Err(Error::InvalidArgument(format!(

@@ -30,6 +30,27 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// The least that serves each of these. Operations that run one after another can share it.
+    ///
+    /// ```
+    /// use vkprim::{Gpu, Scan, Scratch, Sort};
+    ///
+    /// let gpu = Gpu::new()?;
+    /// let sort = Sort::keys::<u32>().max_len(100_000).build(gpu.device())?;
+    /// let scan = Scan::sum::<u32>().max_len(100_000).build(gpu.device())?;
+    /// assert_eq!(Scratch::shared_by([scan.scratch(), sort.scratch()]).size, sort.scratch().size);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn shared_by(all: impl IntoIterator<Item = Self>) -> Self {
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER.as_raw();
+        all.into_iter().fold(Self { size: LEAST_BYTES, alignment: 1, usage }, |both, one| Self {
+            size: both.size.max(one.size),
+            // Alignments are powers of two.
+            alignment: both.alignment.max(one.alignment),
+            usage: both.usage | one.usage,
+        })
+    }
+
     /// Checks the caller's slice, and cuts it to the part that the operation uses.
     pub(crate) fn check(&self, operation: &str, given: Bytes) -> Result<Bytes> {
         ensure!(

@@ -61,7 +61,7 @@ impl<K: Key> BoundsBuilder<K> {
             &format!("the offsets of {values} values"),
             offsets.saturating_mul(4),
         )?;
-        let plan = Plan::new::<K>(device, self.order, Needles::Counting, offsets as u32)?;
+        let plan = Plan::new::<K>(device, self.order, Needles::Counting, None, offsets as u32)?;
         Ok(Bounds { plan, key: PhantomData })
     }
 }

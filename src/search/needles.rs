@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::plan::{Needles, Plan};
+use super::plan::{Needles, Plan, Rows};
 use crate::device::{Bytes, Device, Result, Slice};
 use crate::record::{Cost, Len, Recorder};
 use crate::tile::{Order, check_max_len, scratch_methods};
@@ -39,6 +39,7 @@ pub struct Search<K> {
 pub struct SearchBuilder<K> {
     pub(super) order: Order,
     needles: Needles,
+    pub(super) rows: Option<Rows>,
     max_len: Option<u64>,
     key: PhantomData<fn(K)>,
 }
@@ -49,6 +50,7 @@ impl Search<()> {
         SearchBuilder {
             order: Order::of::<K>(),
             needles: Needles::Left,
+            rows: None,
             max_len: None,
             key: PhantomData,
         }
@@ -81,6 +83,14 @@ impl<K: Key> SearchBuilder<K> {
         self
     }
 
+    /// Takes the keys in rows of `keys`, each sorted on its own, and the needles in rows of `needles`.
+    /// A needle is sought in the same row of the keys, and its place counts from that row's start.
+    /// With one needle for each row of running sums, this samples from a batch of distributions.
+    pub fn row_lens(mut self, keys: u64, needles: u64) -> Self {
+        self.rows = Some(Rows { keys, needles });
+        self
+    }
+
     /// The most needles that it will be recorded for. Required. The sorted keys need no such limit.
     pub fn max_len(mut self, len: u64) -> Self {
         self.max_len = Some(len);
@@ -91,7 +101,7 @@ impl<K: Key> SearchBuilder<K> {
     pub fn build(self, device: &Device) -> Result<Search<K>> {
         let max_len = check_max_len(device, "search", self.max_len, size_of::<K>() as u64)?;
         Ok(Search {
-            plan: Plan::new::<K>(device, self.order, self.needles, max_len)?,
+            plan: Plan::new::<K>(device, self.order, self.needles, self.rows, max_len)?,
             key: PhantomData,
         })
     }

@@ -19,6 +19,13 @@ pub(super) enum Needles {
     Counting,
 }
 
+/// A search whose needles are each sought in their own row of the keys.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rows {
+    pub keys: u64,
+    pub needles: u64,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     kernel: Kernel<search::Args>,
@@ -27,6 +34,7 @@ pub(super) struct Plan {
     needles: Needles,
     /// The sorted keys that one binding holds.
     most_sorted: u32,
+    sorted_shape: Shape,
     pub workspace: Workspace,
 }
 
@@ -35,8 +43,15 @@ impl Plan {
         device: &Device,
         order: Order,
         needles: Needles,
+        in_rows: Option<Rows>,
         max_len: u32,
     ) -> Result<Self> {
+        let [sorted_shape, shape] = match in_rows {
+            Some(Rows { keys, needles }) => [keys, needles].map(|len| Shape::Rows { len }),
+            None => [Shape::Whole; 2],
+        };
+        sorted_shape.check(device, "key")?;
+        shape.check(device, "needle")?;
         let (order, rows) =
             (order.checked(None)?, if max_len >= MANY_NEEDLES { ROWS_OF_MANY } else { 1 });
         let spec = search::Spec {
@@ -44,6 +59,7 @@ impl Plan {
             rows,
             right: needles == Needles::Right,
             counting: needles == Needles::Counting,
+            in_rows: in_rows.is_some(),
         };
         let kernel = const { search::link(search::Variant { key_words: words_of::<K>() }) };
         let mut layout = ScratchLayout::new(device);
@@ -51,7 +67,8 @@ impl Plan {
             tiler: Tiler::new(device, &mut layout, max_len, WORKGROUP * rows)?,
             kernel: order.kernel(device, kernel.shader(device, spec)?)?,
             most_sorted: (device.limits().max_binding_bytes / order.key_bytes()) as u32,
-            workspace: Workspace::new("search", layout, Shape::Whole, max_len)?,
+            workspace: Workspace::new("search", layout, shape, max_len)?,
+            sorted_shape,
             order,
             needles,
         })
@@ -60,7 +77,8 @@ impl Plan {
     /// The steps of the searches count as status: the early ones share a few cache lines.
     pub fn cost(&self, sorted: u64, len: u64) -> Cost {
         let (len, key) = (len.min(self.workspace.max_len.into()), self.order.key_bytes());
-        let steps = u64::from(u64::BITS - sorted.min(self.most_sorted.into()).leading_zeros());
+        let longest = sorted.min(self.sorted_shape.row_len(self.most_sorted).into());
+        let steps = u64::from(u64::BITS - longest.leading_zeros());
         let needle = if self.needles == Needles::Counting { 0 } else { key };
         Cost {
             dispatches: (len > 0).into(),
@@ -87,7 +105,7 @@ impl Plan {
         }
         let inputs = [("sorted", sorted.len())];
         let second =
-            CheckedExtent::new(sorted_len.into(), Shape::Whole, self.most_sorted, &inputs)?;
+            CheckedExtent::new(sorted_len.into(), self.sorted_shape, self.most_sorted, &inputs)?;
         let second = call.reads_extent(second)?;
         let sorted_keys = call.reads("sorted", sorted, second.capacity)?;
         let target = call.writes("output", output, extent.capacity)?;

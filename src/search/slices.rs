@@ -2,9 +2,11 @@
 
 use super::bounds::BoundsBuilder;
 use super::needles::SearchBuilder;
-use crate::device::Result;
+use super::plan::Rows;
+use crate::device::{Result, ensure};
 use crate::gpu::{Gpu, check_sorted};
 use crate::record::Len;
+use crate::tile::Order;
 use crate::types::Key;
 
 impl Gpu {
@@ -23,9 +25,12 @@ impl Gpu {
         needles: &[K],
     ) -> Result<Vec<u32>> {
         let (sorted_len, len) = (Len::Host(sorted.len() as u64), needles.len() as u64);
-        let order = search.order.clone();
+        let (order, rows) = (search.order.clone(), search.rows);
         let search = search.max_len(len).build(self.device())?;
-        check_sorted("the keys", sorted, &order)?;
+        match rows {
+            Some(rows) => check_rows(sorted, len, rows, &order)?,
+            None => check_sorted("the keys", sorted, &order)?,
+        }
         let (sorted, needles) = (self.upload(sorted)?, self.upload(needles)?);
         let (output, scratch) = (self.buffer(len)?, self.scratch(search.scratch())?);
         self.run(|rec| {
@@ -47,4 +52,14 @@ impl Gpu {
         self.run(|rec| bounds.record(rec, sorted.slice(), offsets.slice(), len, scratch.slice()))?;
         self.read(offsets.slice())
     }
+}
+
+/// Refuses a row of keys that is not sorted, and needles that have no row.
+fn check_rows<K: Key>(sorted: &[K], needles: u64, rows: Rows, order: &Order) -> Result<()> {
+    let of_keys = sorted.chunks(usize::try_from(rows.keys).unwrap_or(usize::MAX));
+    let (held, wanted) = (of_keys.len() as u64, needles.div_ceil(rows.needles));
+    ensure!(wanted <= held, InvalidArgument, "the needles have {wanted} rows, and the keys {held}");
+    of_keys.enumerate().try_for_each(|(row, keys)| {
+        check_sorted(format_args!("the keys of row {row}"), keys, order)
+    })
 }

@@ -4,14 +4,11 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::element::Element;
+use super::indexing::{ElementIndex, Indexing, Options};
 use super::kernels::gather;
 use crate::device::{Bytes, Device, Result, Slice};
 use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout, check_loops};
-use crate::tile::{Shape, Tiler, Workspace, check_max_len, scratch_methods};
-
-/// The words that a workgroup moves, unless one element has more.
-const TILE_WORDS: u32 = 1024;
+use crate::tile::{Tiler, Workspace, scratch_methods};
 
 /// A round of the copy has two loops of four within it.
 const MOST_ROUNDS_PER_WORD: u32 = 6;
@@ -33,110 +30,126 @@ const MOST_ROUNDS_PER_WORD: u32 = 6;
 /// # Ok::<(), vkprim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Gather<T> {
+pub struct Gather<T, I = u32> {
     kernel: Kernel<gather::Args>,
     tiler: Tiler,
-    width: u64,
-    element: Element,
+    pub(super) indexing: Indexing,
     workspace: Workspace,
-    value: PhantomData<fn(T)>,
+    types: PhantomData<fn(T, I)>,
 }
 
 /// The description of a [`Gather`].
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct GatherBuilder<T> {
-    width: u64,
-    max_len: Option<u64>,
-    element: PhantomData<fn(T)>,
+pub struct GatherBuilder<T, I = u32> {
+    options: Options,
+    types: PhantomData<fn(T, I)>,
 }
 
 impl Gather<()> {
     /// Gathers elements of any size. Multiples of 4 bytes are fastest, and must start on a word.
     pub fn values<T: Pod>() -> GatherBuilder<T> {
-        GatherBuilder { width: 1, max_len: None, element: PhantomData }
+        GatherBuilder { options: Options::DEFAULT, types: PhantomData }
     }
 }
 
-impl<T: Pod> GatherBuilder<T> {
+impl<T: Pod, I: ElementIndex> GatherBuilder<T, I> {
+    /// Takes indices of another type than `u32`.
+    pub fn index_type<J: ElementIndex>(self) -> GatherBuilder<T, J> {
+        GatherBuilder { options: self.options, types: PhantomData }
+    }
+
     /// Makes each element a run of this many `T`s, for a size that is known only at run time.
     pub fn width(mut self, width: u64) -> Self {
-        self.width = width;
+        self.options.width = width;
+        self
+    }
+
+    /// Works along rows of `len` indices, as NumPy's `take_along_axis` does. Each index counts from
+    /// the start of the same row of the input, as those of a [`Grade`](crate::Grade) of rows do.
+    pub fn row_len(mut self, len: u64) -> Self {
+        self.options.row_len = Some(len);
+        self
+    }
+
+    /// The elements in each row of the input, where that is not [`row_len`](Self::row_len), as after
+    /// a [`TopK`](crate::TopK).
+    pub fn input_row_len(mut self, len: u64) -> Self {
+        self.options.named_row_len = Some(len);
         self
     }
 
     /// The most indices that it will be recorded for. Required.
     pub fn max_len(mut self, len: u64) -> Self {
-        self.max_len = Some(len);
+        self.options.max_len = Some(len);
         self
     }
 
     /// Compiles the pipelines.
-    pub fn build(self, device: &Device) -> Result<Gather<T>> {
-        let element = Element::new::<T>(device, "gather", self.width)?;
-        let max_len = check_max_len(device, "gather", self.max_len, element.bytes.into())?;
-        let workgroup = device.limits().max_invocations.min(256);
+    pub fn build(self, device: &Device) -> Result<Gather<T, I>> {
+        let indexing = self.options.check::<T, I>(device, "gather")?;
+        let Indexing { element, max_len, shape, workgroup, tile, .. } = indexing;
         check_loops(device, (MOST_ROUNDS_PER_WORD * (element.words() / workgroup)).into())?;
-        let tile = (TILE_WORDS / element.words()).max(1);
-        let spec = gather::Spec { workgroup, size: element.size(), tile };
+        let (wide_indices, in_rows) = (indexing.wide_indices(), indexing.in_rows());
+        let spec = gather::Spec { workgroup, size: element.size(), tile, wide_indices, in_rows };
         let shader =
             gather::shader(device, gather::Variant { in_bytes: element.in_bytes() }, spec)?;
         let mut layout = ScratchLayout::new(device);
         Ok(Gather {
             tiler: Tiler::new(device, &mut layout, max_len, tile)?,
             kernel: Kernel::build(device, element.allow_shared_words(shader))?,
-            width: self.width,
-            element,
-            workspace: Workspace::new("gather", layout, Shape::Whole, max_len)?,
-            value: PhantomData,
+            workspace: Workspace::new("gather", layout, shape, max_len)?,
+            indexing,
+            types: PhantomData,
         })
     }
 }
 
-impl<T: Pod> Gather<T> {
+impl<T: Pod, I: ElementIndex> Gather<T, I> {
     scratch_methods!(workspace);
 
     /// The cost for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {
-        let len = len.min(self.workspace.max_len.into());
-        let data_bytes = len * (4 + 2 * u64::from(self.element.bytes));
+        let Indexing { element, index_bytes, max_len, .. } = self.indexing;
+        let len = len.min(max_len.into());
+        let data_bytes = len * (index_bytes + 2 * u64::from(element.bytes));
         Cost { dispatches: (len > 0).into(), data_bytes, status_bytes: 0 }
     }
 
     /// Sets `output[i]` to `input[order[i]]` for each `i` below `len`. An index past the end of
-    /// `input` gives zeros.
+    /// `input`, or of its row, gives zeros.
     pub fn record(
         &self,
         rec: &mut Recorder,
         input: Slice<T>,
-        order: Slice<u32>,
+        order: Slice<I>,
         output: Slice<T>,
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (inputs, outputs) = ([("order", order.len())], [("output", output.len() / self.width)]);
+        let Indexing { element, width, named_row_len, .. } = self.indexing;
+        let (inputs, outputs) = ([("order", order.len())], [("output", output.len() / width)]);
         let (mut call, extent) = self.workspace.call_over(scratch, len, &inputs, &outputs)?;
         let source = call.reads("input", input, input.len())?;
         let order = call.reads("order", order, extent.capacity)?;
-        let target = call.writes("output", output, u64::from(extent.capacity) * self.width)?;
+        let target = call.writes("output", output, u64::from(extent.capacity) * width)?;
         if extent.capacity == 0 {
             return Ok(());
         }
-        // An input with more elements than this cannot be bound, and the dispatch says so.
-        let source_len = u32::try_from(input.len() / self.width).unwrap_or(u32::MAX);
         let [(source, source_lead), (target, target_lead)] =
-            [source, target].map(|slice| self.element.bind(slice));
+            [source, target].map(|slice| element.bind(slice));
+        let args = &gather::Args {
+            extent,
+            source,
+            order,
+            target,
+            source_len: self.indexing.elements_in(input.len()),
+            source_lead,
+            target_lead,
+            named_row_len,
+        };
         rec.chain(c"vkprim gather", |rec| {
             let per_tile = self.tiler.begin(rec, call.scratch, extent)?;
-            let args = &gather::Args {
-                extent,
-                source,
-                order,
-                target,
-                source_len,
-                source_lead,
-                target_lead,
-            };
             rec.dispatch(&self.kernel, args, per_tile)
         })
     }

@@ -1,10 +1,12 @@
-//! Select and gather on slices.
+//! Select, gather and scatter on slices.
 
 use bytemuck::Pod;
 
 use super::compact::{Select, SelectBuilder};
-use super::gather::Gather;
-use crate::device::{Error, Result, ensure};
+use super::gather::{Gather, GatherBuilder};
+use super::indexing::ElementIndex;
+use super::scatter::ScatterBuilder;
+use crate::device::{Result, ensure};
 use crate::gpu::{Buffer, Gpu};
 use crate::record::Len;
 
@@ -59,18 +61,68 @@ impl Gpu {
     /// # Ok::<(), vkprim::Error>(())
     /// ```
     pub fn gather<T: Pod>(&self, input: &[T], order: &[u32]) -> Result<Vec<T>> {
-        if let Some(index) = order.iter().find(|&&index| index as usize >= input.len()) {
-            let why = format!("index {index} is not within {} elements", input.len());
-            return Err(Error::InvalidArgument(why));
-        }
+        self.gather_with(Gather::values(), input, order)
+    }
+
+    /// The same by a description with options. An index that names no element is an error.
+    ///
+    /// ```
+    /// let rows = vkprim::Gather::values().index_type::<i64>().row_len(1).input_row_len(2);
+    /// assert_eq!(vkprim::Gpu::new()?.gather_with(rows, &[5, 6, 7, 8], &[1, 0])?, [6, 7]);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn gather_with<T: Pod, I: ElementIndex>(
+        &self,
+        gather: GatherBuilder<T, I>,
+        input: &[T],
+        order: &[I],
+    ) -> Result<Vec<T>> {
         let len = order.len() as u64;
-        let gather = Gather::values::<T>().max_len(len).build(self.device())?;
+        let gather = gather.max_len(len).build(self.device())?;
+        gather.indexing.check_indices(order, input.len())?;
         let (input, order) = (self.upload(input)?, self.upload(order)?);
-        let (output, scratch) = (self.buffer(len)?, self.scratch(gather.scratch())?);
+        let output = self.buffer(len * gather.indexing.width)?;
+        let scratch = self.scratch(gather.scratch())?;
         self.run(|rec| {
             let (input, order, output) = (input.slice(), order.slice(), output.slice());
             gather.record(rec, input, order, output, Len::Host(len), scratch.slice())
         })?;
         self.read(output.slice())
+    }
+
+    /// Sets `output[order[i]]` to `input[i]`. An index that names no element is an error.
+    ///
+    /// ```
+    /// let mut output = [0; 3];
+    /// vkprim::Gpu::new()?.scatter(vkprim::Scatter::values(), &[5, 6], &[2, 0], &mut output)?;
+    /// assert_eq!(output, [6, 0, 5]);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn scatter<T: Pod, I: ElementIndex>(
+        &self,
+        scatter: ScatterBuilder<T, I>,
+        input: &[T],
+        order: &[I],
+        output: &mut [T],
+    ) -> Result<()> {
+        let (len, given, width) = (order.len() as u64, input.len() as u64, scatter.options.width);
+        let scatter = scatter.max_len(len).max_output_len(output.len() as u64 / width.max(1));
+        let scatter = scatter.build(self.device())?;
+        ensure!(
+            len * width == given,
+            InvalidArgument,
+            "{len} indices take {} values, but there are {given}",
+            len * width
+        );
+        scatter.indexing.check_indices(order, output.len())?;
+        let (input, order, result) =
+            (self.upload(input)?, self.upload(order)?, self.upload(output)?);
+        let scratch = self.scratch(scatter.scratch())?;
+        self.run(|rec| {
+            let (input, order, result) = (input.slice(), order.slice(), result.slice());
+            scatter.record(rec, input, order, result, Len::Host(len), scratch.slice())
+        })?;
+        output.copy_from_slice(&self.read(result.slice())?);
+        Ok(())
     }
 }

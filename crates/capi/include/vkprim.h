@@ -75,7 +75,7 @@ typedef uint32_t VkprimType;
 typedef struct VkprimBincountInfo {
   // `sizeof(VkprimBincountInfo)`.
   size_t struct_size;
-  // U32 or I32: a value is its own bin. F32: the bins are equal parts of the range.
+  // U32, I32, U64 or I64: a value is its own bin. F32: the bins are equal parts of the range.
   VkprimType value_type;
   // Any type, to add weights; NONE to count as uint32_t.
   VkprimType weight_type;
@@ -346,6 +346,15 @@ typedef struct VkprimGatherInfo {
   uint64_t element_size;
   // The most indices in one run.
   uint64_t max_len;
+  // Works along rows of this many indices, each of which counts from the start of the same row of
+  // the input. Zero for no rows.
+  uint64_t row_len;
+  // The elements in each row of the input. Zero means row_len.
+  uint64_t input_row_len;
+  // U32, U64 or I64. NONE means U32.
+  VkprimType index_type;
+  // Zero.
+  uint32_t reserved;
 } VkprimGatherInfo;
 
 // One run of a gather.
@@ -354,7 +363,7 @@ typedef struct VkprimGatherArgs {
   size_t struct_size;
   // The elements.
   struct VkprimSlice input;
-  // Indices as uint32_t. One past the end of the input gives zeros.
+  // Indices of the index_type. One past the end of the input, or of its row, gives zeros.
   struct VkprimSlice order;
   // Takes an element for each index.
   struct VkprimSlice output;
@@ -669,6 +678,43 @@ typedef struct VkprimScanArgs {
   struct VkprimSlice total;
 } VkprimScanArgs;
 
+// Describes a scatter: `output[order[i]] = input[i]`. Of equal indices the last wins.
+typedef struct VkprimScatterInfo {
+  // `sizeof(VkprimScatterInfo)`.
+  size_t struct_size;
+  // In bytes. Multiples of 4 are fastest, and must start on a word.
+  uint64_t element_size;
+  // The most indices in one run.
+  uint64_t max_len;
+  // Works along rows of this many indices, each of which counts from the start of the same row of
+  // the output. Zero for no rows.
+  uint64_t row_len;
+  // The elements in each row of the output. Zero means row_len.
+  uint64_t output_row_len;
+  // U32, U64 or I64. NONE means U32.
+  VkprimType index_type;
+  // Says that no two indices name one element, which saves two dispatches and most of the scratch.
+  VkBool32 distinct;
+  // The most elements of the output. Zero means max_len, or as many rows as that allows.
+  uint64_t max_output_len;
+} VkprimScatterInfo;
+
+// One run of a scatter.
+typedef struct VkprimScatterArgs {
+  // `sizeof(VkprimScatterArgs)`.
+  size_t struct_size;
+  // An element for each index.
+  struct VkprimSlice input;
+  // Indices of the index_type. One past the end of the output, or of its row, writes nothing.
+  struct VkprimSlice order;
+  // Elements that no index names stay as they are.
+  struct VkprimSlice output;
+  // The number of indices.
+  struct VkprimLength len;
+  // As VKPRIM_MEMORY_SCRATCH says.
+  struct VkprimSlice scratch;
+} VkprimScatterArgs;
+
 // Describes a search: for each needle, the number of sorted keys that go before it.
 typedef struct VkprimSearchInfo {
   // `sizeof(VkprimSearchInfo)`.
@@ -687,6 +733,10 @@ typedef struct VkprimSearchInfo {
   VkBool32 numpy_order;
   // The most needles in one run.
   uint64_t max_len;
+  // Takes the keys in rows of this many, each sorted on its own. Zero for no rows.
+  uint64_t row_len;
+  // With row_len: the needles that are sought in each row. Their places count from its start.
+  uint64_t needles_per_row;
 } VkprimSearchInfo;
 
 // One run of a search.
@@ -1407,6 +1457,22 @@ VkprimResult vkprim_scan_create(const struct VkprimDevice *device,
 VkprimResult vkprim_scan_record(const struct VkprimOperation *operation,
                                 struct VkprimRecording *recording,
                                 const struct VkprimScanArgs *args);
+
+// Compiles a scatter.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_scatter_create(const struct VkprimDevice *device,
+                                   const struct VkprimScatterInfo *info,
+                                   struct VkprimOperation **out);
+
+// Records a scatter.
+//
+// # Safety
+// As vkprim_recording_begin and the types in `args` say.
+VkprimResult vkprim_scatter_record(const struct VkprimOperation *operation,
+                                   struct VkprimRecording *recording,
+                                   const struct VkprimScatterArgs *args);
 
 // Compiles a search.
 //

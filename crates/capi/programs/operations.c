@@ -131,6 +131,26 @@ static void grades_rows_and_gathers(void) {
     HOLDS(gathered, uint32_t, 7, 8, 9, 1, 2, 3, 4, 5, 6);
 }
 
+static void moves_and_searches_along_rows(void) {
+    VkprimSlice rows = UPLOAD(float, 1, 2, 3, 4, 5, 6), order = UPLOAD(int64_t, 2, 0);
+    VkprimSlice taken = ROOM(float, 2), put = UPLOAD(float, 0, 0, 0, 0, 0, 0);
+    VkprimSlice places = ROOM(uint32_t, 2);
+    BUILD(gather, VkprimGatherInfo, .element_size = 4, .max_len = 2, .row_len = 1,
+          .input_row_len = 3, .index_type = VKPRIM_TYPE_I64);
+    RECORD(gather, VkprimGatherArgs, .input = rows, .order = order, .output = taken, .len.host = 2);
+    BUILD(scatter, VkprimScatterInfo, .element_size = 4, .max_len = 2, .row_len = 1,
+          .output_row_len = 3, .index_type = VKPRIM_TYPE_I64);
+    RECORD(scatter, VkprimScatterArgs, .input = taken, .order = order, .output = put,
+           .len.host = 2);
+    BUILD(search, VkprimSearchInfo, .key_type = VKPRIM_TYPE_F32, .max_len = 2, .row_len = 3,
+          .needles_per_row = 1);
+    RECORD(search, VkprimSearchArgs, .sorted = rows, .sorted_len.host = 6, .needles = taken,
+           .output = places, .len.host = 2);
+    app_submit(commands);
+    HOLDS(put, float, 0, 0, 3, 4, 0, 0);
+    HOLDS(places, uint32_t, 2, 0);
+}
+
 static void scans(void) {
     VkprimSlice data = UPLOAD(int32_t, 3, -4, 5, 1), sums = ROOM(int32_t, 4);
     BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_I32, .exclusive = VK_TRUE, .max_len = 4);
@@ -479,8 +499,8 @@ static void names_what_is_wrong_with_a_description(void) {
     NOT_CREATED(texture_reduce, VkprimTextureReduceInfo, "max_size[1] is 0", .texel_type = u32,
                 .max_size = {9});
 
-    NOT_CREATED(bincount, VkprimBincountInfo, "value_type is VKPRIM_TYPE_I64",
-                .value_type = VKPRIM_TYPE_I64, .bins = 9, .max_len = 9);
+    NOT_CREATED(bincount, VkprimBincountInfo, "value_type is VKPRIM_TYPE_F64",
+                .value_type = VKPRIM_TYPE_F64, .bins = 9, .max_len = 9);
     NOT_CREATED(sort, VkprimSortInfo, "key_type is VKPRIM_TYPE_NONE", .max_len = 9);
     NOT_CREATED(scan, VkprimScanInfo, "op is VKPRIM_OPERATOR_MEAN", .op = VKPRIM_OPERATOR_MEAN,
                 .element_type = u32, .max_len = 9);
@@ -522,6 +542,7 @@ int main(void) {
         sorts_segments_and_bit_ranges,
         sorts_a_range_out_of_place,
         grades_rows_and_gathers,
+        moves_and_searches_along_rows,
         scans,
         scans_rows_segments_keys_and_halves,
         takes_the_best_halves_of_each_row,

@@ -73,6 +73,10 @@ macro_rules! with_type {
         with_type!($info.$field, "VKPRIM_TYPE_U32, I32 or F32", $T => $body,
             VKPRIM_TYPE_U32 u32, VKPRIM_TYPE_I32 i32, VKPRIM_TYPE_F32 f32)
     };
+    ($info:ident.$field:ident, index, $T:ident => $body:expr) => {
+        with_type!($info.$field, "VKPRIM_TYPE_U32, U64 or I64", $T => $body,
+            VKPRIM_TYPE_NONE u32, VKPRIM_TYPE_U32 u32, VKPRIM_TYPE_U64 u64, VKPRIM_TYPE_I64 i64)
+    };
     ($info:ident.$field:ident, real, $T:ident => $body:expr) => {
         with_type!($info.$field, "VKPRIM_TYPE_F32 or F64", $T => $body,
             VKPRIM_TYPE_F32 f32, VKPRIM_TYPE_F64 f64)

@@ -25,6 +25,7 @@ pub mod operations {
     pub mod reduce;
     pub mod runs;
     pub mod scan;
+    pub mod scatter;
     pub mod search;
     pub mod select;
     pub mod sort;

@@ -7,8 +7,8 @@ use vkprim::Result;
 
 use crate::data::with_type;
 use crate::operations::{
-    bincount, convolution, fft, fill, gather, indirect, merge, pyramid, reduce, runs, scan, search,
-    select, sort, top_k,
+    bincount, convolution, fft, fill, gather, indirect, merge, pyramid, reduce, runs, scan,
+    scatter, search, select, sort, top_k,
 };
 use crate::result::require;
 
@@ -53,6 +53,7 @@ required! {
     runs::VkprimRunsInfo where key_type: max_len;
     runs::VkprimUniqueInfo where key_type: max_len;
     scan::VkprimScanInfo where element_type: max_len;
+    scatter::VkprimScatterInfo: element_size, max_len;
     search::VkprimBoundsInfo: values;
     search::VkprimSearchInfo where key_type: max_len;
     select::VkprimSelectInfo: max_len;

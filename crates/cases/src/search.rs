@@ -35,6 +35,7 @@ pub fn cases() -> Vec<Case> {
             )?;
             check::<F16>(rig, Order { descending: true, ..Order::default() }, false, 2000)
         }),
+        case("a_needle_may_have_a_row_of_its_own", Brief, rows),
         case("every_value_has_its_bounds", Brief, |rig| {
             bounds::<u64>(rig, 32..64, 1000)?;
             bounds::<u64>(rig, 27..37, 1100)?;
@@ -45,6 +46,43 @@ pub fn cases() -> Vec<Case> {
         case("unsorted_slices_are_refused", Normal, unsorted_slices),
         case("bad_arguments_are_refused", Normal, bad_arguments),
     ]
+}
+
+fn rows(rig: &Rig) -> Result<()> {
+    const KEYS: usize = 37;
+    const NEEDLES: usize = 3;
+    let probe = Probe::new(rig)?;
+    let (rig, mut sorted) = (&probe.rig, Pattern::FewDistinct.keys::<u32>(100 * KEYS));
+    let needles = sorted[..102 * NEEDLES].to_vec();
+    sorted.chunks_mut(KEYS).for_each(<[u32]>::sort_unstable);
+    let describe = || Search::keys::<u32>().right().row_lens(KEYS as u64, NEEDLES as u64);
+    let search = describe().max_len(1000).build(rig.device())?;
+    let (wanted, output) = (rig.guarded(&needles, 1)?, rig.output(needles.len(), 1)?);
+    let scratch = rig.scratch(search.scratch())?;
+    // The last needles have a row that is cut short, and then none.
+    for (keys, on_device) in [(sorted.len(), false), (sorted.len() - 9, true), (0, true)] {
+        let (source, given) =
+            (rig.guarded(&sorted[..keys], 3)?, AnyLen::new(rig, keys, on_device)?);
+        let len = Len::Host(needles.len() as u64);
+        rig.run(|rec| {
+            search.record(
+                rec,
+                (source.slice, given.len),
+                wanted.slice,
+                output.slice,
+                len,
+                scratch.slice,
+            )
+        })?;
+        let places = needles.iter().enumerate().map(|(which, needle)| {
+            let row = sorted[..keys].chunks(KEYS).nth(which / NEEDLES).unwrap_or_default();
+            row.partition_point(|key| key <= needle) as u32
+        });
+        output.holds("the places", &Vec::from_iter(places))?;
+    }
+    expect_error(rig.gpu.search(describe(), &sorted, &needles), "102 rows, and the keys 100")?;
+    expect_error(describe().row_lens(0, 1).max_len(9).build(rig.device()), "at least one key")?;
+    probe.take().map(drop)
 }
 
 fn check<K: Key + TwinKey>(rig: &Rig, order: Order, right: bool, max_len: u64) -> Result<()> {

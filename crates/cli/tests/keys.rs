@@ -1,4 +1,4 @@
-//! `vkprim top-k`, `unique` and `search`.
+//! `vkprim top-k`, `unique`, `search` and `merge`.
 
 mod common;
 
@@ -83,4 +83,30 @@ fn every_command_orders_floats_as_numpy_does() {
     folder.write("in.npy", "<f4", "(4,)", &[1.0, -f32::NAN, 2.0, f32::NAN]);
     assert_eq!(indices("top-k in.npy -k 1 --smallest", "(1,)"), [0]);
     assert_eq!(indices("top-k in.npy -k 1", "(1,)"), [2]);
+}
+
+#[test]
+fn merge_puts_the_first_list_first_on_a_tie() {
+    let (folder, [zero, negative_zero, one, nan]) = (Folder::new(), [0u16, 0x8000, 0x3C00, 0xFE00]);
+    folder.write("first.npy", "<f2", "(2,)", &[zero, nan]);
+    folder.write("second.npy", "<f2", "(2,)", &[negative_zero, one]);
+    folder.succeeds("merge first.npy second.npy -o out.npy");
+    assert_eq!(folder.read::<u16>("out.npy", "<f2", "(4,)"), [zero, negative_zero, one, nan]);
+    folder.write("second.npy", "<f2", "(2,)", &[one, zero]);
+    folder.fails("merge first.npy second.npy -o out.npy", 1, "the second keys are not sorted");
+    folder.write("second.npy", "<u2", "(0,)", &[0u16; 0]);
+    folder.fails("merge first.npy second.npy -o out.npy", 1, "not float16 and uint16");
+}
+
+#[test]
+fn search_takes_each_row_of_needles_to_its_own_row() {
+    let folder = Folder::new();
+    folder.write("sorted.npy", "<u4", "(2, 3)", &[4u32, 5, 9, 1, 2, 3]);
+    folder.write("needles.npy", "<i8", "(2, 2)", &[5i64, -1, 3, 7]);
+    folder.succeeds("search sorted.npy needles.npy -o out.npy");
+    assert_eq!(folder.read::<i64>("out.npy", "<i8", "(2, 2)"), [1, 0, 2, 3]);
+    folder.write("sorted.npy", "<u4", "(2, 2)", &[4u32, 5, 2, 1]);
+    folder.fails("search sorted.npy needles.npy -o out.npy", 1, "the keys of row 1 are not sorted");
+    folder.write("needles.npy", "<i8", "(2,)", &[5i64, 3]);
+    folder.fails("search sorted.npy needles.npy -o out.npy", 1, "a row of needles for each row");
 }

@@ -71,6 +71,10 @@ fn catalog() -> Vec<Entry> {
             let built = Search::keys::<f32>().max_len(len).build(device)?;
             Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
         }),
+        entry("search/rows", |device, len| {
+            let built = Search::keys::<f32>().row_lens(1000, 4).max_len(len).build(device)?;
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+        }),
         entry("search/bounds-u64", |device, len| {
             let built = Bounds::keys::<u64>(8192).bits(32..64).build(device)?;
             Ok(Needs { cost: built.cost(len), scratch_bytes: built.scratch().size })

@@ -5,8 +5,8 @@ use vkprim::{
 };
 
 use crate::data::{
-    VKPRIM_TYPE_F32, VKPRIM_TYPE_I32, VKPRIM_TYPE_NONE, VKPRIM_TYPE_U32, VkprimLength, VkprimSlice,
-    VkprimTexture, VkprimType, type_name, with_type,
+    VKPRIM_TYPE_F32, VKPRIM_TYPE_I32, VKPRIM_TYPE_I64, VKPRIM_TYPE_NONE, VKPRIM_TYPE_U32,
+    VKPRIM_TYPE_U64, VkprimLength, VkprimSlice, VkprimTexture, VkprimType, type_name, with_type,
 };
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -20,7 +20,7 @@ use crate::vulkan::VkBool32;
 pub struct VkprimBincountInfo {
     /// `sizeof(VkprimBincountInfo)`.
     pub struct_size: usize,
-    /// U32 or I32: a value is its own bin. F32: the bins are equal parts of the range.
+    /// U32, I32, U64 or I64: a value is its own bin. F32: the bins are equal parts of the range.
     pub value_type: VkprimType,
     /// Any type, to add weights; NONE to count as uint32_t.
     pub weight_type: VkprimType,
@@ -198,8 +198,14 @@ fn bincount(device: &Device, info: &VkprimBincountInfo) -> Result<VkprimOperatio
     match info.value_type {
         VKPRIM_TYPE_U32 => of_values(device, info, Bincount::values::<u32>(info.bins)),
         VKPRIM_TYPE_I32 => of_values(device, info, Bincount::values::<i32>(info.bins)),
+        // A negative value has no bin, as a large unsigned one has none.
+        VKPRIM_TYPE_U64 | VKPRIM_TYPE_I64 => {
+            of_values(device, info, Bincount::values::<u64>(info.bins))
+        }
         VKPRIM_TYPE_F32 => of_values(device, info, floats(info.range, info.bins, info.clamp)),
-        other => Err(unknown("value_type", type_name(other), "VKPRIM_TYPE_U32, I32 or F32")),
+        other => {
+            Err(unknown("value_type", type_name(other), "VKPRIM_TYPE_U32, I32, U64, I64 or F32"))
+        }
     }
 }
 

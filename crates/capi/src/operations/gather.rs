@@ -1,13 +1,13 @@
 //! Copying elements by index.
 
-use vkprim::{Device, Gather, Result};
+use vkprim::{Device, ElementIndex, Gather, Result};
 
-use crate::data::{VkprimLength, VkprimSlice};
+use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
-use crate::result::VkprimResult;
+use crate::result::{VkprimResult, require};
 
 /// Describes a gather: `output[i] = input[order[i]]`.
 #[repr(C)]
@@ -18,6 +18,15 @@ pub struct VkprimGatherInfo {
     pub element_size: u64,
     /// The most indices in one run.
     pub max_len: u64,
+    /// Works along rows of this many indices, each of which counts from the start of the same row of
+    /// the input. Zero for no rows.
+    pub row_len: u64,
+    /// The elements in each row of the input. Zero means row_len.
+    pub input_row_len: u64,
+    /// U32, U64 or I64. NONE means U32.
+    pub index_type: VkprimType,
+    /// Zero.
+    pub reserved: u32,
 }
 
 unsafe impl Growing for VkprimGatherInfo {
@@ -31,7 +40,7 @@ pub struct VkprimGatherArgs {
     pub struct_size: usize,
     /// The elements.
     pub input: VkprimSlice,
-    /// Indices as uint32_t. One past the end of the input gives zeros.
+    /// Indices of the index_type. One past the end of the input, or of its row, gives zeros.
     pub order: VkprimSlice,
     /// Takes an element for each index.
     pub output: VkprimSlice,
@@ -55,7 +64,14 @@ pub unsafe extern "C" fn vkprim_gather_create(
     info: *const VkprimGatherInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe { create(device, info, out, gather) }
+    unsafe {
+        create(
+            device,
+            info,
+            out,
+            |device, info| with_type!(info.index_type, index, I => gather::<I>(device, info)),
+        )
+    }
 }
 
 /// Records a gather.
@@ -71,8 +87,15 @@ pub unsafe extern "C" fn vkprim_gather_record(
     unsafe { record(operation, recording, args) }
 }
 
-fn gather(device: &Device, info: &VkprimGatherInfo) -> Result<VkprimOperation> {
-    let builder = Gather::values::<u8>().width(info.element_size);
+fn gather<I: ElementIndex>(device: &Device, info: &VkprimGatherInfo) -> Result<VkprimOperation> {
+    require(info.reserved == 0, "leave reserved zero")?;
+    let mut builder = Gather::values::<u8>().index_type::<I>().width(info.element_size);
+    if info.row_len != 0 {
+        builder = builder.row_len(info.row_len);
+    }
+    if info.input_row_len != 0 {
+        builder = builder.input_row_len(info.input_row_len);
+    }
     let gather = builder.max_len(info.max_len).build(device)?;
     let operation = VkprimOperation::with_scratch("a gather", gather.scratch());
     Ok(operation.records(move |rec, args: &VkprimGatherArgs| {

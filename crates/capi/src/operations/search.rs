@@ -29,6 +29,10 @@ pub struct VkprimSearchInfo {
     pub numpy_order: VkBool32,
     /// The most needles in one run.
     pub max_len: u64,
+    /// Takes the keys in rows of this many, each sorted on its own. Zero for no rows.
+    pub row_len: u64,
+    /// With row_len: the needles that are sought in each row. Their places count from its start.
+    pub needles_per_row: u64,
 }
 
 unsafe impl Growing for VkprimSearchInfo {
@@ -162,6 +166,9 @@ fn search<K: Key>(device: &Device, info: &VkprimSearchInfo) -> Result<VkprimOper
     let builder = if info.right != 0 { builder.right() } else { builder };
     let builder = if info.descending != 0 { builder.descending() } else { builder };
     let builder = if info.numpy_order != 0 { builder.numpy_order() } else { builder };
+    let in_rows = info.row_len | info.needles_per_row != 0;
+    let builder =
+        if in_rows { builder.row_lens(info.row_len, info.needles_per_row) } else { builder };
     let search = builder.max_len(info.max_len).build(device)?;
     let operation = VkprimOperation::growing("a search", &search, Search::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSearchArgs| {

@@ -17,6 +17,7 @@ pub fn cases() -> Vec<Case> {
         case("integer_weights_wrap_and_carry", Brief, integer_weights_wrap_and_carry),
         case("rows_have_their_own_bins_and_can_accumulate", Brief, rows_and_accumulation),
         case("negative_values_are_ignored_and_counted", Normal, negative_values_are_ignored),
+        case("values_may_have_64_bits", Normal, wide_values),
         case("more_equal_values_than_a_float_holds_count_exactly", Normal, many_equal_values),
         case("bad_arguments_are_refused", Normal, bad_arguments_are_refused),
     ]
@@ -67,6 +68,25 @@ fn negative_values_are_ignored(rig: &Rig) -> Result<()> {
     let counted = rig.gpu.bincount(Bincount::values(3), &[1, -1, 3, i32::MIN, -2])?;
     same("the bins", &counted.bins, &[0, 1, 0])?;
     same("ignored", &[counted.ignored], &[4])
+}
+
+/// Over several tiles, so that some are loaded four values at a time.
+fn wide_values(rig: &Rig) -> Result<()> {
+    let (gpu, narrow) = (&rig.gpu, mixed_values(LEN, 10));
+    // Those that have no bin would have one by their low word.
+    let widened = |&value: &u32| if value < 10 { value.into() } else { 3 - (1 << 32) };
+    let (wide, ones) = (Vec::from_iter(narrow.iter().map(widened)), vec![1.0f32; LEN]);
+    let expected = gpu.bincount(Bincount::values(10), &narrow)?;
+    let counted = gpu.bincount(Bincount::values(10), &wide)?;
+    same("the counts", &counted.bins, &expected.bins)?;
+    same("ignored", &[counted.ignored], &[expected.ignored])?;
+    for summation in [Summation::InputOrder, Summation::OrderFree] {
+        let bincount = Bincount::values::<i64>(10).weights().summation(summation);
+        let sums = gpu.bincount_weighted(bincount, &wide, &ones)?.bins;
+        same("the sums", &Vec::from_iter(sums.iter().map(|&sum| sum as u32)), &expected.bins)?;
+    }
+    let rows = gpu.bincount(Bincount::values(2).row_len(3), &[1, 1 << 32, 1, 0, 1u64])?;
+    same("the rows' counts", &rows.bins, &[0, 2, 1, 1])
 }
 
 fn many_equal_values(rig: &Rig) -> Result<()> {

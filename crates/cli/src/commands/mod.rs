@@ -4,9 +4,11 @@ mod bench;
 mod bincount;
 mod devices;
 mod fft;
+mod indexed;
 mod kernels;
 mod key_range;
 mod limits;
+mod merge;
 mod numbers;
 mod parts;
 mod peers;
@@ -49,6 +51,12 @@ pub enum Command {
     Unique(unique::Args),
     /// Write where needles belong in sorted keys
     Search(search::Args),
+    /// Join two sorted lists
+    Merge(merge::Args),
+    /// Write the elements that indices name, along the first axis or another
+    Gather(indexed::GatherArgs),
+    /// Write elements to the places that indices name; the last of equal indices wins
+    Scatter(indexed::ScatterArgs),
     /// Write the running sums, minima or maxima of an array
     Scan(scan::Args),
     /// Print the sum, mean or an extreme of an array or an image, as JSON, or write it
@@ -69,6 +77,9 @@ impl Command {
             Self::TopK(args) => top_k::run(&args, device),
             Self::Unique(args) => unique::run(&args, device),
             Self::Search(args) => search::run(&args, device),
+            Self::Merge(args) => merge::run(&args, device),
+            Self::Gather(args) => indexed::gather(&args, device),
+            Self::Scatter(args) => indexed::scatter(&args, device),
             Self::Scan(args) => scan::run(&args, device),
             Self::Reduce(args) => reduce::run(&args, device),
             Self::Bincount(args) => bincount::run(&args, device),

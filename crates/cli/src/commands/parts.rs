@@ -43,7 +43,13 @@ impl Args {
         if let Some(path) = &self.segments {
             return read_offsets(gpu, path, shape).map(Parts::Segments);
         }
-        let Some(axis) = self.axis else { return Ok(Parts::Whole) };
+        self.axis.map_or(Ok(Parts::Whole), |axis| Axis::new(shape, axis).map(Parts::Axis))
+    }
+}
+
+impl Axis {
+    /// A negative `axis` counts from the last.
+    pub fn new(shape: &[usize], axis: isize) -> Result<Self> {
         let index =
             if axis < 0 { shape.len().checked_add_signed(axis) } else { Some(axis as usize) };
         let index = index.filter(|&index| index < shape.len());
@@ -52,11 +58,9 @@ impl Args {
         let product =
             |lens: &[usize]| lens.iter().fold(1usize, |all, &len| all.saturating_mul(len));
         let (before, after) = (product(&shape[..index]), product(&shape[index + 1..]));
-        Ok(Parts::Axis(Axis { index, len: shape[index], before, after }))
+        Ok(Self { index, len: shape[index], before, after })
     }
-}
 
-impl Axis {
     /// The lines along it.
     pub fn lines(self) -> usize {
         self.before.saturating_mul(self.after)

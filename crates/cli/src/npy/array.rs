@@ -49,12 +49,19 @@ macro_rules! element_types {
                 }
             }
 
+            /// The elements of the same type that `bytes` hold.
+            pub fn with_bytes(&self, bytes: &[u8]) -> Self {
+                match self {
+                    $(Self::$variant(_) => Self::$variant(bytemuck::pod_collect_to_vec(bytes)),)*
+                }
+            }
+
             /// NumPy's code for the element type, such as `f4`.
             pub(super) fn type_code(&self) -> &'static str {
                 match self { $(Self::$variant(_) => $code,)* }
             }
 
-            pub(super) fn as_bytes(&self) -> &[u8] {
+            pub fn as_bytes(&self) -> &[u8] {
                 match self { $(Self::$variant(elements) => bytemuck::cast_slice(elements),)* }
             }
 

@@ -1,6 +1,6 @@
 //! The forms that are built with no inputs, to see what compilers make of them.
 
-use vkprim::{Gather, Indirect, Select};
+use vkprim::{Gather, Indirect, Scatter, Select};
 
 use crate::hardware::catalog::{Entry, Needs, entry, entry_of};
 
@@ -20,6 +20,9 @@ pub fn catalog() -> Vec<Entry> {
             Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
         }),
         entry_of!("gather/u8", Gather::values::<u8>()),
+        entry_of!("gather/rows", Gather::values::<u32>().index_type::<i64>().row_len(64)),
+        entry_of!("scatter/16-bytes", Scatter::values::<[u32; 4]>()),
+        entry_of!("scatter/u8", Scatter::values::<u8>().distinct()),
         entry("indirect/dispatch", |device, len| {
             let built = Indirect::dispatch(64).max_len(len).build(device)?;
             Ok(Needs { cost: built.cost(), scratch_bytes: 0 })
