@@ -154,6 +154,6 @@ fn bad_arguments(rig: &Rig) -> Result<()> {
     let (from, to) = (Pairs::new(input.slice, input.slice), Pairs::new(keys.slice, values.slice));
     expect_error(run(from, 11, to), "raise max_len")?;
     expect_error(run(from, 9, to), "merged keys holds 16")?;
-    expect_error(run(Pairs::keys(input.slice), 2, to), "needs a slice for the first values")?;
+    expect_error(run(Pairs::keys(input.slice), 2, to), "needs a slice for first values")?;
     expect_error(run(to, 2, to), "overlap")
 }
