@@ -10,7 +10,7 @@ use super::problem::{BuildMethod, Op, Problem};
 use super::{parts, plain, tree};
 use crate::device::{Device, Result};
 use crate::tile::{CustomKernels, Operator, Shape, check_max_len};
-use crate::types::{Format, Half, Number};
+use crate::types::{Format, Half, Number, Sealed};
 
 /// The description of a [`Scan`].
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl Scan<()> {
     /// their bits.
     pub fn sum<T: Number>() -> ScanBuilder<T> {
         let build: BuildMethod =
-            if const { T::FORMAT.is_float() } { tree::build } else { plain::build };
+            if const { T::FORMAT.is_float() } { tree::build } else { plain::build::<true> };
         ScanBuilder { build, ..ScanBuilder::new(Op::Sum, T::FORMAT, None) }
     }
 
@@ -57,6 +57,13 @@ impl Scan<()> {
     }
 }
 
+impl ScanBuilder<u32> {
+    /// A sum that will only be recorded in place, where a scan never takes one pass.
+    pub(crate) fn sum_in_place() -> Self {
+        Self::by(plain::build::<false>, Op::Sum, u32::FORMAT, None)
+    }
+}
+
 impl ScanBuilder<f32> {
     /// Reads the input as 16-bit floats. The results are still `f32`.
     pub fn stored_as<H: Half>(self) -> ScanBuilder<H, f32> {
@@ -69,7 +76,11 @@ impl ScanBuilder<f32> {
 
 impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
     fn new(op: Op, format: Format, custom: Option<CustomKernels>) -> Self {
-        let (shape, build) = (Shape::Whole, plain::build as BuildMethod);
+        Self::by(plain::build::<true>, op, format, custom)
+    }
+
+    fn by(build: BuildMethod, op: Op, format: Format, custom: Option<CustomKernels>) -> Self {
+        let shape = Shape::Whole;
         Self {
             op,
             format,

@@ -28,7 +28,8 @@ struct Plain {
     workgroup: u32,
 }
 
-pub(super) fn build(
+/// Without `SWEEPS` it always takes three steps, and a program does not link the sweep.
+pub(super) fn build<const SWEEPS: bool>(
     device: &Device,
     layout: &mut ScratchLayout,
     problem: &Problem,
@@ -63,7 +64,11 @@ pub(super) fn build(
     Ok(Box::new(Plain {
         totals: tiler.per_tile(layout, "the tiles' totals", result_bytes.into())?,
         prefixes: tiler.per_tile(layout, "the tiles' prefixes", result_bytes.into())?,
-        sweep: Sweep::new(device, layout, problem, tuning, tile, sweep)?,
+        sweep: if SWEEPS {
+            Sweep::new(device, layout, problem, tuning, tile, sweep)?
+        } else {
+            None
+        },
         totals_kernel: Kernel::build(device, shader!(scan_totals, exclusive: false))?,
         spine: Kernel::build(device, shader!(scan_spine, exclusive: false, run))?,
         tiles: Kernel::build(device, shader!(scan_tiles, exclusive, staged).in_place())?,

@@ -67,14 +67,23 @@ impl CustomKernels {
         kernel: &str,
         builtin: Shader<A>,
     ) -> Result<Shader<A>> {
+        Self::replace_untyped(custom, device, kernel, builtin.retyped()).map(Shader::retyped)
+    }
+
+    fn replace_untyped(
+        custom: Option<Self>,
+        device: &Device,
+        kernel: &str,
+        builtin: Shader<()>,
+    ) -> Result<Shader<()>> {
         let Some(Self { name, lookup }) = custom else { return Ok(builtin) };
         let shader = lookup(device, kernel).ok_or_else(|| {
             Error::InvalidArgument(format!(
                 "operator {name} has no kernel {kernel}: it was compiled for another operation"
             ))
         })??;
-        let Code { constants, in_place, .. } = builtin.code;
-        let shader = Shader::from_code(Code { in_place, ..shader.code });
+        let Code { constants, in_place, volatile, .. } = builtin.code;
+        let shader = Shader::from_code(Code { in_place, volatile, ..shader.code });
         Ok(constants.into_iter().fold(shader, |shader, (id, bits)| shader.constant(id, bits)))
     }
 }

@@ -116,6 +116,10 @@ impl Order {
     /// The kernel for these keys: the ordering's own, and with halves in each binding whose name
     /// ends in `keys`.
     pub fn kernel<A>(&self, device: &Device, shader: Shader<A>) -> Result<Kernel<A>> {
+        Kernel::build(device, self.fitted(device, shader.retyped())?.retyped())
+    }
+
+    fn fitted(&self, device: &Device, shader: Shader<()>) -> Result<Shader<()>> {
         let mut shader = CustomKernels::replace(self.custom, device, shader)?;
         if self.numpy && self.kind == Kind::Float {
             shader = shader.constant(NUMPY_INFINITY_ID, self.infinity_bits);
@@ -123,7 +127,7 @@ impl Order {
         for (id, is_set) in [(HALF_KEYS_ID, self.half_keys), (RANGED_ID, self.range.is_some())] {
             shader = shader.constant(id, is_set.into());
         }
-        Kernel::build(device, shader.in_halves(self.half_keys, "keys"))
+        Ok(shader.in_halves(self.half_keys, "keys"))
     }
 
     /// The same order of the keys in `range`, without the bits that are zero all over it.

@@ -16,7 +16,7 @@ use crate::device::limits::FloatControls;
 pub(crate) const MAX_BINDINGS: usize = 11;
 /// The storage buffers among them.
 pub(crate) const MAX_BUFFERS: usize = 8;
-/// The push pub(crate) constants that every Vulkan device has.
+/// The push constants that every Vulkan device has.
 pub(crate) const MAX_PUSH_BYTES: usize = 128;
 const HALF_BYTES: u32 = 2;
 // The first words of instructions: a length and an opcode.
@@ -113,6 +113,11 @@ impl<A> Shader<A> {
             binding.in_words = bytes == HALF_BYTES;
         }
         self
+    }
+
+    /// The same with other arguments. Code that need not know them is then compiled once.
+    pub(crate) fn retyped<B>(self) -> Shader<B> {
+        Shader::from_code(self.code)
     }
 
     /// Gives its storage images this format in place of the one that they all declare.

@@ -5,7 +5,7 @@ use super::tile_shape::TileShape;
 use super::tuning::Tuning;
 use crate::device::{Device, Result};
 use crate::record::{Grid, Growing, Kernel, Len, Recorder, ScratchLayout};
-use crate::scan::Scan;
+use crate::scan::{Scan, ScanBuilder};
 use crate::sort::kernels::constants::state::STATE_COUNTS_LEN_AT;
 use crate::sort::kernels::{count, distribute};
 use crate::sort::problem::Problem;
@@ -42,7 +42,7 @@ impl ThreeStep {
         };
         let counts_of = move |len: u32| shape.words_of(len.div_ceil(shape.len()));
         let counts = counts_of(problem.max_len);
-        let accumulate = Scan::sum::<u32>().exclusive().max_len(counts).build(device)?;
+        let accumulate = ScanBuilder::sum_in_place().exclusive().max_len(counts).build(device)?;
         let scan = accumulate.clone();
         let scratch = move |len| scan.scratch_for(counts_of(len as u32));
         Ok(Self {
