@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use splats::kernels::cull;
 use splats::{Camera, Splat};
-use vkprim::{Commands, Fill, Gpu, Grid, Kernel, Len, Pairs, Sort};
+use vkprim::{Algorithm, Commands, Fill, Gpu, Grid, Kernel, Len, Pairs, Sort};
 
 fn main() -> Result<()> {
     let scene = splats::load_from_arguments()?;
@@ -21,6 +21,8 @@ fn main() -> Result<()> {
     // The range saves a pass where wide digits fit, and a draw needs only the indices.
     let range = Camera::depth_range(&scene);
     let sort = Sort::keys::<f32>().values::<u32>().descending().key_range(range.clone());
+    // Naming the algorithm leaves the others out of the program.
+    let sort = sort.algorithm(Algorithm::Radix);
     let sort = sort.without_keys().max_len(len).build(device)?;
     // SAFETY: the shader reads `len` splats, and appends at most that many entries.
     let cull =
