@@ -11,7 +11,7 @@ use crate::device::{Bytes, Result, Slice, ensure};
 use crate::record::{Cost, Len, Recorder, Scratch};
 
 /// A discrete Fourier transform from `I`s to `O`s, with NumPy's conventions. `P` is the
-/// parameters of a [custom](FftBuilder::custom) operator.
+/// parameters of a [custom](super::FftBuilder::custom) operator.
 ///
 /// The same input, device and tuning give the same bits, whatever the offsets, the capacity or the
 /// kind of [`Len`]. Batch items never mix.
@@ -96,7 +96,8 @@ impl<I: Pod, O: Pod> Fft<I, O> {
     }
 
     /// Replaces `batch` items of `data` by their transforms. In a real transform `data` must also
-    /// hold the complex side, so each line of reals is padded; see [`FftBuilder::in_place`].
+    /// hold the complex side, so each line of reals is padded; see
+    /// [`FftBuilder::in_place`](super::FftBuilder::in_place).
     pub fn record_in_place(
         &self,
         rec: &mut Recorder<'_>,

@@ -104,7 +104,7 @@ impl<K: Pod> GradeBuilder<K> {
         self
     }
 
-    /// Grades up to `count` [`Segments`] at a time, each on its own.
+    /// Grades up to `count` [`Segments`](crate::Segments) at a time, each on its own.
     /// It is an error together with [`row_len`](Self::row_len).
     pub fn max_segments(mut self, count: u64) -> Self {
         self.request.shape = self.request.shape.with_segments(count);
@@ -148,10 +148,11 @@ impl<K: Pod> Grade<K> {
         self.plan.cost(len)
     }
 
-    /// Records a grade of the first [`Len`](crate::Len) keys, or of each of some [`Segments`], into
-    /// `order`. Indices count from their row's or segment's start, unless the grade is
-    /// [absolute](GradeBuilder::absolute). Barriers before and after are the caller's: compute
-    /// shaders read the keys and a device length, and read and write `order` and scratch.
+    /// Records a grade of the first [`Len`](crate::Len) keys, or of each of some
+    /// [`Segments`](crate::Segments), into `order`. Indices count from their row's or segment's
+    /// start, unless the grade is [absolute](GradeBuilder::absolute). Barriers before and after are
+    /// the caller's: compute shaders read the keys and a device length, and read and write `order`
+    /// and scratch.
     pub fn record(
         &self,
         rec: &mut Recorder,

@@ -45,9 +45,9 @@ impl<K, V> Sort<K, V> {
     }
 
     /// Records a sort that was built [out of place](crate::SortBuilder::out_of_place). `extent` is
-    /// a [`Len`](crate::Len) or [`Segments`]; the elements of `to` outside it stay as they are.
-    /// Barriers before and after are the caller's: compute shaders only read `from`, and read and
-    /// write `to` and scratch.
+    /// a [`Len`](crate::Len) or [`Segments`](crate::Segments); the elements of `to` outside it stay
+    /// as they are. Barriers before and after are the caller's: compute shaders only read `from`,
+    /// and read and write `to` and scratch.
     ///
     /// ```
     /// use vkprim::{Gpu, Len, Pairs, Sort};
@@ -76,9 +76,9 @@ impl<K, V> Sort<K, V> {
 }
 
 impl<K: Pod> Sort<K> {
-    /// Records a sort of the first [`Len`](crate::Len) keys, or of each of some [`Segments`].
-    /// Barriers before and after are the caller's: compute shaders read and write the keys and
-    /// scratch, and read a device length.
+    /// Records a sort of the first [`Len`](crate::Len) keys, or of each of some
+    /// [`Segments`](crate::Segments). Barriers before and after are the caller's: compute shaders
+    /// read and write the keys and scratch, and read a device length.
     pub fn record(
         &self,
         rec: &mut Recorder,

@@ -60,7 +60,11 @@ impl Peer {
         let is_wanted = |adapter: &wgpu::Adapter| {
             wanted.as_ref().is_none_or(|name| *name == adapter.get_info().name)
         };
-        let adapter = instance.enumerate_adapters(backends).into_iter().find(is_wanted).context("vkprim's device is none of those of wgpu")?;
+        let adapter = instance
+            .enumerate_adapters(backends)
+            .into_iter()
+            .find(is_wanted)
+            .context("vkprim's device is none of those of wgpu")?;
         let wanted = wgpu::DeviceDescriptor {
             label: None,
             required_features: wgpu::Features::TIMESTAMP_QUERY,
