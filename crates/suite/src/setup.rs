@@ -74,6 +74,12 @@ impl Setup {
         if self == Self::Races {
             races::check_detector(&gpu)?;
         }
+        Ok(Self::inspecting(&gpu))
+    }
+
+    /// `gpu`, refusing every kernel that is over its limits or that real GPUs would get wrong. The
+    /// cases count on that.
+    pub fn inspecting(gpu: &Gpu) -> Gpu {
         let limits = *gpu.device().limits();
         // Most kernels are built again and again, and parsing one takes far longer than finding its
         // pipeline.
@@ -87,7 +93,7 @@ impl Setup {
             }
             Ok(None)
         };
-        Ok(testing::with_hooks(&gpu, |hooks| hooks.inspector = Some(Arc::new(fits))))
+        testing::with_hooks(gpu, |hooks| hooks.inspector = Some(Arc::new(fits)))
     }
 }
 

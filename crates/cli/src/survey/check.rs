@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use vkprim::testing;
 use vkprim_suite::hardware::{Entry, compiled};
-use vkprim_suite::{Case, Depth, Rig, bench};
+use vkprim_suite::{Case, Depth, Rig, Setup, bench};
 
 use super::{Survey, is_alive, repeat};
 
@@ -46,14 +46,14 @@ impl Survey {
         wanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
         let (findings, settings, gpu) = (&self.findings, &self.settings, &self.gpu);
-        let lost = AtomicBool::new(false);
+        let (inspecting, lost) = (Setup::inspecting(gpu), AtomicBool::new(false));
         let run = |check: &Check| {
             let (step, start) = (check.step(), Instant::now());
             if start >= end || lost.load(Ordering::Relaxed) || !wanted() || !findings.is_open(&step)
             {
                 return Ok(());
             }
-            let rig = Rig { gpu: gpu.clone(), depth: check.depth };
+            let rig = Rig { gpu: inspecting.clone(), depth: check.depth };
             let result = catch_unwind(AssertUnwindSafe(|| (check.case.check)(&rig)));
             match result.unwrap_or_else(|_| Err(anyhow!("the case panicked"))) {
                 Ok(()) => findings.passed(&step, start.elapsed()),
