@@ -107,12 +107,13 @@ impl Indexing {
         let most = if self.in_rows() { self.named_row_len.into() } else { len };
         for (row, indices) in order.chunks(row_len).enumerate() {
             let held = (len - row as i128 * most).clamp(0, most);
-            let which = if self.in_rows() { format!(" of row {row}") } else { String::new() };
+            let which = || if self.in_rows() { format!(" of row {row}") } else { String::new() };
             for index in indices.iter().map(|&index| index.into()) {
                 ensure!(
                     (0..held).contains(&index),
                     InvalidArgument,
-                    "index {index} is not within {held} elements{which}"
+                    "index {index} is not within {held} elements{}",
+                    which()
                 );
             }
         }
