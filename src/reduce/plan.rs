@@ -12,7 +12,9 @@ use crate::record::{
     CarvedScratch, Cost, Extent, Grid, Growing, Kernel, Recorder, Region, ScratchLayout,
     check_loops, check_workgroups,
 };
-use crate::tile::{Call, CheckedExtent, Grids, Params, Shape, Tiler, Workspace, check_max_len};
+use crate::tile::{
+    Call, CheckedExtent, Grids, Params, Shape, Tiler, Workspace, check_host_len, check_max_len,
+};
 
 /// A bound on the loop rounds in which a workgroup joins its invocations' results for one segment.
 const TEAM_ROUNDS: u32 = 160;
@@ -183,6 +185,10 @@ impl Plan {
             (self.request.element_bytes as u64, self.request.result_bytes);
         let inputs = [("input", input.len() / element_bytes)];
         let (mut call, extent) = self.workspace.call_over(scratch, extent, &inputs, &[])?;
+        if extent.has_offsets {
+            // Cut to max_len, the input would give short sums with no sign of it.
+            check_host_len(inputs[0].1, self.workspace.max_len, &[])?;
+        }
         let source = call.reads("input", input, u64::from(extent.capacity) * element_bytes)?;
         let target = match self.method {
             Method::Whole { .. } => check_one_result(&mut call, output, result_bytes)?,

@@ -161,7 +161,18 @@ fn reads(rig: &Rig) -> Result<()> {
     let wild: Vec<u32> = random_bits::<u32>(good.len(), 1).iter().map(|x| x >> (x % 20)).collect();
     run(&wild, count)?;
     expect_error(run(&good[1..], count), "one offset more")?;
-    expect_error(run(&good, count + 1), "raise max_segments")
+    expect_error(run(&good, count + 1), "raise max_segments")?;
+    an_input_over_max_len_is_refused(rig)
+}
+
+fn an_input_over_max_len_is_refused(rig: &Rig) -> Result<()> {
+    let reduce = Reduce::sum::<u32>().max_len(2).max_segments(1).build(rig.device())?;
+    let (input, offsets) = (rig.guarded(&[1u32; 3], 0)?, rig.guarded(&[0u32, 3], 0)?);
+    let (output, scratch) = (rig.guarded(&[0u32], 0)?, rig.scratch(reduce.scratch())?);
+    let segments = Segments::new(offsets.slice);
+    let refused =
+        rig.run(|rec| reduce.record(rec, input.slice, output.slice, segments, scratch.slice));
+    expect_error(refused, "raise max_len")
 }
 
 pub fn dispatches(commands: &Commands) -> u32 {
