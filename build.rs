@@ -27,7 +27,9 @@ use vkprim_build::{Kernel, Shaders};
 fn main() -> anyhow::Result<()> {
     let include = Path::new(&std::env::var("CARGO_MANIFEST_DIR")?).join("glsl/include");
     println!("cargo:include={}", include.display());
-    println!("cargo:rerun-if-changed=kernels");
+    println!("cargo:rerun-if-changed=kernels\ncargo:rerun-if-changed=glsl");
+    let fingerprint = vkprim_build::fingerprint(Path::new("glsl"))?;
+    println!("cargo:rustc-env=VKPRIM_KERNELS_FINGERPRINT={fingerprint}");
 
     macro_rules! compile {
         ($($name:ident),*) => {

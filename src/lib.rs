@@ -9,6 +9,8 @@ mod bincount;
 mod device;
 pub mod fft;
 mod fill;
+#[doc(hidden)]
+pub mod loaded;
 mod merge;
 mod pyramid;
 mod record;
@@ -40,12 +42,12 @@ pub use device::{
 pub use fill::{Fill, FillBuilder};
 pub use merge::{Merge, MergeBuilder};
 pub use pyramid::{Pyramid, PyramidBuilder};
-#[doc(hidden)]
-pub use record::Module;
 pub use record::{
     Access, ArgWriter, Args, Cost, Extent, Grid, Kernel, Len, Recorder, Recording, Scratch,
     Segments,
 };
+#[doc(hidden)]
+pub use record::{Module, capture};
 pub use reduce::{Reduce, ReduceBuilder, Reducible, TextureReduce, TextureReduceBuilder};
 pub use runs::{
     ReduceByKey, ReduceByKeyBuilder, RunSlices, Runs, RunsBuilder, ScanByKey, ScanByKeyBuilder,

@@ -96,6 +96,7 @@ impl Device {
             debug_utils: wants(Features::DEBUG_UTILS, c"vkCmdBeginDebugUtilsLabelEXT")?
                 .then(|| ash::ext::debug_utils::Device::new(&instance, &vk)),
             vk,
+            is_detached: false,
             pipeline_cache: host.pipeline_cache,
             required_lanes: survey.required_lanes,
             float_controls: survey.float_controls,
@@ -105,18 +106,22 @@ impl Device {
             features: host.features,
             _owner: owner,
         };
+        Self::new(core, survey.limits, host.profile)
+    }
+
+    pub(super) fn new(core: Core, limits: Limits, profile: Profile) -> Result<Self> {
         let device = Self {
             measured: Arc::new(measured_profile(&core.info.name)?),
             core: Arc::new(core),
-            base_limits: survey.limits,
-            limits: survey.limits,
+            base_limits: limits,
+            limits,
             profile: Arc::default(),
             kept: None,
             pipelines: Arc::default(),
             #[cfg(feature = "testing")]
             hooks: Arc::default(),
         };
-        device.with_profile(host.profile)
+        device.with_profile(profile)
     }
 
     /// The same device with `profile` in place of its current one. Operations that are already

@@ -2,6 +2,7 @@
 
 mod adopted;
 mod classes;
+mod detached;
 mod error;
 mod features;
 pub(crate) mod flags;
@@ -18,6 +19,7 @@ mod shared;
 mod slice;
 
 pub use adopted::Device;
+pub use detached::Detached;
 pub use error::{Error, Result};
 pub(crate) use error::{ensure, failed};
 pub use features::{Features, Requirement, requirements};

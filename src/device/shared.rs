@@ -8,6 +8,8 @@ use super::limits::{DeviceInfo, FloatControls};
 
 pub(crate) struct Core {
     pub vk: ash::Device,
+    /// Whether it is only a description, so that `vk` has no functions.
+    pub is_detached: bool,
     pub push_descriptor: Option<ash::khr::push_descriptor::Device>,
     pub debug_utils: Option<ash::ext::debug_utils::Device>,
     pub pipeline_cache: vk::PipelineCache,

@@ -45,6 +45,34 @@ impl Resource for Texture<f32> {}
 impl<T: Pod> Resource for Slice<T> {}
 impl Resource for StorageImage {}
 
+/// The load or the store of a loaded operator, which only that knows the types of.
+#[derive(Debug)]
+pub enum LoadedEnd {}
+
+impl<T> Load<T> for LoadedEnd {
+    type Input = u8;
+}
+
+impl<T> Store<T> for LoadedEnd {
+    type Output = u8;
+}
+
+impl sealed::Function for LoadedEnd {
+    const EXISTS: bool = true;
+}
+
+/// Its slice for `vkp_extra`, with the bytes of an element.
+#[derive(Debug)]
+pub struct LoadedExtra(pub Bytes, pub u64);
+
+impl Resource for LoadedExtra {}
+
+impl sealed::Resource for LoadedExtra {
+    fn give(self, to: &mut Given) {
+        to.extra = Some((self.0, self.1));
+    }
+}
+
 pub(super) use sealed::Given;
 
 mod sealed {

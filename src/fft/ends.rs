@@ -41,10 +41,9 @@ impl Ends {
     }
 
     pub fn add_operator<I, O, L: Load<I>, S: Store<O>, P>(&mut self, operator: Operator<L, S, P>) {
-        let element_bytes = [
-            L::EXISTS.then_some(size_of::<L::Input>() as u64),
-            S::EXISTS.then_some(size_of::<S::Output>() as u64),
-        ];
+        let exists = operator.kernels.loaded.map_or([L::EXISTS, S::EXISTS], |it| it.ends());
+        let bytes = CustomKernels::element_bytes::<L::Input, S::Output>(Some(operator.kernels));
+        let element_bytes = [0, 1].map(|end| exists[end].then_some(bytes[end] as u64));
         self.operators.push(Custom { kernels: operator.kernels, element_bytes });
     }
 

@@ -23,6 +23,8 @@ mod transform;
 pub use builder::{FftBuilder, Norm};
 pub use convolution::{Convolution, ConvolutionBuilder, Mode};
 pub use custom::{Load, Resource, Store};
+#[doc(hidden)]
+pub use custom::{LoadedEnd, LoadedExtra};
 pub use initialize::Uninitialized;
 pub use layout::Layout;
 pub use plan::Plan;

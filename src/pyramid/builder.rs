@@ -69,7 +69,8 @@ impl Pyramid {
         operator: Operator<Texture<T>, R, P>,
         format: TexelFormat<f32>,
     ) -> PyramidBuilder<T, P> {
-        let (kernels, result_bytes) = (operator.kernels, size_of::<R>() as u32);
+        let kernels = operator.kernels;
+        let result_bytes = CustomKernels::element_bytes::<T, R>(Some(kernels))[1] as u32;
         PyramidBuilder::new(Fold::Custom { kernels, result_bytes }, format)
     }
 }

@@ -38,6 +38,9 @@ impl Command {
     /// `commands` is a command buffer of `device` that is being recorded, outside a render pass.
     pub unsafe fn emit(&self, device: &Device, commands: vk::CommandBuffer) {
         let core = &device.core;
+        if core.is_detached {
+            return;
+        }
         unsafe {
             match (self, &core.debug_utils) {
                 (Self::Dispatch(dispatch), _) => dispatch.emit(device, commands),

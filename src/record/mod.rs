@@ -3,6 +3,7 @@
 mod args;
 mod barrier;
 mod bind;
+pub mod capture;
 mod command;
 mod confined;
 mod cost;

@@ -122,7 +122,10 @@ impl<'a> Recorder<'a> {
             let resource = args.resources.get(binding.index as usize);
             self.keep(binding.name, resource.and_then(|resource| resource.lease()))?;
         }
-        let set = self.recording.pools.reserve(pipeline)?;
+        let set = match self.device.core.is_detached {
+            true => vk::DescriptorSet::null(),
+            false => self.recording.pools.reserve(pipeline)?,
+        };
         self.recording.shares.push(pipeline.clone());
         self.push(Command::Dispatch(Dispatch {
             pipeline: pipeline.clone(),

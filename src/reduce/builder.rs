@@ -10,7 +10,7 @@ use super::operator::{Op, Reduction};
 use super::plan::{Plan, Request};
 use super::texels::TextureReduceBuilder;
 use crate::device::{Device, Result};
-use crate::tile::{Operator, Shape};
+use crate::tile::{CustomKernels, Operator, Shape};
 use crate::types::{Half, Texel};
 
 /// The description of a [`Reduce`].
@@ -120,7 +120,7 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
     }
 
     fn new(reduction: Reduction) -> Self {
-        let field = (0, size_of::<T>());
+        let field = (0, CustomKernels::element_bytes::<T, R>(reduction.custom)[0]);
         let shape = Shape::Whole;
         Self { reduction, field, max_len: None, shape, absolute: false, types: PhantomData }
     }
@@ -156,7 +156,8 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Reduce<T, R, P>> {
         let Self { reduction, field, max_len, shape, absolute, .. } = self;
-        let (element_bytes, result_bytes) = (size_of::<T>(), size_of::<R>() as u64);
+        let [element_bytes, result_bytes] = CustomKernels::element_bytes::<T, R>(reduction.custom);
+        let result_bytes = result_bytes as u64;
         let request =
             Request { reduction, element_bytes, field, result_bytes, max_len, shape, absolute };
         let plan = Plan::new(device, request)?.into();

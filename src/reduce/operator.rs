@@ -52,7 +52,7 @@ impl Reduction {
     }
 
     pub fn custom<R>(kernels: CustomKernels) -> Self {
-        let partial_bytes = size_of::<R>() as u32;
+        let partial_bytes = CustomKernels::element_bytes::<(), R>(Some(kernels))[1] as u32;
         Self {
             op: Op::Sum,
             format: Format::UNUSED,

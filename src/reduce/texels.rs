@@ -12,7 +12,9 @@ use crate::device::{Bytes, Device, Parameters, Result, Slice, ensure};
 use crate::record::{
     Cost, Grid, Kernel, Recorder, Region, Scratch, ScratchLayout, check_workgroups,
 };
-use crate::tile::{CheckedExtent, Operator, Params, TextureTiles, Workspace, params_of};
+use crate::tile::{
+    CheckedExtent, CustomKernels, Operator, Params, TextureTiles, Workspace, params_of,
+};
 use crate::types::{Texel, Texture, texels};
 
 /// The reduction of a texture with texels `T` to a result `R`, with parameters `P`.
@@ -132,7 +134,8 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
         let (plan, Texture { view: image, origin, size, .. }) = (&*self.plan, texture);
         let mut call = plan.workspace.call(scratch)?;
         let tiles = plan.tiles.check(size)?;
-        let target = check_one_result(&mut call, output.bytes(), size_of::<R>() as u64)?;
+        let [_, result_bytes] = CustomKernels::element_bytes::<T, R>(plan.reduction.custom);
+        let target = check_one_result(&mut call, output.bytes(), result_bytes as u64)?;
         let (params, partials) = (self.params, plan.partials.of(call.scratch));
         rec.chain(c"vkprim texture reduce", |rec| {
             if tiles > 0 {

@@ -120,7 +120,8 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Scan<T, R, P>> {
         let Self { op, format, custom, exclusive, shape, .. } = self;
-        let [input_bytes, output_bytes] = [size_of::<T>(), size_of::<R>()].map(|size| size as u32);
+        let [input_bytes, output_bytes] =
+            CustomKernels::element_bytes::<T, R>(custom).map(|size| size as u32);
         let max_len =
             check_max_len(device, "scan", self.max_len, input_bytes.max(output_bytes).into())?;
         let problem =

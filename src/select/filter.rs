@@ -10,7 +10,7 @@ use super::element::Element;
 use super::plan::{Options, Plan, Slices};
 use crate::device::{Bytes, Device, Result, Slice};
 use crate::record::{Cost, Len, Recorder};
-use crate::tile::{Operator, Params, params_of, scratch_methods};
+use crate::tile::{CustomKernels, Operator, Params, params_of, scratch_methods};
 
 /// A [`Select`] that tests elements `T` itself, and so needs no flags. It writes `O`: those that
 /// pass, or their indices. `P` is the predicate's parameters.
@@ -18,6 +18,8 @@ use crate::tile::{Operator, Params, params_of, scratch_methods};
 pub struct Filter<T, O = T, P = ()> {
     plan: Arc<Plan>,
     params: Params,
+    /// The `T`s and the `O`s in an element: one, unless the predicate is loaded.
+    widths: [u64; 2],
     types: PhantomData<fn(T, P) -> O>,
 }
 
@@ -67,9 +69,12 @@ impl<T: Pod, O: Pod, P: Pod> FilterBuilder<T, O, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Filter<T, O, P>> {
-        let element = Element::new::<O>(device, "select", 1)?;
-        let plan = Plan::new(device, self.options, element, size_of::<T>() as u64)?;
-        Ok(Filter { plan: plan.into(), params: Params::default(), types: PhantomData })
+        let bytes = CustomKernels::element_bytes::<T, O>(self.options.predicate)[0] as u64;
+        let width = bytes / size_of::<T>().max(1) as u64;
+        let widths = [width, if self.options.indices { 1 } else { width }];
+        let element = Element::new::<O>(device, "select", widths[1])?;
+        let plan = Plan::new(device, self.options, element, bytes)?;
+        Ok(Filter { plan: plan.into(), params: Params::default(), widths, types: PhantomData })
     }
 }
 
@@ -84,10 +89,10 @@ impl<T: Pod, O: Pod> Filter<T, O> {
         len: Len,
         scratch: Bytes,
     ) -> Result<()> {
-        let (call, extent) =
-            self.plan.call(scratch, len, &[("input", input.len())], output.len())?;
-        let used = extent.capacity.into();
-        let (source, target) = (input.truncate(used).bytes(), output.truncate(used).bytes());
+        let [input_len, output_len] = [input.len() / self.widths[0], output.len() / self.widths[1]];
+        let (call, extent) = self.plan.call(scratch, len, &[("input", input_len)], output_len)?;
+        let [read, written] = self.widths.map(|width| width * u64::from(extent.capacity));
+        let (source, target) = (input.truncate(read).bytes(), output.truncate(written).bytes());
         let slices = Slices { source, flags: source, target, count };
         self.plan.record(rec, slices, self.params, (call, extent))
     }
@@ -97,7 +102,8 @@ impl<T, O, P: Pod> Filter<T, O, P> {
     /// The same with these parameters for its predicate, ready to record. It shares the pipelines,
     /// and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Filter<T, O>> {
-        Ok(Filter { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+        let (plan, params) = (self.plan.clone(), params_of(params)?);
+        Ok(Filter { plan, params, widths: self.widths, types: PhantomData })
     }
 
     scratch_methods!(plan.workspace);

@@ -25,7 +25,12 @@ impl<I, R, P> Operator<I, R, P> {
     /// For generated code.
     #[doc(hidden)]
     pub const fn generated(name: &'static str, lookup: Lookup) -> Self {
-        Self { kernels: CustomKernels { name, lookup }, types: PhantomData }
+        Self { kernels: CustomKernels { name, lookup, loaded: None }, types: PhantomData }
+    }
+
+    pub(crate) fn loaded(name: &'static str, loaded: &'static dyn LoadedKernels) -> Self {
+        let kernels = CustomKernels { name, lookup: |_, _| None, loaded: Some(loaded) };
+        Self { kernels, types: PhantomData }
     }
 }
 
@@ -43,13 +48,32 @@ impl<I, R, P> std::fmt::Debug for Operator<I, R, P> {
     }
 }
 
+/// An operator that is read at run time, from what `vkprim export operator` wrote. No Rust type has
+/// the size of its elements, so its slices are of `u8`.
+pub(crate) trait LoadedKernels: std::fmt::Debug + Sync + std::panic::RefUnwindSafe {
+    /// As [`Lookup`].
+    fn lookup(&self, device: &Device, kernel: &str) -> Option<Result<Shader<()>>>;
+    /// The bytes of what it takes, and of what it gives.
+    fn element_bytes(&self) -> [usize; 2];
+    /// Whether it has an FFT's load, and its store.
+    fn ends(&self) -> [bool; 2];
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CustomKernels {
     name: &'static str,
     lookup: Lookup,
+    pub loaded: Option<&'static dyn LoadedKernels>,
 }
 
 impl CustomKernels {
+    /// The bytes of an element that is taken and of one that is given: those of `I` and `R`, unless
+    /// the operator is [loaded](LoadedKernels).
+    pub fn element_bytes<I, R>(custom: Option<Self>) -> [usize; 2] {
+        let loaded = custom.and_then(|custom| custom.loaded);
+        loaded.map_or([size_of::<I>(), size_of::<R>()], |loaded| loaded.element_bytes())
+    }
+
     /// The operator's form of `builtin`. Both come from one source, so they share their arguments
     /// and the ids of their constants.
     pub fn replace<A>(
@@ -76,8 +100,9 @@ impl CustomKernels {
         kernel: &str,
         builtin: Shader<()>,
     ) -> Result<Shader<()>> {
-        let Some(Self { name, lookup }) = custom else { return Ok(builtin) };
-        let shader = lookup(device, kernel).ok_or_else(|| {
+        let Some(Self { name, lookup, loaded }) = custom else { return Ok(builtin) };
+        let found = loaded.map_or_else(|| lookup(device, kernel), |it| it.lookup(device, kernel));
+        let shader = found.ok_or_else(|| {
             Error::InvalidArgument(format!(
                 "operator {name} has no kernel {kernel}: it was compiled for another operation"
             ))

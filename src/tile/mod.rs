@@ -17,7 +17,7 @@ mod tiler;
 pub(crate) use call::{Call, Workspace, scratch_methods};
 pub(crate) use column::Column;
 pub use custom::Operator;
-pub(crate) use custom::{CustomKernels, Params, params_of};
+pub(crate) use custom::{CustomKernels, LoadedKernels, Params, params_of};
 pub(crate) use extent::{CheckedExtent, SliceLens, check_host_len};
 pub(crate) use grids::Grids;
 pub(crate) use list::{LIST_ENTRY_BYTES, fit_list};

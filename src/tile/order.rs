@@ -68,8 +68,9 @@ impl Order {
     }
 
     pub fn new<K>(kind: Kind, custom: Option<CustomKernels>) -> Self {
-        let (key_words, half_keys) = (words_of::<K>(), size_of::<K>() == 2);
-        let bits = 0..8 * size_of::<K>() as u32;
+        let key_bytes = CustomKernels::element_bytes::<K, ()>(custom)[0] as u32;
+        let (key_words, half_keys, bits) =
+            (key_bytes.div_ceil(4), key_bytes == 2, 0..8 * key_bytes);
         Self {
             key_words,
             half_keys,

@@ -36,6 +36,7 @@
 mod bridge;
 mod compile;
 mod fft_operator;
+mod fingerprint;
 mod folders;
 mod generate;
 mod isolate;
@@ -52,6 +53,8 @@ mod words;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+#[doc(hidden)]
+pub use fingerprint::{files_in, fingerprint};
 use folders::Folders;
 pub use kernel::{Defines, Kernel};
 pub use operators::{Operators, Texel};

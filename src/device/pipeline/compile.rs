@@ -24,13 +24,18 @@ impl Pipeline {
     pub fn new(core: &Arc<Core>, code: Code, flags: vk::PipelineCreateFlags) -> Result<Self> {
         // Filled in step by step, so that `drop` frees whatever exists when a step fails.
         let mut this = Self {
-            set_layout: create_set_layout(core, &code.bindings)?,
+            set_layout: vk::DescriptorSetLayout::null(),
             core: core.clone(),
             code,
             layout: vk::PipelineLayout::null(),
             handle: vk::Pipeline::null(),
             can_be_folded: false,
         };
+        if core.is_detached {
+            this.can_be_folded = can_be_folded(&this.code.module());
+            return Ok(this);
+        }
+        this.set_layout = create_set_layout(core, &this.code.bindings)?;
         let stage = vk::ShaderStageFlags::COMPUTE;
         let push = [vk::PushConstantRange::default().stage_flags(stage).size(this.code.push_size)];
         let layout = vk::PipelineLayoutCreateInfo::default()
@@ -99,6 +104,9 @@ impl Pipeline {
 
 impl Drop for Pipeline {
     fn drop(&mut self) {
+        if self.core.is_detached {
+            return;
+        }
         // SAFETY: each `Recording` that names the pipeline holds a share in it.
         unsafe {
             self.core.vk.destroy_pipeline(self.handle, None);
