@@ -3,6 +3,7 @@
 
 mod kernels {
     pub mod bincount;
+    pub mod computed;
     pub mod constants;
     pub mod fft;
     pub mod fill;
@@ -37,7 +38,8 @@ fn main() -> anyhow::Result<()> {
         };
     }
     compile!(types, tile);
-    compile!(bincount, fft, fill, merge, pyramid, reduce, runs, scan, search, select, sort, top_k);
+    compile!(bincount, computed, fft, fill, merge, pyramid);
+    compile!(reduce, runs, scan, search, select, sort, top_k);
     Ok(())
 }
 

@@ -2,8 +2,12 @@
 
 use vkprim_build::Kernel;
 
-pub const CONSTANTS: &[&str] =
-    &["glsl/reduce/operator.glsl", "glsl/reduce/inner_tiles.comp", "glsl/reduce/plan.glsl"];
+pub const CONSTANTS: &[&str] = &[
+    "glsl/reduce/operator.glsl",
+    "glsl/reduce/inner_tiles.comp",
+    "glsl/reduce/plan.glsl",
+    "glsl/reduce/columns.comp",
+];
 
 pub fn all() -> Vec<Kernel> {
     let kernel =
@@ -14,6 +18,7 @@ pub fn all() -> Vec<Kernel> {
         kernel("plan"),
         kernel("inner_tiles").flag("FLOAT64"),
         kernel("segments").flag("FLOAT64"),
+        kernel("columns").flag("FLOAT64"),
         kernel("texels").define("FLOAT64", "0").choice("TEXEL", &[0, 1, 2]),
     ]
 }

@@ -5,6 +5,7 @@ use vkprim_build::Kernel;
 pub const CONSTANTS: &[&str] = &[
     "glsl/tile/operator.glsl",
     "glsl/scan/tree_common.glsl",
+    "glsl/scan/initial.glsl",
     "glsl/scan/marks.glsl",
     "glsl/scan/part_range.glsl",
 ];

@@ -10,6 +10,7 @@ pub fn all() -> Vec<Kernel> {
     vec![
         copying("select").define("FLOAT64", "0").subgroups(),
         copying("gather"),
+        Kernel::new("gather_arrays", "glsl/select/gather_arrays.comp"),
         copying("scatter"),
         Kernel::new("claim", "glsl/select/claim.comp"),
         Kernel::new("indirect", "glsl/select/indirect.comp"),

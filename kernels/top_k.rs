@@ -8,5 +8,6 @@ pub const CONSTANTS: &[&str] =
 pub fn all() -> Vec<Kernel> {
     let kernel = |name| Kernel::new(&format!("top_k_{name}"), format!("glsl/top_k/{name}.comp"));
     let keyed = |name| kernel(name).choice("KEY_WORDS", &[1, 2]).subgroups();
-    vec![kernel("start"), keyed("best"), keyed("count"), keyed("collect")]
+    let take = kernel("take").choice("KEY_WORDS", &[1, 2]);
+    vec![kernel("start"), keyed("best"), keyed("count"), keyed("collect"), take]
 }

@@ -6,6 +6,7 @@
 extern crate self as vkprim;
 
 mod bincount;
+mod computed;
 mod device;
 pub mod fft;
 mod fill;
@@ -33,6 +34,7 @@ pub use bincount::{
     BinIndex, Bincount, BincountBuilder, Counts, Summation, TexelMap, TextureHistogram,
     TextureHistogramBuilder, Weight,
 };
+pub use computed::{Computed, ComputedBuilder};
 pub use device::{
     Binding, Bytes, Device, DeviceInfo, Error, Features, GetInstanceProcAddr, Host, ImageView,
     Limits, Profile, ProfileEntry, RawBuffer, RawCommandBuffer, RawDevice, RawImageView,

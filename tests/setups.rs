@@ -9,7 +9,7 @@ use libtest_mimic::{Arguments, Trial};
 use vkprim_cases::drivers::Driver::{self, Lavapipe, SwiftShader};
 use vkprim_cases::drivers::{self, Selection, but, only};
 use vkprim_suite::Depth::{self, Brief, Full, Normal};
-use vkprim_suite::Setup::{self, Emulated, Large, Native, Smallest};
+use vkprim_suite::Setup::{self, Addressed, Emulated, Large, Native, Smallest};
 
 /// Their kernels use no subgroup operations, so other widths tell nothing new.
 const WITHOUT_SUBGROUPS: [&str; 6] =
@@ -51,6 +51,9 @@ fn long_tests() -> Vec<Test> {
         ("long_fused_transforms", Lavapipe(8), Native, Full, only(&["fft/fused/"]).at_full_depth_only()),
         ("largest_pyramids", Lavapipe(8), Native, Full, only(&["pyramid/"]).at_full_depth_only()),
         ("largest_pyramids_smallest_limits", Lavapipe(4), Smallest, Full, only(&["pyramid/large"])),
+
+        ("arrays_over_one_binding", Lavapipe(8), Native, Full, only(&["large/scan/"]).at_full_depth_only()),
+        ("by_address", Lavapipe(8), Addressed, Brief, only(&["select/", "reach/"])),
 
         ("swiftshader", SwiftShader, Native, Brief, but(&[&RADIX])),
         ("sixteen_lanes", Lavapipe(16), Native, Brief, only(&["record/", "sort/"])),

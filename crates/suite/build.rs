@@ -16,6 +16,10 @@ fn main() -> Result<(), Error> {
         .ordering("layered", "glsl/operators/layered.glsl")
         .ordering("fickle", "glsl/operators/fickle.glsl")
         .predicate("inside", "glsl/operators/inside.glsl")
+        .predicate("peak", "glsl/operators/peak.glsl")
+        .buffer("looked_up", "glsl/operators/looked_up.glsl")
+        .key("depth", "glsl/operators/depth.glsl")
+        .key("ranked", "glsl/operators/ranked.glsl")
         .write("operators.rs")?;
     Shaders::new()
         .kernel(Kernel::new("workgroup_ops", "glsl/workgroup_ops.comp"))
@@ -24,6 +28,7 @@ fn main() -> Result<(), Error> {
         .kernel(Kernel::new("divergent", "glsl/divergent.comp"))
         .kernel(Kernel::new("halves", "glsl/halves.comp"))
         .kernel(Kernel::new("along_x", "glsl/along_x.comp"))
+        .kernel(Kernel::new("project", "glsl/project.comp"))
         .kernel(Kernel::new("add", "glsl/add.comp"))
         .kernel(Kernel::new("number_invocations", "glsl/number_invocations.comp"))
         .kernel(Kernel::new("planted_race", "glsl/planted_race.comp").subgroups())

@@ -40,6 +40,7 @@ fn main() -> Result<()> {
     Shaders::new().kernel(Kernel::new("scale", out.join("scale.comp"))).write("kernels.rs")?;
     Operators::new().buffer("nearest", out.join("nearest.glsl")).write("operators.rs")?;
     Operators::new().ordering("importance", out.join("importance.glsl")).write("orderings.rs")?;
+    Operators::new().key("depth", out.join("depth.glsl")).write("keys.rs")?;
     let depth_range = out.join("depth_range.glsl");
     Operators::new().pyramid("depth_range", depth_range, Texel::Float).write("pyramids.rs")?;
     Operators::new().fft("loudness", out.join("loudness.glsl")).write("transforms.rs")?;

@@ -1,9 +1,11 @@
 use vkprim_build::{Error, Kernel, Operators, Shaders};
 
 fn main() -> Result<(), Error> {
-    Operators::new().ordering("importance", "shaders/importance.glsl").write("orderings.rs")?;
+    Operators::new()
+        .key("depth", "shaders/depth.glsl")
+        .ordering("importance", "shaders/importance.glsl")
+        .write("operators.rs")?;
     Shaders::new()
-        .kernel(Kernel::new("cull", "shaders/cull.comp"))
         .kernel(Kernel::new("project", "shaders/project.comp"))
         .kernel(Kernel::new("emit", "shaders/emit.comp"))
         .kernel(Kernel::new("cells", "shaders/cells.comp"))

@@ -1,4 +1,4 @@
-//! Compiles the graphics shaders. The cull kernel comes from the `splats` package.
+//! Compiles the graphics shaders. The operator that culls comes from the `splats` package.
 
 use std::{env, fs, path::Path};
 

@@ -10,6 +10,7 @@ layout(push_constant) uniform Push {
     uint target_at;
     // The partials of a texture; for a buffer 0, and the length decides.
     uint texture_tiles;
+    uint params[16];
 } push;
 #include "target.glsl"
 

@@ -12,13 +12,15 @@ uint team_size(uint len);
 
 #ifdef VKP_CUSTOM
 
-layout(binding = 0) readonly buffer Source { Element source[]; };
+#define ELEMENTS_BINDING 0
+#define ELEMENTS source
+#include "../tile/elements.glsl"
 const uint ELEMENTS_PER_QUAD = 1u;
 
 shared Result run_sums[BANDS > 1u ? BANDS * WORKGROUP : 1u];
 
 Result load_at(uint index) {
-    return VKP_LOAD(source[push.source_at + index], index);
+    return VKP_LOAD(element_at(push.source_at, index), index);
 }
 
 void fold_ragged(uint begin, uint end, uint thread, uint threads) {

@@ -129,6 +129,7 @@ void main() {
     uint number, next_number;
     uint begin = first_chunk_from(tile, len, number);
     uint end = first_chunk_from(tile + 1u, len, next_number);
+    fetch_initial();
     fetch_earlier_chunks(tile, number);
     // Where the last chunk reaches too far past the tile, it has a window of its own.
     uint window_end = end - begin > TILE ? last_chunk_of(tile, len).begin : end;

@@ -4,6 +4,7 @@
 struct Arrays {
     uint source_at, target_at, total_at;
     uint writes_total;
+    uint initial_at, reads_initial;
 };
 
 layout(push_constant) uniform Push {
@@ -11,3 +12,4 @@ layout(push_constant) uniform Push {
     Arrays arrays;
     uint params[16];
 } push;
+#include "initial.glsl"

@@ -7,10 +7,12 @@
 
 #ifdef VKP_CUSTOM
 
-layout(binding = 0) readonly buffer Source { Element source[]; };
+#define ELEMENTS_BINDING 0
+#define ELEMENTS source
+#include "../tile/elements.glsl"
 
 Result load_at(uint index) {
-    return VKP_LOAD(source[push.arrays.source_at + index], index);
+    return VKP_LOAD(element_at(push.arrays.source_at, index), index);
 }
 
 // Each invocation takes neighbouring elements, since the operator need not commute.

@@ -14,10 +14,11 @@ void main() {
     if (tile >= tile_count(len)) {
         return;
     }
+    fetch_initial();
     load_tile(tile, len);
     Result own = scan_tile();
     Result before = look_back(tile, own);
-    store_tile(tile, len, before);
+    store_tile(tile, len, after_initial(before));
     if (stores_total(tile, len)) {
         store_total(combine(before, own));
     }

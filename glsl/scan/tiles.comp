@@ -25,9 +25,10 @@ void main() {
     if (tile > 0u) {
         before = prefixes[tile - 1u];
     }
+    fetch_initial();
     load_tile(tile, len);
     Result own = scan_tile();
-    store_tile(tile, len, before);
+    store_tile(tile, len, after_initial(before));
     if (stores_total(tile, len)) {
         store_total(combine(before, own));
     }

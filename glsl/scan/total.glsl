@@ -16,6 +16,7 @@ bool stores_total(uint tile, uint len) {
 }
 
 void store_total(Result result) {
+    result = after_initial(result);
 #ifdef VKP_CUSTOM
     total[push.arrays.total_at] = result;
 #else

@@ -37,10 +37,12 @@ uint heads_from(uint first, uint len) {
 
 #ifdef VKP_CUSTOM
 
-layout(binding = 0) readonly buffer Source { Element source[]; };
+#define ELEMENTS_BINDING 0
+#define ELEMENTS source
+#include "../tile/elements.glsl"
 
 Result load_at(uint index) {
-    return VKP_LOAD(source[push.arrays.source_at + index], index);
+    return VKP_LOAD(element_at(push.arrays.source_at, index), index);
 }
 
 #else

@@ -44,6 +44,7 @@ void main() {
     if (tile >= tile_count(len)) {
         return;
     }
+    fetch_initial();
     Node own = grow_tile(tile, len);
     take_earlier_leaves();
     Node up_to_end;

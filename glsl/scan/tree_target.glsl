@@ -14,10 +14,10 @@ Result result_of(uint row, uint i) {
     uint met = leaf_infinities[row] << 2u * i & MET_BOTH;
     if (STEPWISE && !HARDWARE_KEEPS_INFINITIES && met != 0u) {
         // Finite sums may also have overflowed.
-        return sum_of_infinities(met | infinities_in(own));
+        return after_initial(sum_of_infinities(met | infinities_in(own)));
     }
 #endif
-    return !STEPWISE && runs_on(row, 0u, i) ? combine(before_leaf[row], own) : own;
+    return after_initial(!STEPWISE && runs_on(row, 0u, i) ? combine(before_leaf[row], own) : own);
 }
 
 void store_at(uint index, Result result) {

@@ -29,6 +29,7 @@ void main() {
     if (tile >= tile_count(len)) {
         return;
     }
+    fetch_initial();
     fetch_blocks(tile);
     Node own = grow_tile(tile, len);
     take_earlier_leaves();

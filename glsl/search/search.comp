@@ -7,6 +7,7 @@
 #include "../tile/keys.glsl"
 #include "../tile/shifted.glsl"
 #include "../tile/second_extent.glsl"
+#include "../tile/turns.glsl"
 
 // The needles of an invocation.
 layout(constant_id = 1) const uint ROWS = 4;
@@ -64,12 +65,8 @@ bool goes_before_in(uvec2 row, uint index, Key needle, uint keys) {
     return goes && index < row.y;
 }
 
-void main() {
-    uint len = extent_len();
-    uint first = workgroup_index() * ROWS * WORKGROUP + gl_LocalInvocationIndex;
-    if (first >= len) {
-        return;
-    }
+// For this invocation's needles of a tile, from number `first` on.
+void search_from(uint first, uint len) {
     Key needles[ROWS];
     uint places[ROWS];
     uvec2 sought_in[ROWS];
@@ -93,6 +90,17 @@ void main() {
         uint index = first + row * WORKGROUP;
         if (index < len) {
             target[push.target_at + index] = COUNTING && outgrows_bits(index) ? keys : places[row];
+        }
+    }
+}
+
+void main() {
+    const uint tile = ROWS * WORKGROUP;
+    uint len = extent_len();
+    for (uint first = workgroup_index() * tile + gl_LocalInvocationIndex; first < len; first += all_workgroups() * tile) {
+        search_from(first, len);
+        if (!TAKES_TURNS) {
+            break;
         }
     }
 }

@@ -26,26 +26,8 @@ const uint LIST_LEN = TILE;
 #include "copy_words.glsl"
 #endif
 
-void main() {
-    uint len = extent_len();
-    if (workgroup_index() >= ceil_div(len, TILE)) {
-        return;
-    }
-    uint first = workgroup_index() * TILE;
-    uint count = min(TILE, len - first);
-    // All are loaded before any is listed, so that the loads overlap.
-    const uint each = (TILE + WORKGROUP - 1u) / WORKGROUP;
-    uint named[each];
-    UNROLLED_FOR(row, each) {
-        uint entry = row * WORKGROUP + gl_LocalInvocationIndex;
-        named[row] = entry < count ? named_by(first + entry) : NOWHERE;
-    }
-    UNROLLED_FOR(row, each) {
-        uint entry = row * WORKGROUP + gl_LocalInvocationIndex;
-        if (entry < count) {
-            LISTED(entry) = named[row];
-        }
-    }
-    barrier();
+#include "named_tiles.glsl"
+
+void copy_tile(uint first, uint count) {
     copy_elements(first, 0u, count);
 }

@@ -30,8 +30,10 @@ const uint ALL_KEPT = 1u;
 
 #ifdef VKP_CUSTOM
 const uint RUN = 1u;
-layout(binding = 2) readonly buffer Flags { Element flags[]; };
-#define FLAG_AT(index) uint(VKP_LOAD(flags[push.flags_at + (index)], index))
+#define ELEMENTS_BINDING 2
+#define ELEMENTS flags
+#include "../tile/elements.glsl"
+#define FLAG_AT(index) uint(VKP_LOAD(element_at(push.flags_at, index), index))
 #else
 // Flags are loaded four at a time, unless the tuning rules that out.
 const uint RUN = ITEMS % 4u == 0u ? 4u : 1u;

@@ -4,7 +4,8 @@
 #define HALVES_GLSL
 
 const uint WHOLE = 0u, F16 = 1u, BF16 = 2u;
-layout(constant_id = 30) const uint STORAGE = 0;
+#define STORAGE_ID 30
+layout(constant_id = STORAGE_ID) const uint STORAGE = 0;
 const bool HALVES = STORAGE != WHOLE;
 
 // The bits of the f32 that equals half number `at`, which lies in `word`. It does without

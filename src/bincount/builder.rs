@@ -121,6 +121,7 @@ impl<V, W> BincountBuilder<V, W> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Bincount<V, W>> {
-        Ok(Bincount { plan: Plan::new(device, self.options)?.into(), types: PhantomData })
+        let plan = device.or_addressed(&|device| Plan::new(device, self.options))?;
+        Ok(Bincount { plan: plan.into(), types: PhantomData })
     }
 }

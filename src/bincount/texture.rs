@@ -11,8 +11,10 @@ use super::kernels::{Binning, bincount_texels};
 use super::pass::{PassShape, Step};
 use super::problem::{Options, check_ignored, check_output};
 use crate::device::{Bytes, Device, Result, Slice, ensure};
-use crate::record::{Cost, Grid, Kernel, Recorder, Region, Scratch, ScratchLayout, check_binding};
-use crate::tile::{CustomKernels, Params, Shape, TextureTiles, Workspace, params_of};
+use crate::record::{
+    Cost, Grid, Kernel, OperatorInputs, Recorder, Region, Scratch, ScratchLayout, check_binding,
+};
+use crate::tile::{CustomKernels, Shape, TextureTiles, Workspace, extra_methods};
 use crate::types::{Texel, Texture, texels};
 
 /// A tile's width.
@@ -53,7 +55,7 @@ pub enum TexelMap {
 #[derive(Clone, Debug)]
 pub struct TextureHistogram<T, P = ()> {
     plan: Arc<Plan>,
-    params: Params,
+    inputs: OperatorInputs,
     types: PhantomData<fn(T, P)>,
 }
 
@@ -133,7 +135,7 @@ impl<T: Texel, P> TextureHistogramBuilder<T, P> {
             accumulate,
             workspace: Workspace::without_extent("histogram", layout)?,
         };
-        Ok(TextureHistogram { plan: plan.into(), params: Default::default(), types: PhantomData })
+        Ok(TextureHistogram { plan: plan.into(), inputs: Default::default(), types: PhantomData })
     }
 }
 
@@ -150,13 +152,14 @@ impl<T: Texel> TextureHistogram<T> {
     ) -> Result<()> {
         let (plan, Texture { view: image, origin, size, .. }) = (&*self.plan, texture);
         let Plan { range, bins, .. } = *plan;
-        let (tiles, params) = (plan.tiles.check(size)?, self.params);
+        let (tiles, params) = (plan.tiles.check(size)?, self.inputs.pushed());
         let tiles_each = plan.shape.sharing.tiles_each(tiles, 1);
         let mut call = plan.workspace.call(scratch)?;
         let (sums, wanted) =
             (check_output(&mut call, counts.bytes(), 4, bins)?, check_ignored(&mut call, ignored)?);
         let ignored = wanted.unwrap_or(plan.unwanted_count.of(call.scratch));
-        rec.chain(c"vkprim texture histogram", |rec| {
+        call.reads_extras(&self.inputs)?;
+        rec.chain_with(c"vkprim texture histogram", &self.inputs, |rec| {
             if !plan.accumulate {
                 plan.clear.record(rec, &mut call, std::iter::once(sums).chain(wanted))?;
                 rec.compute_barrier();
@@ -183,10 +186,12 @@ impl<T: Texel, P: Pod> TextureHistogram<T, P> {
     pub fn with(&self, params: &P) -> Result<TextureHistogram<T>> {
         Ok(TextureHistogram {
             plan: self.plan.clone(),
-            params: params_of(params)?,
+            inputs: self.inputs.with(params)?,
             types: PhantomData,
         })
     }
+
+    extra_methods!(inputs);
 
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {

@@ -1,5 +1,6 @@
 //! The host's device, with its tuning and its pipelines.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::vk;
@@ -9,6 +10,7 @@ use super::pipeline::Hooks;
 
 use super::error::{Result, ensure};
 use super::features::Features;
+use super::forms::WantedForms;
 use super::host::Host;
 use super::lease::{Leases, Share};
 use super::limits::{DeviceInfo, Limits, survey};
@@ -32,6 +34,9 @@ pub struct Device {
     limits: Limits,
     profile: Arc<Profile>,
     pub(crate) measured: Arc<Profile>,
+    /// Whether the host has enabled buffer device addresses.
+    pub(crate) has_addresses: bool,
+    pub(crate) wanted: WantedForms,
     /// Those that are alive, so that none is compiled twice.
     pub(crate) pipelines: Arc<Pipelines>,
     /// vkprim's own device keeps all its pipelines, for the next slice-in call.
@@ -80,17 +85,33 @@ impl Device {
         );
         let vk = unsafe { ash::Device::load(instance.fp_v1_0(), host.device) };
         // ash's placeholder for a missing function panics, so ask first.
-        let wants = |feature: Features, function: &std::ffi::CStr| {
+        let function =
+            |name: &CStr| unsafe { instance.get_device_proc_addr(host.device, name.as_ptr()) };
+        let wants = |feature: Features, name: &CStr| {
             let wanted = host.features.contains(feature);
-            let found = unsafe { instance.get_device_proc_addr(host.device, function.as_ptr()) };
             ensure!(
-                !wanted || found.is_some(),
+                !wanted || function(name).is_some(),
                 Unsupported,
-                "the host names {feature:?}, but the device has no {function:?}; enable its extension"
+                "the host names {feature:?}, but the device has no {name:?}; enable its extension"
             );
             Ok(wanted)
         };
+        // Vulkan 1.2 has the extension's function under another name.
+        let address_names = [c"vkGetBufferDeviceAddressKHR", c"vkGetBufferDeviceAddress"];
+        let address_name = address_names.into_iter().find(|&name| function(name).is_some());
+        let address_name = address_name.unwrap_or(address_names[0]);
+        let has_addresses = wants(Features::DEVICE_ADDRESS, address_name)?;
         let core = Core {
+            // SAFETY: both names have this type.
+            buffer_address:
+                function(address_name).filter(|_| has_addresses).map(|found| unsafe {
+                    std::mem::transmute::<
+                        unsafe extern "system" fn(),
+                        vk::PFN_vkGetBufferDeviceAddress,
+                    >(found)
+                }),
+            storage_bindings: survey.storage_bindings as usize,
+            host_memory: survey.host_memory,
             push_descriptor: wants(Features::PUSH_DESCRIPTOR, c"vkCmdPushDescriptorSetKHR")?
                 .then(|| ash::khr::push_descriptor::Device::new(&instance, &vk)),
             debug_utils: wants(Features::DEBUG_UTILS, c"vkCmdBeginDebugUtilsLabelEXT")?
@@ -112,10 +133,12 @@ impl Device {
     pub(super) fn new(core: Core, limits: Limits, profile: Profile) -> Result<Self> {
         let device = Self {
             measured: Arc::new(measured_profile(&core.info.name)?),
+            has_addresses: core.buffer_address.is_some(),
             core: Arc::new(core),
             base_limits: limits,
             limits,
             profile: Arc::default(),
+            wanted: WantedForms::default(),
             kept: None,
             pipelines: Arc::default(),
             #[cfg(feature = "testing")]
@@ -165,7 +188,6 @@ impl Device {
         code.set_constant(MAX_LANES_ID, self.limits.max_lanes);
         code.set_constant(PRESERVED_WIDTHS_ID, code.float_controls.preserved_widths);
         code.full_subgroups &= !self.limits.emulated_subgroups;
-        code.check()?;
         let build = |code, flags| {
             self.pipelines.find_or_compile(code, |code| Pipeline::new(&self.core, code, flags))
         };

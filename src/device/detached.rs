@@ -58,6 +58,9 @@ impl Detached {
             // SAFETY: it has no functions, and `is_detached` keeps any from being called.
             vk: unsafe { ash::Device::load_with(|_| std::ptr::null(), vk::Device::null()) },
             is_detached: true,
+            buffer_address: None,
+            storage_bindings: super::pipeline::MAX_BUFFERS,
+            host_memory: Default::default(),
             push_descriptor: None,
             debug_utils: None,
             pipeline_cache: vk::PipelineCache::null(),

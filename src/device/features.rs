@@ -19,6 +19,9 @@ flags! {
         DEBUG_UTILS = 4,
         /// `VK_KHR_shader_float_controls`. A host of Vulkan 1.2 has it without naming it.
         FLOAT_CONTROLS = 5,
+        /// `bufferDeviceAddress`. Every buffer of a call that has a slice over one binding, or a bare
+        /// address, then needs `SHADER_DEVICE_ADDRESS` usage.
+        DEVICE_ADDRESS = 6,
     }
 }
 
@@ -83,6 +86,13 @@ pub fn requirements() -> &'static [Requirement] {
             feature: Features::FLOAT_CONTROLS,
             device_extension: Some(ash::khr::shader_float_controls::NAME),
             benefit: "float sums need no integer tests for infinities and NaN",
+            ..PLAIN
+        },
+        Requirement {
+            feature: Features::DEVICE_ADDRESS,
+            device_extension: Some(ash::khr::buffer_device_address::NAME),
+            vulkan_features: &["bufferDeviceAddress"],
+            benefit: "slices over one binding, and bare addresses; their calls' buffers need that usage",
             ..PLAIN
         },
     ]

@@ -81,12 +81,39 @@ pub(crate) struct Survey {
     /// The subgroup size to require of pipelines, where the host enabled that.
     pub required_lanes: Option<u32>,
     pub storage_bindings: u32,
+    pub host_memory: HostMemory,
     pub float_controls: FloatControls,
     /// Whether it takes bindings to be different memory, whatever a shader says. MoltenVK does.
     pub ignores_aliased: bool,
     /// Whether timestamps, if it has any, can time the commands between them.
     #[cfg_attr(not(feature = "standalone"), expect(dead_code))]
     pub timestamps_work: bool,
+}
+
+/// The memory types that the host can write with no flush, each as its bit.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HostMemory {
+    /// Those that are the device's own, which kernels read faster.
+    pub on_device: u32,
+    pub on_host: u32,
+}
+
+impl HostMemory {
+    fn of(memory: &vk::PhysicalDeviceMemoryProperties) -> Self {
+        use vk::MemoryPropertyFlags as Flags;
+        let mut this = Self::default();
+        for (index, ty) in memory.memory_types_as_slice().iter().enumerate() {
+            let flags = ty.property_flags;
+            // Those of AMD's that no cache holds need a feature.
+            if flags.contains(Flags::HOST_VISIBLE | Flags::HOST_COHERENT)
+                && !flags.contains(Flags::DEVICE_COHERENT_AMD)
+            {
+                let is_own = flags.contains(Flags::DEVICE_LOCAL);
+                *(if is_own { &mut this.on_device } else { &mut this.on_host }) |= 1 << index;
+            }
+        }
+        this
+    }
 }
 
 /// What vkprim's own kernels can ask of a driver's float arithmetic.
@@ -213,6 +240,9 @@ pub(crate) unsafe fn survey(
         limits,
         required_lanes,
         storage_bindings,
+        host_memory: HostMemory::of(&unsafe {
+            instance.get_physical_device_memory_properties(physical)
+        }),
         float_controls: FloatControls::of(&floats, moltenvk.as_ref()),
         ignores_aliased: moltenvk.is_some(),
         timestamps_work: moltenvk.is_none_or(|moltenvk| moltenvk.timestamps_work()),

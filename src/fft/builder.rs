@@ -170,7 +170,11 @@ impl<I, O, P> FftBuilder<I, O, P> {
 
     /// Checks the description, plans the passes and compiles their pipelines.
     pub fn build(&self, device: &Device) -> Result<Uninitialized<Fft<I, O, P>>> {
-        let (transform, arrays) = self.check(device.limits().max_binding_bytes)?;
+        device.or_addressed(&|device| self.build_for(device))
+    }
+
+    fn build_for(&self, device: &Device) -> Result<Uninitialized<Fft<I, O, P>>> {
+        let (transform, arrays) = self.check(device.max_array_bytes())?;
         let longest = transform.axes.iter().map(|&axis| transform.shape[axis]).max().unwrap_or(1);
         let plan = transform.plan(&Target::of(device, self.ends.real_bytes, longest)?)?;
         Uninitialized::new(Program::new(device, plan, arrays, &self.ends)?, Fft::new)
@@ -187,7 +191,7 @@ impl<I, O, P> FftBuilder<I, O, P> {
             InvalidArgument,
             "this call returns a new Vec without gaps; leave out output() and in_place()"
         );
-        Ok(self.clone().max_batch(1).check(device.limits().max_binding_bytes)?.1)
+        Ok(self.clone().max_batch(1).check(device.max_slice_bytes())?.1)
     }
 
     pub(super) fn check(&self, binding_bytes: u64) -> Result<(Transform, Arrays)> {

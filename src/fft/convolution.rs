@@ -120,7 +120,11 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
 
     /// Checks the description, plans the passes and compiles their pipelines.
     pub fn build(&self, device: &Device) -> Result<Uninitialized<Convolution<E, I, O, P>>> {
-        let (convolve, arrays) = self.check(device.limits().max_binding_bytes)?;
+        device.or_addressed(&|device| self.build_for(device))
+    }
+
+    fn build_for(&self, device: &Device) -> Result<Uninitialized<Convolution<E, I, O, P>>> {
+        let (convolve, arrays) = self.check(device.max_array_bytes())?;
         let longest =
             (0..3).map(|axis| convolve.shape[axis] + convolve.kernel_shape[axis] - 1).max();
         let plan =
@@ -139,7 +143,7 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
             InvalidArgument,
             "this call returns a new Vec without gaps; leave out output()"
         );
-        Ok(self.clone().max_batch(1).check(device.limits().max_binding_bytes)?.1)
+        Ok(self.clone().max_batch(1).check(device.max_slice_bytes())?.1)
     }
 
     pub(super) fn check(&self, binding_bytes: u64) -> Result<(Convolve, Arrays)> {

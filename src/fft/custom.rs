@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::real::{Complex, Real};
 use crate::device::{Bytes, Slice};
-use crate::tile::Params;
+use crate::record::OperatorInputs;
 use crate::types::{StorageImage, Texture};
 
 /// The load of an operator, for a transform that takes `T`s. It is `fn(Input) -> Loaded`, with the
@@ -81,7 +81,7 @@ mod sealed {
     /// An operator's parameters and resources, as far as the caller has given them.
     #[derive(Clone, Copy, Debug, Default)]
     pub struct Given {
-        pub params: Params,
+        pub(crate) params: OperatorInputs,
         pub texture: Option<Texture<f32>>,
         /// With the bytes of its elements.
         pub extra: Option<(Bytes, u64)>,

@@ -111,7 +111,7 @@ pub(super) struct Needs {
 impl Needs {
     pub fn of(ends: &Ends, kernels: &[Kernel<fft_pass::Args>]) -> Result<Self> {
         let bound = |name: &str| {
-            let mut all = kernels.iter().flat_map(|kernel| &kernel.pipeline.code.bindings);
+            let mut all = kernels.iter().flat_map(|kernel| &kernel.forms.plain.code.bindings);
             all.find(|binding| binding.name == name)
         };
         ensure!(

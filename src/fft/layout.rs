@@ -1,7 +1,7 @@
 //! Shapes and layouts, and the checks on them.
 
 use super::plan::{Extents, Place, View};
-use crate::device::{Bytes, Error, Result, ensure};
+use crate::device::{Bytes, Error, Result, ensure, over_the_limit};
 
 /// A binding holds no more words, and the kernel's indices have room for them.
 const MOST_ELEMENTS: u64 = 1 << 30;
@@ -146,9 +146,9 @@ impl Array {
         ensure!(
             bytes <= limit,
             LimitExceeded,
-            "the {} of {items} batch items would span {bytes} bytes, over the limit of {limit} for \
-             one binding (maxStorageBufferRange); use a smaller batch, shape or stride",
-            self.name
+            "the {} of {items} batch items would span {bytes} bytes, {}",
+            self.name,
+            over_the_limit(limit, "a smaller batch, shape or stride")
         );
         // Only an array of halves, or one that an operator does without, can get this far.
         ensure!(

@@ -123,7 +123,7 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
         origin: texture.map_or([0; 2], |texture| texture.origin),
         size: texture.map_or([0; 2], |texture| texture.size),
         image: image.map(|image| image.view()).unwrap_or_default(),
-        params,
+        params: params.pushed(),
     }
 }
 

@@ -9,7 +9,7 @@ use super::layout::Array;
 use super::program::{Arrays, Memory, Program, check_storage};
 use crate::device::{Bytes, Result, ensure};
 use crate::record::{Len, Recorder};
-use crate::tile::{CheckedExtent, Shape, params_of};
+use crate::tile::{CheckedExtent, Shape};
 
 /// A program whose tables are filled.
 #[derive(Clone, Debug)]
@@ -25,7 +25,10 @@ impl Ready {
     }
 
     pub fn with(&self, params: &impl Pod) -> Result<Self> {
-        Ok(Self { given: Given { params: params_of(params)?, ..self.given }, ..self.clone() })
+        Ok(Self {
+            given: Given { params: self.given.params.with(params)?, ..self.given },
+            ..self.clone()
+        })
     }
 
     pub fn using(&self, resource: impl Resource) -> Self {
@@ -70,8 +73,9 @@ impl Ready {
         if batch.capacity == 0 {
             return Ok(());
         }
-        rec.chain(
+        rec.chain_with(
             if arrays.kernel.is_some() { c"vkprim convolution" } else { c"vkprim fft" },
+            &given.params,
             |rec| {
                 if batch.on_device {
                     program.record_grids(rec, &mut call, batch)?;

@@ -8,7 +8,7 @@ use super::initialize::Uninitialized;
 use super::program::Arrays;
 use super::real::{Complex, Real};
 use super::transform::Fft;
-use crate::device::{Error, Result, Slice, ensure};
+use crate::device::{Device, Error, Result, Slice, ensure};
 use crate::gpu::{Buffer, Gpu, Job};
 use crate::record::Len;
 
@@ -42,8 +42,9 @@ impl Gpu {
         input: &[I],
     ) -> Result<Vec<O>> {
         let batch = Batch::of(transform.one_dense_item(self.device())?, input)?;
-        let (built, part) =
-            batch.largest_part(|items| transform.clone().max_batch(items).build(self.device()))?;
+        let (built, part) = batch.largest_part(self.device(), |device, items| {
+            transform.clone().max_batch(items).build(device)
+        })?;
         let (fft, _tables) = self.initialize(&built)?;
         let scratch = self.scratch(fft.scratch())?;
         batch.run(self, part, |job, input, output, items| {
@@ -68,8 +69,9 @@ impl Gpu {
             "the kernel holds {given} elements but its shape has {wanted}"
         );
         let batch = Batch::of(arrays, input)?;
-        let (built, part) = batch
-            .largest_part(|items| convolution.clone().max_batch(items).build(self.device()))?;
+        let (built, part) = batch.largest_part(self.device(), |device, items| {
+            convolution.clone().max_batch(items).build(device)
+        })?;
         let (convolution, _tables) = self.initialize(&built)?;
         let (scratch, spectrum) =
             (self.scratch(convolution.scratch())?, self.scratch(convolution.spectrum())?);
@@ -126,11 +128,16 @@ impl<'a, I: Pod> Batch<'a, I> {
         Ok(Self { arrays, input, items })
     }
 
-    /// Builds for the whole batch, or else for a half, a quarter and so on.
-    fn largest_part<T>(&self, build: impl Fn(u64) -> Result<T>) -> Result<(T, u64)> {
-        let mut part = self.items.max(1);
+    /// Builds for the whole batch, or else for a half, a quarter and so on. A part is over one
+    /// binding only if one item is, which bounds the memory that a long batch takes.
+    fn largest_part<T>(
+        &self,
+        device: &Device,
+        build: impl Fn(&Device, u64) -> Result<T>,
+    ) -> Result<(T, u64)> {
+        let (mut part, bounded) = (self.items.max(1), device.with_no_more_addresses());
         loop {
-            match build(part) {
+            match build(if part > 1 { &bounded } else { device }, part) {
                 Err(Error::LimitExceeded(_)) if part > 1 => part = part.div_ceil(2),
                 built => return Ok((built?, part)),
             }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::kernels::constants::fill::{MOST_WORDS, ROWS};
 use super::kernels::fill;
-use crate::device::{Device, Operand, Result, Slice, check_disjoint, ensure};
+use crate::device::{Bytes, Device, Operand, Result, Slice, check_disjoint, ensure};
 use crate::record::{Cost, Grid, Kernel, Len, Recorder, check_binding, check_loops};
 use crate::tile::{CheckedExtent, SMALL_WORKGROUP, Shape};
 
@@ -60,10 +60,9 @@ impl<T: Pod> FillBuilder<T> {
         );
         let (element_bytes, period) = (bytes as u32, period as u32);
         let spec = fill::Spec { workgroup: WORKGROUP, element_bytes, period };
-        // With a host length, the target is the placeholder for the device length.
-        let shader = fill::shader(device, fill::Variant {}, spec)?.in_place();
-        let kernel = Kernel::build(device, shader)?;
-        Ok(Fill { device: device.clone(), kernel, element: PhantomData })
+        let device = device.for_any_array();
+        let shader = fill::shader(&device, fill::Variant {}, spec)?.copying(element_bytes);
+        Ok(Fill { kernel: Kernel::build(&device, shader)?, device, element: PhantomData })
     }
 }
 
@@ -80,7 +79,7 @@ impl<T: Pod> Fill<T> {
         check_binding(&self.device, "the elements to fill", target.size)?;
         let inputs = [("target", target.len())];
         let extent = CheckedExtent::new(len.into(), Shape::Whole, u32::MAX, &inputs)?;
-        let mut target = target.bytes();
+        let target = target.bytes();
         check_disjoint(&[
             Operand::Read("the device length", extent.device_len),
             Operand::Written("target", target),
@@ -88,18 +87,14 @@ impl<T: Pod> Fill<T> {
         if extent.capacity == 0 {
             return Ok(());
         }
-        // Elements that are not whole words are bound by the words that they touch.
-        let lead = if size_of::<T>().is_multiple_of(4) { 0 } else { target.offset % 4 };
-        (target.offset, target.size) =
-            (target.offset - lead, (target.size + lead).next_multiple_of(4));
-
+        let (target, lead) = target.for_copying(size_of::<T>() as u64);
         let tiles = target.size.div_ceil((4 * ROWS * WORKGROUP).into()) as u32;
         let most = if extent.on_device { MOST_WORKGROUPS } else { u32::MAX };
         let workgroups = tiles.min(most).min(self.device.limits().max_workgroups.saturating_pow(2));
         // A row has a round for each word of the pattern, where a driver does not unroll them.
         let rounds = ROWS * (2 + size_of::<T>().min(MOST_WORDS as usize) as u32);
         check_loops(&self.device, u64::from(tiles.div_ceil(workgroups)) * u64::from(rounds))?;
-        let (extent, lead) = (extent.with_placeholder(target), lead as u32);
+        let extent = extent.with_placeholder(Bytes::untouched());
         let pattern = pattern(bytemuck::bytes_of(&value), lead as usize);
         let args = &fill::Args { extent, target, lead, workgroups, pattern };
         rec.chain(c"vkprim fill", |rec| rec.dispatch(&self.kernel, args, Grid::Linear(workgroups)))

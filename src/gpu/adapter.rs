@@ -105,6 +105,10 @@ impl Adapter {
         if offered.has(ash::ext::subgroup_size_control::NAME) {
             query = query.push_next(&mut sizes);
         }
+        let mut addresses = vk::PhysicalDeviceBufferDeviceAddressFeatures::default();
+        if offered.has(ash::khr::buffer_device_address::NAME) {
+            query = query.push_next(&mut addresses);
+        }
         unsafe { instance.vk.get_physical_device_features2(self.physical, &mut query) };
         let core = query.features;
 
@@ -116,6 +120,7 @@ impl Adapter {
             (Features::FLOAT64, core.shader_float64 != 0),
             (Features::DEBUG_UTILS, instance.has_debug_utils),
             (Features::FLOAT_CONTROLS, offered.has(ash::khr::shader_float_controls::NAME)),
+            (Features::DEVICE_ADDRESS, addresses.buffer_device_address != 0),
         ];
         let supported = supported.iter().filter(|s| s.1).fold(Features::NONE, |all, s| all | s.0);
         let on = wanted.features & supported;
@@ -138,7 +143,14 @@ impl Adapter {
             .enabled_extension_names(&extensions)
             .enabled_features(&core);
         if on.contains(Features::SUBGROUP_SIZE_CONTROL) {
+            // The query has left it chained to the others.
+            sizes.p_next = std::ptr::null_mut();
             info = info.push_next(&mut sizes);
+        }
+        let mut addresses =
+            vk::PhysicalDeviceBufferDeviceAddressFeatures::default().buffer_device_address(true);
+        if on.contains(Features::DEVICE_ADDRESS) {
+            info = info.push_next(&mut addresses);
         }
         // A driver that offers the extension must have its one feature.
         let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()

@@ -95,6 +95,15 @@ impl Gpu {
     }
 
     fn read_bytes(&self, source: Bytes, bytes: &mut [u8]) -> Result<()> {
+        if let Some(stride) = source.stride {
+            let (words, lead) = source.in_whole_words();
+            let with_gaps = self.read(words)?;
+            let steps = with_gaps[lead as usize..].chunks(stride.step() as usize);
+            for (run, step) in bytes.chunks_mut(stride.run() as usize).zip(steps) {
+                run.copy_from_slice(&step[..run.len()]);
+            }
+            return Ok(());
+        }
         let mut rest = source;
         for part in bytes.chunks_mut(STAGING_BYTES) {
             let size = part.len() as u64;
@@ -131,11 +140,14 @@ impl Memory {
     pub fn new(context: &Arc<Context>, bytes: u64, location: MemoryLocation) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         context.check_size(bytes)?;
-        let usage = Usage::STORAGE_BUFFER
+        let mut usage = Usage::STORAGE_BUFFER
             | Usage::UNIFORM_BUFFER
             | Usage::INDIRECT_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
+        if context.has_addresses {
+            usage |= Usage::SHADER_DEVICE_ADDRESS;
+        }
         let info =
             vk::BufferCreateInfo::default().size(bytes.max(4).next_multiple_of(4)).usage(usage);
         // SAFETY: the memory is chosen by the buffer's own requirements.

@@ -8,7 +8,7 @@ use gpu_allocator::{AllocationError, MemoryLocation};
 
 use super::adapter::{Adapter, Extras};
 use super::instance::Instance;
-use crate::device::{Error, Result, ensure, lock};
+use crate::device::{Error, Features, Result, ensure, lock};
 
 /// Fields drop in order: memory, then the device, then the instance.
 pub(super) struct Context {
@@ -17,6 +17,8 @@ pub(super) struct Context {
     pub vk: OwnedDevice,
     pub instance: Instance,
     pub adapter: Adapter,
+    /// Whether its buffers have device addresses.
+    pub has_addresses: bool,
     max_allocation: u64,
 }
 
@@ -30,13 +32,14 @@ impl Context {
         required: &[String],
     ) -> Result<(Self, Extras)> {
         let (device, enabled) = adapter.open(&instance, wanted, required)?;
-        let vk = OwnedDevice(device);
+        let (vk, has_addresses) =
+            (OwnedDevice(device), enabled.features.contains(Features::DEVICE_ADDRESS));
         let allocator = Allocator::new(&gpu_allocator::vulkan::AllocatorCreateDesc {
             instance: instance.vk.clone(),
             device: vk.0.clone(),
             physical_device: adapter.physical,
             debug_settings: Default::default(),
-            buffer_device_address: false,
+            buffer_device_address: has_addresses,
             allocation_sizes: Default::default(),
         });
         let allocator = Mutex::new(allocator.map_err(allocation_failed)?);
@@ -48,7 +51,10 @@ impl Context {
             Mutex::new(vk.get_device_queue(adapter.queue_family, 0))
         };
         let max_allocation = limits.max_memory_allocation_size;
-        Ok((Self { allocator, queue, vk, instance, adapter, max_allocation }, enabled))
+        Ok((
+            Self { allocator, queue, vk, instance, adapter, has_addresses, max_allocation },
+            enabled,
+        ))
     }
 
     pub fn check_size(&self, bytes: u64) -> Result<()> {

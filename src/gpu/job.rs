@@ -70,6 +70,8 @@ impl Job<'_> {
             Operand::Written(target, to.bytes()),
         ])?;
         if given > 0 {
+            from.check_in_buffer(source)?;
+            to.check_in_buffer(target)?;
             self.recorder.keep(source, from.lease)?;
             self.recorder.keep(target, to.lease)?;
             let region =

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::commands::Commands;
 use super::open::{Gpu, GpuBuilder};
-use crate::device::{Limits, Profile, ProfileEntry, Result};
+use crate::device::{Bytes, Device, Limits, Profile, ProfileEntry, Result};
 use crate::record::Recorder;
 use crate::tile::LookBack;
 
@@ -26,6 +26,24 @@ pub fn with_limits(gpu: &Gpu, lower: impl FnOnce(&mut Limits)) -> Result<Gpu> {
         limits.max_workgroups_x = limits.max_workgroups;
     }
     gpu.with_profile(gpu.device.profile().clone())
+}
+
+/// The same device, as if the host had not enabled buffer device addresses.
+pub fn without_addresses(gpu: &Gpu) -> Gpu {
+    let mut gpu = gpu.clone();
+    (gpu.device.has_addresses, gpu.device.wanted.addresses) = (false, false);
+    gpu
+}
+
+/// The same, where every operation is built for `device` and always dispatches its edited kernels.
+/// `device` is the `Gpu`'s own, made [`strided`](Device::strided) or [`addressed`](Device::addressed).
+pub fn always_edited(gpu: &Gpu, device: Device) -> Gpu {
+    with_hooks(&Gpu { device, ..gpu.clone() }, |hooks| hooks.always_edited = true)
+}
+
+/// The device address of a slice's first byte. Its buffer must be alive.
+pub fn address_of(gpu: &Gpu, slice: Bytes) -> u64 {
+    gpu.device.core.address_of(slice)
 }
 
 /// The same device with hooks that `change` has changed.

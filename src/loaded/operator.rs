@@ -5,11 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use super::file::{File, Type, checked_fields};
 use crate::device::{Device, Result, Shader, ensure};
 use crate::fft::{LoadedEnd, Real};
-use crate::record::Module;
-use crate::tile::{LoadedKernels, Operator, Params};
+use crate::record::{AllParams, Module};
+use crate::tile::{LoadedKernels, Operator};
 
 /// Room for the parameters of any operator.
-pub type LoadedParams = Params;
+pub type LoadedParams = AllParams;
 
 /// A custom operator, as `vkprim export operator` writes it.
 pub struct LoadedOperator {
@@ -77,10 +77,10 @@ impl LoadedOperator {
 
     /// What `with` takes, from the bytes of the operator's `Params`.
     pub fn params(&self, bytes: &[u8]) -> Result<LoadedParams> {
-        let (wanted, mut params): (_, Params) =
+        let (wanted, mut params): (_, AllParams) =
             (self.bytes_of("Params"), bytemuck::Zeroable::zeroed());
         ensure!(
-            bytes.len() as u64 == wanted && bytes.len() <= size_of::<Params>(),
+            bytes.len() as u64 == wanted && bytes.len() <= size_of::<AllParams>(),
             InvalidArgument,
             "the Params of operator {} take {wanted} bytes, but {} were given",
             self.file.name,

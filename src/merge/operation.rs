@@ -133,14 +133,10 @@ impl<K: Pod, V> MergeBuilder<K, V> {
             let planner = merge_plan::link(merge_plan::Variant { key_words });
             (planner, MergeKernel::new(key_words))
         };
-        let plan = Plan::new(
-            device,
-            self.order,
-            bytes as u32 / 4,
-            self.max_len,
-            self.also_wanted,
-            kernels,
-        )?;
+        let plan = device.or_addressed(&|device| {
+            let (order, payload) = (self.order.clone(), bytes as u32 / 4);
+            Plan::new(device, order, payload, self.max_len, self.also_wanted, kernels)
+        })?;
         Ok(Merge { plan: plan.into(), total: None, types: PhantomData })
     }
 }

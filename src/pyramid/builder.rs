@@ -96,7 +96,7 @@ impl<T: Texel, P: Pod> PyramidBuilder<T, P> {
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Pyramid<T, P>> {
         let plan = self.description.plan(device, T::FORMAT.kind as u32)?.into();
-        Ok(Pyramid { plan, params: Default::default(), types: PhantomData })
+        Ok(Pyramid { plan, inputs: Default::default(), types: PhantomData })
     }
 }
 

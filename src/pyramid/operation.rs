@@ -8,8 +8,8 @@ use bytemuck::Pod;
 use super::kernels::pyramid_levels;
 use super::stage::Stage;
 use crate::device::{Bytes, Result, ensure};
-use crate::record::{Cost, Grid, Recorder, Region, Scratch};
-use crate::tile::{Params, TextureTiles, Workspace, params_of};
+use crate::record::{Cost, Grid, OperatorInputs, Recorder, Region, Scratch};
+use crate::tile::{TextureTiles, Workspace, extra_methods};
 use crate::types::{
     StorageImage, Texel, TexelFormat, Texture, level_count, level_size, texels, unorm_bits,
 };
@@ -36,7 +36,7 @@ use crate::types::{
 #[derive(Clone, Debug)]
 pub struct Pyramid<T = f32, P = ()> {
     pub(super) plan: Arc<Plan>,
-    pub(super) params: Params,
+    pub(super) inputs: OperatorInputs,
     pub(super) types: PhantomData<fn(T, P)>,
 }
 
@@ -68,8 +68,10 @@ impl<T: Texel> Pyramid<T> {
     ) -> Result<()> {
         let (plan, Texture { view: image, origin, size, .. }) = (&*self.plan, texture);
         plan.check(size, levels)?;
-        let carry = plan.carry.of(plan.workspace.call(scratch)?.scratch);
-        rec.chain(c"vkprim pyramid", |rec| {
+        let mut call = plan.workspace.call(scratch)?;
+        call.reads_extras(&self.inputs)?;
+        let carry = plan.carry.of(call.scratch);
+        rec.chain_with(c"vkprim pyramid", &self.inputs, |rec| {
             for (stage, wanted) in plan.stages_for(levels.len() as u32) {
                 if stage.base > 0 {
                     rec.compute_barrier();
@@ -96,7 +98,7 @@ impl<T: Texel> Pyramid<T> {
                     carry_to: stage.carry_to,
                     carries: wanted.carries.into(),
                     source_unorm_bits: texture.format.map_or(0, unorm_bits),
-                    params: self.params,
+                    params: self.inputs.pushed(),
                 };
                 rec.dispatch(&stage.kernel, &args, Grid::Linear(stage.tiles(size)))?;
             }
@@ -109,8 +111,14 @@ impl<T: Texel, P: Pod> Pyramid<T, P> {
     /// The same pyramid with these parameters for its custom operator, ready to record. It shares
     /// the pipelines, and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Pyramid<T>> {
-        Ok(Pyramid { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+        Ok(Pyramid {
+            plan: self.plan.clone(),
+            inputs: self.inputs.with(params)?,
+            types: PhantomData,
+        })
     }
+
+    extra_methods!(inputs);
 
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {

@@ -1,11 +1,12 @@
 //! A dispatch's arguments, and the checks on them.
 
-use ash::vk::{self, Handle};
+use ash::vk::Handle;
 use bytemuck::Pod;
 
+use super::operator::OperatorInputs;
 use crate::device::{
-    Binding, Bytes, Code, Error, ImageView, Lease, Limits, MAX_BINDINGS, MAX_PUSH_BYTES, Operand,
-    Result, check_disjoint, ensure,
+    Binding, Bytes, Code, Error, ImageView, Lease, MAX_BINDINGS, MAX_PUSH_BYTES, Operand,
+    PARAMS_BINDING, PLACES_BINDING, Result, check_disjoint, ensure,
 };
 
 /// The bindings and push constants of one dispatch. `vkprim-build` generates implementations.
@@ -20,6 +21,9 @@ pub struct ArgWriter {
     pub(crate) resources: [Resource; MAX_BINDINGS],
     pub(crate) push: [u8; MAX_PUSH_BYTES],
     push_size: usize,
+    /// The uniform buffers, for the kernels that have them.
+    pub(super) params: Bytes,
+    pub(super) places: Bytes,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,10 +72,32 @@ impl ArgWriter {
         }
     }
 
-    /// Collects `args`, checks them against the shader, and aligns the bindings.
-    pub(crate) fn resolve(args: &dyn Args, code: &Code, limits: &Limits) -> Result<Self> {
-        let resources = [Resource::None; MAX_BINDINGS];
-        let mut this = Self { resources, push: [0; MAX_PUSH_BYTES], push_size: 0 };
+    /// What a binding gets. One that the recorder does not know gets nothing.
+    pub(crate) fn resource(&self, binding: u32) -> Resource {
+        match binding {
+            PARAMS_BINDING => Resource::Buffer { slice: self.params, lead: 0 },
+            PLACES_BINDING => Resource::Buffer { slice: self.places, lead: 0 },
+            _ => self.resources.get(binding as usize).copied().unwrap_or(Resource::None),
+        }
+    }
+
+    pub(super) fn set_push_word(&mut self, offset: u32, word: u32) {
+        self.push[offset as usize..][..4].copy_from_slice(&word.to_ne_bytes());
+    }
+
+    /// Collects `args` and what a custom operator was given, and checks them against the shader.
+    pub(super) fn collect(
+        args: &dyn Args,
+        operator: Option<&OperatorInputs>,
+        code: &Code,
+    ) -> Result<Self> {
+        let mut this = Self {
+            resources: [Resource::None; MAX_BINDINGS],
+            push: [0; MAX_PUSH_BYTES],
+            push_size: 0,
+            params: Bytes::default(),
+            places: Bytes::default(),
+        };
         args.write(&mut this);
         ensure!(
             this.push_size == code.push_size as usize,
@@ -82,69 +108,42 @@ impl ArgWriter {
             this.push_size
         );
         let mut operands = [Operand::Read("", Bytes::default()); MAX_BINDINGS];
-        for (binding, operand) in code.bindings.iter().zip(&mut operands) {
-            let wants_buffer = binding.kind == vk::DescriptorType::STORAGE_BUFFER;
-            let Some(resource) = this.resources.get_mut(binding.index as usize) else { continue };
-            match resource {
-                Resource::Buffer { slice, lead } if wants_buffer => {
-                    *lead = lead_of(code.name, binding, *slice, limits)?;
-                    if let Some((at, stride)) = binding.start {
-                        let start = (*lead / u64::from(stride)) as u32;
-                        this.push[at as usize..][..4].copy_from_slice(&start.to_ne_bytes());
-                    }
-                    let role = if binding.writes { Operand::Written } else { Operand::Read };
-                    *operand = role(binding.name, *slice);
-                    if binding.in_words {
-                        slice.size = (*lead + slice.size).next_multiple_of(4) - *lead;
-                    }
-                }
-                Resource::Image(image) if !wants_buffer && !image.view.is_null() => {}
-                _ => {
-                    let kind = if wants_buffer { "a buffer" } else { "an image" };
-                    let why = format!("kernel {} needs {kind} for {}", code.name, binding.name);
-                    return Err(Error::InvalidArgument(why));
-                }
+        for binding in code.bindings.iter().filter(|b| (b.index as usize) < MAX_BINDINGS) {
+            if let Some(operator) = operator {
+                operator.give_extra(binding, &mut this)?;
             }
+            operands[binding.index as usize] = this.operand(code.name, binding)?;
         }
         if !code.in_place {
             check_disjoint(&operands)?;
         }
         Ok(this)
     }
-}
 
-/// The bytes to bind before `slice`, so that the binding is aligned and holds whole elements.
-fn lead_of(kernel: &str, binding: &Binding, slice: Bytes, limits: &Limits) -> Result<u64> {
-    let (name, offset, alignment) = (binding.name, slice.offset, limits.offset_alignment);
-    ensure!(
-        slice.size > 0 && !slice.buffer.is_null(),
-        InvalidArgument,
-        "kernel {kernel}: {name} is empty or has no buffer, and Vulkan cannot bind that"
-    );
-    let stride = binding.start.map_or(alignment, |(_, stride)| stride.into());
-    // A stride such as 12 may have to go back several alignments to reach an element's start.
-    let leads = (0..stride).map(|steps| offset % alignment + steps * alignment);
-    let lead = leads.take_while(|&lead| lead <= offset).find(|lead| lead.is_multiple_of(stride));
-    let lead = lead.ok_or_else(|| {
-        let cure = match binding.start {
-            Some(_) => "the size of its elements; start it on one".to_owned(),
-            None => format!(
-                "the device's offset alignment; to start at any element, make {name} an array, \
-                 add `uint {name}_at` to the push constants, and add that to each index"
-            ),
-        };
-        Error::InvalidArgument(format!(
-            "kernel {kernel}: {name} starts at byte {offset}, which is not a multiple of {stride}, \
-             {cure}"
-        ))
-    })?;
-    ensure!(
-        slice.size.saturating_add(lead) <= limits.max_binding_bytes,
-        LimitExceeded,
-        "kernel {kernel}: {name} takes {} bytes and {lead} more for alignment, over the limit of {} \
-         for one binding (maxStorageBufferRange)",
-        slice.size,
-        limits.max_binding_bytes
-    );
-    Ok(lead)
+    fn operand(&self, kernel: &str, binding: &Binding) -> Result<Operand> {
+        let name = binding.name;
+        match self.resource(binding.index) {
+            Resource::Buffer { slice, .. } if binding.is_buffer() => {
+                // With no buffer, an offset is a bare address.
+                let has_memory = !slice.buffer.is_null() || slice.offset != 0;
+                ensure!(
+                    (slice.size > 0 && has_memory) || slice.is_untouched(),
+                    InvalidArgument,
+                    "kernel {kernel}: {name} is empty or has no buffer, and Vulkan cannot bind that"
+                );
+                Ok(if binding.writes {
+                    Operand::Written(name, slice)
+                } else {
+                    Operand::Read(name, slice)
+                })
+            }
+            Resource::Image(image) if !binding.is_buffer() && !image.view.is_null() => {
+                Ok(Operand::Read(name, Bytes::default()))
+            }
+            _ => {
+                let kind = if binding.is_buffer() { "a buffer" } else { "an image" };
+                Err(Error::InvalidArgument(format!("kernel {kernel} needs {kind} for {name}")))
+            }
+        }
+    }
 }

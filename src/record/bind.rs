@@ -5,11 +5,11 @@ use std::sync::Arc;
 use ash::vk::{self, Handle};
 
 use super::args::Resource;
-use crate::device::{Binding, Core, MAX_BINDINGS, Pipeline, Result, failed};
+use crate::device::{Binding, Core, PLACES_BINDING, Pipeline, Result, failed};
 
 const SETS_PER_POOL: u32 = 128;
-/// Room for the one binding that the test suite adds to count a kernel's traffic.
-const MAX_WRITES: usize = MAX_BINDINGS + 1;
+/// With the recorder's own bindings, and the one that the test suite adds to count a kernel's traffic.
+const MAX_WRITES: usize = PLACES_BINDING as usize + 1;
 
 /// The descriptor pools of one `Recording`. They grow on demand and are kept over resets.
 pub(super) struct Pools {
@@ -60,8 +60,9 @@ impl Pools {
     fn create_pool(&self) -> Result<vk::DescriptorPool> {
         use vk::DescriptorType as Type;
         let descriptor_count = SETS_PER_POOL * MAX_WRITES as u32;
-        let sizes = [Type::STORAGE_BUFFER, Type::SAMPLED_IMAGE, Type::STORAGE_IMAGE]
-            .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
+        let sizes =
+            [Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER, Type::SAMPLED_IMAGE, Type::STORAGE_IMAGE]
+                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
         let info =
             vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
         // SAFETY: the create info is complete.
@@ -89,14 +90,14 @@ pub(super) unsafe fn bind(
     set: vk::DescriptorSet,
     resource: impl Fn(&Binding) -> Resource,
 ) {
-    let (core, bindings) = (&pipeline.core, &pipeline.code.bindings);
-    if bindings.is_empty() {
+    let (core, bindings) = (&pipeline.core, || pipeline.code.descriptors());
+    if pipeline.code.bindings.is_empty() {
         return;
     }
     let mut infos =
         [(vk::DescriptorBufferInfo::default(), vk::DescriptorImageInfo::default()); MAX_WRITES];
     let mut writes = [vk::WriteDescriptorSet::default(); MAX_WRITES];
-    for ((binding, (buffer, image)), write) in bindings.iter().zip(&mut infos).zip(&mut writes) {
+    for ((binding, (buffer, image)), write) in bindings().zip(&mut infos).zip(&mut writes) {
         *write = write.dst_set(set).dst_binding(binding.index).descriptor_type(binding.kind);
         match resource(binding) {
             Resource::Buffer { slice, lead } => {
@@ -113,7 +114,7 @@ pub(super) unsafe fn bind(
             Resource::None => {}
         }
     }
-    let (writes, point) = (&writes[..bindings.len()], vk::PipelineBindPoint::COMPUTE);
+    let (writes, point) = (&writes[..bindings().count()], vk::PipelineBindPoint::COMPUTE);
     unsafe {
         match &core.push_descriptor {
             Some(push) if set.is_null() => {

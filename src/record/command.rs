@@ -76,12 +76,12 @@ impl Dispatch {
     unsafe fn emit(&self, device: &Device, commands: vk::CommandBuffer) {
         let (vk, pipeline) = (&device.core.vk, &self.pipeline);
         let push = &self.args.push[..pipeline.code.push_size as usize];
-        let resource = |binding: &Binding| match self.args.resources.get(binding.index as usize) {
-            Some(resource) => *resource,
+        let resource = |binding: &Binding| match binding.index {
             #[cfg(feature = "testing")]
-            None => Resource::Buffer { slice: device.hooks.counters, lead: 0 },
-            #[cfg(not(feature = "testing"))]
-            None => Resource::None,
+            crate::device::COUNTER_BINDING => {
+                Resource::Buffer { slice: device.hooks.counters, lead: 0 }
+            }
+            index => self.args.resource(index),
         };
         unsafe {
             vk.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline.handle);

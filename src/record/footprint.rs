@@ -25,7 +25,7 @@ impl Place {
             // All that is bound counts, with the bytes before the slice that align it: that is
             // what the validation layer goes by. Kernels access whole words.
             Resource::Buffer { slice, lead } => {
-                let first_word = (slice.offset - lead) / WORD_BYTES;
+                let first_word = slice.offset.saturating_sub(lead) / WORD_BYTES;
                 let end_word = slice.byte_range().end.div_ceil(WORD_BYTES);
                 let bytes = first_word * WORD_BYTES..end_word.saturating_mul(WORD_BYTES);
                 Some(Self::bytes(slice.buffer.as_raw(), bytes))

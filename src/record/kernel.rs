@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use crate::device::{Device, Pipeline, Result, Shader};
+use crate::device::{Device, Forms, MAX_BUFFERS, Result, Shader};
 
 /// A compute pipeline, ready to [dispatch](crate::Recorder::dispatch) with arguments `A`.
 pub struct Kernel<A> {
-    pub(crate) pipeline: Arc<Pipeline>,
+    pub(crate) forms: Arc<Forms>,
     args: PhantomData<fn(A)>,
 }
 
@@ -19,7 +19,12 @@ impl<A> Kernel<A> {
     /// `shader` describes, and for all arguments and grids that it is dispatched with, stays within
     /// its bindings and ends. Indirect grids are within the device's limits.
     pub unsafe fn new(device: &Device, shader: Shader<A>) -> Result<Self> {
-        Ok(Self { pipeline: device.pipeline(shader.code, false)?, args: PhantomData })
+        shader.code.check(MAX_BUFFERS)?;
+        let plain = device.pipeline(shader.code, false)?;
+        Ok(Self {
+            forms: Forms { plain, strided: None, addressed: None }.into(),
+            args: PhantomData,
+        })
     }
 
     /// For the library's own shaders. Those with floats keep infinities, NaN and the sign of zero,
@@ -36,18 +41,18 @@ impl<A> Kernel<A> {
 
     fn build_in(device: &Device, mut shader: Shader<A>, keep: bool) -> Result<Self> {
         shader.code.float_controls = device.core.float_controls;
-        Ok(Self { pipeline: device.pipeline(shader.code, keep)?, args: PhantomData })
+        Ok(Self { forms: device.forms(shader.code, keep)?.into(), args: PhantomData })
     }
 }
 
 impl<A> Clone for Kernel<A> {
     fn clone(&self) -> Self {
-        Self { pipeline: self.pipeline.clone(), args: PhantomData }
+        Self { forms: self.forms.clone(), args: PhantomData }
     }
 }
 
 impl<A> std::fmt::Debug for Kernel<A> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Kernel({})", self.pipeline.code.name)
+        write!(f, "Kernel({})", self.forms.plain.code.name)
     }
 }

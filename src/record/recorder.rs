@@ -11,15 +11,19 @@ use super::command::{Command, Dispatch, Workgroups};
 use super::grid::{Grid, check_folding, check_workgroups, linear};
 use super::hazards::Hazards;
 use super::kernel::Kernel;
+use super::operator::OperatorInputs;
+use super::placing::place;
 use super::recording::Recording;
-use crate::device::{Device, Error, Lease, Pipeline, RawCommandBuffer, Result, ensure};
+use crate::device::{
+    Bytes, Device, Error, Forms, Lease, PARAMS_BINDING, RawCommandBuffer, Result, ensure,
+};
 
 /// Called after each command is written.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Command);
 
 /// Records operations, the caller's own kernels and barriers into a command buffer.
 ///
-/// Recording allocates no device memory, submits nothing and compiles nothing. A call that fails
+/// Recording submits nothing and compiles nothing, and all that it allocates is in its [`Recording`]. A call that fails
 /// leaves the command buffer as it was. A dispatch overwrites the bound compute pipeline, the
 /// compute descriptor sets and the push constants; nothing else.
 ///
@@ -37,6 +41,8 @@ pub struct Recorder<'a> {
     pub(super) confined: Option<Confined>,
     /// Where missing barriers are added.
     pub(crate) hazards: Option<Hazards>,
+    /// Within [`chain_with`](Self::chain_with).
+    operator: Option<OperatorInputs>,
 }
 
 struct BegunChain {
@@ -71,6 +77,7 @@ impl<'a> Recorder<'a> {
             observer: None,
             confined: None,
             hazards: None,
+            operator: None,
         }
     }
 
@@ -95,16 +102,12 @@ impl<'a> Recorder<'a> {
 
     /// Dispatches `kernel`. Bindings that overlap where one is written are an error.
     pub fn dispatch<A: Args>(&mut self, kernel: &Kernel<A>, args: &A, grid: Grid) -> Result<()> {
-        self.dispatch_dyn(&kernel.pipeline, args, grid)
+        self.dispatch_dyn(&kernel.forms, args, grid)
     }
 
     /// Apart, so that it is compiled once and not for each type of arguments.
-    fn dispatch_dyn(
-        &mut self,
-        pipeline: &Arc<Pipeline>,
-        args: &dyn Args,
-        grid: Grid,
-    ) -> Result<()> {
+    fn dispatch_dyn(&mut self, forms: &Forms, args: &dyn Args, grid: Grid) -> Result<()> {
+        let pipeline = &forms.plain;
         ensure!(
             Arc::ptr_eq(&pipeline.core, &self.device.core)
                 && Arc::ptr_eq(&pipeline.core, &self.recording.core),
@@ -117,10 +120,17 @@ impl<'a> Recorder<'a> {
         if matches!(workgroups, Workgroups::Direct(counts) if counts.contains(&0)) {
             return Ok(());
         }
-        let args = ArgWriter::resolve(args, &pipeline.code, self.device.limits())?;
+        let mut args = ArgWriter::collect(args, self.operator.as_ref(), &pipeline.code)?;
         for binding in &pipeline.code.bindings {
-            let resource = args.resources.get(binding.index as usize);
-            self.keep(binding.name, resource.and_then(|resource| resource.lease()))?;
+            self.keep(binding.name, args.resource(binding.index).lease())?;
+            if binding.index == PARAMS_BINDING {
+                args.params =
+                    self.recording.constants.add(self.operator.unwrap_or_default().all_params())?;
+            }
+        }
+        let (pipeline, places) = place(self.device, forms, &mut args)?;
+        if let Some(places) = places {
+            args.places = self.recording.constants.add(bytemuck::cast_slice(&places.0))?;
         }
         let set = match self.device.core.is_detached {
             true => vk::DescriptorSet::null(),
@@ -150,6 +160,24 @@ impl<'a> Recorder<'a> {
         let result = steps(self);
         self.end_chain(begun, result.is_ok());
         result
+    }
+
+    /// A [`chain`](Self::chain) whose kernels may have a custom operator in them.
+    pub(crate) fn chain_with(
+        &mut self,
+        label: &'static CStr,
+        operator: &OperatorInputs,
+        steps: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let outer = self.operator.replace(*operator);
+        let result = self.chain(label, steps);
+        self.operator = outer;
+        result
+    }
+
+    /// A slice that holds `bytes` for as long as the commands may run.
+    pub(crate) fn constants(&mut self, bytes: &[u8]) -> Result<Bytes> {
+        self.recording.constants.add(bytes)
     }
 
     fn begin_chain(&mut self, label: &'static CStr) -> BegunChain {
@@ -206,6 +234,7 @@ impl<'a> Recorder<'a> {
                 Ok(Workgroups::Direct(counts))
             }
             Grid::Indirect(slice) => {
+                slice.truncate(3).check_plain("an indirect grid")?;
                 ensure!(
                     slice.len() >= 3 && slice.offset.is_multiple_of(4) && !slice.buffer.is_null(),
                     InvalidArgument,

@@ -67,6 +67,7 @@ impl Scratch {
             given.offset,
             self.alignment
         );
+        given.check_in_buffer("scratch")?;
         Ok(given.truncate(self.size))
     }
 }
@@ -100,7 +101,7 @@ impl Growing {
 }
 
 /// One call's scratch, carved for its length.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CarvedScratch {
     all: Bytes,
     /// Of the fixed regions, and then of each growing one.
@@ -162,7 +163,17 @@ impl<'a> ScratchLayout<'a> {
 
     pub fn sizes(self) -> ScratchSizes {
         let alignment = self.device.limits().offset_alignment.max(16);
-        ScratchSizes { fixed: self.end, growing: self.growing.into(), alignment }
+        let mut usage =
+            vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::INDIRECT_BUFFER;
+        if self.device.wanted.addresses {
+            usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        }
+        ScratchSizes {
+            fixed: self.end,
+            growing: self.growing.into(),
+            alignment,
+            usage: usage.as_raw(),
+        }
     }
 
     fn take(&mut self, size: u64) -> Region {
@@ -185,6 +196,7 @@ pub(crate) struct ScratchSizes {
     fixed: u64,
     growing: Arc<[Size]>,
     alignment: u64,
+    usage: u32,
 }
 
 impl ScratchSizes {
@@ -210,8 +222,7 @@ impl ScratchSizes {
     }
 
     fn ending_at(&self, end: u64) -> Scratch {
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::INDIRECT_BUFFER;
-        Scratch { size: end.max(LEAST_BYTES), alignment: self.alignment, usage: usage.as_raw() }
+        Scratch { size: end.max(LEAST_BYTES), alignment: self.alignment, usage: self.usage }
     }
 }
 
@@ -221,15 +232,14 @@ impl std::fmt::Debug for ScratchSizes {
     }
 }
 
-/// Refuses `bytes` of `name` if one binding cannot hold them.
+/// Refuses `bytes` of `name` if they are too many for one array of a kernel.
 pub(crate) fn check_binding(device: &Device, name: &str, bytes: u64) -> Result<()> {
-    let limit = device.limits().max_binding_bytes;
+    let limit = device.max_array_bytes();
     ensure!(
         bytes <= limit,
         LimitExceeded,
-        "{name} would take {bytes} bytes, over the limit of {limit} for one binding on {} \
-         (maxStorageBufferRange); use fewer elements",
-        device.info().name
+        "{name} would take {bytes} bytes, {}",
+        device.over_the_limit(limit)
     );
     Ok(())
 }

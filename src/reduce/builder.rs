@@ -7,7 +7,8 @@ use bytemuck::Pod;
 use super::element::Reducible;
 use super::operation::Reduce;
 use super::operator::{Op, Reduction};
-use super::plan::{Plan, Request};
+use super::plan::Plan;
+use super::request::Request;
 use super::texels::TextureReduceBuilder;
 use crate::device::{Device, Result};
 use crate::tile::{CustomKernels, Operator, Shape};
@@ -23,6 +24,7 @@ pub struct ReduceBuilder<T, R = T, P = ()> {
     pub(crate) max_len: Option<u64>,
     pub(crate) shape: Shape,
     absolute: bool,
+    pub(super) width: u64,
     types: PhantomData<fn(T, P) -> R>,
 }
 
@@ -82,9 +84,9 @@ impl<T: Reducible, R: Pod> ReduceBuilder<T, R> {
     /// Reduces the `T` at byte `offset` of each `S` of the input. Both the offset and the size of
     /// `S` must be multiples of 4.
     pub fn field_of<S: Pod>(self, offset: usize) -> ReduceBuilder<S, R> {
-        let Self { reduction, field, max_len, shape, absolute, .. } = self;
+        let Self { reduction, field, max_len, shape, absolute, width, .. } = self;
         let field = (field.0.saturating_add(offset), field.1);
-        ReduceBuilder { reduction, field, max_len, shape, absolute, types: PhantomData }
+        ReduceBuilder { reduction, field, max_len, shape, absolute, width, types: PhantomData }
     }
 
     /// Reduces the first channels of a texture in place of a buffer, as many as `T` has.
@@ -93,36 +95,47 @@ impl<T: Reducible, R: Pod> ReduceBuilder<T, R> {
         T::Channel: Texel,
     {
         let is_plain = self.reduction.custom.is_none() && self.field == (0, size_of::<T>());
-        TextureReduceBuilder::new(self.reduction, is_plain && self.shape == Shape::Whole)
+        TextureReduceBuilder::new(
+            self.reduction,
+            is_plain && self.shape == Shape::Whole && self.width == 1,
+        )
     }
 }
 
-impl<R: Pod> ReduceBuilder<f32, R> {
+impl<R: Pod, P: Pod> ReduceBuilder<f32, R, P> {
     /// Reads the input as 16-bit floats. The result is as for `f32`.
-    pub fn stored_as<H: Half>(self) -> ReduceBuilder<H, R> {
+    pub fn stored_as<H: Half>(self) -> ReduceBuilder<H, R, P> {
         self.in_halves::<H, H>()
     }
 }
 
-impl<const N: usize, R: Pod> ReduceBuilder<[f32; N], R> {
+impl<const N: usize, R: Pod, P: Pod> ReduceBuilder<[f32; N], R, P> {
     /// Reads each channel as a 16-bit float. The result is as for `f32`.
-    pub fn stored_as<H: Half>(self) -> ReduceBuilder<[H; N], R> {
+    pub fn stored_as<H: Half>(self) -> ReduceBuilder<[H; N], R, P> {
         self.in_halves::<H, [H; N]>()
     }
 }
 
 impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
     fn in_halves<H: Half, S>(self) -> ReduceBuilder<S, R, P> {
-        let Self { mut reduction, field, max_len, shape, absolute, .. } = self;
+        let Self { mut reduction, field, max_len, shape, absolute, width, .. } = self;
         reduction.format = reduction.format.stored_as::<H>();
         let field = (field.0 / 2, field.1 / 2);
-        ReduceBuilder { reduction, field, max_len, shape, absolute, types: PhantomData }
+        ReduceBuilder { reduction, field, max_len, shape, absolute, width, types: PhantomData }
     }
 
     fn new(reduction: Reduction) -> Self {
         let field = (0, CustomKernels::element_bytes::<T, R>(reduction.custom)[0]);
         let shape = Shape::Whole;
-        Self { reduction, field, max_len: None, shape, absolute: false, types: PhantomData }
+        Self {
+            reduction,
+            field,
+            max_len: None,
+            shape,
+            absolute: false,
+            width: 1,
+            types: PhantomData,
+        }
     }
 
     /// The most elements that it will be recorded for. Required.
@@ -146,6 +159,14 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
         self
     }
 
+    /// Makes each element a run of this many numbers, whose columns are reduced each on its own, as a
+    /// graph network sums its edges' features. Each result is as many. Lengths, `row_len` and offsets
+    /// count whole elements.
+    pub fn width(mut self, width: u64) -> Self {
+        self.width = width;
+        self
+    }
+
     /// Counts the indices of [`argmin`](Reduce::argmin) and [`argmax`](Reduce::argmax) from the
     /// start of the input. Without it they count from the start of their row, segment or run.
     pub fn absolute(mut self) -> Self {
@@ -155,12 +176,20 @@ impl<T: Pod, R: Pod, P: Pod> ReduceBuilder<T, R, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Reduce<T, R, P>> {
-        let Self { reduction, field, max_len, shape, absolute, .. } = self;
+        let Self { reduction, field, max_len, shape, absolute, width, .. } = self;
         let [element_bytes, result_bytes] = CustomKernels::element_bytes::<T, R>(reduction.custom);
         let result_bytes = result_bytes as u64;
-        let request =
-            Request { reduction, element_bytes, field, result_bytes, max_len, shape, absolute };
+        let request = Request {
+            reduction,
+            element_bytes,
+            field,
+            result_bytes,
+            width,
+            max_len,
+            shape,
+            absolute,
+        };
         let plan = Plan::new(device, request)?.into();
-        Ok(Reduce { plan, params: Default::default(), types: PhantomData })
+        Ok(Reduce { plan, inputs: Default::default(), types: PhantomData })
     }
 }

@@ -7,8 +7,8 @@ use bytemuck::Pod;
 
 use super::plan::Plan;
 use crate::device::{Bytes, Result, Slice};
-use crate::record::{Cost, Extent, Recorder};
-use crate::tile::{Params, params_of, scratch_methods};
+use crate::record::{Cost, Extent, OperatorInputs, Recorder};
+use crate::tile::{extra_methods, scratch_methods};
 
 /// The reduction of a buffer of `T` to a result `R`, with a custom operator's parameters `P`.
 ///
@@ -33,7 +33,7 @@ use crate::tile::{Params, params_of, scratch_methods};
 #[derive(Clone, Debug)]
 pub struct Reduce<T, R = T, P = ()> {
     pub(super) plan: Arc<Plan>,
-    pub(super) params: Params,
+    pub(crate) inputs: OperatorInputs,
     pub(super) types: PhantomData<fn(T, P) -> R>,
 }
 
@@ -50,7 +50,7 @@ impl<T: Pod, R: Pod> Reduce<T, R> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, [input.bytes(), output.bytes()], self.params, extent.into(), scratch)
+        self.plan.record(rec, [input.bytes(), output.bytes()], &self.inputs, extent.into(), scratch)
     }
 }
 
@@ -58,10 +58,21 @@ impl<T: Pod, R: Pod, P: Pod> Reduce<T, R, P> {
     /// The same reduction with these parameters for its custom operator, ready to record. It shares
     /// the pipelines, and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Reduce<T, R>> {
-        Ok(Reduce { plan: self.plan.clone(), params: params_of(params)?, types: PhantomData })
+        Ok(Reduce {
+            plan: self.plan.clone(),
+            inputs: self.inputs.with(params)?,
+            types: PhantomData,
+        })
     }
 
+    extra_methods!(inputs);
+
     scratch_methods!(plan.workspace);
+
+    /// The elements in each of the input's, as [`width`](crate::ReduceBuilder::width) set it.
+    pub(crate) fn width(&self) -> u64 {
+        self.plan.width
+    }
 
     /// The cost of [`Reduce::record`] for a host length. A device length can add one dispatch.
     pub fn cost(&self, len: u64) -> Cost {

@@ -19,6 +19,8 @@ impl Gpu {
     /// # Ok::<(), vkprim::Error>(())
     /// ```
     pub fn reduce<T: Pod, R: Pod>(&self, reduce: ReduceBuilder<T, R>, input: &[T]) -> Result<R> {
+        let why = "a reduction with a width has a result for each column; use reduce_rows";
+        ensure!(reduce.width == 1, InvalidArgument, "{why}");
         let len = input.len() as u64;
         let reduce = reduce.max_len(len).build(self.device())?;
         let (input, output) = (self.upload(input)?, self.buffer(1)?);
@@ -36,9 +38,9 @@ impl Gpu {
         input: &[T],
         row_len: u64,
     ) -> Result<Vec<R>> {
-        let len = input.len() as u64;
+        let (len, width) = (elements_in(input, reduce.width)?, reduce.width);
         let reduce = reduce.max_len(len).row_len(row_len).build(self.device())?;
-        let (input, output) = (self.upload(input)?, self.buffer(len.div_ceil(row_len))?);
+        let (input, output) = (self.upload(input)?, self.buffer(len.div_ceil(row_len) * width)?);
         let scratch = self.scratch(reduce.scratch())?;
         self.run(|rec| {
             reduce.record(rec, input.slice(), output.slice(), Len::Host(len), scratch.slice())
@@ -53,7 +55,8 @@ impl Gpu {
         input: &[T],
         offsets: &[u32],
     ) -> Result<Vec<R>> {
-        let (len, count) = (input.len() as u64, offsets.len().saturating_sub(1) as u64);
+        let (len, width) = (elements_in(input, reduce.width)?, reduce.width);
+        let count = offsets.len().saturating_sub(1) as u64;
         let mut least = 0;
         for (index, &offset) in offsets.iter().enumerate() {
             ensure!(
@@ -65,7 +68,7 @@ impl Gpu {
         }
         let reduce = reduce.max_len(len).max_segments(count).build(self.device())?;
         let (input, offsets) = (self.upload(input)?, self.upload(offsets)?);
-        let (output, scratch) = (self.buffer(count)?, self.scratch(reduce.scratch())?);
+        let (output, scratch) = (self.buffer(count * width)?, self.scratch(reduce.scratch())?);
         self.run(|rec| {
             let segments = Segments::new(offsets.slice());
             reduce.record(rec, input.slice(), output.slice(), segments, scratch.slice())
@@ -84,4 +87,11 @@ impl Gpu {
         self.run(|rec| reduce.record(rec, texture, output.slice(), scratch.slice()))?;
         self.read_first(output.slice())
     }
+}
+
+fn elements_in<T>(input: &[T], width: u64) -> Result<u64> {
+    let len = input.len() as u64;
+    let why = "values are no whole number of elements of width";
+    ensure!(width == 0 || len.is_multiple_of(width), InvalidArgument, "{len} {why} {width}");
+    Ok(len / width.max(1))
 }

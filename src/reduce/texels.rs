@@ -10,11 +10,9 @@ use super::operator::{Reduction, build_kernel};
 use super::plan::check_one_result;
 use crate::device::{Bytes, Device, Parameters, Result, Slice, ensure};
 use crate::record::{
-    Cost, Grid, Kernel, Recorder, Region, Scratch, ScratchLayout, check_workgroups,
+    Cost, Grid, Kernel, OperatorInputs, Recorder, Region, Scratch, ScratchLayout, check_workgroups,
 };
-use crate::tile::{
-    CheckedExtent, CustomKernels, Operator, Params, TextureTiles, Workspace, params_of,
-};
+use crate::tile::{CheckedExtent, CustomKernels, Operator, TextureTiles, Workspace, extra_methods};
 use crate::types::{Texel, Texture, texels};
 
 /// The reduction of a texture with texels `T` to a result `R`, with parameters `P`.
@@ -37,7 +35,7 @@ use crate::types::{Texel, Texture, texels};
 #[derive(Clone, Debug)]
 pub struct TextureReduce<T, R, P = ()> {
     plan: Arc<Plan>,
-    params: Params,
+    inputs: OperatorInputs,
     types: PhantomData<fn(T, P) -> R>,
 }
 
@@ -118,7 +116,7 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduceBuilder<T, R, P> {
             tiles,
             workspace: Workspace::without_extent("reduction", layout)?,
         };
-        Ok(TextureReduce { plan: plan.into(), params: Default::default(), types: PhantomData })
+        Ok(TextureReduce { plan: plan.into(), inputs: Default::default(), types: PhantomData })
     }
 }
 
@@ -136,8 +134,9 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
         let tiles = plan.tiles.check(size)?;
         let [_, result_bytes] = CustomKernels::element_bytes::<T, R>(plan.reduction.custom);
         let target = check_one_result(&mut call, output.bytes(), result_bytes as u64)?;
-        let (params, partials) = (self.params, plan.partials.of(call.scratch));
-        rec.chain(c"vkprim texture reduce", |rec| {
+        let (params, partials) = (self.inputs.pushed(), plan.partials.of(call.scratch));
+        call.reads_extras(&self.inputs)?;
+        rec.chain_with(c"vkprim texture reduce", &self.inputs, |rec| {
             if tiles > 0 {
                 let args = reduce_texels::Args { image, partials, origin, size, tiles, params };
                 rec.dispatch(&plan.texels, &args, Grid::Linear(tiles))?;
@@ -145,7 +144,8 @@ impl<T: Texel, R: Pod> TextureReduce<T, R> {
             }
             let extent =
                 CheckedExtent::first(texels(size) as u32).with_placeholder(call.placeholder);
-            let args = reduce_finish::Args { extent, partials, target, texture_tiles: tiles };
+            let args =
+                reduce_finish::Args { extent, partials, target, texture_tiles: tiles, params };
             rec.dispatch(&plan.finish, &args, Grid::Linear(plan.reduction.channels))
         })
     }
@@ -157,10 +157,12 @@ impl<T: Texel, R: Pod, P: Pod> TextureReduce<T, R, P> {
     pub fn with(&self, params: &P) -> Result<TextureReduce<T, R>> {
         Ok(TextureReduce {
             plan: self.plan.clone(),
-            params: params_of(params)?,
+            inputs: self.inputs.with(params)?,
             types: PhantomData,
         })
     }
+
+    extra_methods!(inputs);
 
     /// The working memory that one run needs.
     pub fn scratch(&self) -> Scratch {

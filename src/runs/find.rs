@@ -90,6 +90,10 @@ impl<K: Key> RunsBuilder<K> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Runs<K>> {
+        device.or_addressed(&|device| self.clone().build_for(device))
+    }
+
+    fn build_for(self, device: &Device) -> Result<Runs<K>> {
         let mut layout = ScratchLayout::new(device);
         let finder = self.finder(device, &mut layout)?;
         Ok(Runs {

@@ -11,7 +11,7 @@ use super::outputs::RunSlices;
 use crate::device::{Bytes, Device, Result, Slice, ensure};
 use crate::record::{Cost, Growing, Len, Recorder, ScratchLayout};
 use crate::reduce::{Reduce, ReduceBuilder};
-use crate::tile::{Shape, Workspace, scratch_methods};
+use crate::tile::{Shape, Workspace, extra_methods, scratch_methods};
 use crate::types::Key;
 
 /// A [`Reduce`] of each run of equal neighbouring keys `K`.
@@ -84,6 +84,10 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ReduceByKeyBuilder<K, T, R, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<ReduceByKey<K, T, R, P>> {
+        device.or_addressed(&|device| self.clone().build_for(device))
+    }
+
+    fn build_for(self, device: &Device) -> Result<ReduceByKey<K, T, R, P>> {
         let (mut layout, shape) = (ScratchLayout::new(device), self.reduce.shape);
         ensure!(
             matches!(shape, Shape::Whole | Shape::Segments { .. }),
@@ -126,19 +130,21 @@ impl<K: Key, T: Pod, R: Pod> ReduceByKey<K, T, R> {
         scratch: Bytes,
     ) -> Result<()> {
         let Plan { finder, workspace, max_runs, .. } = &*self.plan;
-        let inputs = [("keys", keys.len()), ("input", input.len())];
+        let width = self.reduce.width();
+        let inputs = [("keys", keys.len()), ("input", input.len() / width)];
         let (mut call, extent) = workspace.call_over(scratch, len, &inputs, &[])?;
         let keys = call.reads("keys", keys, extent.capacity)?;
-        call.reads("input", input, extent.capacity)?;
+        let used = u64::from(extent.capacity) * width;
+        call.reads("input", input, used)?;
         let most = match u64::from(*max_runs) {
-            most if most < output.len() => ("max_segments", most),
-            _ => ("output", output.len()),
+            most if most < output.len() / width => ("max_segments", most),
+            _ => ("output", output.len() / width),
         };
         let outputs =
             runs.check(&mut call, extent, most)?.with_offsets(self.plan.offsets.of(call.scratch));
-        call.writes("output", output, outputs.output_len)?;
-        let (input, scratch) =
-            (input.truncate(extent.capacity.into()), self.plan.reduce_scratch.of(call.scratch));
+        call.writes("output", output, u64::from(outputs.output_len) * width)?;
+        let (input, scratch) = (input.truncate(used), self.plan.reduce_scratch.of(call.scratch));
+        call.reads_extras(&self.reduce.inputs)?;
         rec.chain(c"vkprim reduce by key", |rec| {
             finder.record(rec, &call, keys, outputs, extent)?;
             if outputs.output_len > 0 {
@@ -157,6 +163,13 @@ impl<K, T: Pod, R: Pod, P: Pod> ReduceByKey<K, T, R, P> {
             plan: self.plan.clone(),
             key: PhantomData,
         })
+    }
+
+    extra_methods!(reduce.inputs);
+
+    #[cfg(feature = "standalone")]
+    pub(super) fn width(&self) -> u64 {
+        self.reduce.width()
     }
 
     scratch_methods!(plan.workspace);

@@ -11,7 +11,7 @@ use super::outputs::Outputs;
 use crate::device::{Bytes, Device, Result, Slice, ensure};
 use crate::record::{Cost, Growing, Len, Recorder, Region, ScratchLayout};
 use crate::scan::{Scan, ScanBuilder};
-use crate::tile::{Shape, Workspace, scratch_methods};
+use crate::tile::{Shape, Workspace, extra_methods, scratch_methods};
 use crate::types::Key;
 
 /// A [`Scan`] that starts anew wherever the key `K` changes.
@@ -81,6 +81,10 @@ impl<K: Key, T: Pod, R: Pod, P: Pod> ScanByKeyBuilder<K, T, R, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<ScanByKey<K, T, R, P>> {
+        device.or_addressed(&|device| self.clone().build_for(device))
+    }
+
+    fn build_for(self, device: &Device) -> Result<ScanByKey<K, T, R, P>> {
         let why = "a scan by key has no rows or segments besides its runs";
         ensure!(self.scan.shape == Shape::Whole, InvalidArgument, "{why}");
         let mut layout = ScratchLayout::new(device);
@@ -123,6 +127,7 @@ impl<K: Key, T: Pod, R: Pod> ScanByKey<K, T, R> {
         }
         let outputs = Outputs::none(&mut call, count.of(scratch), output_len)
             .with_offsets(offsets.of(call.scratch));
+        call.reads_extras(&self.scan.inputs)?;
         rec.chain(c"vkprim scan by key", |rec| {
             finder.record(rec, &call, keys, outputs, extent)?;
             rec.compute_barrier();
@@ -136,6 +141,20 @@ impl<K, T: Pod, R: Pod, P: Pod> ScanByKey<K, T, R, P> {
     /// As [`Scan::with`].
     pub fn with(&self, params: &P) -> Result<ScanByKey<K, T, R>> {
         Ok(ScanByKey { scan: self.scan.with(params)?, plan: self.plan.clone(), key: PhantomData })
+    }
+
+    extra_methods!(scan.inputs);
+
+    /// As [`Scan::starting_at`]. Each run starts from `value`.
+    #[must_use]
+    pub fn starting_at(&self, value: R) -> Self {
+        Self { scan: self.scan.starting_at(value), plan: self.plan.clone(), key: PhantomData }
+    }
+
+    /// As [`Scan::starting_from`].
+    #[must_use]
+    pub fn starting_from(&self, initial: Slice<R>) -> Self {
+        Self { scan: self.scan.starting_from(initial), plan: self.plan.clone(), key: PhantomData }
     }
 
     scratch_methods!(plan.workspace);

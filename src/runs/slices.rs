@@ -93,20 +93,27 @@ impl Gpu {
         keys: &[K],
         input: &[T],
     ) -> Result<(Vec<K>, Vec<R>)> {
-        let len = same_len(keys.len(), input.len())?;
-        let reduce = reduce.max_len(len).build(self.device())?;
+        let (len, reduce) =
+            (keys.len() as u64, reduce.max_len(keys.len() as u64).build(self.device())?);
+        let (width, given) = (reduce.width(), input.len() as u64);
+        ensure!(
+            given == len * width,
+            InvalidArgument,
+            "there are {len} keys but {given} elements; each key needs {width}"
+        );
         let (keys, input, scratch) =
             (self.upload(keys)?, self.upload(input)?, self.scratch(reduce.scratch())?);
-        let (firsts, results, count) = (self.buffer(len)?, self.buffer(len)?, self.buffer(1)?);
+        let (firsts, results, count) =
+            (self.buffer(len)?, self.buffer(len * width)?, self.buffer(1)?);
         let runs = RunSlices::new(count.slice()).keys(firsts.slice());
         self.run(|rec| {
             let (keys, input, results) = (keys.slice(), input.slice(), results.slice());
             reduce.record(rec, keys, input, results, runs, Len::Host(len), scratch.slice())
         })?;
-        let count = self.read_first(count.slice())?.into();
+        let count = u64::from(self.read_first(count.slice())?);
         Ok((
             self.read(firsts.slice().truncate(count))?,
-            self.read(results.slice().truncate(count))?,
+            self.read(results.slice().truncate(count * width))?,
         ))
     }
 

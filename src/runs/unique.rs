@@ -96,6 +96,10 @@ impl<K: Key> UniqueBuilder<K> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Unique<K>> {
+        device.or_addressed(&|device| self.clone().build_for(device))
+    }
+
+    fn build_for(self, device: &Device) -> Result<Unique<K>> {
         let (mut layout, mut runs) = (ScratchLayout::new(device), Runs::keys::<K>());
         (runs.max_len, runs.order.numpy) = (self.max_len, self.numpy_order);
         let finder = runs.finder(device, &mut layout)?;

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::problem::{BuildMethod, Op, Problem};
 use super::{parts, plain, tree};
 use crate::device::{Device, Result};
-use crate::tile::{CustomKernels, Operator, Shape, check_max_len};
+use crate::tile::{CustomKernels, Operator, Shape};
 use crate::types::{Format, Half, Number, Sealed};
 
 /// The description of a [`Scan`].
@@ -20,6 +20,7 @@ pub struct ScanBuilder<T, R = T, P = ()> {
     format: Format,
     custom: Option<CustomKernels>,
     exclusive: bool,
+    has_initial: bool,
     pub(crate) shape: Shape,
     pub(crate) max_len: Option<u64>,
     build: BuildMethod,
@@ -64,13 +65,36 @@ impl ScanBuilder<u32> {
     }
 }
 
-impl ScanBuilder<f32> {
-    /// Reads the input as 16-bit floats. The results are still `f32`.
-    pub fn stored_as<H: Half>(self) -> ScanBuilder<H, f32> {
-        let Self { op, format, custom, exclusive, shape, max_len, build, .. } = self;
+impl<R: Pod, P: Pod> ScanBuilder<f32, R, P> {
+    /// Reads the input as 16-bit floats. The results are as for `f32`.
+    pub fn stored_as<H: Half>(self) -> ScanBuilder<H, R, P> {
+        self.in_halves::<H, H>()
+    }
+}
+
+impl<const N: usize, R: Pod, P: Pod> ScanBuilder<[f32; N], R, P> {
+    /// Reads each float of a custom operator's `Element` as a 16-bit one.
+    pub fn stored_as<H: Half>(self) -> ScanBuilder<[H; N], R, P> {
+        self.in_halves::<H, [H; N]>()
+    }
+}
+
+impl<T, R, P> ScanBuilder<T, R, P> {
+    fn in_halves<H: Half, S>(self) -> ScanBuilder<S, R, P> {
+        let Self { op, format, custom, exclusive, has_initial, shape, max_len, build, .. } = self;
         let format = format.stored_as::<H>();
-        let build = if shape == Shape::Whole { tree::build } else { build };
-        ScanBuilder { op, format, custom, exclusive, shape, max_len, build, types: PhantomData }
+        let build = if shape == Shape::Whole && custom.is_none() { tree::build } else { build };
+        ScanBuilder {
+            op,
+            format,
+            custom,
+            exclusive,
+            has_initial,
+            shape,
+            max_len,
+            build,
+            types: PhantomData,
+        }
     }
 }
 
@@ -86,6 +110,7 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
             format,
             custom,
             exclusive: false,
+            has_initial: false,
             shape,
             max_len: None,
             build,
@@ -96,6 +121,12 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
     /// Leaves each element out of its own result, so that the first result is the identity.
     pub fn exclusive(mut self) -> Self {
         self.exclusive = true;
+        self
+    }
+
+    /// Starts from a value that each call gives, by [`Scan::starting_at`] or [`Scan::starting_from`].
+    pub fn with_initial(mut self) -> Self {
+        self.has_initial = true;
         self
     }
 
@@ -119,14 +150,27 @@ impl<T: Pod, R: Pod, P: Pod> ScanBuilder<T, R, P> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Scan<T, R, P>> {
-        let Self { op, format, custom, exclusive, shape, .. } = self;
+        let Self { op, format, custom, exclusive, has_initial, shape, .. } = self;
         let [input_bytes, output_bytes] =
             CustomKernels::element_bytes::<T, R>(custom).map(|size| size as u32);
-        let max_len =
-            check_max_len(device, "scan", self.max_len, input_bytes.max(output_bytes).into())?;
-        let problem =
-            Problem { op, format, custom, exclusive, shape, max_len, input_bytes, output_bytes };
-        let plan = Plan::new(device, problem, self.build)?.into();
-        Ok(Scan { plan, params: Default::default(), total: None, types: PhantomData })
+        let problem = Problem {
+            op,
+            format,
+            custom,
+            exclusive,
+            has_initial,
+            shape,
+            max_len: 0,
+            input_bytes,
+            output_bytes,
+        };
+        let plan = Plan::new(device, problem, self.max_len, self.build)?.into();
+        Ok(Scan {
+            plan,
+            inputs: Default::default(),
+            total: None,
+            initial: None,
+            types: PhantomData,
+        })
     }
 }

@@ -10,6 +10,8 @@ pub struct Arrays {
     pub target: Bytes,
     pub total: Bytes,
     pub writes_total: bool,
+    pub initial: Bytes,
+    pub reads_initial: bool,
 }
 
 include!(concat!(env!("OUT_DIR"), "/scan.rs"));

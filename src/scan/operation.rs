@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use super::plan::Plan;
+use super::plan::{Initial, Plan, Slices};
 use crate::device::{Bytes, Result, Slice};
-use crate::record::{Cost, Extent, Recorder};
-use crate::tile::{Params, params_of, scratch_methods};
+use crate::record::{Cost, Extent, OperatorInputs, Recorder};
+use crate::tile::{extra_methods, scratch_methods};
 
 /// A prefix scan of elements `T` to results `R`, with a custom operator's parameters `P`.
 ///
@@ -28,8 +28,9 @@ use crate::tile::{Params, params_of, scratch_methods};
 #[derive(Clone, Debug)]
 pub struct Scan<T, R = T, P = ()> {
     pub(super) plan: Arc<Plan>,
-    pub(super) params: Params,
+    pub(crate) inputs: OperatorInputs,
     pub(super) total: Option<Bytes>,
+    pub(super) initial: Option<Initial>,
     pub(super) types: PhantomData<fn(T, P) -> R>,
 }
 
@@ -44,8 +45,17 @@ impl<T: Pod, R: Pod> Scan<T, R> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        let slices = (Some(input.bytes()), output.bytes(), self.total);
-        self.plan.record(rec, slices, self.params, extent.into(), scratch)
+        self.plan.record(
+            rec,
+            self.slices(Some(input.bytes()), output),
+            &self.inputs,
+            extent.into(),
+            scratch,
+        )
+    }
+
+    fn slices(&self, input: Option<Bytes>, output: Slice<R>) -> Slices {
+        Slices { input, output: output.bytes(), total: self.total, initial: self.initial }
     }
 }
 
@@ -58,7 +68,7 @@ impl<T: Pod> Scan<T> {
         extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, (None, data.bytes(), self.total), self.params, extent.into(), scratch)
+        self.plan.record(rec, self.slices(None, data), &self.inputs, extent.into(), scratch)
     }
 }
 
@@ -66,17 +76,33 @@ impl<T: Pod, R: Pod, P: Pod> Scan<T, R, P> {
     /// The same scan with these parameters for its custom operator, ready to record. It shares the
     /// pipelines, and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Scan<T, R>> {
-        let (plan, params) = (self.plan.clone(), params_of(params)?);
-        Ok(Scan { plan, params, total: self.total, types: PhantomData })
+        let (plan, inputs) = (self.plan.clone(), self.inputs.with(params)?);
+        Ok(Scan { plan, inputs, total: self.total, initial: self.initial, types: PhantomData })
     }
+
+    extra_methods!(inputs);
 
     /// The same scan, which also writes its result over the whole length to the first element of
     /// `total`, at no extra dispatch. A sum of `u32` is then ready for [`Len::Device`](crate::Len::Device). It shares
     /// the pipelines, and allocates nothing.
     #[must_use]
     pub fn total_to(&self, total: Slice<R>) -> Self {
-        let (plan, total) = (self.plan.clone(), Some(total.bytes()));
-        Self { plan, params: self.params, total, types: PhantomData }
+        Self { total: Some(total.bytes()), ..self.clone() }
+    }
+
+    /// The same scan, which was built [`with_initial`](crate::ScanBuilder::with_initial), starting
+    /// from `value`. Each result, and the total, is that value combined with what it would be without
+    /// one. So each row or segment starts from it.
+    #[must_use]
+    pub fn starting_at(&self, value: R) -> Self {
+        Self { initial: Some(Initial::of_host(bytemuck::bytes_of(&value))), ..self.clone() }
+    }
+
+    /// As [`starting_at`](Self::starting_at), with the first element of `initial`, which is read
+    /// when the commands run. It may be an earlier scan's [total](Self::total_to), but not this one's.
+    #[must_use]
+    pub fn starting_from(&self, initial: Slice<R>) -> Self {
+        Self { initial: Some(Initial::Device(initial.bytes())), ..self.clone() }
     }
 
     scratch_methods!(plan.workspace);

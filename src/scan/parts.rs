@@ -9,7 +9,7 @@ use super::tree;
 use super::tree_shape::{TreeShape, node_accesses};
 use crate::device::{Device, Result};
 use crate::record::{Cost, Grid, Growing, Kernel, Recorder, ScratchLayout, check_loops};
-use crate::tile::{CustomKernels, Shape, Tiler};
+use crate::tile::{Shape, Tiler};
 
 const SEARCH_WORKGROUP: u32 = 64;
 /// Each invocation stages one word of marks, a bit for each of its elements.
@@ -41,7 +41,7 @@ pub(super) fn build(
     if problem.is_exact() {
         return tree::build(device, layout, problem);
     }
-    let Problem { op, format, custom, exclusive, shape, max_len, .. } = *problem;
+    let Problem { op, format, exclusive, shape, max_len, .. } = *problem;
     let staged_bytes = |workgroup, _| workgroup * STAGED_BYTES + LEAST_SCAN_BYTES;
     let mut tree =
         TreeShape::fitted(device.limits(), problem, problem.tuning(device)?, staged_bytes)?;
@@ -69,8 +69,7 @@ pub(super) fn build(
                 storage,
             };
             let builtin = $kernel::shader(device, $kernel::Variant { float64 }, spec)?;
-            let builtin = builtin.precise_only_for_order();
-            CustomKernels::replace(custom, device, builtin)?.in_halves(format.in_halves(), "source")
+            problem.fit(device, builtin.precise_only_for_order())?
         }};
     }
     let search = || {

@@ -6,7 +6,7 @@ use super::sweep::Sweep;
 use super::tuning::Tuning;
 use crate::device::{Device, Result};
 use crate::record::{Cost, Grid, Growing, Kernel, Recorder, ScratchLayout, check_loops};
-use crate::tile::{CustomKernels, Tiler};
+use crate::tile::Tiler;
 
 /// The spine keeps two runs of totals in registers, each of at most this many bytes and totals.
 const RUN_BYTES: u32 = 64;
@@ -55,7 +55,7 @@ pub(super) fn build<const SWEEPS: bool>(
         ($kernel:ident, $($spec:tt)*) => {{
             let spec = $kernel::Spec { workgroup, rows, kind, wide, operator, $($spec)* };
             let builtin = $kernel::shader(device, Default::default(), spec)?;
-            CustomKernels::replace(custom, device, builtin)?
+            problem.fit(device, builtin)?
         }};
     }
     let (poll, spin) = (look_back.poll, look_back.spin);

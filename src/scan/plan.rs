@@ -4,8 +4,8 @@ use super::kernels::Arrays;
 use super::marks::Marks;
 use super::problem::{BuildMethod, Method, Problem, Run};
 use crate::device::{Bytes, Device, Result, ensure};
-use crate::record::{Cost, Extent, Recorder, ScratchLayout};
-use crate::tile::{Params, Shape, Workspace};
+use crate::record::{Cost, Extent, OperatorInputs, Recorder, ScratchLayout};
+use crate::tile::{Call, Shape, Workspace, check_max_len};
 use crate::types::require_float64;
 
 #[derive(Debug)]
@@ -16,14 +16,47 @@ pub(super) struct Plan {
     pub workspace: Workspace,
 }
 
+/// The caller's slices. The input is `None` in place.
+pub(super) struct Slices {
+    pub input: Option<Bytes>,
+    pub output: Bytes,
+    pub total: Option<Bytes>,
+    pub initial: Option<Initial>,
+}
+
+/// The value that a scan starts from.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Initial {
+    /// As many of its bytes as fit.
+    Host([u8; MOST_HOST_BYTES]),
+    Device(Bytes),
+}
+
+const MOST_HOST_BYTES: usize = 64;
+
+impl Initial {
+    pub fn of_host(value: &[u8]) -> Self {
+        Self::Host(std::array::from_fn(|at| value.get(at).copied().unwrap_or(0)))
+    }
+}
+
 impl Plan {
-    pub fn new(device: &Device, problem: Problem, build: BuildMethod) -> Result<Self> {
+    /// `max_len` is checked, and takes the place of the problem's.
+    pub fn new(
+        device: &Device,
+        problem: Problem,
+        max_len: Option<u64>,
+        build: BuildMethod,
+    ) -> Result<Self> {
+        let element_bytes = problem.input_bytes.max(problem.output_bytes).into();
+        device.or_addressed(&|device| {
+            let max_len = check_max_len(device, "scan", max_len, element_bytes)?;
+            Self::build(device, Problem { max_len, ..problem }, build)
+        })
+    }
+
+    fn build(device: &Device, problem: Problem, build: BuildMethod) -> Result<Self> {
         problem.shape.check(device, "element")?;
-        ensure!(
-            problem.custom.is_none() || !problem.format.in_halves(),
-            InvalidArgument,
-            "a custom operator reads its own Element; unpack the halves in its `load`"
-        );
         if problem.adds_floats() && problem.format.wide {
             require_float64(device, "a sum of f64")?;
         }
@@ -50,12 +83,47 @@ impl Plan {
         marks.cost(len as u32).then(cost)
     }
 
-    /// The input is `None` in place.
+    /// Gives what to bind for the initial value. A built-in operator's goes to `params`, if the host
+    /// has it.
+    fn initial(
+        &self,
+        rec: &mut Recorder,
+        call: &mut Call,
+        initial: Option<Initial>,
+        params: &mut [u32],
+    ) -> Result<Option<Bytes>> {
+        ensure!(
+            initial.is_some() == self.problem.has_initial,
+            InvalidArgument,
+            "a scan takes starting_at or starting_from if, and only if, it was built with_initial"
+        );
+        match initial {
+            None => Ok(None),
+            Some(Initial::Device(slice)) => {
+                ensure!(!slice.is_empty(), InvalidArgument, "the initial value's slice is empty");
+                call.reads("the initial value", slice, self.problem.output_bytes).map(Some)
+            }
+            Some(Initial::Host(value)) => {
+                let bytes = self.problem.output_bytes as usize;
+                ensure!(
+                    bytes <= MOST_HOST_BYTES,
+                    InvalidArgument,
+                    "starting_at takes {MOST_HOST_BYTES} bytes at most, not {bytes}; use starting_from"
+                );
+                if self.problem.custom.is_some() {
+                    return rec.constants(&value[..bytes]).map(Some);
+                }
+                bytemuck::cast_slice_mut(params)[..bytes].copy_from_slice(&value[..bytes]);
+                Ok(None)
+            }
+        }
+    }
+
     pub fn record(
         &self,
         rec: &mut Recorder,
-        (input, output, total): (Option<Bytes>, Bytes, Option<Bytes>),
-        params: Params,
+        Slices { input, output, total, initial }: Slices,
+        operator: &OperatorInputs,
         extent: Extent,
         scratch: Bytes,
     ) -> Result<()> {
@@ -74,7 +142,12 @@ impl Plan {
             ensure!(shape == Shape::Whole, InvalidArgument, "{why}");
             ensure!(!total.is_empty(), InvalidArgument, "total is empty but must hold one element");
         }
+        call.reads_extras(operator)?;
+        let mut params = operator.pushed();
+        let initial = self.initial(rec, &mut call, initial, &mut params)?;
         let arrays = Arrays {
+            initial: initial.unwrap_or(call.placeholder),
+            reads_initial: initial.is_some(),
             source: source.unwrap_or(target),
             target,
             total: call.writes("total", total.unwrap_or_default(), output_bytes)?,
@@ -93,7 +166,7 @@ impl Plan {
             elements: extent,
             marks: call.placeholder,
         };
-        rec.chain(c"vkprim scan", |rec| {
+        rec.chain_with(c"vkprim scan", operator, |rec| {
             if let Some(marks) = &self.marks {
                 (run.elements, run.marks) = marks.record(rec, scratch, extent)?;
             }

@@ -1,11 +1,12 @@
 //! A scan without its types, and what its methods have in common.
 
 use super::kernels::Arrays;
-use super::kernels::constants::operator;
+use super::kernels::constants::{initial, operator};
 use super::tuning::Tuning;
-use crate::device::{Bytes, Device, Result};
+use crate::device::{Bytes, Device, Result, Shader};
+use crate::record::Params;
 use crate::record::{CarvedScratch, Cost, Recorder, ScratchLayout};
-use crate::tile::{CheckedExtent, CustomKernels, Params, Shape};
+use crate::tile::{CheckedExtent, CustomKernels, Shape};
 use crate::types::Format;
 
 /// A built-in operator's result is two words, whatever its type.
@@ -27,6 +28,7 @@ pub(super) struct Problem {
     pub format: Format,
     pub custom: Option<CustomKernels>,
     pub exclusive: bool,
+    pub has_initial: bool,
     pub shape: Shape,
     pub max_len: u32,
     /// Of an element of the input, and of the output.
@@ -85,6 +87,13 @@ impl Problem {
             None => (if self.format.wide { "scan.64" } else { "scan.32" }, self.max_len.into()),
         };
         Tuning::new(device, class, len, self.result_bytes())
+    }
+
+    /// Any kernel of the scan: its operator's form, for its input and its initial value.
+    pub fn fit<A>(&self, device: &Device, builtin: Shader<A>) -> Result<Shader<A>> {
+        let shader = CustomKernels::replace(self.custom, device, builtin)?;
+        let shader = shader.constant(initial::HAS_INITIAL_ID, self.has_initial.into());
+        Ok(self.format.storage.fit(shader, "source"))
     }
 
     /// The bytes of `len` elements in and out, where `reread` of them are read twice.

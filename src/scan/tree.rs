@@ -56,7 +56,7 @@ pub(super) fn build(
             let spec =
                 $kernel::Spec { rows, run, restart, kind, wide, operator, storage, $($spec)* };
             let shader = $kernel::shader(device, $kernel::Variant { $($variant)* }, spec)?;
-            shader.precise_only_for_order().in_halves(format.in_halves(), "source")
+            problem.fit(device, shader.precise_only_for_order())?
         }};
     }
     let (poll, spin) = (tuning.look_back.poll.min(workgroup), tuning.look_back.spin);

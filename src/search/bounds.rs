@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::plan::{Needles, Plan};
-use crate::device::{Bytes, Device, Result, Slice, ensure};
-use crate::record::{Cost, Len, Recorder, Scratch, check_binding};
-use crate::tile::{CheckedExtent, Order};
+use crate::device::{Device, Result, Slice, ensure};
+use crate::record::{Cost, Len, Recorder, check_binding};
+use crate::tile::{Call, CheckedExtent, Order};
 use crate::types::Key;
 
 /// Where the keys of each value from 0 on begin in sorted keys: the ranges of a renderer's tiles,
 /// or of a grid's cells. A value that no key has gets an empty range. It is one dispatch, for a
-/// device length too.
+/// device length too, and takes no scratch.
 ///
 /// ```
 /// use vkprim::{Bounds, Gpu, Len};
@@ -19,8 +19,8 @@ use crate::types::Key;
 /// let gpu = Gpu::new()?;
 /// let tiles = Bounds::keys::<u64>(3).bits(32..64).build(gpu.device())?;
 /// let keys = gpu.upload(&[5, 8, 2 << 32 | 1])?;
-/// let (offsets, scratch) = (gpu.buffer(4)?, gpu.scratch(tiles.scratch())?);
-/// gpu.run(|rec| tiles.record(rec, keys.slice(), offsets.slice(), Len::Host(3), scratch.slice()))?;
+/// let offsets = gpu.buffer(4)?;
+/// gpu.run(|rec| tiles.record(rec, keys.slice(), offsets.slice(), Len::Host(3)))?;
 /// assert_eq!(gpu.read(offsets.slice())?, [0, 2, 2, 3]);
 /// # Ok::<(), vkprim::Error>(())
 /// ```
@@ -55,6 +55,7 @@ impl<K: Key> BoundsBuilder<K> {
 
     /// Compiles the pipeline.
     pub fn build(self, device: &Device) -> Result<Bounds<K>> {
+        let device = &device.for_any_array();
         let (values, offsets) = (self.values, self.values.saturating_add(1));
         check_binding(
             device,
@@ -76,24 +77,18 @@ impl<K: Key> Bounds<K> {
         sorted: Slice<K>,
         offsets: Slice<u32>,
         len: Len,
-        scratch: Bytes,
     ) -> Result<()> {
-        let (capacity, holds) = (self.plan.workspace.max_len, offsets.len());
+        let (capacity, holds) = (self.plan.max_len, offsets.len());
         ensure!(
             holds >= capacity.into(),
             InvalidArgument,
             "offsets holds {holds} elements, but {} values need one more than that many",
             capacity - 1
         );
-        let call = self.plan.workspace.call(scratch)?;
+        let call = Call::without_scratch();
         let needles =
             (call.placeholder, CheckedExtent::first(capacity).with_placeholder(call.placeholder));
         self.plan.record(rec, call, (sorted, len), needles, offsets)
-    }
-
-    /// The working memory that one run needs.
-    pub fn scratch(&self) -> Scratch {
-        self.plan.workspace.scratch()
     }
 
     /// The cost for `len` keys: a binary search for each value, whose steps count as status.

@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::plan::{Needles, Plan, Rows};
-use crate::device::{Bytes, Device, Result, Slice};
+use crate::device::{Device, Result, Slice};
 use crate::record::{Cost, Len, Recorder};
-use crate::tile::{Order, check_max_len, scratch_methods};
+use crate::tile::{Call, CheckedExtent, Order, check_max_len};
 use crate::types::Key;
 
 /// For each needle, the number of sorted keys that go before it, as NumPy's `searchsorted` gives.
 /// Keys order as in a [`Sort`](crate::Sort). `Gpu::search` refuses keys that are not sorted;
-/// `record` cannot see them, and each result is then some place among them.
+/// `record` cannot see them, and each result is then some place among them. It takes no scratch.
 ///
 /// ```
 /// use vkprim::{Gpu, Len, Search};
@@ -19,10 +19,10 @@ use crate::types::Key;
 /// let gpu = Gpu::new()?;
 /// let search = Search::keys::<f32>().right().max_len(100).build(gpu.device())?;
 /// let (sorted, needles) = (gpu.upload(&[0.25, 0.5, 1.0])?, gpu.upload(&[0.5, 0.1])?);
-/// let (places, scratch) = (gpu.buffer(2)?, gpu.scratch(search.scratch())?);
+/// let places = gpu.buffer(2)?;
 /// gpu.run(|rec| {
 ///     let (sorted, needles) = ((sorted.slice(), Len::Host(3)), needles.slice());
-///     search.record(rec, sorted, needles, places.slice(), Len::Host(2), scratch.slice())
+///     search.record(rec, sorted, needles, places.slice(), Len::Host(2))
 /// })?;
 /// assert_eq!(gpu.read(places.slice())?, [2, 0]);
 /// # Ok::<(), vkprim::Error>(())
@@ -99,6 +99,7 @@ impl<K: Key> SearchBuilder<K> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Search<K>> {
+        let device = &device.for_any_array();
         let max_len = check_max_len(device, "search", self.max_len, size_of::<K>() as u64)?;
         Ok(Search {
             plan: Plan::new::<K>(device, self.order, self.needles, self.rows, max_len)?,
@@ -116,18 +117,16 @@ impl<K: Key> Search<K> {
         needles: Slice<K>,
         output: Slice<u32>,
         len: Len,
-        scratch: Bytes,
     ) -> Result<()> {
         let (inputs, outputs) = ([("needles", needles.len())], [("output", output.len())]);
-        let (mut call, extent) = self.plan.workspace.call_over(scratch, len, &inputs, &outputs)?;
+        let (mut call, Plan { shape, max_len, .. }) = (Call::without_scratch(), &self.plan);
+        let extent =
+            call.covers(CheckedExtent::new(len.into(), *shape, *max_len, &inputs)?, &outputs)?;
         let needles = call.reads("needles", needles, extent.capacity)?;
         self.plan.record(rec, call, sorted, (needles, extent), output)
     }
 
-    scratch_methods!(plan.workspace);
-
-    /// The cost for `len` needles in this many `sorted` keys. A device length can add one dispatch.
-    /// The steps of the searches count as status.
+    /// The cost for `len` needles in this many `sorted` keys. The steps of the searches count as status.
     pub fn cost(&self, sorted: u64, len: u64) -> Cost {
         self.plan.cost(sorted, len)
     }

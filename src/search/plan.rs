@@ -1,15 +1,17 @@
 //! A search without its types.
 
 use super::kernels::search;
-use crate::device::{Bytes, Device, Result, Slice, ensure};
-use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout};
-use crate::tile::{Call, CheckedExtent, Order, Shape, Tiler, Workspace};
+use crate::device::{Bytes, Device, Result, Slice};
+use crate::record::{Cost, Len, Recorder, check_binding};
+use crate::tile::{Call, CheckedExtent, Order, Shape, Turns};
 use crate::types::{Key, words_of};
 
 const WORKGROUP: u32 = 128;
 /// From this many needles a GPU is full, and each invocation takes several.
 const MANY_NEEDLES: u32 = 1 << 20;
 const ROWS_OF_MANY: u32 = 4;
+/// Of a binary search, with two for loading and storing.
+const MOST_STEPS: u32 = 34;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Needles {
@@ -28,14 +30,16 @@ pub(super) struct Rows {
 
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
-    kernel: Kernel<search::Args>,
-    tiler: Tiler,
+    kernel: Turns<search::Args>,
+    device: Device,
     order: Order,
     needles: Needles,
-    /// The sorted keys that one binding holds.
+    /// The sorted keys that a kernel can index.
     most_sorted: u32,
     sorted_shape: Shape,
-    pub workspace: Workspace,
+    /// Of the needles.
+    pub shape: Shape,
+    pub max_len: u32,
 }
 
 impl Plan {
@@ -62,13 +66,19 @@ impl Plan {
             in_rows: in_rows.is_some(),
         };
         let kernel = const { search::link(search::Variant { key_words: words_of::<K>() }) };
-        let mut layout = ScratchLayout::new(device);
+        let shader = || order.fitted(device, kernel.shader(device, spec)?);
         Ok(Self {
-            tiler: Tiler::new(device, &mut layout, max_len, WORKGROUP * rows)?,
-            kernel: order.kernel(device, kernel.shader(device, spec)?)?,
-            most_sorted: (device.limits().max_binding_bytes / order.key_bytes()) as u32,
-            workspace: Workspace::new("search", layout, shape, max_len)?,
+            kernel: Turns::new(
+                device,
+                (max_len, WORKGROUP * rows),
+                MOST_STEPS * (1 + rows),
+                shader,
+            )?,
+            most_sorted: (device.max_array_bytes() / order.key_bytes()) as u32,
+            shape,
+            max_len,
             sorted_shape,
+            device: device.clone(),
             order,
             needles,
         })
@@ -76,7 +86,7 @@ impl Plan {
 
     /// The steps of the searches count as status: the early ones share a few cache lines.
     pub fn cost(&self, sorted: u64, len: u64) -> Cost {
-        let (len, key) = (len.min(self.workspace.max_len.into()), self.order.key_bytes());
+        let (len, key) = (len.min(self.max_len.into()), self.order.key_bytes());
         let longest = sorted.min(self.sorted_shape.row_len(self.most_sorted).into());
         let steps = u64::from(u64::BITS - longest.leading_zeros());
         let needle = if self.needles == Needles::Counting { 0 } else { key };
@@ -95,13 +105,11 @@ impl Plan {
         (needle_keys, extent): (Bytes, CheckedExtent),
         output: Slice<u32>,
     ) -> Result<()> {
-        if let Len::Host(len) = sorted_len {
-            let most = self.most_sorted;
-            ensure!(
-                len <= most.into(),
-                LimitExceeded,
-                "one binding holds {most} sorted keys, not {len}"
-            );
+        if let Len::Host(len) = sorted_len
+            && len > self.most_sorted.into()
+        {
+            let bytes = len.saturating_mul(self.order.key_bytes());
+            check_binding(&self.device, &format!("{len} sorted keys"), bytes)?;
         }
         let inputs = [("sorted", sorted.len())];
         let second =
@@ -114,9 +122,6 @@ impl Plan {
         }
         let order = self.order.words();
         let args = &search::Args { order, extent, second, sorted_keys, needle_keys, target };
-        rec.chain(c"vkprim search", |rec| {
-            let per_tile = self.tiler.begin(rec, call.scratch, extent)?;
-            rec.dispatch(&self.kernel, args, per_tile)
-        })
+        rec.chain(c"vkprim search", |rec| self.kernel.dispatch(rec, args, extent))
     }
 }

@@ -32,10 +32,10 @@ impl Gpu {
             None => check_sorted("the keys", sorted, &order)?,
         }
         let (sorted, needles) = (self.upload(sorted)?, self.upload(needles)?);
-        let (output, scratch) = (self.buffer(len)?, self.scratch(search.scratch())?);
+        let output = self.buffer(len)?;
         self.run(|rec| {
             let (sorted, needles) = ((sorted.slice(), sorted_len), needles.slice());
-            search.record(rec, sorted, needles, output.slice(), Len::Host(len), scratch.slice())
+            search.record(rec, sorted, needles, output.slice(), Len::Host(len))
         })?;
         self.read(output.slice())
     }
@@ -48,8 +48,7 @@ impl Gpu {
         let bounds = bounds.build(self.device())?;
         check_sorted("the keys", sorted, &order)?;
         let (sorted, offsets) = (self.upload(sorted)?, self.buffer(values + 1)?);
-        let scratch = self.scratch(bounds.scratch())?;
-        self.run(|rec| bounds.record(rec, sorted.slice(), offsets.slice(), len, scratch.slice()))?;
+        self.run(|rec| bounds.record(rec, sorted.slice(), offsets.slice(), len))?;
         self.read(offsets.slice())
     }
 }

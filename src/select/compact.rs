@@ -74,7 +74,7 @@ impl Select<Indices> {
         let [flags, target] =
             [flags, output].map(|slice| slice.truncate(extent.capacity.into()).bytes());
         let slices = Slices { source: Bytes::default(), flags, target, count };
-        self.plan.record(rec, slices, Default::default(), (call, extent))
+        self.plan.record(rec, slices, &Default::default(), (call, extent))
     }
 }
 
@@ -146,7 +146,7 @@ impl<T: Pod> Select<T> {
         let [source, target] =
             [input, output].map(|slice| slice.truncate(used * self.width).bytes());
         let slices = Slices { source, flags: flags.truncate(used).bytes(), target, count };
-        self.plan.record(rec, slices, Default::default(), (call, extent))
+        self.plan.record(rec, slices, &Default::default(), (call, extent))
     }
 }
 

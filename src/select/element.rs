@@ -37,17 +37,11 @@ impl Element {
 
     /// Slices that only share a word overlap once they are bound as whole words.
     pub fn allow_shared_words<A>(self, shader: Shader<A>) -> Shader<A> {
-        if self.in_bytes() { shader.in_place() } else { shader }
+        if self.in_bytes() { shader.in_place().copying(self.bytes) } else { shader }
     }
 
     /// What to bind for `slice`, and the bytes of that which lie before it.
-    pub fn bind(self, mut slice: Bytes) -> (Bytes, u32) {
-        if !self.in_bytes() {
-            return (slice, 0);
-        }
-        let lead = slice.offset % 4;
-        (slice.offset, slice.size) =
-            (slice.offset - lead, slice.size.saturating_add(lead + 3) & !3);
-        (slice, lead as u32)
+    pub fn bind(self, slice: Bytes) -> (Bytes, u32) {
+        slice.for_copying(self.bytes.into())
     }
 }

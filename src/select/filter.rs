@@ -9,15 +9,16 @@ use super::compact::{Indices, Select};
 use super::element::Element;
 use super::plan::{Options, Plan, Slices};
 use crate::device::{Bytes, Device, Result, Slice};
-use crate::record::{Cost, Len, Recorder};
-use crate::tile::{CustomKernels, Operator, Params, params_of, scratch_methods};
+use crate::record::{Cost, Len, OperatorInputs, Recorder};
+use crate::tile::{CustomKernels, Operator, extra_methods, scratch_methods};
+use crate::types::Half;
 
 /// A [`Select`] that tests elements `T` itself, and so needs no flags. It writes `O`: those that
 /// pass, or their indices. `P` is the predicate's parameters.
 #[derive(Clone, Debug)]
 pub struct Filter<T, O = T, P = ()> {
     plan: Arc<Plan>,
-    params: Params,
+    inputs: OperatorInputs,
     /// The `T`s and the `O`s in an element: one, unless the predicate is loaded.
     widths: [u64; 2],
     types: PhantomData<fn(T, P) -> O>,
@@ -40,6 +41,16 @@ impl Select<Indices> {
     pub unsafe fn by<T: Pod, P: Pod>(predicate: Operator<T, bool, P>) -> FilterBuilder<T, T, P> {
         let options = Options { predicate: Some(predicate.kernels), ..Options::default() };
         FilterBuilder { options, types: PhantomData }
+    }
+}
+
+impl<P: Pod> FilterBuilder<f32, f32, P> {
+    /// Reads the elements as 16-bit floats, and writes them so.
+    pub fn stored_as<H: Half>(self) -> FilterBuilder<H, H, P> {
+        FilterBuilder {
+            options: Options { halves: Some(H::STORAGE), ..self.options },
+            types: PhantomData,
+        }
     }
 }
 
@@ -74,7 +85,7 @@ impl<T: Pod, O: Pod, P: Pod> FilterBuilder<T, O, P> {
         let widths = [width, if self.options.indices { 1 } else { width }];
         let element = Element::new::<O>(device, "select", widths[1])?;
         let plan = Plan::new(device, self.options, element, bytes)?;
-        Ok(Filter { plan: plan.into(), params: Params::default(), widths, types: PhantomData })
+        Ok(Filter { plan: plan.into(), inputs: Default::default(), widths, types: PhantomData })
     }
 }
 
@@ -94,7 +105,7 @@ impl<T: Pod, O: Pod> Filter<T, O> {
         let [read, written] = self.widths.map(|width| width * u64::from(extent.capacity));
         let (source, target) = (input.truncate(read).bytes(), output.truncate(written).bytes());
         let slices = Slices { source, flags: source, target, count };
-        self.plan.record(rec, slices, self.params, (call, extent))
+        self.plan.record(rec, slices, &self.inputs, (call, extent))
     }
 }
 
@@ -102,9 +113,11 @@ impl<T, O, P: Pod> Filter<T, O, P> {
     /// The same with these parameters for its predicate, ready to record. It shares the pipelines,
     /// and allocates nothing.
     pub fn with(&self, params: &P) -> Result<Filter<T, O>> {
-        let (plan, params) = (self.plan.clone(), params_of(params)?);
-        Ok(Filter { plan, params, widths: self.widths, types: PhantomData })
+        let (plan, inputs) = (self.plan.clone(), self.inputs.with(params)?);
+        Ok(Filter { plan, inputs, widths: self.widths, types: PhantomData })
     }
+
+    extra_methods!(inputs);
 
     scratch_methods!(plan.workspace);
 

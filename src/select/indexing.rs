@@ -49,6 +49,11 @@ pub(super) struct Indexing {
     pub tile: u32,
 }
 
+/// The indices of a workgroup, where an element has so many words.
+pub(super) fn tile_for(words: u32) -> u32 {
+    (TILE_WORDS / words).max(1)
+}
+
 impl Options {
     pub const DEFAULT: Self = Self { width: 1, max_len: None, row_len: None, named_row_len: None };
 
@@ -70,7 +75,7 @@ impl Options {
             // No array that can be bound is longer.
             named_row_len: u32::try_from(named_row_len).unwrap_or(u32::MAX),
             workgroup: device.limits().max_invocations.min(256),
-            tile: (TILE_WORDS / element.words()).max(1),
+            tile: tile_for(element.words()),
             width: self.width,
             element,
             index_bytes,

@@ -4,6 +4,7 @@ mod compact;
 mod element;
 mod filter;
 mod gather;
+mod groups;
 mod indexing;
 mod indirect;
 mod kernels;

@@ -3,11 +3,12 @@
 use super::element::Element;
 use super::kernels::select;
 use crate::device::{Bytes, Device, Parameters, Result, Slice, ensure};
-use crate::record::{Cost, Kernel, Len, Recorder, ScratchLayout, check_loops};
+use crate::record::{Cost, Kernel, Len, OperatorInputs, Recorder, ScratchLayout, check_loops};
 use crate::tile::{
-    Call, CheckedExtent, CustomKernels, LIST_ENTRY_BYTES, LookBack, Params, Shape, SliceLens,
-    Tiler, Workspace, check_max_len, fit_list,
+    Call, CheckedExtent, CustomKernels, LIST_ENTRY_BYTES, LookBack, Shape, SliceLens, Tiler,
+    Workspace, check_max_len, fit_list,
 };
+use crate::types::Storage;
 
 /// Of a tile's entry in look-back.
 const ENTRY_WORDS: u32 = 2;
@@ -24,6 +25,8 @@ pub(super) struct Options {
     pub also_wanted: bool,
     pub max_len: Option<u64>,
     pub predicate: Option<CustomKernels>,
+    /// Of a predicate's elements, if they are 16-bit floats.
+    pub halves: Option<Storage>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +58,10 @@ impl Plan {
         element: Element,
         flag_bytes: u64,
     ) -> Result<Self> {
+        device.or_addressed(&|device| Self::build(device, options, element, flag_bytes))
+    }
+
+    fn build(device: &Device, options: Options, element: Element, flag_bytes: u64) -> Result<Self> {
         let Options { indices, partition, also_wanted, predicate, .. } = options;
         ensure!(
             !(partition && also_wanted),
@@ -91,7 +98,9 @@ impl Plan {
             };
             let shader =
                 select::shader(device, select::Variant { in_bytes: element.in_bytes() }, spec)?;
-            let shader = CustomKernels::replace(predicate, device, shader)?;
+            let form = if element.in_bytes() { "select_halves" } else { "select" };
+            let shader = CustomKernels::replace_by(predicate, device, form, shader)?;
+            let shader = options.halves.unwrap_or(Storage::Whole).fit(shader, "flags");
             Kernel::build(device, element.allow_shared_words(shader))
         };
         let mut layout = ScratchLayout::new(device);
@@ -137,7 +146,7 @@ impl Plan {
         &self,
         rec: &mut Recorder,
         Slices { source, flags, target, count }: Slices,
-        params: Params,
+        operator: &OperatorInputs,
         (mut call, extent): (Call, CheckedExtent),
     ) -> Result<()> {
         ensure!(!count.is_empty(), InvalidArgument, "count is empty but must hold one element");
@@ -179,9 +188,10 @@ impl Plan {
             source_lead,
             target_lead,
             output_len,
-            params,
+            params: operator.pushed(),
         };
-        rec.chain(c"vkprim select", |rec| {
+        call.reads_extras(operator)?;
+        rec.chain_with(c"vkprim select", operator, |rec| {
             let per_tile = self.tiler.begin(rec, call.scratch, extent)?;
             if let Some(counter) = &self.counter {
                 rec.dispatch(counter, args, per_tile)?;

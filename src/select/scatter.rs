@@ -116,6 +116,7 @@ impl<T: Pod, I: ElementIndex> ScatterBuilder<T, I> {
 
     /// Compiles the pipelines.
     pub fn build(self, device: &Device) -> Result<Scatter<T, I>> {
+        let device = &device.for_any_array();
         let indexing = self.options.check::<T, I>(device, "scatter")?;
         let Indexing { element, max_len, shape, workgroup, tile, .. } = indexing;
         check_loops(device, (MOST_ROUNDS_PER_WORD * (element.words() / workgroup)).into())?;

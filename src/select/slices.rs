@@ -82,10 +82,8 @@ impl Gpu {
         gather.indexing.check_indices(order, input.len())?;
         let (input, order) = (self.upload(input)?, self.upload(order)?);
         let output = self.buffer(len * gather.indexing.width)?;
-        let scratch = self.scratch(gather.scratch())?;
         self.run(|rec| {
-            let (input, order, output) = (input.slice(), order.slice(), output.slice());
-            gather.record(rec, input, order, output, Len::Host(len), scratch.slice())
+            gather.record(rec, input.slice(), order.slice(), output.slice(), Len::Host(len))
         })?;
         self.read(output.slice())
     }

@@ -17,7 +17,7 @@ use crate::types::{Key, Kind, NoValues, encoded};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SortBuilder<K, V = NoValues> {
-    request: Request,
+    pub(crate) request: Request,
     types: PhantomData<fn(K, V)>,
 }
 

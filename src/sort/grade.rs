@@ -37,7 +37,7 @@ pub struct Grade<K> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GradeBuilder<K> {
-    request: Request,
+    pub(crate) request: Request,
     key: PhantomData<fn(K)>,
 }
 

@@ -13,13 +13,17 @@ use crate::tile::{Shape, Workspace};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    problem: Problem,
+    pub problem: Problem,
     method: Arc<dyn Method>,
     pub workspace: Workspace,
 }
 
 impl Plan {
     pub fn new(device: &Device, request: Request, methods: Methods) -> Result<Self> {
+        device.or_addressed(&|device| Self::build(device, request.clone(), methods))
+    }
+
+    fn build(device: &Device, request: Request, methods: Methods) -> Result<Self> {
         let (asked, problem) = (request.algorithm, request.check(device)?);
         let algorithm = match (asked, problem.order.custom) {
             (Algorithm::Auto, Some(_)) => Algorithm::Quicksort,

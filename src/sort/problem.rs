@@ -33,11 +33,13 @@ pub(crate) enum Payload {
     /// Each key's first place.
     Indices {
         packed: &'static PassKernels,
+        /// Whether they are read, as values are. Each is then below `max_len`.
+        are_given: bool,
     },
 }
 
 impl Payload {
-    pub const INDICES: Self = Self::Indices { packed: &PACKED };
+    pub const INDICES: Self = Self::Indices { packed: &PACKED, are_given: false };
 }
 
 /// Where the result goes.
@@ -73,7 +75,7 @@ pub(crate) struct Problem {
     pub shape: Shape,
     pub value_words: u32,
     pub makes_indices: bool,
-    /// The kernels for packed words, if it makes indices.
+    /// The kernels for packed words, if its values are indices.
     pub packed: Option<&'static PassKernels>,
     pub placement: Placement,
     pub absolute: bool,
@@ -139,10 +141,11 @@ impl Request {
             (_, None) => Ok(max_len),
         };
         let longest = longest.map_err(|why| Error::InvalidArgument(why.into()))?;
-        let packed = if let Payload::Indices { packed } = payload { Some(packed) } else { None };
+        let packed =
+            if let Payload::Indices { packed, .. } = payload { Some(packed) } else { None };
         Ok(Problem {
             order,
-            makes_indices: packed.is_some(),
+            makes_indices: matches!(payload, Payload::Indices { are_given: false, .. }),
             packed,
             max_len: max_len as u32,
             longest: longest.min(max_len) as u32,
@@ -170,7 +173,7 @@ impl Problem {
 
     /// Whether indices are all that it writes.
     pub fn is_grade(&self) -> bool {
-        self.makes_indices && !self.writes_keys()
+        self.packed.is_some() && !self.writes_keys()
     }
 
     /// Of one element of the caller's input.

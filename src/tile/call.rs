@@ -4,14 +4,15 @@ use bytemuck::Pod;
 
 use super::extent::{CheckedExtent, SliceLens};
 use super::shape::Shape;
-use crate::device::{Bytes, MAX_BINDINGS, Operand, Result, Slice, check_disjoint};
-use crate::record::{CarvedScratch, Extent, Region, Scratch, ScratchLayout, ScratchSizes};
+use crate::device::{Bytes, Operand, Result, Slice, check_disjoint};
+use crate::record::{
+    CarvedScratch, Extent, OperatorInputs, Region, Scratch, ScratchLayout, ScratchSizes,
+};
 
 /// Enough for an element of any type that a binding is declared with.
 const PLACEHOLDER_BYTES: u64 = 256;
-/// An operation has no more slices than a kernel has bindings, two of an operation that it records,
-/// a second length and its scratch.
-const MAX_OPERANDS: usize = MAX_BINDINGS + 4;
+/// The most slices of one call. A gather of several arrays comes nearest.
+pub(crate) const MAX_OPERANDS: usize = 18;
 /// Written bindings must not overlap, so each that goes unused needs a placeholder of its own.
 const WRITTEN_PLACEHOLDERS: u64 = 5;
 
@@ -70,8 +71,7 @@ impl Workspace {
     ) -> Result<(Call, CheckedExtent)> {
         let extent = CheckedExtent::new(extent.into(), self.shape, self.max_len, inputs)?;
         let mut call = self.call_up_to(scratch, extent.capacity.into())?;
-        let extent = call.reads_extent(extent)?;
-        outputs.iter().try_for_each(|&(name, holds)| extent.check_output(name, holds))?;
+        let extent = call.covers(extent, outputs)?;
         Ok((call, extent))
     }
 
@@ -122,6 +122,24 @@ pub(crate) struct Call {
 }
 
 impl Call {
+    /// Starts on a record call of an operation that takes no scratch.
+    pub fn without_scratch() -> Self {
+        Self {
+            scratch: CarvedScratch::default(),
+            placeholder: Bytes::untouched(),
+            written_placeholders: Bytes::untouched(),
+            operands: [Operand::Read("", Bytes::default()); MAX_OPERANDS],
+            count: 0,
+        }
+    }
+
+    /// The extent, ready to bind, if the `outputs` have an element for each that it can cover.
+    pub fn covers(&mut self, extent: CheckedExtent, outputs: SliceLens) -> Result<CheckedExtent> {
+        let extent = self.reads_extent(extent)?;
+        outputs.iter().try_for_each(|&(name, holds)| extent.check_output(name, holds))?;
+        Ok(extent)
+    }
+
     /// The extent, ready to bind.
     pub fn reads_extent(&mut self, extent: CheckedExtent) -> Result<CheckedExtent> {
         self.add(Operand::Read("the device length", extent.device_len))?;
@@ -154,6 +172,11 @@ impl Call {
         let used = slice.truncate(len.into()).bytes();
         self.add(Operand::Written(name, used))?;
         Ok(if used.is_empty() { self.written_placeholder() } else { used })
+    }
+
+    /// For the extra buffers that a custom operator was given.
+    pub fn reads_extras(&mut self, operator: &OperatorInputs) -> Result<()> {
+        operator.operands().try_for_each(|operand| self.add(operand))
     }
 
     /// The next placeholder for a binding that would be written.

@@ -2,12 +2,7 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::Pod;
-
-use crate::device::{Code, Device, Error, Result, Shader, ensure};
-
-/// The words of parameters in a custom kernel's push constants.
-pub(crate) type Params = [u32; 16];
+use crate::device::{Code, Device, Error, Result, Shader};
 
 /// Gives the operator's form of the vkprim kernel with this name.
 type Lookup = fn(&Device, &str) -> Option<Result<Shader<()>>>;
@@ -94,15 +89,22 @@ impl CustomKernels {
         Self::replace_untyped(custom, device, kernel, builtin.retyped()).map(Shader::retyped)
     }
 
+    pub fn has(self, device: &Device, kernel: &str) -> bool {
+        self.find(device, kernel).is_some()
+    }
+
+    fn find(self, device: &Device, kernel: &str) -> Option<Result<Shader<()>>> {
+        self.loaded.map_or_else(|| (self.lookup)(device, kernel), |it| it.lookup(device, kernel))
+    }
+
     fn replace_untyped(
         custom: Option<Self>,
         device: &Device,
         kernel: &str,
         builtin: Shader<()>,
     ) -> Result<Shader<()>> {
-        let Some(Self { name, lookup, loaded }) = custom else { return Ok(builtin) };
-        let found = loaded.map_or_else(|| lookup(device, kernel), |it| it.lookup(device, kernel));
-        let shader = found.ok_or_else(|| {
+        let Some(custom @ Self { name, .. }) = custom else { return Ok(builtin) };
+        let shader = custom.find(device, kernel).ok_or_else(|| {
             Error::InvalidArgument(format!(
                 "operator {name} has no kernel {kernel}: it was compiled for another operation"
             ))
@@ -113,10 +115,32 @@ impl CustomKernels {
     }
 }
 
-pub(crate) fn params_of<P: Pod>(params: &P) -> Result<Params> {
-    let mut words = Params::default();
-    let (given, room) = (size_of::<P>(), size_of::<Params>());
-    ensure!(given <= room, InvalidArgument, "parameters take {given} bytes; {room} is the most");
-    bytemuck::bytes_of_mut(&mut words)[..given].copy_from_slice(bytemuck::bytes_of(params));
-    Ok(words)
+/// The methods by which an operation gives its custom operator more buffers. It takes the path from
+/// `self` to the `OperatorInputs`.
+macro_rules! extra_methods {
+    ($($field:ident).+) => {
+        /// The same, where its custom operator reads `extra` by `vkp_extra`. It shares the pipelines,
+        /// and allocates nothing.
+        #[must_use]
+        pub fn using<Extra: bytemuck::Pod>(&self, extra: $crate::device::Slice<Extra>) -> Self
+        where
+            Self: Clone,
+        {
+            let mut this = self.clone();
+            this.$($field).+ = self.$($field).+.using(0, extra);
+            this
+        }
+
+        /// As [`using`](Self::using), for `vkp_second_extra`.
+        #[must_use]
+        pub fn using_second<Extra: bytemuck::Pod>(&self, extra: $crate::device::Slice<Extra>) -> Self
+        where
+            Self: Clone,
+        {
+            let mut this = self.clone();
+            this.$($field).+ = self.$($field).+.using(1, extra);
+            this
+        }
+    };
 }
+pub(crate) use extra_methods;

@@ -13,11 +13,12 @@ mod order;
 mod shape;
 mod texture_tiles;
 mod tiler;
+mod turns;
 
-pub(crate) use call::{Call, Workspace, scratch_methods};
+pub(crate) use call::{Call, MAX_OPERANDS, Workspace, scratch_methods};
 pub(crate) use column::Column;
 pub use custom::Operator;
-pub(crate) use custom::{CustomKernels, LoadedKernels, Params, params_of};
+pub(crate) use custom::{CustomKernels, LoadedKernels, extra_methods};
 pub(crate) use extent::{CheckedExtent, SliceLens, check_host_len};
 pub(crate) use grids::Grids;
 pub(crate) use list::{LIST_ENTRY_BYTES, fit_list};
@@ -26,6 +27,7 @@ pub(crate) use order::{KeyRange, Order, OrderWords, comparing_words};
 pub(crate) use shape::{Shape, check_max_len, check_max_len_as_stored};
 pub(crate) use texture_tiles::TextureTiles;
 pub(crate) use tiler::{GridRule, GridWriter, SMALL_WORKGROUP, Tiler};
+pub(crate) use turns::{Turns, workgroups_taking_turns};
 
 #[cfg(feature = "standalone")]
 pub(crate) use {order::check_bits, shape::check_offsets};

@@ -117,10 +117,15 @@ impl Order {
     /// The kernel for these keys: the ordering's own, and with halves in each binding whose name
     /// ends in `keys`.
     pub fn kernel<A>(&self, device: &Device, shader: Shader<A>) -> Result<Kernel<A>> {
-        Kernel::build(device, self.fitted(device, shader.retyped())?.retyped())
+        Kernel::build(device, self.fitted(device, shader)?)
     }
 
-    fn fitted(&self, device: &Device, shader: Shader<()>) -> Result<Shader<()>> {
+    /// The shader of that kernel.
+    pub fn fitted<A>(&self, device: &Device, shader: Shader<A>) -> Result<Shader<A>> {
+        self.fitted_untyped(device, shader.retyped()).map(Shader::retyped)
+    }
+
+    fn fitted_untyped(&self, device: &Device, shader: Shader<()>) -> Result<Shader<()>> {
         let mut shader = CustomKernels::replace(self.custom, device, shader)?;
         if self.numpy && self.kind == Kind::Float {
             shader = shader.constant(NUMPY_INFINITY_ID, self.infinity_bits);

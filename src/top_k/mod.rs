@@ -6,6 +6,7 @@ mod operation;
 mod plan;
 mod radix_select;
 mod rows;
+mod segments;
 mod selection;
 #[cfg(feature = "standalone")]
 mod slices;
@@ -13,3 +14,4 @@ mod start;
 mod tuning;
 
 pub use operation::{TopK, TopKBuilder};
+pub(crate) use plan::{Kernels, Options, Plan};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::plan::{Kernels, Options, Plan};
 use crate::device::{Bytes, Device, Result, Slice};
-use crate::record::{Cost, Len, Recorder};
-use crate::tile::{Order, scratch_methods};
+use crate::record::{Cost, Extent, Recorder};
+use crate::tile::{Order, Shape, scratch_methods};
 use crate::types::{Key, Pairs};
 
 /// The `k` largest or smallest keys of a buffer or of each row, best first, with their indices. It
@@ -35,7 +35,7 @@ pub struct TopK<K> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TopKBuilder<K> {
-    pub(super) options: Options,
+    pub(crate) options: Options,
     key: PhantomData<fn(K)>,
 }
 
@@ -49,8 +49,14 @@ impl TopK<()> {
 
     /// Describes the `k` smallest keys, the smallest first.
     pub fn smallest<K: Key>(k: u64) -> TopKBuilder<K> {
-        let options =
-            Options { order: Order::of::<K>(), k, row_len: None, writes_keys: true, max_len: None };
+        let options = Options {
+            order: Order::of::<K>(),
+            k,
+            shape: Shape::Whole,
+            max_segment_len: None,
+            writes_keys: true,
+            max_len: None,
+        };
         TopKBuilder { options, key: PhantomData }
     }
 }
@@ -58,7 +64,21 @@ impl TopK<()> {
 impl<K: Key> TopKBuilder<K> {
     /// Takes `k` from each run of `len` keys. Indices count from their row's start.
     pub fn row_len(mut self, len: u64) -> Self {
-        self.options.row_len = Some(len);
+        self.options.shape = self.options.shape.with_rows(len);
+        self
+    }
+
+    /// Takes `k` from each of up to `count` [`Segments`](crate::Segments). Indices count from their
+    /// segment's start. It costs a grade of the segments, so prefer rows.
+    pub fn max_segments(mut self, count: u64) -> Self {
+        self.options.shape = self.options.shape.with_segments(count);
+        self
+    }
+
+    /// The most keys in one segment; see
+    /// [`SortBuilder::max_segment_len`](crate::SortBuilder::max_segment_len).
+    pub fn max_segment_len(mut self, len: u64) -> Self {
+        self.options.max_segment_len = Some(len);
         self
     }
 
@@ -94,15 +114,18 @@ impl<K: Key> TopK<K> {
     /// A host length must leave no row shorter than `k`. With a device length, a last row that is
     /// shorter gives all that it has, and `to` needs room for every row that `keys` and `max_len`
     /// allow.
+    ///
+    /// With [`Segments`](crate::Segments), each has a row of `k` results. That of a shorter segment
+    /// ends in indices of `u32::MAX`, whose keys are not written.
     pub fn record(
         &self,
         rec: &mut Recorder,
         keys: Slice<K>,
         to: Pairs<K, u32>,
-        len: Len,
+        extent: impl Into<Extent>,
         scratch: Bytes,
     ) -> Result<()> {
-        self.plan.record(rec, keys.bytes(), to.slices, len, scratch)
+        self.plan.record(rec, keys.bytes(), to.slices, extent.into(), scratch)
     }
 
     scratch_methods!(plan.workspace);

@@ -4,10 +4,13 @@
 use super::best_of_tiles::BestOfTiles;
 use super::radix_select::RadixSelect;
 use super::rows::Rows;
+use super::segments::OfSegments;
 use super::selection::{SelectKernels, Selection};
 use super::tuning::Tuning;
 use crate::device::{Bytes, Device, Result, ensure};
-use crate::record::{Cost, Growing, Len, Recorder, ScratchLayout, check_binding, check_workgroups};
+use crate::record::{
+    Cost, Extent, Growing, Len, Recorder, ScratchLayout, check_binding, check_workgroups,
+};
 use crate::sort::{
     Algorithm, Method, Methods, Payload, Placement, Plan as SortPlan, Problem, RadixKernels,
     Request, Run, Slices, sort_of_short_rows,
@@ -20,16 +23,18 @@ const FEW_RESULTS: u64 = 128;
 
 /// A builder's settings.
 #[derive(Clone, Debug)]
-pub(super) struct Options {
+pub(crate) struct Options {
     pub order: Order,
     pub k: u64,
-    pub row_len: Option<u64>,
+    pub shape: Shape,
+    pub max_segment_len: Option<u64>,
     pub writes_keys: bool,
     pub max_len: Option<u64>,
 }
 
 /// What the type of the keys can reach.
-pub(super) struct Kernels(SelectKernels, &'static RadixKernels, Methods);
+#[derive(Clone, Copy)]
+pub(crate) struct Kernels(SelectKernels, &'static RadixKernels, Methods);
 
 impl Kernels {
     pub fn of<K>() -> Self {
@@ -40,11 +45,13 @@ impl Kernels {
 }
 
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     /// The sort of whole rows, whose start is the result.
     problem: Problem,
     rows: Rows,
     way: Way,
+    /// As the builder was told. The workspace takes a whole input as one row.
+    pub shape: Shape,
     pub workspace: Workspace,
 }
 
@@ -52,17 +59,22 @@ pub(super) struct Plan {
 enum Way {
     Short(Box<dyn Method>),
     Long { select: Box<dyn Selection>, sort: Box<SortPlan>, sort_scratch: Growing },
+    Segments(Box<OfSegments>),
 }
 
 impl Plan {
-    pub fn new(
+    pub fn new(device: &Device, options: Options, kernels: Kernels) -> Result<Self> {
+        device.or_addressed(&|device| Self::build(device, options.clone(), kernels))
+    }
+
+    fn build(
         device: &Device,
         options: Options,
         Kernels(select, short, sorting): Kernels,
     ) -> Result<Self> {
-        let Options { order, k, writes_keys, .. } = options;
+        let Options { order, k, writes_keys, max_segment_len, shape: asked, .. } = options;
         let max_len = check_max_len_as_stored(device, "top-k", options.max_len, order.key_bytes())?;
-        let shape = Shape::Rows { len: options.row_len.unwrap_or(u64::MAX) };
+        let shape = if asked == Shape::Whole { Shape::Rows { len: u64::MAX } } else { asked };
         let placement = if writes_keys { Placement::Apart } else { Placement::WithoutKeys };
         let request = |payload, shape, len: u32| Request {
             shape,
@@ -72,17 +84,36 @@ impl Plan {
             ..Request::new(order.clone(), payload)
         };
         // Only the results have indices, so a sort's limit on those does not hold for the length.
-        let longest = options.row_len.map_or(max_len, |len| len.min(max_len.into()) as u32);
-        let checked = request(Payload::INDICES, shape, 0).check(device)?;
-        let mut problem = Problem { max_len, longest, ..checked };
+        let longest = shape.row_len(max_len).min(max_len);
+        let of_all = |len| Request { max_segment_len, ..request(Payload::INDICES, shape, len) };
+        let mut problem = Problem { max_len, longest, ..of_all(0).check(device)? };
+        let mut layout = ScratchLayout::new(device);
+        if shape.has_offsets() {
+            let grade = Request { placement: Placement::WithoutKeys, ..of_all(max_len) };
+            let grade = SortPlan::new(device, grade, sorting)?;
+            let way = Way::Segments(Box::new(OfSegments::new(
+                device,
+                &mut layout,
+                grade,
+                k,
+                select.take,
+            )?));
+            let workspace = Workspace::new("top-k", layout, shape, max_len)?;
+            return Ok(Self {
+                problem,
+                rows: Rows { row_len: 1, k: k as u32 },
+                way,
+                shape,
+                workspace,
+            });
+        }
         ensure!(
             k <= longest.into(),
             InvalidArgument,
             "k is {k}, but a row has only {longest} keys"
         );
         problem.keep = k as u32;
-        let (rows, mut layout) =
-            (Rows { row_len: problem.row_len(), k: k as u32 }, ScratchLayout::new(device));
+        let rows = Rows { row_len: problem.row_len(), k: k as u32 };
         let results = u64::from(rows.kept(max_len));
         check_binding(device, &format!("the indices of {results} results"), 4 * results)?;
         let way = match sort_of_short_rows(device, &mut layout, &problem, short)? {
@@ -101,15 +132,29 @@ impl Plan {
                 }
             }
         };
-        Ok(Self { problem, rows, way, workspace: Workspace::new("top-k", layout, shape, max_len)? })
+        let workspace = Workspace::new("top-k", layout, shape, max_len)?;
+        Ok(Self { problem, rows, way, shape: asked, workspace })
+    }
+
+    /// The most results of an extent.
+    pub fn results(&self, extent: CheckedExtent) -> u32 {
+        if extent.has_offsets { extent.len * self.rows.k } else { self.rows.kept(extent.len) }
+    }
+
+    /// Of a result's key, which may be left out, and of its index.
+    pub fn result_bytes(&self) -> [u64; 2] {
+        [self.problem.result_bytes() - 4, 4]
     }
 
     pub fn cost(&self, len: u64) -> Cost {
         let len = len.min(self.problem.max_len.into()) as u32;
+        if let Way::Segments(of_segments) = &self.way {
+            return of_segments.cost(len, self.result_bytes());
+        }
         let kept = u64::from(self.rows.kept(len));
         match &self.way {
             _ if kept == 0 => Cost::default(),
-            Way::Short(_) => {
+            Way::Short(_) | Way::Segments(_) => {
                 let bytes =
                     u64::from(len) * self.problem.key_bytes() + kept * self.problem.result_bytes();
                 Cost { dispatches: 1, data_bytes: bytes, status_bytes: 0 }
@@ -121,20 +166,24 @@ impl Plan {
     /// Refuses `to` unless it holds the results of every row that `extent` allows.
     fn check_results(&self, to: PairSlices, extent: CheckedExtent) -> Result<[Column; 2]> {
         let Rows { row_len, k } = self.rows;
-        let indices = Column::new("top-k", "indices", to.values, 4)?;
-        let keys = Column::new("top-k", "best keys", to.keys, self.problem.result_bytes() - 4)?;
+        let [key_bytes, index_bytes] = self.result_bytes();
+        let indices = Column::new("top-k", "indices", to.values, index_bytes)?;
+        let keys = Column::new("top-k", "best keys", to.keys, key_bytes)?;
         let rest = extent.len % row_len;
         ensure!(
             rest == 0 || rest >= k || extent.on_device,
             InvalidArgument,
             "k is {k}, but the last row has only {rest} keys"
         );
-        let (results, holds) = (self.rows.kept(extent.len), keys.len().1.min(indices.len().1));
+        let (results, holds) = (self.results(extent), keys.len().1.min(indices.len().1));
         ensure!(
             holds >= results.into(),
             InvalidArgument,
             "{}, so the results take {results} elements, but their slices hold {holds}",
-            extent.described()
+            match extent.has_offsets {
+                true => format!("there can be {} segments", extent.len),
+                false => extent.described(),
+            }
         );
         Ok([keys, indices])
     }
@@ -144,14 +193,14 @@ impl Plan {
         rec: &mut Recorder,
         keys: Bytes,
         to: PairSlices,
-        len: Len,
+        given_extent: Extent,
         scratch: Bytes,
     ) -> Result<()> {
         let key_bytes = self.problem.key_bytes();
         let inputs = [("keys", keys.len() / key_bytes)];
-        let (mut call, extent) = self.workspace.call_over(scratch, len, &inputs, &[])?;
-        let (columns, kept) = (self.check_results(to, extent)?, self.rows.kept(extent.len));
-        let keys = call.reads("keys", keys, u64::from(extent.len) * key_bytes)?;
+        let (mut call, extent) = self.workspace.call_over(scratch, given_extent, &inputs, &[])?;
+        let (columns, kept) = (self.check_results(to, extent)?, self.results(extent));
+        let keys = call.reads("keys", keys, u64::from(extent.capacity) * key_bytes)?;
         let from = Data { keys, values: call.placeholder };
         let results = call.writes_pairs(columns, kept)?;
         if kept == 0 {
@@ -159,6 +208,9 @@ impl Plan {
         }
         let run = Run::new(&mut call, from, results, extent);
         rec.chain(c"vkprim top-k", |rec| match &self.way {
+            Way::Segments(of_segments) => {
+                of_segments.record(rec, &run, given_extent, to.keys.is_some())
+            }
             Way::Short(method) => method.record(rec, &self.problem, run),
             Way::Long { select, sort, sort_scratch } => {
                 let (best, extent) = select.record(rec, &run)?;

@@ -1,6 +1,6 @@
 //! What the two ways to select from long rows have in common.
 
-use super::kernels::{top_k_best, top_k_collect, top_k_count};
+use super::kernels::{top_k_best, top_k_collect, top_k_count, top_k_take};
 use crate::device::Result;
 use crate::record::{Cost, Recorder};
 use crate::sort::Run;
@@ -22,6 +22,7 @@ pub(super) struct SelectKernels {
     pub best: top_k_best::Linked,
     pub count: top_k_count::Linked,
     pub collect: top_k_collect::Linked,
+    pub take: top_k_take::Linked,
 }
 
 impl SelectKernels {
@@ -30,6 +31,7 @@ impl SelectKernels {
             best: top_k_best::link(top_k_best::Variant { key_words }),
             count: top_k_count::link(top_k_count::Variant { key_words }),
             collect: top_k_collect::link(top_k_collect::Variant { key_words }),
+            take: top_k_take::link(top_k_take::Variant { key_words }),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use bytemuck::{Pod, Zeroable};
 
 use super::kernels::constants::halves;
+use crate::device::Shader;
 
 /// [`F16`] or [`Bf16`].
 pub trait Half: Pod + Into<f32> + sealed::Half {}
@@ -23,6 +24,13 @@ pub enum Storage {
     Whole = halves::WHOLE,
     F16 = halves::F16,
     Bf16 = halves::BF16,
+}
+
+impl Storage {
+    /// The shader, where the binding with this name is stored so.
+    pub(crate) fn fit<A>(self, shader: Shader<A>, name: &str) -> Shader<A> {
+        shader.constant(halves::STORAGE_ID, self as u32).in_halves(self != Self::Whole, name)
+    }
 }
 
 /// An IEEE 754 binary16. It has the layout of a `u16`, and of other crates' `f16`.

@@ -77,7 +77,9 @@ fn traffic_and_scratch_grow_no_faster_than_the_length() {
 fn extra_growth(entry: &str) -> (f64, u32) {
     match entry {
         // A longer grade has wider indices, and so packs a trip fewer and keeps a copy more.
-        "sort/grade" | "sort/depth-range" => (1.5, 0),
+        "sort/grade" | "sort/depth-range" | "top-k/segments" | "computed/cull-and-grade" => {
+            (1.5, 0)
+        }
         // Four rounds more, of two dispatches each.
         "sort/merging" => (1.5, 8),
         // Four steps more for each needle.

@@ -50,7 +50,11 @@ fn moves_as_expected(test: &str, shared_kib: u32, is_nvidia: bool) {
             limits.ordered_atomics = is_nvidia;
             limits.wide_workgroups = if is_nvidia { H200_WIDE_WORKGROUPS } else { 0 };
         })?;
-        let all = traffic::count(&Rig { gpu, depth: Depth::Normal })?;
+        let rig = Rig { gpu, depth: Depth::Normal };
+        let words = vkprim_cases::computed::words_per_splat(&rig)?;
+        // Beyond nine, only the two words that hold the count.
+        assert!((9.0..9.001).contains(&words), "a cull and grade moves {words} words per splat");
+        let all = traffic::count(&rig)?;
         for (moved, (work, counted, stated, dispatches, _)) in all.into_iter().zip(EXPECTED) {
             let found = (moved.counted, moved.stated, moved.dispatches);
             assert_eq!(found, (counted.into(), stated.into(), dispatches), "{work}");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
@@ -13,10 +13,20 @@ use crate::rust::{identifier, number, plain_data, rust_name, tokens};
 
 /// The types that a probe shader may declare, by binding. For each it has a buffer `Vkp<name>`
 /// with an array of them, and a private variable `vkp_<name>`.
-pub(crate) const PROBE_BINDINGS: [&str; 9] =
-    ["Element", "Result", "Params", "Key", "Input", "Loaded", "Stored", "Output", "Extra"];
-/// The room for parameters in the kernels' push constants.
-const MAX_PARAMS_BYTES: u32 = 64;
+pub(crate) const PROBE_BINDINGS: [&str; 10] = [
+    "Element",
+    "Result",
+    "Params",
+    "Key",
+    "Input",
+    "Loaded",
+    "Stored",
+    "Output",
+    "Extra",
+    "SecondExtra",
+];
+/// The room for parameters in their uniform buffer.
+pub(crate) const MAX_PARAMS_BYTES: u32 = 256;
 
 /// In full, since a struct of the user's may be called `u32`.
 pub(crate) fn primitive(name: &str) -> TokenStream {
@@ -24,16 +34,14 @@ pub(crate) fn primitive(name: &str) -> TokenStream {
     quote!(::core::primitive::#name)
 }
 
-/// Rust's definitions of types, by their names.
-type Items = BTreeMap<String, TokenStream>;
+/// Rust's definitions of types, by their names. A struct also has its [`Type::outline`].
+type Items = BTreeMap<String, (TokenStream, Option<String>)>;
+/// The structs that earlier operators of a file have defined: by its outline, each one's module.
+pub(crate) type SharedStructs = BTreeMap<String, Ident>;
 type Result<T> = std::result::Result<T, String>;
 
-pub(crate) struct Types {
-    /// Definitions of `Params`, and of the others that the probe declares.
-    pub rust: TokenStream,
-    /// An expression that makes the `Params` from the push constants.
-    pub params_glsl: Option<String>,
-}
+/// Those of [`PROBE_BINDINGS`] that the operator defines.
+pub(crate) struct Types(BTreeMap<&'static str, Type>);
 
 /// A GLSL type.
 enum Type {
@@ -60,30 +68,78 @@ enum Type {
 
 impl Types {
     pub fn reflect(spirv: &[u8]) -> Result<Self> {
-        let module = reflect::declarations(spirv)?;
-        let (mut items, mut params_glsl) = (Items::new(), None);
+        let (module, mut types) = (reflect::declarations(spirv)?, BTreeMap::new());
         for name in PROBE_BINDINGS {
-            let Some(ty) = probed(&module, name)? else { continue };
-            let rust = ty.rust_padded(&mut items);
-            let alias = identifier(name);
-            // A struct of that very name needs no alias.
-            items.entry(name.to_owned()).or_insert_with(|| quote!(pub type #alias = #rust;));
-            if name == "Params" {
-                if ty.stride() > MAX_PARAMS_BYTES {
-                    let size = ty.stride();
-                    return Err(format!(
-                        "Params takes {size} bytes; {MAX_PARAMS_BYTES} is the most"
-                    ));
-                }
-                params_glsl = Some(ty.unpack(0)?);
+            types.extend(probed(&module, name)?.map(|ty| (name, ty)));
+        }
+        let this = Self(types);
+        match this.params_bytes() {
+            Some(size) if size > MAX_PARAMS_BYTES => {
+                Err(format!("Params takes {size} bytes; {MAX_PARAMS_BYTES} is the most"))
             }
+            _ => Ok(this),
+        }
+    }
+
+    /// Their definitions in `module`. A struct that is among the `shared` is that very type.
+    pub fn rust(&self, module: &Ident, shared: &mut SharedStructs) -> TokenStream {
+        let mut items = Items::new();
+        for name in PROBE_BINDINGS {
+            let Some(ty) = self.0.get(name) else { continue };
+            let (rust, alias) = (ty.rust_padded(&mut items), identifier(name));
+            // A struct of that very name needs no alias.
+            items
+                .entry(name.to_owned())
+                .or_insert_with(|| (quote!(pub type #alias = #rust;), None));
         }
         items.entry("Params".into()).or_insert_with(|| {
-            quote!(
-                pub type Params = ();
+            (
+                quote!(
+                    pub type Params = ();
+                ),
+                None,
             )
         });
-        Ok(Self { rust: items.into_values().collect(), params_glsl })
+        let define = |(name, (definition, outline)): (String, (TokenStream, Option<String>))| {
+            let first =
+                outline.map(|outline| &*shared.entry(outline).or_insert_with(|| module.clone()));
+            let name = identifier(&name);
+            first
+                .filter(|&first| first != module)
+                .map_or(definition, |first| quote!(pub use super::#first::#name;))
+        };
+        items.into_iter().map(define).collect()
+    }
+
+    pub fn params_bytes(&self) -> Option<u32> {
+        self.0.get("Params").map(Type::stride)
+    }
+
+    /// An expression that makes the `Params`, if there are any, from the words that `word_at` gives.
+    pub fn params_glsl(&self, word_at: fn(u32) -> String) -> Result<Option<String>> {
+        self.0.get("Params").map(|params| params.unpack(0, word_at)).transpose()
+    }
+
+    /// If an `Element` is just floats: how many, and how many its Rust type has.
+    pub fn element_floats(&self) -> Option<(u32, u32)> {
+        let is_float = |ty: &Type| matches!(ty, Type::Scalar { rust: "f32", .. });
+        match self.0.get("Element")? {
+            ty @ Type::Repeat { item, count, .. } if is_float(item) => {
+                Some((*count, ty.stride() / 4))
+            }
+            ty => is_float(ty).then_some((1, 1)),
+        }
+    }
+
+    /// The Rust type as which a computed `Key` is sorted.
+    pub fn computed_key(&self) -> Result<TokenStream> {
+        match self.0.get("Key") {
+            Some(Type::Scalar { rust, .. }) => Ok(primitive(rust)),
+            Some(Type::Repeat { glsl, .. }) if glsl == "uvec2" => Ok(primitive("u64")),
+            _ => {
+                Err("Key must be a 32- or 64-bit number, or a uvec2 with the low word first".into())
+            }
+        }
     }
 }
 
@@ -140,7 +196,7 @@ impl Type {
                         fn default() -> Self { ::vkprim::bytemuck::Zeroable::zeroed() }
                     }
                 };
-                items.insert(name, definition);
+                items.insert(name, (definition, Some(self.outline())));
                 quote!(#ty)
             }
         }
@@ -157,19 +213,37 @@ impl Type {
         }
     }
 
-    /// GLSL that makes a value of this type from the parameters' words at byte `at`.
-    fn unpack(&self, at: u32) -> Result<String> {
-        let word = format!("push.params[{}]", at / 4);
+    /// Equal for two types just if they have the same names and layout, all the way down.
+    fn outline(&self) -> String {
+        match self {
+            Self::Scalar { rust, .. } => (*rust).into(),
+            Self::Bool => "bool".into(),
+            Self::Repeat { item, count, .. } => {
+                format!("[{}; {count}; {}]", item.outline(), self.size())
+            }
+            Self::Struct { name, members, .. } => {
+                let member =
+                    |(at, name, ty): (u32, &str, &Type)| format!("{at} {name}: {}, ", ty.outline());
+                format!("{name} {{ {} }}", String::from_iter(placed(members).map(member)))
+            }
+        }
+    }
+
+    /// GLSL that makes a value of this type from the parameters at byte `at`. `word_at` gives the
+    /// GLSL for their word with some number.
+    fn unpack(&self, at: u32, word_at: fn(u32) -> String) -> Result<String> {
+        let word = word_at(at / 4);
         let (constructor, parts): (&str, Result<Vec<_>>) = match self {
             Self::Scalar { rust: "f32", .. } => ("uintBitsToFloat", Ok(vec![word])),
             Self::Scalar { bytes: 4, .. } | Self::Bool => (self.glsl(), Ok(vec![word])),
             Self::Scalar { .. } => return Err("Params must hold only 32-bit numbers".into()),
             Self::Repeat { glsl, item, count, .. } => {
-                (glsl, (0..*count).map(|i| item.unpack(at + i * item.stride())).collect())
+                (glsl, (0..*count).map(|i| item.unpack(at + i * item.stride(), word_at)).collect())
             }
-            Self::Struct { glsl, members, .. } => {
-                (glsl, placed(members).map(|(offset, _, ty)| ty.unpack(at + offset)).collect())
-            }
+            Self::Struct { glsl, members, .. } => (
+                glsl,
+                placed(members).map(|(offset, _, ty)| ty.unpack(at + offset, word_at)).collect(),
+            ),
         };
         Ok(format!("{constructor}({})", parts?.join(", ")))
     }

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::bridge::{self, Bridge};
+use crate::bridge::{self, Bridge, Extras};
 use crate::compile::Compiler;
 use crate::fft_operator::{self, FftOperator};
 use crate::folders::Folders;
 use crate::isolate::{self, Isolated};
-use crate::operator_types::{PROBE_BINDINGS, Types, primitive};
+use crate::operator_types::{PROBE_BINDINGS, SharedStructs, Types, primitive};
 use crate::rust::{self, checked_identifier, identifier};
 use crate::{Error, Kernel, generate};
 
@@ -46,7 +46,8 @@ pub enum Texel {
 /// ```
 ///
 /// `include!(concat!(env!("OUT_DIR"), "/operators.rs"))` then gives a module per operator. It has
-/// the constant `OPERATOR`, and the GLSL's `Element`, `Result` and `Params` as `Pod` types.
+/// the constant `OPERATOR`, and the GLSL's `Element`, `Result` and `Params` as `Pod` types. A struct
+/// that several of them define alike is one Rust type.
 #[derive(Debug, Default)]
 pub struct Operators {
     folders: Folders,
@@ -68,6 +69,7 @@ pub(crate) enum Kind {
     Ordering,
     Pyramid(Texel),
     Predicate,
+    Key,
     Fft,
 }
 
@@ -158,6 +160,19 @@ impl Operators {
         self.with(name, path.into(), Kind::Predicate)
     }
 
+    /// Keys for `computed_by` on a sort, a grade or a top-k. The file defines the types `Element` and
+    /// `Key`, and these functions, of which `keep` is optional. They take `Params` last if the file
+    /// defines that.
+    ///
+    /// ```glsl
+    /// Key key(Element element, uint index);
+    /// bool keep(Element element, uint index);
+    /// ```
+    #[must_use]
+    pub fn key(self, name: &str, path: impl Into<PathBuf>) -> Self {
+        self.with(name, path.into(), Kind::Key)
+    }
+
     /// Compiles the operators, writes the Rust file `name` to `OUT_DIR`, and tells Cargo which
     /// files were read.
     pub fn write(self, name: &str) -> Result<(), Error> {
@@ -169,13 +184,14 @@ impl Operators {
         })?;
 
         let (mut modules, mut read) = (TokenStream::new(), BTreeSet::new());
+        let mut structs = SharedStructs::new();
         for operator in &self.operators {
             checked_identifier(&operator.name)?;
             let dir = out_dir.join(format!("{name}.{}", operator.name));
             fs::create_dir_all(&dir).map_err(|e| Error::io(&dir, e))?;
             let include_dirs = [std::slice::from_ref(&dir), &self.folders.includes].concat();
             let compiler = Compiler::new(include_dirs, dir.clone())?;
-            modules.extend(operator.module(&compiler, &dir, &glsl)?);
+            modules.extend(operator.module(&compiler, &dir, &glsl, &mut structs)?);
             // Cargo would take the files written here for a change, and run the script again.
             read.extend(compiler.files_read().into_iter().filter(|file| !file.starts_with(&dir)));
         }
@@ -190,36 +206,51 @@ impl Operators {
 }
 
 impl Operator {
-    fn module(&self, compiler: &Compiler, dir: &Path, glsl: &Path) -> Result<TokenStream, Error> {
+    fn module(
+        &self,
+        compiler: &Compiler,
+        dir: &Path,
+        glsl: &Path,
+        structs: &mut SharedStructs,
+    ) -> Result<TokenStream, Error> {
         let path = fs::metadata(&self.path).and_then(|_| std::path::absolute(&self.path));
         let path = path.map_err(|e| Error::io(&self.path, e))?;
         let preprocess = |ours: &str| {
             let source = format!("#version 450\n#include \"{}\"\n{ours}", path.display());
             compiler.preprocess(&source, CALLER)
         };
-        // Alone first, so that a fault in the file is reported with nothing of ours after it.
-        // An FFT's operator calls functions of ours, so its turn comes once those can be declared.
-        if self.kind != Kind::Fft {
-            compiler.check(&isolate::alone(&preprocess("")?), &path.to_string_lossy())?;
-        }
         let queries: String = self.type_names().iter().map(|name| isolate::query(name)).collect();
-        let probed = Isolated::new(&preprocess(&queries)?)?;
-        let fft = FftOperator(&probed.types);
-        if self.kind == Kind::Fft {
-            let declared = probed.around(&(fft.prototypes() + "void main() {}\n"))?;
+        let alone = preprocess("")?;
+        let probed = preprocess(&queries).and_then(|queried| Isolated::new(&queried));
+        // Alone first, so that a fault in the file is reported with nothing of ours after it.
+        // One that calls functions of ours has its turn once those can be declared.
+        let reads_extras = |file: &Isolated| !Extras::new(self.kind, &file.types).is_empty();
+        let calls_ours = self.kind == Kind::Fft || probed.as_ref().is_ok_and(reads_extras);
+        if !calls_ours {
+            compiler.check(&isolate::alone(&alone), &path.to_string_lossy())?;
+        }
+        let probed = probed?;
+        let (fft, extras) = (FftOperator(&probed.types), Extras::new(self.kind, &probed.types));
+        let prototypes =
+            if self.kind == Kind::Fft { fft.prototypes() } else { extras.prototypes() };
+        if calls_ours {
+            let declared = probed.around(&format!("{prototypes}void main() {{}}\n"))?;
             compiler.check(&declared, &path.to_string_lossy())?;
+        }
+        if self.kind == Kind::Fft {
             fft.check().map_err(|why| Error::Compile(format!("{}: {why}", self.path.display())))?;
         }
-        let types = self.types(compiler, dir, &probed)?;
-
-        let bridge = Bridge::new(self.kind, &probed.types, types.params_glsl.is_some());
-        let declarations = bridge.declarations(&probed.types, types.params_glsl.as_deref());
+        let types = self.types(compiler, dir, &probed, &prototypes)?;
+        let unfit = |why| Error::Interface(format!("{}: {why}", self.path.display()));
+        let signature = self.signature(&fft, &types).map_err(unfit)?;
+        let bridge = Bridge::new(self.kind, &probed);
+        let declarations = bridge.declarations(&probed.types, &types, &extras).map_err(unfit)?;
         write(&dir.join(bridge::FILE), &declarations)?;
         let called = preprocess(&bridge.definitions()).map_err(|e| self.blame(e))?;
-        let operator = Isolated::new(&called)?;
+        let operator = Isolated::new(&called)?.after(&extras.definitions());
 
         let (mut modules, mut arms) = (Vec::new(), Vec::new());
-        for mut kernel in self.kernels(glsl, &fft) {
+        for mut kernel in self.kernels(glsl, &probed, &types) {
             kernel.operator = Some(operator.clone());
             let variants = compiler.compile_variants(&kernel).map_err(|e| self.blame(e))?;
             modules.push(generate::module(&kernel, &variants)?);
@@ -228,9 +259,9 @@ impl Operator {
             let (name, module) = (&kernel.name, identifier(&kernel.name));
             arms.push(quote!(#name => vkp_kernels::#module::shader(device, #default, #default),));
         }
-        let params = if types.params_glsl.is_some() { quote!(Params) } else { quote!(()) };
-        let (name, module, rust) = (&self.name, identifier(&self.name), types.rust);
-        let signature = self.signature(&fft);
+        let params = if types.params_bytes().is_some() { quote!(Params) } else { quote!(()) };
+        let (name, module) = (&self.name, identifier(&self.name));
+        let rust = types.rust(&module, structs);
         Ok(quote! {
             #[allow(dead_code, missing_docs, unused, nonstandard_style, clippy::all, clippy::pedantic)]
             pub mod #module {
@@ -245,7 +276,7 @@ impl Operator {
     }
 
     /// What it takes and what it gives, as the first two parameters of `Operator`.
-    fn signature(&self, fft: &FftOperator) -> TokenStream {
+    fn signature(&self, fft: &FftOperator, types: &Types) -> Result<TokenStream, String> {
         let texture = |texel| {
             let channel = primitive(["u32", "i32", "f32"][texel as usize]);
             quote!(::vkprim::Texture<#channel>)
@@ -256,37 +287,43 @@ impl Operator {
             Kind::Map(texel) => (texture(texel), primitive("f32")),
             Kind::Ordering => (quote!(Key), quote!(::core::cmp::Ordering)),
             Kind::Predicate => (quote!(Element), primitive("bool")),
-            Kind::Fft => return fft.signature(),
+            Kind::Key => (quote!(Element), types.computed_key()?),
+            Kind::Fft => return Ok(fft.signature()),
         };
-        quote!(#input, #output)
+        Ok(quote!(#input, #output))
     }
 
-    /// The types of the interface. All but `Params` must be defined, except for an FFT.
+    /// The types of the interface. All but `Params` and the extras must be defined, except for an FFT.
     fn type_names(&self) -> &'static [&'static str] {
         match self.kind {
-            Kind::Buffer => &["Element", "Result", "Params"],
-            Kind::Texture(_) | Kind::Pyramid(_) => &["Result", "Params"],
-            Kind::Map(_) => &["Params"],
+            Kind::Buffer => &["Element", "Result", "Params", "Extra", "SecondExtra"],
+            Kind::Texture(_) | Kind::Pyramid(_) => &["Result", "Params", "Extra", "SecondExtra"],
+            Kind::Map(_) => &["Params", "Extra", "SecondExtra"],
             Kind::Ordering => &["Key"],
-            Kind::Predicate => &["Element", "Params"],
+            Kind::Predicate => &["Element", "Params", "Extra", "SecondExtra"],
+            Kind::Key => &["Element", "Key", "Params", "Extra", "SecondExtra"],
             Kind::Fft => &fft_operator::TYPES,
         }
     }
 
     /// Reflects the operator's types from a shader that only declares buffers of them.
-    fn types(&self, compiler: &Compiler, dir: &Path, operator: &Isolated) -> Result<Types, Error> {
+    fn types(
+        &self,
+        compiler: &Compiler,
+        dir: &Path,
+        operator: &Isolated,
+        prototypes: &str,
+    ) -> Result<Types, Error> {
         let path = self.path.display();
-        let mut source = format!("#version 450\n{}", bridge::type_macros(&operator.types));
-        if self.kind == Kind::Fft {
-            source += &FftOperator(&operator.types).prototypes();
-        }
+        let mut source =
+            format!("#version 450\n{}{prototypes}", bridge::type_macros(&operator.types));
         for (binding, name) in PROBE_BINDINGS.iter().enumerate() {
             if operator.types.contains_key(*name) {
                 source += &format!(
                     "layout(binding = {binding}) buffer Vkp{name} {{ {name} vkp_{name}s[]; }};\n\
                      {name} vkp_{name};\n"
                 );
-            } else if *name != "Params"
+            } else if !["Params", "Extra", "SecondExtra"].contains(name)
                 && self.kind != Kind::Fft
                 && self.type_names().contains(name)
             {
@@ -309,7 +346,7 @@ impl Operator {
         Types::reflect(&spirv).map_err(|why| Error::Interface(format!("{path}: {why}")))
     }
 
-    fn kernels(&self, glsl: &Path, fft: &FftOperator) -> Vec<Kernel> {
+    fn kernels(&self, glsl: &Path, file: &Isolated, types: &Types) -> Vec<Kernel> {
         let kernel = |operation: &str, step: &str| {
             let path = glsl.join(format!("{operation}/{step}.comp"));
             Kernel::new(&format!("{operation}_{step}"), path).define("VKP_CUSTOM", "1")
@@ -333,17 +370,26 @@ impl Operator {
                 };
                 [("pyramid_few", "4"), ("pyramid_many", "6")].map(form).into()
             }
-            Kind::Fft => fft.kernels(glsl),
+            Kind::Fft => FftOperator(&file.types).kernels(glsl),
             Kind::Ordering => {
                 let quicksort = Kernel::new("quicksort", glsl.join("sort/quicksort.comp"));
                 let merge = ["plan", "blocks", "cuts", "tiles"].map(|step| kernel("merge", step));
                 [quicksort.define("VKP_CUSTOM", "1").subgroups()].into_iter().chain(merge).collect()
             }
             Kind::Predicate => {
-                let select = Kernel::new("select", glsl.join("select/select.comp"));
-                let select = select.define("IN_BYTES", "0").define("FLOAT64", "0");
-                vec![select.define("VKP_CUSTOM", "1").subgroups()]
+                let select = |name, in_bytes| {
+                    let select = Kernel::new(name, glsl.join("select/select.comp"));
+                    let select = select.define("IN_BYTES", in_bytes).define("FLOAT64", "0");
+                    select.define("VKP_CUSTOM", "1").subgroups()
+                };
+                let may_be_half = types.element_floats() == Some((1, 1));
+                let of_halves = may_be_half.then(|| select("select_halves", "1"));
+                std::iter::once(select("select", "0")).chain(of_halves).collect()
             }
+            Kind::Key if file.defines_function("keep") => {
+                vec![kernel("computed", "kept_keys").define("FLOAT64", "0").subgroups()]
+            }
+            Kind::Key => vec![kernel("computed", "keys")],
         }
     }
 
@@ -356,6 +402,7 @@ impl Operator {
             Kind::Fft => "load and store",
             Kind::Pyramid(_) => "load, combine and finish",
             Kind::Predicate => "keep",
+            Kind::Key => "key and keep",
             _ => "identity, load and combine",
         };
         Error::Compile(format!(

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rspirv::dr::{self, Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
+use crate::bridge::{EXTRAS, PARAMS_BINDING};
 use crate::rust::rust_name;
 use crate::words::{self, HEADER_WORDS};
 
@@ -37,6 +38,8 @@ pub(crate) enum Kind {
     Buffer,
     SampledImage,
     StorageImage,
+    /// The uniform buffer of a custom operator's large `Params`.
+    Params,
 }
 
 #[derive(PartialEq)]
@@ -161,6 +164,9 @@ impl Reader {
         let block = ty.result_id.unwrap_or(0);
         let kind = match (class, ty.class.opcode) {
             (StorageClass::StorageBuffer, Op::TypeStruct) => Kind::Buffer,
+            (StorageClass::Uniform, _) if index == PARAMS_BINDING && name == "vkp_params" => {
+                Kind::Params
+            }
             (_, Op::TypeImage) if literal(ty, 5) == Some(2) => Kind::StorageImage,
             (_, Op::TypeImage) => Kind::SampledImage,
             _ => {
@@ -179,7 +185,11 @@ impl Reader {
         let (at_name, words) = (format!("{name}_at"), push.iter().filter(|m| m.rust_type == "u32"));
         let in_a_struct = |m: &&Member| m.nested.as_ref().is_some_and(|n| n.member == at_name);
         let at = words.clone().find(|m| m.name == at_name).or(words.clone().find(in_a_struct));
-        let start = match at.filter(|_| kind == Kind::Buffer) {
+        let extra = EXTRAS.iter().find(|extra| extra.array() == name);
+        let params = push.iter().find(|member| member.name == "params");
+        let of_extra =
+            extra.zip(params).map(|(extra, params)| params.offset + 4 * extra.start_word);
+        let start = match of_extra.or(at.map(|at| at.offset)).filter(|_| kind == Kind::Buffer) {
             Some(at) => {
                 let stride = self.decoration(id_at(ty, 0)?, Decoration::ArrayStride);
                 let why = || {
@@ -188,11 +198,12 @@ impl Reader {
                          array alone in its block; make it one, or rename {name}_at"
                     )
                 };
-                Some((at.offset, stride.filter(|_| members == 1).ok_or_else(why)?))
+                Some((at, stride.filter(|_| members == 1).ok_or_else(why)?))
             }
             None => None,
         };
         let writes = kind != Kind::SampledImage && lacks(Decoration::NonWritable);
+        let name = extra.map_or(name, |extra| extra.ty.to_owned());
         Ok(Binding { index, name, kind, reads: lacks(Decoration::NonReadable), writes, start })
     }
 

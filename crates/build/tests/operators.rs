@@ -59,7 +59,7 @@ fn each_fault_names_the_users_file_and_its_cause() {
         ("no_element", SUM.replace("Element", "Item"), "mine.glsl: define Element"),
         ("no_combine", SUM.replace("combine", "join"), "signatures of identity, load and combine"),
         ("params_not_taken", params("float x;"), "'load' : no matching overloaded function"),
-        ("large_params", params("mat4 m; float x;"), "mine.glsl: Params takes 80 bytes"),
+        ("large_params", params("mat4 m[4]; float x;"), "mine.glsl: Params takes 272 bytes"),
         ("wide_params", params("double x;"), "only 32-bit numbers"),
     ] {
         let error = compile(name, &source).unwrap_err().to_string();

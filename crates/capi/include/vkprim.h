@@ -15,6 +15,9 @@
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
 
+// The most arrays that a gather takes besides its first.
+#define VKPRIM_MAX_MORE_ARRAYS 7
+
 // The host's device as vkprim sees it. Any number of threads may use it.
 typedef struct VkprimDevice VkprimDevice;
 
@@ -68,6 +71,38 @@ typedef struct VkprimMemory {
   uint32_t padding;
 } VkprimMemory;
 
+// A range of a buffer with STORAGE_BUFFER usage, which lives until the commands have finished.
+// All zeros is no slice. vkprim_view gives one for a field, padded rows or an address.
+typedef struct VkprimSlice {
+  // A buffer of the device that it is recorded on.
+  VkBuffer buffer;
+  // In bytes. It may be that of any element.
+  VkDeviceSize offset;
+  // In bytes; not VK_WHOLE_SIZE.
+  VkDeviceSize size;
+} VkprimSlice;
+
+// A field of each struct in an array, padded rows, or memory that is known by its address.
+// vkprim_view makes a slice of it.
+typedef struct VkprimView {
+  // `sizeof(VkprimView)`.
+  size_t struct_size;
+  // As in VkprimSlice.
+  VkBuffer buffer;
+  // In place of a buffer, for an operation that was built with vkprim_device_addressed. No
+  // other slice of the call names the same memory by its buffer where one of them is written.
+  VkDeviceAddress address;
+  // The bytes before the first element, in the buffer or from the address.
+  VkDeviceSize offset;
+  // The bytes from there on, gaps included. A run that they do not hold whole is left out.
+  VkDeviceSize size;
+  // The bytes of one field, or of one row without its padding. With a stride of zero, zero.
+  VkDeviceSize run_size;
+  // The bytes from one run's start to the next one's, or zero for no gaps. Gaps need an operation
+  // that was built with vkprim_device_strided.
+  VkDeviceSize stride;
+} VkprimView;
+
 // The type of a key, a number or a texel's channel.
 typedef uint32_t VkprimType;
 
@@ -94,22 +129,12 @@ typedef struct VkprimBincountInfo {
   uint64_t reserved;
   // The most values, of all rows.
   uint64_t max_len;
-  // Gives each run of this many values bins of its own. Zero means one row.
+  // Gives each run of this many values bins of its own. Zero means one row. For padded rows,
+  // give the values as a view.
   uint64_t row_len;
   // The weights of each value, and the sums of each bin. Zero means 1.
   uint64_t width;
 } VkprimBincountInfo;
-
-// A range of a buffer with STORAGE_BUFFER usage, which lives until the commands have finished.
-// All zeros is no slice.
-typedef struct VkprimSlice {
-  // A buffer of the device that it is recorded on.
-  VkBuffer buffer;
-  // In bytes. It may be that of any element.
-  VkDeviceSize offset;
-  // In bytes; not VK_WHOLE_SIZE.
-  VkDeviceSize size;
-} VkprimSlice;
 
 // How many elements, segments or batch items an operation works on. Zero is valid.
 typedef struct VkprimLength {
@@ -133,7 +158,7 @@ typedef struct VkprimBincountArgs {
   struct VkprimSlice output;
   // Optional. Takes the number of values that have no bin, as a uint32_t.
   struct VkprimSlice ignored;
-  // The number of values in a row.
+  // The number of values, of all rows.
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
@@ -355,6 +380,8 @@ typedef struct VkprimGatherInfo {
   VkprimType index_type;
   // Zero.
   uint32_t reserved;
+  // The element_size of each further array that follows the same order, up to the first zero.
+  uint64_t more_element_sizes[VKPRIM_MAX_MORE_ARRAYS];
 } VkprimGatherInfo;
 
 // One run of a gather.
@@ -369,8 +396,12 @@ typedef struct VkprimGatherArgs {
   struct VkprimSlice output;
   // The number of indices.
   struct VkprimLength len;
-  // As VKPRIM_MEMORY_SCRATCH says.
+  // Not read: a gather needs no scratch.
   struct VkprimSlice scratch;
+  // As input, for each of more_element_sizes.
+  struct VkprimSlice more_inputs[VKPRIM_MAX_MORE_ARRAYS];
+  // As output, likewise.
+  struct VkprimSlice more_outputs[VKPRIM_MAX_MORE_ARRAYS];
 } VkprimGatherArgs;
 
 // The command that is written for a count on the device.
@@ -513,7 +544,7 @@ typedef struct VkprimReduceInfo {
   // If not zero, reduces each run of this many elements on its own.
   uint64_t row_len;
   // If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for
-  // more, reduce the offsets that vkprim_runs_record writes.
+  // more, set width.
   uint64_t key_size;
   // If not zero, ARGMIN and ARGMAX count from the start of the input. Otherwise they count from
   // the start of their row, segment or run.
@@ -521,6 +552,9 @@ typedef struct VkprimReduceInfo {
   // With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
   // and so is every NaN.
   uint64_t numpy_order;
+  // Makes each element a run of this many, whose columns are reduced each on its own. Each result
+  // is as many. Lengths and offsets count whole runs. Zero means 1.
+  uint64_t width;
 } VkprimReduceInfo;
 
 // Where runs are written. All but `count` are optional. Each key can be a run, so without
@@ -656,6 +690,8 @@ typedef struct VkprimScanInfo {
   // With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
   // and so is every NaN.
   uint64_t numpy_order;
+  // If not zero, the scan, or each of its parts, starts from a value that each run gives.
+  uint64_t with_initial;
 } VkprimScanInfo;
 
 // One run of a scan.
@@ -676,6 +712,10 @@ typedef struct VkprimScanArgs {
   struct VkprimSlice keys;
   // Optional, for a scan of one whole. Takes the result over all elements.
   struct VkprimSlice total;
+  // For with_initial: a slice that holds the value, which is read when the commands run.
+  struct VkprimSlice initial;
+  // Or else the value itself, which is read now.
+  const void *initial_value;
 } VkprimScanArgs;
 
 // Describes a scatter: `output[order[i]] = input[i]`. Of equal indices the last wins.
@@ -753,7 +793,7 @@ typedef struct VkprimSearchArgs {
   struct VkprimSlice output;
   // The number of needles.
   struct VkprimLength len;
-  // As VKPRIM_MEMORY_SCRATCH says.
+  // Not read: it needs no scratch.
   struct VkprimSlice scratch;
 } VkprimSearchArgs;
 
@@ -783,7 +823,7 @@ typedef struct VkprimBoundsArgs {
   struct VkprimSlice offsets;
   // The number of keys.
   struct VkprimLength len;
-  // As VKPRIM_MEMORY_SCRATCH says.
+  // Not read: it needs no scratch.
   struct VkprimSlice scratch;
 } VkprimBoundsArgs;
 
@@ -951,6 +991,11 @@ typedef struct VkprimTopKInfo {
   uint64_t row_len;
   // The most keys of all rows in one run.
   uint64_t max_len;
+  // If not zero, takes k from each of up to this many segments. That costs a grade of them. The
+  // row of a segment with fewer keys ends in indices of UINT32_MAX, whose keys are not written.
+  uint64_t max_segments;
+  // As in VkprimSortInfo.
+  uint64_t max_segment_len;
 } VkprimTopKInfo;
 
 // One run of a top-k.
@@ -963,10 +1008,12 @@ typedef struct VkprimTopKArgs {
   struct VkprimSlice best_keys;
   // Takes k uint32_t for each row, counted from its start.
   struct VkprimSlice indices;
-  // The number of keys of all rows.
+  // The number of keys of all rows or, with offsets, of segments.
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
+  struct VkprimSlice offsets;
 } VkprimTopKArgs;
 
 // No type.
@@ -1015,8 +1062,12 @@ typedef struct VkprimTopKArgs {
 // Vulkan 1.2 has it without naming it.
 #define VKPRIM_FEATURE_FLOAT_CONTROLS 32
 
+// bufferDeviceAddress: slices over one binding, and bare addresses. The buffers of a call that has
+// such a slice need SHADER_DEVICE_ADDRESS usage.
+#define VKPRIM_FEATURE_DEVICE_ADDRESS 64
+
 // Working memory, for each run in flight. It may hold garbage. Its size is zero for an operation
-// whose arguments have no `scratch`.
+// that needs none: a fill, a gather, a search, bounds or indirect arguments.
 #define VKPRIM_MEMORY_SCRATCH 0
 
 // The tables of an FFT or convolution, which all its runs share.
@@ -1162,6 +1213,20 @@ const char *vkprim_version(void);
 // everything made from it.
 VkprimResult vkprim_device_create(const struct VkprimHost *host, struct VkprimDevice **out);
 
+// The same device, for building operations whose slices may be views with gaps. They take plain
+// slices too, at full speed. Destroy it as any other.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_device_strided(const struct VkprimDevice *device, struct VkprimDevice **out);
+
+// Likewise for views that give an address. It needs VKPRIM_FEATURE_DEVICE_ADDRESS. An operation
+// whose max_len is over one binding is built so by itself.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_device_addressed(const struct VkprimDevice *device, struct VkprimDevice **out);
+
 // Destroys the device. Operations and recordings made from it stay valid.
 //
 // # Safety
@@ -1184,6 +1249,14 @@ VkprimResult vkprim_operation_memory(const struct VkprimOperation *operation,
 VkprimResult vkprim_operation_scratch_for(const struct VkprimOperation *operation,
                                           uint64_t len,
                                           struct VkprimMemory *out);
+
+// The scratch that suits each of `count` operations, if they take turns with it.
+//
+// # Safety
+// The pointers are valid or NULL.
+VkprimResult vkprim_shared_scratch(const struct VkprimOperation *const *operations,
+                                   uint32_t count,
+                                   struct VkprimMemory *out);
 
 // Destroys the operation. Recordings keep the pipelines that they still need.
 //
@@ -1216,6 +1289,10 @@ void vkprim_recording_destroy(struct VkprimRecording *recording);
 // Why the last call that failed on this thread did, in UTF-8; empty if none has. The text lives
 // until the next such call, or the end of the thread.
 const char *vkprim_last_error(void);
+
+// A slice that stands for `view` in the arguments of any operation, but not for scratch. It points
+// to `view`, which must live until the function that records it returns.
+struct VkprimSlice vkprim_view(const struct VkprimView *view);
 
 // Compiles a bincount, or the histogram of a buffer.
 //

@@ -103,6 +103,10 @@ class Device : public detail::Handle<VkprimDevice, vkprim_device_destroy> {
         adopt(vkprim_device_create, &host);
     }
 
+    // The same device, for operations whose slices may be views with gaps, or with addresses.
+    Device strided() const { return derived(vkprim_device_strided); }
+    Device addressed() const { return derived(vkprim_device_addressed); }
+
     // Compiles an operation by one of the functions vkprim_NAME_create.
     template <class Info>
     Operation create(VkprimResult (*function)(const VkprimDevice *, const Info *,
@@ -112,6 +116,13 @@ class Device : public detail::Handle<VkprimDevice, vkprim_device_destroy> {
         Operation operation;
         operation.adopt(function, get(), &info);
         return operation;
+    }
+
+  private:
+    Device derived(VkprimResult (*function)(const VkprimDevice *, VkprimDevice **)) const {
+        Device device;
+        device.adopt(function, get());
+        return device;
     }
 };
 

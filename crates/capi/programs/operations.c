@@ -460,6 +460,63 @@ static void orders_floats_as_numpy_does(void) {
     HOLDS(distinct, uint32_t, 2);
 }
 
+static void takes_fields_and_padded_rows(void) {
+    VkprimDevice *plain = device, *addressed;
+    REFUSED(vkprim_device_addressed(plain, &addressed), VKPRIM_ERROR_UNSUPPORTED, "bufferDeviceAddress");
+    OK(vkprim_device_strided(plain, &device));
+    // Structs of an id, a word that stays, and a key.
+    VkprimSlice all = UPLOAD(uint32_t, 10, 7, 2, 11, 8, 0, 12, 9, 1), counts = ROOM(uint32_t, 6);
+    VkprimView ids = {sizeof ids, .buffer = all.buffer, .offset = all.offset, .size = 36, .run_size = 4, .stride = 12};
+    VkprimView keys = ids;
+    keys.offset += 8, keys.size -= 8;
+    BUILD(sort, VkprimSortInfo, .key_type = VKPRIM_TYPE_U32, .value_size = 4, .max_len = 3);
+    RECORD(sort, VkprimSortArgs, .keys = vkprim_view(&keys), .values = vkprim_view(&ids), .len.host = 3);
+
+    VkprimSlice padded = UPLOAD(uint32_t, 0, 2, 1, 2, 2, 1);
+    VkprimView rows = {sizeof rows, .buffer = padded.buffer, .offset = padded.offset, .size = 24, .run_size = 8, .stride = 12};
+    BUILD(bincount, VkprimBincountInfo, .value_type = VKPRIM_TYPE_U32, .bins = 3, .row_len = 2, .max_len = 4);
+    RECORD(bincount, VkprimBincountArgs, .values = vkprim_view(&rows), .output = counts, .len.host = 4);
+    rows.run_size = 16;
+    REFUSED(vkprim_bincount_record(op, recording, NEW(VkprimBincountArgs, .values = vkprim_view(&rows))),
+            VKPRIM_ERROR_INVALID_ARGUMENT, "run_size");
+    vkprim_device_destroy(device);
+    device = plain;
+    app_submit(commands);
+    HOLDS(all, uint32_t, 11, 7, 0, 12, 8, 1, 10, 9, 2);
+    HOLDS(counts, uint32_t, 1, 0, 1, 0, 0, 2);
+}
+
+static void takes_widths_segments_initial_values_and_several_arrays(void) {
+    VkprimSlice input = UPLOAD(uint32_t, 1, 2, 3, 4, 5, 6), offsets = UPLOAD(uint32_t, 0, 2, 3, 3);
+    VkprimSlice sums = ROOM(uint32_t, 6), best = ROOM(uint32_t, 3), scanned = ROOM(uint32_t, 2);
+    VkprimSlice words = ROOM(uint32_t, 2), pairs = ROOM(uint32_t, 4), again = ROOM(uint32_t, 2);
+    BUILD(reduce, VkprimReduceInfo, .element_type = VKPRIM_TYPE_U32, .width = 2, .max_segments = 3, .max_len = 3);
+    RECORD(reduce, VkprimReduceArgs, .input = input, .output = sums, .offsets = offsets, .len.host = 3);
+    BUILD(top_k, VkprimTopKInfo, .key_type = VKPRIM_TYPE_U32, .k = 1, .without_keys = VK_TRUE, .max_segments = 3,
+          .max_len = 6);
+    RECORD(top_k, VkprimTopKArgs, .keys = input, .indices = best, .offsets = offsets, .len.host = 3);
+
+    VkprimOperation *gather;
+    VkprimMemory shared;
+    OK(vkprim_gather_create(device, NEW(VkprimGatherInfo, .element_size = 4, .more_element_sizes = {8}, .max_len = 2), &gather));
+    OK(vkprim_shared_scratch((const VkprimOperation *[]){gather, op}, 2, &shared));
+    EXPECT(shared.size == scratch.size);
+    OK(vkprim_gather_record(gather, recording, NEW(VkprimGatherArgs, .input = input, .output = words, .more_inputs = {input},
+                                                   .more_outputs = {pairs}, .order = UPLOAD(uint32_t, 2, 0), .len.host = 2)));
+    vkprim_operation_destroy(gather);
+
+    BUILD(scan, VkprimScanInfo, .element_type = VKPRIM_TYPE_U32, .with_initial = 1, .max_len = 2);
+    RECORD(scan, VkprimScanArgs, .input = input, .output = scanned, .initial_value = &(uint32_t){10}, .len.host = 2);
+    RECORD(scan, VkprimScanArgs, .input = input, .output = again, .initial = scanned, .len.host = 2);
+    app_submit(commands);
+    HOLDS(sums, uint32_t, 4, 6, 5, 6, 0, 0);
+    HOLDS(best, uint32_t, 1, 0, UINT32_MAX);
+    HOLDS(words, uint32_t, 3, 1);
+    HOLDS(pairs, uint32_t, 5, 6, 1, 2);
+    HOLDS(scanned, uint32_t, 11, 13);
+    HOLDS(again, uint32_t, 12, 14);
+}
+
 static void drops_nothing_in_silence(void) {
     VkprimSlice keys = UPLOAD(uint32_t, 1, 5), merged = ROOM(uint32_t, 3), total = ROOM(uint32_t, 2);
     VkprimLength both = {.device = UPLOAD(uint32_t, 2)};
@@ -558,6 +615,8 @@ int main(void) {
         transforms_windowed_halves,
         convolves,
         orders_floats_as_numpy_does,
+        takes_fields_and_padded_rows,
+        takes_widths_segments_initial_values_and_several_arrays,
         drops_nothing_in_silence,
         names_what_is_wrong_with_a_description,
         refuses_bad_calls_and_records_nothing,

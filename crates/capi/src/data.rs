@@ -102,7 +102,7 @@ macro_rules! with_type {
 pub(crate) use with_type;
 
 /// A range of a buffer with STORAGE_BUFFER usage, which lives until the commands have finished.
-/// All zeros is no slice.
+/// All zeros is no slice. vkprim_view gives one for a field, padded rows or an address.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct VkprimSlice {
@@ -116,7 +116,7 @@ pub struct VkprimSlice {
 
 impl VkprimSlice {
     pub(crate) fn is_given(self) -> bool {
-        self.buffer != 0
+        self.buffer != 0 || self.points_to_view()
     }
 
     pub(crate) fn get<T: Pod>(self) -> Result<Slice<T>> {
@@ -129,6 +129,9 @@ impl VkprimSlice {
     }
 
     fn bytes(self) -> Result<Bytes> {
+        if self.points_to_view() {
+            return self.view();
+        }
         let Self { buffer, offset, size } = self;
         require(size != u64::MAX, "a slice needs its size in bytes, not VK_WHOLE_SIZE")?;
         require(buffer != 0 || size == 0, "a slice has a size but no buffer")?;

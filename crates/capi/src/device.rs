@@ -7,7 +7,7 @@ use vkprim::{
     Result,
 };
 
-use crate::pointers::{Growing, destroy, give, null, read, size_through};
+use crate::pointers::{Growing, borrow, destroy, give, null, read, size_through};
 use crate::result::{VkprimResult, unknown};
 use crate::vulkan::{
     PFN_vkGetInstanceProcAddr, VkDevice, VkInstance, VkPhysicalDevice, VkPipelineCache,
@@ -28,6 +28,9 @@ pub const VKPRIM_FEATURE_DEBUG_UTILS: VkprimFeatures = 16;
 /// VK_KHR_shader_float_controls: float sums need no integer tests for infinities and NaN. A host of
 /// Vulkan 1.2 has it without naming it.
 pub const VKPRIM_FEATURE_FLOAT_CONTROLS: VkprimFeatures = 32;
+/// bufferDeviceAddress: slices over one binding, and bare addresses. The buffers of a call that has
+/// such a slice need SHADER_DEVICE_ADDRESS usage.
+pub const VKPRIM_FEATURE_DEVICE_ADDRESS: VkprimFeatures = 64;
 
 /// The host's device as vkprim sees it. Any number of threads may use it.
 pub struct VkprimDevice(pub(crate) Device);
@@ -78,6 +81,32 @@ pub unsafe extern "C" fn vkprim_device_create(
     unsafe { give(out, || Device::adopt(describe(read("host", host)?)?).map(VkprimDevice)) }
 }
 
+/// The same device, for building operations whose slices may be views with gaps. They take plain
+/// slices too, at full speed. Destroy it as any other.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_device_strided(
+    device: *const VkprimDevice,
+    out: *mut *mut VkprimDevice,
+) -> VkprimResult {
+    unsafe { give(out, || Ok(VkprimDevice(borrow("device", device)?.0.strided()))) }
+}
+
+/// Likewise for views that give an address. It needs VKPRIM_FEATURE_DEVICE_ADDRESS. An operation
+/// whose max_len is over one binding is built so by itself.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_device_addressed(
+    device: *const VkprimDevice,
+    out: *mut *mut VkprimDevice,
+) -> VkprimResult {
+    unsafe { give(out, || borrow("device", device)?.0.addressed().map(VkprimDevice)) }
+}
+
 /// Destroys the device. Operations and recordings made from it stay valid.
 ///
 /// # Safety
@@ -119,6 +148,7 @@ fn features(bits: VkprimFeatures) -> Result<Features> {
         (VKPRIM_FEATURE_FLOAT64, Features::FLOAT64),
         (VKPRIM_FEATURE_DEBUG_UTILS, Features::DEBUG_UTILS),
         (VKPRIM_FEATURE_FLOAT_CONTROLS, Features::FLOAT_CONTROLS),
+        (VKPRIM_FEATURE_DEVICE_ADDRESS, Features::DEVICE_ADDRESS),
     ];
     if meanings.iter().fold(bits, |left, (bit, _)| left & !bit) != 0 {
         return Err(unknown("features", bits, "a set of VKPRIM_FEATURE bits"));

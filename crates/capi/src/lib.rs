@@ -10,6 +10,7 @@ pub mod device;
 pub mod operation;
 pub mod recording;
 pub mod result;
+pub mod view;
 pub mod vulkan;
 
 /// The operations, each with its description, its arguments and their functions.

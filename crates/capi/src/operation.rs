@@ -5,7 +5,7 @@ use std::any::Any;
 use vkprim::{Device, Recorder, Result, Scratch};
 
 use crate::device::VkprimDevice;
-use crate::pointers::{Growing, borrow, borrow_mut, destroy, give, read, store};
+use crate::pointers::{Growing, array, borrow, borrow_mut, destroy, give, null, read, store};
 use crate::recording::VkprimRecording;
 use crate::required::Info;
 use crate::result::{VkprimResult, guard, invalid, unknown};
@@ -27,7 +27,7 @@ pub struct VkprimOperation {
 /// What an operation needs memory for.
 pub type VkprimMemoryKind = u32;
 /// Working memory, for each run in flight. It may hold garbage. Its size is zero for an operation
-/// whose arguments have no `scratch`.
+/// that needs none: a fill, a gather, a search, bounds or indirect arguments.
 pub const VKPRIM_MEMORY_SCRATCH: VkprimMemoryKind = 0;
 /// The tables of an FFT or convolution, which all its runs share.
 pub const VKPRIM_MEMORY_TABLES: VkprimMemoryKind = 1;
@@ -174,6 +174,27 @@ pub unsafe extern "C" fn vkprim_operation_scratch_for(
             None => operation.memory(VKPRIM_MEMORY_SCRATCH)?,
         };
         unsafe { store(out, scratch) }
+    })
+}
+
+/// The scratch that suits each of `count` operations, if they take turns with it.
+///
+/// # Safety
+/// The pointers are valid or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vkprim_shared_scratch(
+    operations: *const *const VkprimOperation,
+    count: u32,
+    out: *mut VkprimMemory,
+) -> VkprimResult {
+    guard(|| {
+        let mut needs = Vec::new();
+        for &operation in unsafe { array(operations, count) }.ok_or_else(|| null("operations"))? {
+            let memories = unsafe { borrow("an operation", operation) }?.memories.iter();
+            needs.extend(memories.filter(|it| it.0 == VKPRIM_MEMORY_SCRATCH).map(|it| it.1));
+        }
+        let shared = if needs.is_empty() { NO_MEMORY } else { Scratch::shared_by(needs).into() };
+        unsafe { store(out, shared) }
     })
 }
 

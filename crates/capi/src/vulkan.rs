@@ -8,6 +8,7 @@ pub type VkBuffer = u64;
 pub type VkBufferUsageFlags = u32;
 pub type VkCommandBuffer = *mut c_void;
 pub type VkDevice = *mut c_void;
+pub type VkDeviceAddress = u64;
 pub type VkDeviceSize = u64;
 pub type VkFormat = i32;
 pub type VkImageLayout = i32;

@@ -141,7 +141,7 @@ impl Bench {
             3 => Box::new(move |job| self.scan.record(job, a, b, len, scratch)),
             4 => Box::new(move |job| self.sum.record(job, a, b, len, scratch)),
             5 => Box::new(move |job| self.select.record(job, a, b, c, count, len, scratch)),
-            6 => Box::new(move |job| self.gather.record(job, a, b, c, len, scratch)),
+            6 => Box::new(move |job| self.gather.record(job, a, b, c, len)),
             7 => Box::new(move |job| self.bincount.record(job, a, b, None, len, scratch)),
             8 => Box::new(move |job| self.indirect.record(job, count, grid)),
             9 => Box::new(move |job| self.add(job, a, b, Grid::Indirect(grid))),

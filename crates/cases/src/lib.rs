@@ -5,14 +5,17 @@
 
 mod batch;
 mod bincount;
+pub mod computed;
 pub mod drivers;
 mod fft;
 mod fill;
 mod growth;
 mod hazards;
+mod large;
 mod merge;
 mod outputs;
 mod pyramid;
+mod reach;
 mod record;
 mod reduce;
 mod runs;
@@ -22,6 +25,7 @@ mod select;
 pub mod sort;
 mod tile;
 mod top_k;
+mod views;
 
 use vkprim_suite::Case;
 
@@ -35,6 +39,7 @@ pub fn cases() -> Vec<Case> {
         outputs::cases(),
         sort::cases(),
         top_k::cases(),
+        computed::cases(),
         merge::cases(),
         search::cases(),
         runs::cases(),
@@ -45,6 +50,9 @@ pub fn cases() -> Vec<Case> {
         bincount::cases(),
         fft::cases(),
         pyramid::cases(),
+        reach::cases(),
+        views::cases(),
+        large::cases(),
         batch::cases(),
     ];
     groups.into_iter().flatten().collect()

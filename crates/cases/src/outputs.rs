@@ -39,7 +39,7 @@ fn short_outputs(rig: &Rig) -> Result<()> {
         partition.record_indices(rec, input, to, count, len, scratch)
     })?;
     let gather = Gather::values::<u32>().max_len(LEN).build(device)?;
-    check("gather", LEN, &|rec, to| gather.record(rec, input, input, to, len, scratch))?;
+    check("gather", LEN, &|rec, to| gather.record(rec, input, input, to, len))?;
 
     let find = Runs::keys::<u32>().max_len(LEN).build(device)?;
     check("runs", LEN, &|rec, to| find.record(rec, input, runs.counts(to), len, scratch))?;
@@ -47,7 +47,7 @@ fn short_outputs(rig: &Rig) -> Result<()> {
     let unique = Unique::keys::<u32>().max_len(LEN).build(device)?;
     check("unique", LEN, &|rec, to| unique.record(rec, input, runs.keys(to), len, scratch))?;
     let search = Search::keys::<u32>().max_len(LEN).build(device)?;
-    check("search", LEN, &|rec, to| search.record(rec, (input, len), input, to, len, scratch))?;
+    check("search", LEN, &|rec, to| search.record(rec, (input, len), input, to, len))?;
 
     let merge = Merge::keys::<u32>().max_len(2 * LEN).build(device)?;
     let both = [(Pairs::keys(input), len); 2];

@@ -208,7 +208,7 @@ fn bad_bindings_are_refused(rig: &Rig) -> Result<()> {
     expect_error(run(rig, low.slice(..0)?, one), "source is empty")?;
     expect_error(run(rig, low.bytes().slice(2..)?.cast(), one), "not a multiple of 4")?;
     expect_error(run(rig, low, Grid::Indirect(low.slice(..2)?)), "three aligned words")?;
-    expect_error(run(&rig.limited(|l| l.max_binding_bytes = 511)?, low, one), "limit of 511")?;
+    expect_error(run(&rig.with_bindings_of(511)?, low, one), "limit of 511")?;
     expect_error(low.slice(100..129), "not within a slice of 128")
 }
 

@@ -58,21 +58,13 @@ fn rows(rig: &Rig) -> Result<()> {
     let describe = || Search::keys::<u32>().right().row_lens(KEYS as u64, NEEDLES as u64);
     let search = describe().max_len(1000).build(rig.device())?;
     let (wanted, output) = (rig.guarded(&needles, 1)?, rig.output(needles.len(), 1)?);
-    let scratch = rig.scratch(search.scratch())?;
     // The last needles have a row that is cut short, and then none.
     for (keys, on_device) in [(sorted.len(), false), (sorted.len() - 9, true), (0, true)] {
         let (source, given) =
             (rig.guarded(&sorted[..keys], 3)?, AnyLen::new(rig, keys, on_device)?);
         let len = Len::Host(needles.len() as u64);
         rig.run(|rec| {
-            search.record(
-                rec,
-                (source.slice, given.len),
-                wanted.slice,
-                output.slice,
-                len,
-                scratch.slice,
-            )
+            search.record(rec, (source.slice, given.len), wanted.slice, output.slice, len)
         })?;
         let places = needles.iter().enumerate().map(|(which, needle)| {
             let row = sorted[..keys].chunks(KEYS).nth(which / NEEDLES).unwrap_or_default();
@@ -90,7 +82,6 @@ fn check<K: Key + TwinKey>(rig: &Rig, order: Order, right: bool, max_len: u64) -
         Search::keys::<K>().bits(order.bits.clone().unwrap_or(0..K::BITS)).max_len(max_len);
     let search = if right { search.right() } else { search };
     let search = if order.descending { search.descending() } else { search }.build(rig.device())?;
-    let scratch = rig.scratch(search.scratch())?;
     let output = rig.output(2000, 1)?;
     for (index, keys) in [0, 1, 2, 3, 255, 256, 1001].into_iter().enumerate() {
         for pattern in [Pattern::Random, Pattern::FewDistinct] {
@@ -110,7 +101,6 @@ fn check<K: Key + TwinKey>(rig: &Rig, order: Order, right: bool, max_len: u64) -
                     wanted.slice,
                     output.slice,
                     len.len,
-                    scratch.slice,
                 )
             })?;
             output
@@ -123,7 +113,7 @@ fn check<K: Key + TwinKey>(rig: &Rig, order: Order, right: bool, max_len: u64) -
 
 fn bounds<K: Key + TwinKey + Into<u64>>(rig: &Rig, bits: Range<u32>, values: usize) -> Result<()> {
     let bounds = Bounds::keys::<K>(values as u64).bits(bits.clone()).build(rig.device())?;
-    let (offsets, scratch) = (rig.output(values + 3, 1)?, rig.scratch(bounds.scratch())?);
+    let offsets = rig.output(values + 3, 1)?;
     let (mut rng, mask) = (fastrand::Rng::with_seed(1), u64::MAX >> (64 - bits.len()));
     // Few keys leave long gaps, and some keys are past the last value.
     let mut fields = Vec::from_iter((0..5000).map(|_| rng.u64(..=values as u64 + 9).min(mask)));
@@ -136,7 +126,7 @@ fn bounds<K: Key + TwinKey + Into<u64>>(rig: &Rig, bits: Range<u32>, values: usi
             rig.guarded(&Vec::from_iter(fields.iter().map(key)), 1)?,
             AnyLen::new(rig, len, on_device)?,
         );
-        rig.run(|rec| bounds.record(rec, keys.slice, offsets.slice, given.len, scratch.slice))?;
+        rig.run(|rec| bounds.record(rec, keys.slice, offsets.slice, given.len))?;
         let below = |value| fields[..len].iter().filter(|&&field| field < value).count() as u32;
         let expected = Vec::from_iter((0..=values as u64).map(below));
         offsets
@@ -151,14 +141,13 @@ fn cost(rig: &Rig) -> Result<()> {
     let (rig, len) = (&probe.rig, Len::Host(1000));
     let search = Search::keys::<u32>().max_len(1000).build(rig.device())?;
     let (keys, output) = (rig.guarded(&random_bits(1000, 1), 0)?, rig.output(1000, 0)?);
-    let scratch = rig.scratch(search.scratch())?;
     // These keys are not even sorted.
     check_cost(&probe, search.cost(1000, 1000), &["needle_keys", "target"], |rec| {
-        search.record(rec, (keys.slice, len), keys.slice, output.slice, len, scratch.slice)
+        search.record(rec, (keys.slice, len), keys.slice, output.slice, len)
     })?;
     let bounds = Bounds::keys::<u32>(99).build(rig.device())?;
     check_cost(&probe, bounds.cost(1000), &["target"], |rec| {
-        bounds.record(rec, keys.slice, output.slice, len, scratch.slice)
+        bounds.record(rec, keys.slice, output.slice, len)
     })?;
     same("bounds", &rig.gpu.bounds(Bounds::keys(3), &[0u32, 2, 2, 7])?, &[0, 1, 1, 3])
 }
@@ -181,14 +170,11 @@ fn unsorted_slices(rig: &Rig) -> Result<()> {
 
 fn bad_arguments(rig: &Rig) -> Result<()> {
     expect_error(Search::keys::<u32>().build(rig.device()), "call max_len")?;
-    expect_error(Bounds::keys::<u32>(u64::MAX).build(rig.device()), "maxStorageBufferRange")?;
+    expect_error(Bounds::keys::<u32>(u64::MAX).build(rig.device()), "over the limit")?;
     expect_error(Bounds::keys::<u32>(9).bits(32..64).build(rig.device()), "not a range within")?;
     let bounds = Bounds::keys::<u32>(9).build(rig.device())?;
-    let (keys, offsets, scratch) =
-        (rig.output(10, 0)?, rig.output(10, 0)?, rig.scratch(bounds.scratch())?);
-    let run = |offsets, len| {
-        rig.run(|rec| bounds.record(rec, keys.slice, offsets, Len::Host(len), scratch.slice))
-    };
+    let (keys, offsets) = (rig.output(10, 0)?, rig.output(10, 0)?);
+    let run = |offsets, len| rig.run(|rec| bounds.record(rec, keys.slice, offsets, Len::Host(len)));
     expect_error(run(offsets.slice.slice(1..)?, 10), "offsets holds 9")?;
     expect_error(run(offsets.slice, 11), "sorted holds 10")?;
     expect_error(run(keys.slice, 10), "overlap")

@@ -6,6 +6,7 @@ pub mod barriers;
 pub mod bench;
 pub mod bincount;
 mod case;
+pub mod computed;
 pub mod fft;
 mod fill;
 pub mod hardware;
@@ -52,6 +53,7 @@ pub struct Operation {
 const OPERATIONS: &[Operation] = &[
     sort::OPERATION,
     top_k::OPERATION,
+    computed::OPERATION,
     merge::OPERATION,
     search::OPERATION,
     runs::OPERATION,

@@ -56,6 +56,12 @@ impl Rig {
         Ok(Self { gpu: testing::with_limits(&self.gpu, lower)?, depth: self.depth })
     }
 
+    /// The same rig, where a binding holds so many bytes and there are no addresses to go beyond it.
+    pub fn with_bindings_of(&self, bytes: u64) -> Result<Self> {
+        let rig = self.limited(|limits| limits.max_binding_bytes = bytes)?;
+        Ok(Self { gpu: testing::without_addresses(&rig.gpu), ..rig })
+    }
+
     /// The same rig with kernels that bring `faults` on themselves.
     pub fn faulty(&self, faults: testing::Faults) -> Self {
         Self {

@@ -46,9 +46,9 @@ fn needles_workload(gpu: &Gpu, needles: Vec<u32>) -> Result<Exact> {
         move |gpu, output| {
             let search = Search::keys::<u32>().max_len(len).build(gpu.device())?;
             let (sorted, needles) = ((buffers[0].slice(), Len::Host(len)), buffers[1].slice());
-            Built::new(gpu, search.cost(len, len), search.scratch(), move |rec, scratch| {
-                search.record(rec, sorted, needles, output, Len::Host(len), scratch)
-            })
+            Ok(Built::without_scratch(search.cost(len, len), move |rec| {
+                search.record(rec, sorted, needles, output, Len::Host(len))
+            }))
         },
     )
 }
@@ -59,9 +59,9 @@ fn bounds_workload(gpu: &Gpu, mut cells: Vec<u32>) -> Result<Exact> {
     let twin = || twin(&cells, &Vec::from_iter(0..=len as u32), &Order::default(), false);
     Exact::new(gpu, cells.len(), twin, move |gpu, offsets| {
         let (bounds, cells) = (Bounds::keys::<u32>(len).build(gpu.device())?, source.slice());
-        Built::new(gpu, bounds.cost(len), bounds.scratch(), move |rec, scratch| {
-            bounds.record(rec, cells, offsets, Len::Host(len), scratch)
-        })
+        Ok(Built::without_scratch(bounds.cost(len), move |rec| {
+            bounds.record(rec, cells, offsets, Len::Host(len))
+        }))
     })
 }
 
@@ -69,15 +69,15 @@ fn catalog() -> Vec<Entry> {
     vec![
         entry("search/f32", |device, len| {
             let built = Search::keys::<f32>().max_len(len).build(device)?;
-            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: 0 })
         }),
         entry("search/rows", |device, len| {
             let built = Search::keys::<f32>().row_lens(1000, 4).max_len(len).build(device)?;
-            Ok(Needs { cost: built.cost(len, len), scratch_bytes: built.scratch().size })
+            Ok(Needs { cost: built.cost(len, len), scratch_bytes: 0 })
         }),
         entry("search/bounds-u64", |device, len| {
             let built = Bounds::keys::<u64>(8192).bits(32..64).build(device)?;
-            Ok(Needs { cost: built.cost(len), scratch_bytes: built.scratch().size })
+            Ok(Needs { cost: built.cost(len), scratch_bytes: 0 })
         }),
     ]
 }

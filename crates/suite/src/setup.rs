@@ -23,6 +23,10 @@ pub enum Setup {
     /// Under the validation layer's detector of races in shared memory, which must be on. It skips
     /// a kernel that has subgroup barriers or takes over half of that memory, so here none does.
     Races,
+    /// Every dispatch takes the form of its kernel that is for views.
+    Strided,
+    /// Every dispatch takes the form that reaches its slices by address, which the device must have.
+    Addressed,
 }
 
 impl Setup {
@@ -43,6 +47,8 @@ impl Setup {
             Self::Emulated(lanes) => format!("emulated{lanes}"),
             Self::Large => "large".into(),
             Self::Races => "races".into(),
+            Self::Strided => "strided".into(),
+            Self::Addressed => "addressed".into(),
         }
     }
 
@@ -70,6 +76,11 @@ impl Setup {
                 limits.max_invocations = 128;
                 limits.shared_bytes /= 2;
             })?,
+            Self::Strided => {
+                let gpu = testing::without_addresses(&gpu);
+                testing::always_edited(&gpu, gpu.device().strided())
+            }
+            Self::Addressed => testing::always_edited(&gpu, gpu.device().addressed()?),
         };
         if self == Self::Races {
             races::check_detector(&gpu)?;

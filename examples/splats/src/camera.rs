@@ -61,6 +61,16 @@ impl Camera {
     pub fn project(&self, splat: &Splat) -> [f32; 3] {
         self.rows().map(|row| dot(&row, &splat.position) + row[3])
     }
+
+    /// As `is_visible` in `scene.glsl`, with the view larger by `margin` on every side.
+    pub fn sees([across, down, depth]: [f32; 3], margin: f32) -> bool {
+        depth + margin > 0.05 && across.abs().max(down.abs()) < 1.2 * depth + margin
+    }
+
+    /// How far the target is from the origin. Rounding errors grow with that.
+    pub fn reach(&self) -> f32 {
+        dot(&self.target, &self.target).sqrt()
+    }
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {

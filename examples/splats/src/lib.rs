@@ -10,5 +10,5 @@ pub use scene::{Splat, load, load_from_arguments};
 /// What `build.rs` generated from `shaders/`.
 pub mod kernels {
     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
-    include!(concat!(env!("OUT_DIR"), "/orderings.rs"));
+    include!(concat!(env!("OUT_DIR"), "/operators.rs"));
 }

@@ -20,10 +20,7 @@ pub struct Frame {
     /// For the swapchain to signal.
     pub acquired: Owned<vk::Semaphore>,
     pub recording: Recording,
-    /// The depths and indices of the visible splats, as the cull lists them.
-    pub depths: Buffer,
-    pub culled: Buffer,
-    /// The same indices, back to front.
+    /// Those of the visible splats, back to front.
     pub indices: Buffer,
     pub visible: Buffer,
     pub draw: Buffer,
@@ -61,8 +58,6 @@ impl Frame {
             commands,
             acquired: context.semaphore()?,
             recording: Recording::new(&pipelines.device),
-            depths: buffer(4 * len)?,
-            culled: buffer(4 * len)?,
             indices,
             visible: buffer(4)?,
             draw: buffer(size_of::<vk::DrawIndirectCommand>() as u64)?,

@@ -1,14 +1,14 @@
 //! The cull and the sort on the CPU, to compare pictures with.
 
-use splats::Splat;
+use splats::{Camera, Splat};
 
 /// The splats that `is_visible` in `scene.glsl` keeps: back to front if `sorted`.
 pub fn order(scene: &[Splat], camera: [[f32; 4]; 3], sorted: bool) -> Vec<u32> {
     let mut visible = Vec::new();
     for (index, &Splat { position: [x, y, z], .. }) in (0..).zip(scene) {
-        let [across, down, depth] = camera.map(|row| row[0] * x + row[1] * y + row[2] * z + row[3]);
-        if depth > 0.05 && across.abs().max(down.abs()) < 1.2 * depth {
-            visible.push((depth, index));
+        let projected = camera.map(|row| row[0] * x + row[1] * y + row[2] * z + row[3]);
+        if Camera::sees(projected, 0.0) {
+            visible.push((projected[2], index));
         }
     }
     if sorted {

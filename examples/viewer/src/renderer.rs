@@ -5,11 +5,10 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
-use splats::kernels::cull;
+use splats::kernels::depth;
 use splats::{Camera, Splat};
 use vkprim::{
-    Access, Device, Grid, Host, ImageView, Indirect, Kernel, Len, Pairs, Recorder, Reduce, Sort,
-    Texture, TextureReduce,
+    Access, Computed, Device, Grade, Host, ImageView, Indirect, Len, Recorder, Reduce, Scratch, Texture, TextureReduce,
 };
 
 use crate::context::Context;
@@ -32,8 +31,7 @@ pub enum Order {
 
 pub struct Pipelines {
     pub device: Device,
-    cull: Kernel<cull::Args>,
-    sort: Sort<f32, u32>,
+    cull_and_sort: Computed<Grade<f32>, depth::Splat, depth::Params>,
     draw_command: Indirect,
     pub splats: Pass,
     pub expose: Pass,
@@ -64,7 +62,7 @@ impl Pipelines {
             Host::from_ash(&context.entry, &context.instance, context.physical, &context.device);
         // SAFETY: the renderer drops all that is made from the device before the context.
         let device = unsafe { Device::adopt(host) }?;
-        let shader = cull::shader(&device, cull::Variant {}, cull::Spec {})?;
+        let back_to_front = Grade::keys::<f32>().descending().key_range(Camera::depth_range(scene)).max_len(len);
         let splats = Description {
             shaders: spirv!("splat.vert", "splat.frag"),
             bindings: [Binding::STORAGE_BUFFER, Binding::STORAGE_BUFFER],
@@ -86,15 +84,8 @@ impl Pipelines {
             ),
         };
         Ok(Self {
-            // SAFETY: the shader reads `len` splats, and appends at most that many entries.
-            cull: unsafe { Kernel::new(&device, shader) }?,
-            sort: Sort::keys::<f32>()
-                .values::<u32>()
-                .descending()
-                .key_range(Camera::depth_range(scene))
-                .without_keys()
-                .max_len(len)
-                .build(&device)?,
+            // SAFETY: the GLSL has no loops, optional features or indices that vary.
+            cull_and_sort: unsafe { back_to_front.computed_by(depth::OPERATOR) }.build(&device)?,
             draw_command: Indirect::instances(QUAD_VERTICES).max_len(len).build(&device)?,
             splats: Pass::new(context, splats)?,
             expose: Pass::new(context, expose)?,
@@ -146,7 +137,7 @@ impl Renderer {
         if size != self.size {
             (self.mean, self.size) = (self.pipelines.mean_of(size)?, size);
         }
-        let scratch = self.pipelines.sort.scratch().size.max(self.mean.scratch().size);
+        let scratch = Scratch::shared_by([self.pipelines.cull_and_sort.scratch(), self.mean.scratch()]).size;
         let indices_in = match self.order {
             Order::Gpu => MemoryLocation::GpuOnly,
             Order::Cpu | Order::Unsorted => MemoryLocation::CpuToGpu,
@@ -183,22 +174,10 @@ impl Renderer {
             let (visible, scratch) = (frame.visible.slice(), frame.scratch.slice());
 
             if self.order == Order::Gpu {
-                let (depths, indices) = (frame.depths.slice(), frame.culled.slice());
-                vk.cmd_fill_buffer(commands, *frame.visible.handle, 0, 4, 0);
-                rec.barrier(Access::TRANSFER_WRITE, Access::COMPUTE_READ | Access::COMPUTE_WRITE);
-                let args = cull::Args {
-                    splats: self.splats.slice(),
-                    depths: depths.bytes(),
-                    indices: indices.bytes(),
-                    visible: visible.bytes(),
-                    camera: rows,
-                    len: u32::try_from(self.scene.len())?,
-                };
-                rec.dispatch(&pipelines.cull, &args, Grid::Xyz([args.len.div_ceil(128), 1, 1]))?;
+                let (splats, len) = (self.splats.slice(), Len::Host(self.scene.len() as u64));
+                let grade = pipelines.cull_and_sort.with(&depth::Params { camera: rows })?;
+                grade.count_to(visible).record(&mut rec, splats, frame.indices.slice(), len, scratch)?;
                 rec.compute_barrier();
-                let (from, to) =
-                    (Pairs::new(depths, indices), Pairs::values(frame.indices.slice()));
-                pipelines.sort.record_into(&mut rec, from, to, Len::Device(visible), scratch)?;
             } else {
                 let order = reference::order(&self.scene, rows, self.order == Order::Cpu);
                 frame.indices.mapped()?[..4 * order.len()]

@@ -35,7 +35,7 @@ fn difference(a: &Picture, b: &Picture) -> f64 {
     a.iter().zip(b).filter(differs).count() as f64 / a.len() as f64
 }
 
-/// Not zero: the cull lists splats of equal depth in any order, and the CPU rounds depths its own way.
+/// Not zero: the CPU rounds depths its own way.
 const SAME: f64 = 0.0005;
 
 #[test]

@@ -1,4 +1,5 @@
-//! Sorts and bincounts wgpu's own buffers between two wgpu passes, and reduces a texture.
+//! Sorts and bincounts wgpu's own buffers between two wgpu passes, reduces a texture, and fills a
+//! field of an array of structs.
 
 #![forbid(unsafe_code)]
 
@@ -6,7 +7,7 @@ mod faults;
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use vkprim::{Bincount, Len, Reduce, Sort};
+use vkprim::{Bincount, Fill, Len, Reduce, Sort};
 use vkprim_wgpu::Guest;
 use wgpu::BufferUsages as Usage;
 
@@ -26,6 +27,7 @@ fn main() -> Result<()> {
         brightest(&device, &queue, colour)? == [0.5, 8.0, 2.0],
         "the texture's maximum is wrong"
     );
+    ensure!(second_fields(&device, &queue, 7)? == [[0, 7]; 3], "the filled field is wrong");
     // The layer reports leaks when the device is destroyed.
     drop((device, queue));
     ensure!(!faults::seen(), "the validation layer reported a fault");
@@ -100,6 +102,18 @@ fn brightest(device: &wgpu::Device, queue: &wgpu::Queue, colour: wgpu::Color) ->
     })?;
     reduce.submit_between(queue, [draw.finish()], []);
     read(device, queue, &result)
+}
+
+/// Three new pairs, whose second fields were set to `value`.
+fn second_fields(device: &wgpu::Device, queue: &wgpu::Queue, value: u32) -> Result<Vec<[u32; 2]>> {
+    let (guest, pairs) = (Guest::new(device)?, words(device, 6));
+    let fill = Fill::values::<u32>().build(&guest.device().strided())?;
+    let commands = guest.encode(|job| {
+        let seconds = job.slice::<[u32; 2]>(&pairs)?.field(4)?;
+        fill.record(job, seconds, value, Len::Host(3))
+    })?;
+    commands.submit_between(queue, [], []);
+    read(device, queue, &pairs)
 }
 
 fn words(device: &wgpu::Device, count: u32) -> wgpu::Buffer {

@@ -35,7 +35,7 @@ impl Pipeline {
             this.can_be_folded = can_be_folded(&this.code.module());
             return Ok(this);
         }
-        this.set_layout = create_set_layout(core, &this.code.bindings)?;
+        this.set_layout = create_set_layout(core, &this.code)?;
         let stage = vk::ShaderStageFlags::COMPUTE;
         let push = [vk::PushConstantRange::default().stage_flags(stage).size(this.code.push_size)];
         let layout = vk::PipelineLayoutCreateInfo::default()
@@ -116,7 +116,7 @@ impl Drop for Pipeline {
     }
 }
 
-fn create_set_layout(core: &Core, bindings: &[Binding]) -> Result<vk::DescriptorSetLayout> {
+fn create_set_layout(core: &Core, code: &Code) -> Result<vk::DescriptorSetLayout> {
     let describe = |binding: &Binding| {
         vk::DescriptorSetLayoutBinding::default()
             .binding(binding.index)
@@ -124,7 +124,7 @@ fn create_set_layout(core: &Core, bindings: &[Binding]) -> Result<vk::Descriptor
             .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::COMPUTE)
     };
-    let bindings: Vec<_> = bindings.iter().map(describe).collect();
+    let bindings: Vec<_> = code.descriptors().map(describe).collect();
     let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     if core.push_descriptor.is_some() {
         info.flags = vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR;

@@ -3,15 +3,13 @@
 //! The request is valid only on a device that has the feature, so it is added to a module as its
 //! pipeline is created.
 
+use super::editor::append;
+use super::editor::op::{CAPABILITY, DECORATE, EXTENSION, TYPE_FLOAT};
 use super::spirv::{HEADER_WORDS, instructions};
 
 // Opcodes.
-const EXTENSION: u32 = 10;
 const ENTRY_POINT: u32 = 15;
 const EXECUTION_MODE: u32 = 16;
-const CAPABILITY: u32 = 17;
-const TYPE_FLOAT: u32 = 22;
-const DECORATE: u32 = 71;
 // Capabilities.
 const CAN_PRESERVE: u32 = 4466;
 const FLOAT_CONTROLS_2: u32 = 6029;
@@ -64,11 +62,6 @@ pub(super) fn without_precise(spirv: &[u32]) -> Vec<u32> {
         })
         .flat_map(|(_, _, whole)| whole);
     spirv.iter().take(HEADER_WORDS).chain(kept).copied().collect()
-}
-
-fn append(words: &mut Vec<u32>, opcode: u32, operands: &[u32]) {
-    words.push((1 + operands.len() as u32) << 16 | opcode);
-    words.extend(operands);
 }
 
 #[cfg(test)]

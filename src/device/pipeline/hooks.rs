@@ -7,14 +7,11 @@ use ash::vk;
 
 use super::compile::Pipeline;
 use super::faults::Faults;
-use super::shader::{Binding, Code, MAX_BINDINGS};
+use super::shader::{Binding, COUNTER_BINDING, Code};
 use super::spirv::Spirv;
 use super::statistics;
 use crate::device::error::{Error, Result};
 use crate::device::slice::Bytes;
-
-/// The binding through which rewritten kernels reach the counters.
-pub const COUNTER_BINDING: u32 = MAX_BINDINGS as u32;
 
 /// A kernel that is about to be compiled.
 #[derive(Debug)]
@@ -47,13 +44,16 @@ pub struct Hooks {
     pub counters: Bytes,
     /// Sees each kernel after it is compiled.
     pub observer: Option<Arc<Observer>>,
+    /// Dispatches the edited form of each kernel that has one, for plain slices too.
+    pub always_edited: bool,
     /// Where the device was opened for statistics, and the driver has them.
     pub(crate) statistics: Option<ash::khr::pipeline_executable_properties::Device>,
 }
 
 impl<'a> KernelView<'a> {
     fn of(code: &'a Code, spirv: &'a [u32]) -> Self {
-        let bindings = code.bindings.iter().map(|b| (b.index, b.name)).collect();
+        let given = code.bindings.iter().filter(|b| b.index <= COUNTER_BINDING);
+        let bindings = given.map(|b| (b.index, b.name)).collect();
         Self { name: code.name, spirv, constants: &code.constants, bindings }
     }
 }

@@ -6,15 +6,23 @@ use std::marker::PhantomData;
 
 use ash::vk;
 
-use super::float_controls;
 use super::image_format::ImageFormat;
 use super::spirv::{HEADER_WORDS, Spirv, instructions};
+use super::{addresses, float_controls};
 use crate::device::error::{Result, ensure};
 use crate::device::limits::FloatControls;
 
 /// A kernel's bindings have numbers below this.
-pub(crate) const MAX_BINDINGS: usize = 11;
-/// The storage buffers among them.
+pub(crate) const MAX_BINDINGS: usize = 13;
+/// In the library's own kernels, the last two are a custom operator's `Extra` and `SecondExtra`.
+/// `vkprim-build`'s `bridge.rs` has the same numbers.
+pub(crate) const FIRST_EXTRA_BINDING: u32 = 11;
+/// The binding through which the test suite's rewritten kernels reach its counters.
+#[allow(unreachable_pub)]
+pub const COUNTER_BINDING: u32 = MAX_BINDINGS as u32;
+/// The uniform buffer with a custom operator's `Params`, where push constants cannot hold them.
+pub(crate) const PARAMS_BINDING: u32 = COUNTER_BINDING + 1;
+/// The storage buffers that every device has for a kernel.
 pub(crate) const MAX_BUFFERS: usize = 8;
 /// The push constants that every Vulkan device has.
 pub(crate) const MAX_PUSH_BYTES: usize = 128;
@@ -55,6 +63,8 @@ pub(crate) struct Code {
     /// What it asks of the driver. A user's own kernel asks for nothing.
     pub float_controls: FloatControls,
     pub precise_only_for_order: bool,
+    /// Whether it reaches its storage buffers by their addresses, and so needs no descriptors for them.
+    pub by_address: bool,
 }
 
 impl<A> Shader<A> {
@@ -111,6 +121,7 @@ impl<A> Shader<A> {
         for binding in self.code.bindings.iter_mut().filter(|binding| binding.name == name) {
             binding.start = binding.start.map(|(push_offset, _)| (push_offset, bytes));
             binding.in_words = bytes == HALF_BYTES;
+            binding.part_bytes = bytes.min(4);
         }
         self
     }
@@ -138,7 +149,17 @@ impl<A> Shader<A> {
     pub(crate) fn in_halves(mut self, halves: bool, name: &str) -> Self {
         for binding in self.code.bindings.iter_mut().filter(|b| halves && b.name.ends_with(name)) {
             binding.start = binding.start.map(|(push_offset, _)| (push_offset, HALF_BYTES));
-            binding.in_words = true;
+            (binding.in_words, binding.part_bytes) = (true, HALF_BYTES);
+        }
+        self
+    }
+
+    /// For a shader that copies elements of so many bytes between the bindings `source` and
+    /// `target`, word by word. A view of such elements can have its gaps within words.
+    pub(crate) fn copying(mut self, element_bytes: u32) -> Self {
+        let is_copied = |binding: &&mut Binding| ["source", "target"].contains(&binding.name);
+        for binding in self.code.bindings.iter_mut().filter(is_copied) {
+            binding.part_bytes = 1 << element_bytes.trailing_zeros().min(2);
         }
         self
     }
@@ -157,7 +178,7 @@ fn with_aliased_bindings(spirv: &[u32], volatile: bool) -> Vec<u32> {
     for (_, _, instruction) in instructions(spirv) {
         match *instruction {
             [DECORATE | MEMBER_DECORATE, .., NON_WRITABLE | RESTRICT | ALIASED] => {}
-            [DECORATE_WITH_VALUE, variable, BINDING, _] => {
+            [DECORATE_WITH_VALUE, variable, BINDING, ..=COUNTER_BINDING] => {
                 kept.extend(instruction);
                 kept.extend([DECORATE, variable, ALIASED]);
                 if volatile {
@@ -191,6 +212,7 @@ impl Code {
             image_format: None,
             float_controls: FloatControls::default(),
             precise_only_for_order: false,
+            by_address: false,
         }
     }
 
@@ -212,12 +234,20 @@ impl Code {
         if replace_precise && self.precise_only_for_order {
             words = float_controls::without_precise(&words).into();
         }
+        if self.by_address {
+            words = addresses::by_address(&words).into();
+        }
         let Some(format) = self.image_format else { return words };
         let (header, instructions) = words.split_at(HEADER_WORDS);
         [header, &format.apply(instructions)].concat().into()
     }
 
-    pub fn check(&self) -> Result<()> {
+    /// The bindings that need a descriptor.
+    pub fn descriptors(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().filter(|binding| !(self.by_address && binding.is_buffer()))
+    }
+
+    pub fn check(&self, most_buffers: usize) -> Result<()> {
         let Self { name, push_size, .. } = *self;
         ensure!(self.spirv.has_header(), InvalidArgument, "shader {name} is not SPIR-V");
         ensure!(
@@ -226,17 +256,17 @@ impl Code {
             "shader {name} has {push_size} bytes of push constants; \
              use a multiple of 4 up to {MAX_PUSH_BYTES}"
         );
-        let is_buffer = |binding: &&Binding| binding.kind == vk::DescriptorType::STORAGE_BUFFER;
-        let buffers = self.bindings.iter().filter(is_buffer).count();
+        let buffers = self.bindings.iter().filter(|binding| binding.is_buffer()).count();
         ensure!(
-            buffers <= MAX_BUFFERS,
+            buffers <= most_buffers,
             InvalidArgument,
-            "shader {name} binds {buffers} buffers; {MAX_BUFFERS} is the most"
+            "shader {name} binds {buffers} buffers; {most_buffers} is the most"
         );
         for (position, binding) in self.bindings.iter().enumerate() {
             let index = binding.index;
             ensure!(
-                (index as usize) < MAX_BINDINGS
+                ((index as usize) < MAX_BINDINGS
+                    || binding.kind == vk::DescriptorType::UNIFORM_BUFFER)
                     && self.bindings[..position].iter().all(|other| other.index != index),
                 InvalidArgument,
                 "shader {name} has binding {index}; use each number below {MAX_BINDINGS} at most once"
@@ -267,13 +297,47 @@ pub struct Binding {
     pub(crate) start: Option<(u32, u32)>,
     /// Whether its elements are parts of words, so that the last word is bound whole.
     pub(crate) in_words: bool,
+    /// What a view's runs and gaps must be multiples of: a word, or less where elements are less.
+    pub(crate) part_bytes: u32,
 }
 
 impl Binding {
     /// A storage buffer that is read and written.
     pub const fn buffer(index: u32, name: &'static str) -> Self {
         let kind = vk::DescriptorType::STORAGE_BUFFER;
-        Self { index, name, kind, reads: true, writes: true, start: None, in_words: false }
+        Self {
+            index,
+            name,
+            kind,
+            reads: true,
+            writes: true,
+            start: None,
+            in_words: false,
+            part_bytes: 4,
+        }
+    }
+
+    /// A uniform buffer that the recorder fills.
+    pub(crate) const fn constants(index: u32, name: &'static str) -> Self {
+        Self { kind: vk::DescriptorType::UNIFORM_BUFFER, ..Self::buffer(index, name).read_only() }
+    }
+
+    /// For generated code.
+    #[doc(hidden)]
+    pub const fn operator_params() -> Self {
+        Self::constants(PARAMS_BINDING, "Params")
+    }
+
+    pub(crate) fn is_buffer(&self) -> bool {
+        self.kind == vk::DescriptorType::STORAGE_BUFFER
+    }
+
+    /// The bytes that no gap of a view may divide: an element of its array, or a part of a word.
+    pub(crate) fn whole_bytes(&self) -> u32 {
+        match self.start {
+            Some((_, stride)) if self.part_bytes == 4 => stride,
+            _ => self.part_bytes,
+        }
     }
 
     /// A sampled image without a sampler.
@@ -311,7 +375,7 @@ mod tests {
     #[test]
     fn an_in_place_shader_calls_each_binding_aliased_and_none_readonly_or_restrict() {
         let header = [super::super::spirv::MAGIC, 0, 0, 9, 0];
-        let (binding, offset_24) = ([4 << 16 | 71, 1, 33, 24], [5 << 16 | 72, 2, 0, 35, 24]);
+        let (binding, offset_24) = ([4 << 16 | 71, 1, 33, 9], [5 << 16 | 72, 2, 0, 35, 24]);
         let [readonly, restrict, aliased] = [24, 19, 20].map(|which| [3 << 16 | 71, 1, which]);
         let member = [4 << 16 | 72, 2, 0, 24];
         for promise in [&readonly[..], &restrict, &aliased, &member] {

@@ -3,7 +3,7 @@
 use super::planned::Plan;
 use super::target::Target;
 use super::view::{Extents, Place, View};
-use crate::device::{Error, Result, ensure};
+use crate::device::{Error, Result, ensure, over_the_limit};
 
 pub(super) struct Planner<'a> {
     pub target: &'a Target,
@@ -47,8 +47,8 @@ impl<'a> Planner<'a> {
         ensure!(
             bytes <= limit,
             LimitExceeded,
-            "the transform's {name} would take {bytes} bytes, over the limit of {limit} for one \
-             binding (maxStorageBufferRange); use a smaller batch or shape"
+            "the transform's {name} would take {bytes} bytes, {}",
+            over_the_limit(limit, "a smaller batch or shape")
         );
         Ok(())
     }

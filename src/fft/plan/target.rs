@@ -25,7 +25,7 @@ impl Target {
         Ok(Self {
             shared_bytes: limits.shared_bytes.into(),
             max_invocations: limits.max_invocations.into(),
-            binding_bytes: limits.max_binding_bytes,
+            binding_bytes: device.max_array_bytes(),
             invocation_registers: limits.invocation_registers.map(u64::from),
             workgroup_registers: limits.workgroup_registers.map(u64::from),
             real_bytes,

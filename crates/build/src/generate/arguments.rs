@@ -37,6 +37,7 @@ fn args_struct(interface: &Interface) -> TokenStream {
         let (ty, set) = match binding.kind {
             Kind::Buffer => (quote!(Bytes), quote!(buffer)),
             Kind::SampledImage | Kind::StorageImage => (quote!(ImageView), quote!(image)),
+            Kind::Params => continue,
         };
         let (index, name) = (number(binding.index), identifier(&binding.name));
         let path = path_in_struct(binding, &interface.push).unwrap_or_else(|| {

@@ -67,6 +67,7 @@ fn binding(binding: &Binding) -> TokenStream {
         Kind::Buffer => quote!(buffer),
         Kind::SampledImage => quote!(sampled_image),
         Kind::StorageImage => quote!(storage_image),
+        Kind::Params => return quote!(::vkprim::Binding::operator_params()),
     };
     let access = match (binding.reads, binding.writes) {
         (_, false) => quote!(.read_only()),

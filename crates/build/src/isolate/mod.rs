@@ -50,15 +50,19 @@ pub(crate) struct Isolated {
     tail: String,
     /// The GLSL for each type that was [queried](query) and is defined.
     pub types: BTreeMap<String, String>,
+    functions: BTreeSet<String>,
 }
 
 impl Isolated {
     pub fn new(preprocessed: &str) -> Result<Self, Error> {
         let mut tokens = tokens::split(preprocessed);
         let (mut head, mut tail, mut types) = (Vec::new(), Vec::new(), BTreeMap::new());
-        let mut in_tail = BTreeSet::new();
+        let (mut in_tail, mut functions) = (BTreeSet::new(), BTreeSet::new());
         for global in globals::rename(&mut tokens) {
             let tokens = &tokens[global.tokens];
+            if global.is_function {
+                functions.extend(global.names.iter().map(|&name| name.to_owned()));
+            }
             let has = |word| tokens.iter().any(|token| token.text == word);
             match tokens {
                 [query, name, _, ty @ .., _] if query.text == QUERY => {
@@ -88,7 +92,17 @@ impl Isolated {
                 _ => head.extend(tokens),
             }
         }
-        Ok(Self { head: tokens::join(head), tail: tokens::join(tail), types })
+        Ok(Self { head: tokens::join(head), tail: tokens::join(tail), types, functions })
+    }
+
+    pub fn defines_function(&self, name: &str) -> bool {
+        self.functions.contains(name)
+    }
+
+    /// Puts GLSL of ours between the kernel and the file's functions.
+    pub fn after(mut self, glsl: &str) -> Self {
+        self.tail.insert_str(0, glsl);
+        self
     }
 
     /// The whole shader. It must be compiled with no macros defined.

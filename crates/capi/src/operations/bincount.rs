@@ -39,7 +39,8 @@ pub struct VkprimBincountInfo {
     pub reserved: u64,
     /// The most values, of all rows.
     pub max_len: u64,
-    /// Gives each run of this many values bins of its own. Zero means one row.
+    /// Gives each run of this many values bins of its own. Zero means one row. For padded rows,
+    /// give the values as a view.
     pub row_len: u64,
     /// The weights of each value, and the sums of each bin. Zero means 1.
     pub width: u64,
@@ -62,7 +63,7 @@ pub struct VkprimBincountArgs {
     pub output: VkprimSlice,
     /// Optional. Takes the number of values that have no bin, as a uint32_t.
     pub ignored: VkprimSlice,
-    /// The number of values in a row.
+    /// The number of values, of all rows.
     pub len: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,

@@ -9,6 +9,9 @@ use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, require};
 
+/// The most arrays that a gather takes besides its first.
+pub const VKPRIM_MAX_MORE_ARRAYS: usize = 7;
+
 /// Describes a gather: `output[i] = input[order[i]]`.
 #[repr(C)]
 pub struct VkprimGatherInfo {
@@ -27,6 +30,8 @@ pub struct VkprimGatherInfo {
     pub index_type: VkprimType,
     /// Zero.
     pub reserved: u32,
+    /// The element_size of each further array that follows the same order, up to the first zero.
+    pub more_element_sizes: [u64; VKPRIM_MAX_MORE_ARRAYS],
 }
 
 unsafe impl Growing for VkprimGatherInfo {
@@ -46,8 +51,12 @@ pub struct VkprimGatherArgs {
     pub output: VkprimSlice,
     /// The number of indices.
     pub len: VkprimLength,
-    /// As VKPRIM_MEMORY_SCRATCH says.
+    /// Not read: a gather needs no scratch.
     pub scratch: VkprimSlice,
+    /// As input, for each of more_element_sizes.
+    pub more_inputs: [VkprimSlice; VKPRIM_MAX_MORE_ARRAYS],
+    /// As output, likewise.
+    pub more_outputs: [VkprimSlice; VKPRIM_MAX_MORE_ARRAYS],
 }
 
 unsafe impl Growing for VkprimGatherArgs {
@@ -89,7 +98,9 @@ pub unsafe extern "C" fn vkprim_gather_record(
 
 fn gather<I: ElementIndex>(device: &Device, info: &VkprimGatherInfo) -> Result<VkprimOperation> {
     require(info.reserved == 0, "leave reserved zero")?;
-    let mut builder = Gather::values::<u8>().index_type::<I>().width(info.element_size);
+    let more_sizes = info.more_element_sizes.into_iter().take_while(|&size| size != 0);
+    let sizes = Vec::from_iter([info.element_size].into_iter().chain(more_sizes));
+    let mut builder = Gather::arrays(&sizes).index_type::<I>();
     if info.row_len != 0 {
         builder = builder.row_len(info.row_len);
     }
@@ -97,9 +108,18 @@ fn gather<I: ElementIndex>(device: &Device, info: &VkprimGatherInfo) -> Result<V
         builder = builder.input_row_len(info.input_row_len);
     }
     let gather = builder.max_len(info.max_len).build(device)?;
-    let operation = VkprimOperation::with_scratch("a gather", gather.scratch());
+    let operation = VkprimOperation::new("a gather");
     Ok(operation.records(move |rec, args: &VkprimGatherArgs| {
-        let (input, order, output) = (args.input.get()?, args.order.get()?, args.output.get()?);
-        gather.record(rec, input, order, output, args.len.get()?, args.scratch.get()?)
+        let mut arrays = [(args.input.get()?, args.output.get()?); 1 + VKPRIM_MAX_MORE_ARRAYS];
+        let more = args.more_inputs.iter().zip(&args.more_outputs);
+        for (which, (input, output)) in (1..).zip(more) {
+            let is_given = input.is_given() || output.is_given();
+            require(
+                which < sizes.len() || !is_given,
+                "an array is given that has no element size",
+            )?;
+            arrays[which] = (input.get()?, output.get()?);
+        }
+        gather.record_arrays(rec, &arrays[..sizes.len()], args.order.get()?, args.len.get()?)
     }))
 }

@@ -66,7 +66,7 @@ pub struct VkprimReduceInfo {
     /// If not zero, reduces each run of this many elements on its own.
     pub row_len: u64,
     /// If 4 or 8, reduces each run of equal keys of that many bytes. It takes one channel; for
-    /// more, reduce the offsets that vkprim_runs_record writes.
+    /// more, set width.
     pub key_size: u64,
     /// If not zero, ARGMIN and ARGMAX count from the start of the input. Otherwise they count from
     /// the start of their row, segment or run.
@@ -74,6 +74,9 @@ pub struct VkprimReduceInfo {
     /// With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
     /// and so is every NaN.
     pub numpy_order: u64,
+    /// Makes each element a run of this many, whose columns are reduced each on its own. Each result
+    /// is as many. Lengths and offsets count whole runs. Zero means 1.
+    pub width: u64,
 }
 
 unsafe impl Growing for VkprimReduceInfo {
@@ -289,7 +292,7 @@ fn shaped<E: Pod, R: Pod>(
     if info.absolute != 0 {
         builder = builder.absolute();
     }
-    builder.max_len(info.max_len)
+    builder.width(info.width.max(1)).max_len(info.max_len)
 }
 
 fn buffer<E: Pod, R: Pod>(

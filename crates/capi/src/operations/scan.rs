@@ -1,5 +1,7 @@
 //! Prefix scans.
 
+use std::ffi::c_void;
+
 use bytemuck::Pod;
 use vkprim::{
     Bytes, Device, Extent, Key, Number, Recorder, Result, Scan, ScanBuilder, ScanByKey,
@@ -39,6 +41,8 @@ pub struct VkprimScanInfo {
     /// With key_size, if not zero: the keys are floats or doubles, of which -0 and +0 are one key,
     /// and so is every NaN.
     pub numpy_order: u64,
+    /// If not zero, the scan, or each of its parts, starts from a value that each run gives.
+    pub with_initial: u64,
 }
 
 unsafe impl Growing for VkprimScanInfo {
@@ -64,6 +68,10 @@ pub struct VkprimScanArgs {
     pub keys: VkprimSlice,
     /// Optional, for a scan of one whole. Takes the result over all elements.
     pub total: VkprimSlice,
+    /// For with_initial: a slice that holds the value, which is read when the commands run.
+    pub initial: VkprimSlice,
+    /// Or else the value itself, which is read now.
+    pub initial_value: *const c_void,
 }
 
 unsafe impl Growing for VkprimScanArgs {
@@ -96,6 +104,25 @@ pub unsafe extern "C" fn vkprim_scan_record(
     unsafe { record(operation, recording, args) }
 }
 
+impl VkprimScanArgs {
+    /// `scan` with the initial value, if these arguments give one.
+    fn started<S: Clone, R: Pod>(
+        &self,
+        scan: &S,
+        at: fn(&S, R) -> S,
+        from: fn(&S, Slice<R>) -> S,
+    ) -> Result<S> {
+        let (on_device, on_host) = (self.initial.optional()?, !self.initial_value.is_null());
+        require(on_device.is_none() || !on_host, "set initial or initial_value, not both")?;
+        Ok(match on_device {
+            Some(slice) => from(scan, slice),
+            // SAFETY: the caller vouches that it points to one result.
+            None if on_host => at(scan, unsafe { self.initial_value.cast::<R>().read_unaligned() }),
+            None => scan.clone(),
+        })
+    }
+}
+
 type InPlace<T, R> = fn(&Scan<T, R>, &mut Recorder, Slice<T>, Extent, Bytes) -> Result<()>;
 
 fn any_scan(device: &Device, info: &VkprimScanInfo) -> Result<VkprimOperation> {
@@ -120,6 +147,9 @@ fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
     };
     if info.exclusive != 0 {
         builder = builder.exclusive();
+    }
+    if info.with_initial != 0 {
+        builder = builder.with_initial();
     }
     if info.row_len != 0 {
         builder = builder.row_len(info.row_len);
@@ -149,6 +179,7 @@ fn scan<T: Pod, R: Pod>(
         require(!args.keys.is_given(), "this scan has no keys; build it with key_size")?;
         let (input, extent, scratch) =
             (args.input.get()?, extent(args.offsets, args.len)?, args.scratch.get()?);
+        let scan = args.started(&scan, Scan::starting_at, Scan::starting_from)?;
         let scan =
             args.total.optional()?.map_or_else(|| scan.clone(), |total| scan.total_to(total));
         match args.output.optional()? {
@@ -171,6 +202,7 @@ fn by_key<K: Key, T: Pod, R: Pod>(
             "a scan by key has no offsets or total",
         )?;
         let (keys, input, output) = (args.keys.get()?, args.input.get()?, args.output.get()?);
+        let scan = args.started(&scan, ScanByKey::starting_at, ScanByKey::starting_from)?;
         scan.record(rec, keys, input, output, args.len.get()?, args.scratch.get()?)
     }))
 }

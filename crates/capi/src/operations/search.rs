@@ -54,7 +54,7 @@ pub struct VkprimSearchArgs {
     pub output: VkprimSlice,
     /// The number of needles.
     pub len: VkprimLength,
-    /// As VKPRIM_MEMORY_SCRATCH says.
+    /// Not read: it needs no scratch.
     pub scratch: VkprimSlice,
 }
 
@@ -94,7 +94,7 @@ pub struct VkprimBoundsArgs {
     pub offsets: VkprimSlice,
     /// The number of keys.
     pub len: VkprimLength,
-    /// As VKPRIM_MEMORY_SCRATCH says.
+    /// Not read: it needs no scratch.
     pub scratch: VkprimSlice,
 }
 
@@ -170,17 +170,10 @@ fn search<K: Key>(device: &Device, info: &VkprimSearchInfo) -> Result<VkprimOper
     let builder =
         if in_rows { builder.row_lens(info.row_len, info.needles_per_row) } else { builder };
     let search = builder.max_len(info.max_len).build(device)?;
-    let operation = VkprimOperation::growing("a search", &search, Search::scratch_for);
+    let operation = VkprimOperation::new("a search");
     Ok(operation.records(move |rec, args: &VkprimSearchArgs| {
         let (sorted, needles) = ((args.sorted.get()?, args.sorted_len.get()?), args.needles.get()?);
-        search.record(
-            rec,
-            sorted,
-            needles,
-            args.output.get()?,
-            args.len.get()?,
-            args.scratch.get()?,
-        )
+        search.record(rec, sorted, needles, args.output.get()?, args.len.get()?)
     }))
 }
 
@@ -194,14 +187,8 @@ fn bounds<K: Key + Into<u64>>(device: &Device, info: &VkprimBoundsInfo) -> Resul
     let bounds = Bounds::keys::<K>(info.values)
         .bits(bits::<K>(info.first_bit, info.bit_count))
         .build(device)?;
-    let operation = VkprimOperation::with_scratch("a search for bounds", bounds.scratch());
+    let operation = VkprimOperation::new("a search for bounds");
     Ok(operation.records(move |rec, args: &VkprimBoundsArgs| {
-        bounds.record(
-            rec,
-            args.sorted.get()?,
-            args.offsets.get()?,
-            args.len.get()?,
-            args.scratch.get()?,
-        )
+        bounds.record(rec, args.sorted.get()?, args.offsets.get()?, args.len.get()?)
     }))
 }

@@ -2,7 +2,7 @@
 
 use vkprim::{Device, Key, Result, TopK};
 
-use crate::data::{VkprimLength, VkprimSlice, VkprimType, pairs_of, with_type};
+use crate::data::{VkprimLength, VkprimSlice, VkprimType, extent, pairs_of, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
@@ -29,6 +29,11 @@ pub struct VkprimTopKInfo {
     pub row_len: u64,
     /// The most keys of all rows in one run.
     pub max_len: u64,
+    /// If not zero, takes k from each of up to this many segments. That costs a grade of them. The
+    /// row of a segment with fewer keys ends in indices of UINT32_MAX, whose keys are not written.
+    pub max_segments: u64,
+    /// As in VkprimSortInfo.
+    pub max_segment_len: u64,
 }
 
 unsafe impl Growing for VkprimTopKInfo {
@@ -46,10 +51,12 @@ pub struct VkprimTopKArgs {
     pub best_keys: VkprimSlice,
     /// Takes k uint32_t for each row, counted from its start.
     pub indices: VkprimSlice,
-    /// The number of keys of all rows.
+    /// The number of keys of all rows or, with offsets, of segments.
     pub len: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
+    pub offsets: VkprimSlice,
 }
 
 unsafe impl Growing for VkprimTopKArgs {
@@ -95,6 +102,12 @@ fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperati
     if info.row_len != 0 {
         builder = builder.row_len(info.row_len);
     }
+    if info.max_segments != 0 {
+        builder = builder.max_segments(info.max_segments);
+    }
+    if info.max_segment_len != 0 {
+        builder = builder.max_segment_len(info.max_segment_len);
+    }
     if info.without_keys != 0 {
         builder = builder.without_keys();
     }
@@ -105,6 +118,6 @@ fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperati
     let operation = VkprimOperation::growing("a top-k", &top, TopK::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimTopKArgs| {
         let to = pairs_of(args.best_keys, args.indices)?;
-        top.record(rec, args.keys.get()?, to, args.len.get()?, args.scratch.get()?)
+        top.record(rec, args.keys.get()?, to, extent(args.offsets, args.len)?, args.scratch.get()?)
     }))
 }

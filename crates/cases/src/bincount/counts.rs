@@ -104,12 +104,9 @@ fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     expect_error(values(4).build(device), "call max_len")?;
     expect_error(values(0).max_len(1).build(device), "at least one bin")?;
     expect_error(values(4).row_len(0).max_len(1).build(device), "at least one value")?;
-    expect_error(values(u64::MAX).max_len(1).build(device), "maxStorageBufferRange")?;
-    expect_error(
-        values(1 << 20).row_len(1).max_len(1 << 20).build(device),
-        "maxStorageBufferRange",
-    )?;
-    expect_error(values(4).row_len(4).max_len(u64::MAX).build(device), "maxStorageBufferRange")?;
+    expect_error(values(u64::MAX).max_len(1).build(device), "over the limit")?;
+    expect_error(values(1 << 20).row_len(1).max_len(1 << 20).build(device), "over the limit")?;
+    expect_error(values(4).row_len(4).max_len(u64::MAX).build(device), "over the limit")?;
     expect_error(gpu.bincount_weighted(values(4).weights(), &[1], &[1, 2]), "but 2 weights")?;
 
     let bincount = values(4).row_len(5).max_len(10).build(device)?;

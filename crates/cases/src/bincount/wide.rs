@@ -131,7 +131,7 @@ fn every_type(rig: &Rig) -> Result<()> {
     )?;
     let describe = |width| Bincount::values::<u32>(2).weights::<f32>().width(width);
     expect_error(describe(0).max_len(1).build(rig.device()), "at least one weight")?;
-    expect_error(describe(u64::MAX).max_len(1).build(rig.device()), "maxStorageBufferRange")?;
+    expect_error(describe(u64::MAX).max_len(1).build(rig.device()), "over the limit")?;
     expect_error(
         rig.gpu.bincount_weighted(describe(3), &[1, 0], &[0.5; 7]),
         "2 values of 3 weights each but 7",

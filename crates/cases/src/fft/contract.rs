@@ -189,7 +189,7 @@ fn grids_fold_and_batches_outgrow_a_binding(rig: &Rig) -> Result<()> {
     let problem = Problem::new(Forward, &[360]).batch(100);
     problem.check::<f32>(&rig.limited(|limits| limits.max_workgroups = 5)?)?;
 
-    let small = rig.limited(|limits| limits.max_binding_bytes = 100_000)?;
+    let small = rig.with_bindings_of(100_000)?;
     expect_error(
         problem.describe(Fft::complex::<f32>(&[360])).build(small.device()),
         "for one binding",
@@ -202,7 +202,7 @@ fn grids_fold_and_batches_outgrow_a_binding(rig: &Rig) -> Result<()> {
 /// The data fits a binding, but its padded form takes two. That changes no bit of the result.
 fn bluestein_outgrows_a_binding(rig: &Rig) -> Result<()> {
     let whole = with_short_passes(rig)?;
-    let holding = |points: u64| whole.limited(|limits| limits.max_binding_bytes = 8 * points);
+    let holding = |points: u64| whole.with_bindings_of(8 * points);
     let (small, probe) = (holding(2048)?, Probe::new(&holding(31 * 256 + 256)?)?);
     counted(&probe, Fft::complex::<f32>(&[31]), 31, 31, false)?;
 

@@ -99,6 +99,6 @@ fn long_plans(rig: &Rig) -> Result<()> {
     for (rig, len) in [(rig, 74), (&short, 37), (&short, 45)] {
         check_all(&KINDS, |&kind| line(kind, len).windowed().check::<F16>(rig))?;
     }
-    let seamed = short.limited(|limits| limits.max_binding_bytes = 8 * 2048)?;
+    let seamed = short.with_bindings_of(8 * 2048)?;
     line(Forward, 761).batch(2).windowed().check::<F16>(&seamed)
 }

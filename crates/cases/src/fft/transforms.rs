@@ -151,7 +151,7 @@ pub fn cases() -> Vec<Case> {
         single("sweep/long_lengths", Full, long_lengths),
         double("sweep/long_lengths_in_f64", Full, long_lengths),
         Case::new("sweep/a_prime_length_that_fills_a_binding", Full, |rig| {
-            let rig = rig.limited(|limits| limits.max_binding_bytes = 128 << 20)?;
+            let rig = rig.with_bindings_of(128 << 20)?;
             line(Forward, 16_777_213).batch(1).aligned().check::<f32>(&rig)
         }),
         single("sweep/interleaved_batches", Full, || {

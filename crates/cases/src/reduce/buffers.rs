@@ -246,7 +246,7 @@ fn the_input_is_read_once(rig: &Rig) -> Result<()> {
 fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     let (sum, device) = (Reduce::sum::<u32>, rig.device());
     expect_error(sum().build(device), "call max_len")?;
-    expect_error(sum().max_len(1 << 40).build(device), "maxStorageBufferRange")?;
+    expect_error(sum().max_len(1 << 40).build(device), "over the limit")?;
     expect_error(sum().field_of::<[u32; 2]>(8).max_len(1).build(device), "does not fit")?;
     expect_error(sum().field_of::<[u32; 2]>(2).max_len(1).build(device), "multiples of 4")?;
     expect_error(sum().field_of::<[u8; 6]>(0).max_len(1).build(device), "multiples of 4")?;

@@ -4,6 +4,7 @@ mod buffers;
 mod rows;
 mod segments;
 mod textures;
+mod wide;
 
 use vkprim::ProfileEntry;
 use vkprim_suite::{Case, Rig};
@@ -12,7 +13,7 @@ use vkprim_suite::{Case, Rig};
 const TILE: usize = 128 * 5 * 4;
 
 pub fn cases() -> Vec<Case> {
-    [buffers::cases(), rows::cases(), segments::cases(), textures::cases()]
+    [buffers::cases(), rows::cases(), segments::cases(), textures::cases(), wide::cases()]
         .into_iter()
         .flatten()
         .collect()

@@ -186,7 +186,7 @@ fn options(rig: &Rig) -> Result<()> {
 
 fn at_the_limit(rig: &Rig) -> Result<()> {
     const LEN: u32 = 1 << 16;
-    let rig = rig.limited(|limits| limits.max_binding_bytes = 4 * u64::from(LEN))?;
+    let rig = rig.with_bindings_of(4 * u64::from(LEN))?;
     let found = rig.gpu.unique(&Vec::from_iter((0..LEN).rev().map(|key| key as f32)))?;
     same("the offsets", &found.offsets, &Vec::from_iter(0..=LEN))
 }

@@ -212,7 +212,7 @@ fn check_costs<T: Twin>(probe: &Probe) -> Result<()> {
 fn bad_arguments_are_refused(rig: &Rig) -> Result<()> {
     let sum = || Scan::sum::<u32>();
     expect_error(sum().build(rig.device()), "call max_len")?;
-    expect_error(sum().max_len(u64::MAX).build(rig.device()), "maxStorageBufferRange")?;
+    expect_error(sum().max_len(u64::MAX).build(rig.device()), "over the limit")?;
     for (name, value, cause) in [
         ("workgroup", 96, "workgroup must be"),
         ("rows", 0, "rows must be"),

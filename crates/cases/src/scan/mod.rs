@@ -3,6 +3,7 @@
 mod cases;
 pub mod custom;
 pub mod floats;
+mod initial;
 mod parts;
 
 use anyhow::{Result, ensure};
@@ -12,7 +13,7 @@ use vkprim_suite::probe::{self, Probe, Traffic};
 use vkprim_suite::{Case, barriers, same};
 
 pub fn cases() -> Vec<Case> {
-    [cases::cases(), custom::cases(), parts::cases(), floats::cases()]
+    [cases::cases(), custom::cases(), parts::cases(), floats::cases(), initial::cases()]
         .into_iter()
         .flatten()
         .collect()

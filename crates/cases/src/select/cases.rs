@@ -5,7 +5,9 @@ use std::fmt::Debug;
 use anyhow::{Context, Result};
 use bytemuck::Pod;
 use vkprim::testing::Faults;
-use vkprim::{Gather, Indirect, IndirectBuilder, Len, ProfileEntry, Recorder, Reduce, Select};
+use vkprim::{
+    Gather, Indirect, IndirectBuilder, Len, ProfileEntry, Recorder, Reduce, Scratch, Select,
+};
 use vkprim_suite::probe::Probe;
 use vkprim_suite::scan::numbers::{AnyLen, lengths, random_bits};
 use vkprim_suite::select::{flags, twin};
@@ -122,7 +124,7 @@ fn a_small_output_takes_what_fits(rig: &Rig) -> Result<()> {
 }
 
 /// Selects indices, gathers by them and adds the result up, with no length known to the host.
-/// They share scratch, where each keeps its grid, and `compute_barrier` is all that parts them.
+/// Two of them share scratch, and `compute_barrier` is all that parts them.
 fn the_count_is_a_device_length(rig: &Rig) -> Result<()> {
     let (len, device) = (30_001, rig.device());
     let select = Select::indices().max_len(len).build(device)?;
@@ -132,14 +134,12 @@ fn the_count_is_a_device_length(rig: &Rig) -> Result<()> {
     let (source, marks) = (rig.gpu.upload(&input)?, rig.gpu.buffer(len)?);
     let (indices, kept) = (rig.gpu.buffer(len)?, rig.gpu.buffer(len)?);
     let (count, sum) = (rig.guarded(&[0], 1)?, rig.guarded(&[0], 0)?);
-    let mut needs = [select.scratch(), gather.scratch(), reduce.scratch()];
-    needs.sort_by_key(|needed| needed.size);
-    let scratch = rig.scratch(needs[2])?;
+    let scratch = rig.scratch(Scratch::shared_by([select.scratch(), reduce.scratch()]))?;
     let mut commands = rig.record(|rec| {
         let (indices, all, some) = (indices.slice(), Len::Host(len), Len::Device(count.slice));
         select.record_indices(rec, marks.slice(), indices, count.slice, all, scratch.slice)?;
         rec.compute_barrier();
-        gather.record(rec, source.slice(), indices, kept.slice(), some, scratch.slice)?;
+        gather.record(rec, source.slice(), indices, kept.slice(), some)?;
         rec.compute_barrier();
         reduce.record(rec, kept.slice(), sum.slice, some, scratch.slice)
     })?;
@@ -167,11 +167,9 @@ fn gather_moves_parts_of_words(rig: &Rig) -> Result<()> {
         let order: Vec<u32> = (0..len as u32 + 1).map(|at| at * 7 % 51).collect();
         let (source, indices) = (rig.guarded(&input, offset + 1)?, rig.guarded(&order, 0)?);
         let mut expected = vec![0xEE; (len + 1) * width];
-        let (output, scratch) = (rig.guarded(&expected, offset)?, rig.scratch(gather.scratch())?);
+        let output = rig.guarded(&expected, offset)?;
         let given = AnyLen::new(rig, len, offset % 2 == 1)?;
-        rig.run(|rec| {
-            gather.record(rec, source.slice, indices.slice, output.slice, given.len, scratch.slice)
-        })?;
+        rig.run(|rec| gather.record(rec, source.slice, indices.slice, output.slice, given.len))?;
         for (element, &index) in expected.chunks_mut(width).zip(&order[..len]) {
             element.copy_from_slice(
                 input.chunks(width).nth(index as usize).unwrap_or(&vec![0; width]),
@@ -195,17 +193,10 @@ fn gather_moves_elements_of_any_size(rig: &Rig) -> Result<()> {
         for on_device in [false, true] {
             let mut expected = random_bits::<u32>((len + 2) * width, 3);
             let (source, indices) = (rig.guarded(&input, 1)?, rig.guarded(&order, 2)?);
-            let (output, scratch) = (rig.guarded(&expected, 3)?, rig.scratch(gather.scratch())?);
+            let output = rig.guarded(&expected, 3)?;
             let given = AnyLen::new(rig, len, on_device)?;
             rig.run(|rec| {
-                gather.record(
-                    rec,
-                    source.slice,
-                    indices.slice,
-                    output.slice,
-                    given.len,
-                    scratch.slice,
-                )
+                gather.record(rec, source.slice, indices.slice, output.slice, given.len)
             })?;
             for (element, &index) in expected.chunks_mut(width).zip(&order[..len]) {
                 match input.chunks(width).nth(index as usize) {
@@ -252,7 +243,7 @@ fn the_cost_is_what_the_kernels_move(rig: &Rig) -> Result<()> {
         select.record(rec, input, marks.slice(), output, count.slice(), all, scratch.slice)
     })?;
     check_cost(&probe, gather.cost(len), &data, |rec| {
-        gather.record(rec, input, order.slice(), output, all, scratch.slice)
+        gather.record(rec, input, order.slice(), output, all)
     })?;
     let command = |rec: &mut Recorder| indirect.record(rec, count.slice(), order.slice());
     check_cost(&probe, indirect.cost(), &data, command).map(drop)

@@ -72,14 +72,12 @@ fn check<I: ElementIndex + From<u32>>(rig: &Rig, form: Form, odd: &[I]) -> Resul
     }
     let gather = gather.max_len(3000).build(rig.device())?;
     let scatter = scatter.max_len(3000).build(rig.device())?;
-    let scratch = rig.scratch(vkprim::Scratch::shared_by([gather.scratch(), scatter.scratch()]))?;
+    let scratch = rig.scratch(scatter.scratch())?;
     let (order, offset) = (rig.guarded(&order, 1)?, if bytes % 4 == 0 { 4 } else { 1 });
     for on_device in [false, true] {
         let (given, what) = (AnyLen::new(rig, len, on_device)?, || format!("{form:?}"));
         let (from, to) = (rig.guarded(&named, offset)?, rig.guarded(&listed, 3 * offset)?);
-        rig.run(|rec| {
-            gather.record(rec, from.slice, order.slice, to.slice, given.len, scratch.slice)
-        })?;
+        rig.run(|rec| gather.record(rec, from.slice, order.slice, to.slice, given.len))?;
         same("gathered", &to.read()?, &gathered).with_context(what)?;
         let (from, to) = (rig.guarded(&listed, offset)?, rig.guarded(&named, 3 * offset)?);
         rig.run(|rec| {

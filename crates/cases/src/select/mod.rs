@@ -1,5 +1,6 @@
 //! Cases for select, gather, scatter and indirect arguments.
 
+mod arrays;
 mod cases;
 mod indexed;
 mod partition;
@@ -7,5 +8,8 @@ mod partition;
 use vkprim_suite::Case;
 
 pub fn cases() -> Vec<Case> {
-    cases::cases().into_iter().chain(partition::cases()).chain(indexed::cases()).collect()
+    [cases::cases(), partition::cases(), indexed::cases(), arrays::cases()]
+        .into_iter()
+        .flatten()
+        .collect()
 }

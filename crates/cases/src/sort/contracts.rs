@@ -79,9 +79,9 @@ fn bad_descriptions(rig: &Rig) -> Result<()> {
     expect_error(sort().bits(0..33).build(device), "bits 0..33")?;
     expect_error(sort().bits(backwards).build(device), "bits 9..8")?;
     expect_error(sort().values::<[u32; 3]>().build(device), "4 or 8 bytes, not 12")?;
-    expect_error(sort().max_len(u64::MAX).build(device), "maxStorageBufferRange")?;
-    let over = device.limits().max_binding_bytes / 8 + 1;
-    expect_error(Grade::keys::<f64>().max_len(over).build(device), "maxStorageBufferRange")?;
+    expect_error(sort().max_len(u64::MAX).build(device), "over the limit")?;
+    let over = device.max_slice_bytes() / 8 + 1;
+    expect_error(Grade::keys::<f64>().max_len(over).build(device), "over the limit")?;
     expect_error(sort().values::<u64>().max_len(over).build(device), "values would take")?;
     let few = rig.limited(|limits| limits.max_workgroups = 2)?;
     expect_error(sort().max_len(1 << 20).build(few.device()), "workgroups are needed")?;

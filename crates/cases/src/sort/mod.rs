@@ -2,7 +2,7 @@
 
 mod comparison;
 mod contracts;
-mod costs;
+pub(crate) mod costs;
 mod custom;
 mod field;
 mod growth;
@@ -16,7 +16,7 @@ mod properties;
 mod ranges;
 mod segments;
 pub mod traffic;
-mod trial;
+pub(crate) mod trial;
 
 use vkprim_suite::Case;
 

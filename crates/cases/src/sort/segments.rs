@@ -348,7 +348,7 @@ fn counted(rig: &Rig) -> Result<()> {
 
 /// A list of these rows would not fit a binding that their keys fill.
 fn rows_need_no_list(rig: &Rig, len: usize) -> Result<()> {
-    let rig = rig.limited(|limits| limits.max_binding_bytes = 4 * len as u64)?;
+    let rig = rig.with_bindings_of(4 * len as u64)?;
     let order = rig.gpu.sorting().row_len(1).grade(&vec![7u32; len])?;
     same("order", &order, &vec![0; len])
 }

@@ -173,7 +173,7 @@ fn traffic(rig: &Rig, k: usize, [spread, uniform, any]: [f64; 3], dispatches: u3
 
 fn halves_at_the_limit(rig: &Rig) -> Result<()> {
     const LEN: usize = 1 << 16;
-    let rig = small(rig)?.limited(|limits| limits.max_binding_bytes = 2 * LEN as u64)?;
+    let rig = small(rig)?.with_bindings_of(2 * LEN as u64)?;
     let keys = Pattern::Random.keys::<F16>(LEN + 1);
     let best = rig.gpu.top_k(TopK::largest(7), &keys[..LEN])?.1;
     same("the indices", &best, &twin(&keys[..LEN], LEN, 7, true).1)?;

@@ -1,5 +1,10 @@
 //! Cases for top-k.
 
 mod cases;
+mod segments;
 
-pub use cases::cases;
+use vkprim_suite::Case;
+
+pub fn cases() -> Vec<Case> {
+    cases::cases().into_iter().chain(segments::cases()).collect()
+}

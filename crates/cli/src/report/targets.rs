@@ -45,7 +45,7 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 22] = {
+const TARGETS: [Target; 23] = {
     use Against::{Peer, Reading, Series};
     use Rows::{Between, Every, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
@@ -66,6 +66,7 @@ const TARGETS: [Target; 22] = {
         target("grade, depths in a range", &["sort/grade/depth-range"], Between(17, 23), Peer(&["CUB"]), [1.2, 2.0]),
         target("sort, narrow i64 keys", &["sort/keys/i64-narrow"], Longest, Peer(&["CUB"]), [2.0, 3.5]),
         target("grade", &["sort/grade/random"], Longest, Series(PAIRS), [1.0, 1.1]),
+        target("cull, depth and grade as one", &["cull-and-grade/as-one"], Every, Series("cull-and-grade/in-steps"), [1.1, 1.5]),
         target("sort, custom ordering", &["custom/sort"], Longest, Peer(&["CUB"]), [0.7, 1.1]),
         target("top-k", &["top-k/f32", "top-k/f16"], Every, Peer(&["PyTorch"]), [1.0, 3.0]),
         target("runs, and reduce by key", &["runs/encode", "runs/reduce_by_key"], Longest, Peer(&["CUB"]), [0.8, 1.05]),

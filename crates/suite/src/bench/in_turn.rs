@@ -1,9 +1,9 @@
 //! Several workloads as one, to tune a bound that lies between their sizes.
 
 use anyhow::Result;
-use vkprim::{Cost, Gpu, Job, Recorder};
+use vkprim::{Gpu, Job, Recorder};
 
-use super::{Built, Workload};
+use super::{Built, Workload, cost_of_all};
 
 /// Each run does them one after the other.
 pub struct InTurn<W>(pub Vec<W>);
@@ -15,12 +15,7 @@ impl<W: Workload> Workload for InTurn<W> {
 
     fn build(&self, gpu: &Gpu) -> Result<Built> {
         let parts = self.0.iter().map(|part| part.build(gpu)).collect::<Result<Vec<_>>>()?;
-        let mut cost = Cost::default();
-        for part in &parts {
-            cost.dispatches += part.cost.dispatches;
-            cost.data_bytes += part.cost.data_bytes;
-            cost.status_bytes += part.cost.status_bytes;
-        }
+        let cost = cost_of_all(parts.iter().map(|part| part.cost));
         let scratch_bytes = parts.iter().map(|part| part.scratch_bytes).sum();
         // They share nothing, so only the barriers keep them from overlapping.
         let record = move |rec: &mut Recorder| {

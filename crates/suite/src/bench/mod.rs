@@ -82,6 +82,23 @@ impl Built {
         let record = Box::new(move |rec: &mut Recorder| record(rec, scratch.slice()));
         Ok(Self { cost, scratch_bytes: needed.size, record })
     }
+
+    pub fn without_scratch(
+        cost: Cost,
+        record: impl Fn(&mut Recorder) -> vkprim::Result<()> + Send + 'static,
+    ) -> Self {
+        Self { cost, scratch_bytes: 0, record: Box::new(record) }
+    }
+}
+
+pub fn cost_of_all(parts: impl IntoIterator<Item = Cost>) -> Cost {
+    let mut cost = Cost::default();
+    for part in parts {
+        cost.dispatches += part.dispatches;
+        cost.data_bytes += part.data_bytes;
+        cost.status_bytes += part.status_bytes;
+    }
+    cost
 }
 
 type Prepare = dyn Fn(&Gpu) -> Result<Box<dyn Workload>> + Send + Sync;

@@ -17,6 +17,7 @@ pub fn catalog() -> Vec<Entry> {
         entry_of!("reduce/f16-rows", Reduce::argmax::<f32>().stored_as::<F16>().row_len(1000)),
         entry_of!("reduce/segments", Reduce::sum::<f32>().max_segments(1000)),
         entry_of!("reduce/segments-of-vectors", Reduce::mean::<[f32; 4]>().max_segments(1000)),
+        entry_of!("reduce/wide-segments", Reduce::sum::<f32>().max_segments(1000).width(8)),
         entry("reduce/texture", |device, len| {
             let built =
                 Reduce::mean::<[f32; 4]>().texture().max_size(picture(len)).build(device)?;

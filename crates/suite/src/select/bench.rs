@@ -87,12 +87,9 @@ impl<T: bytemuck::Pod + std::fmt::Debug + Send + Sync> Workload for Moved<T> {
         let len = Len::Host(input.len());
         let Some(count) = self.count.as_ref().map(Buffer::slice) else {
             let gather = Gather::values::<T>().max_len(input.len()).build(gpu.device())?;
-            return Built::new(
-                gpu,
-                gather.cost(input.len()),
-                gather.scratch(),
-                move |rec, scratch| gather.record(rec, input, control, output, len, scratch),
-            );
+            return Ok(Built::without_scratch(gather.cost(input.len()), move |rec| {
+                gather.record(rec, input, control, output, len)
+            }));
         };
         let select = Select::values::<T>().max_len(input.len()).build(gpu.device())?;
         let cost = select.cost(input.len(), self.expected.len() as u64);

@@ -26,5 +26,6 @@ fn catalog() -> Vec<Entry> {
         entry_of!("top-k/f32-large-k", TopK::largest::<f32>(2048)),
         entry_of!("top-k/u64-large-k", TopK::smallest::<u64>(2048)),
         entry_of!("top-k/u64", TopK::smallest::<u64>(64)),
+        entry_of!("top-k/segments", TopK::largest::<f32>(8).max_segments(1000)),
     ]
 }

@@ -1,15 +1,14 @@
-//! One frame of a splat renderer, up to the draw: cull, then sort back to front. The number of
-//! survivors stays on the GPU.
+//! One frame of a splat renderer, up to the draw. One operation culls the splats and sorts the rest
+//! back to front, and their number stays on the GPU.
 //!
 //! Usage: depth-sort [SCENE.splat|SCENE.ply]
 
-use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use splats::kernels::cull;
+use splats::kernels::depth;
 use splats::{Camera, Splat};
-use vkprim::{Algorithm, Commands, Fill, Gpu, Grid, Kernel, Len, Pairs, Sort};
+use vkprim::{Algorithm, Commands, Gpu, Grade, Len};
 
 fn main() -> Result<()> {
     let scene = splats::load_from_arguments()?;
@@ -18,87 +17,72 @@ fn main() -> Result<()> {
     let (gpu, len) = (Gpu::new()?, scene.len() as u64);
     let device = gpu.device();
 
-    // The range saves a pass where wide digits fit, and a draw needs only the indices.
-    let range = Camera::depth_range(&scene);
-    let sort = Sort::keys::<f32>().values::<u32>().descending().key_range(range.clone());
+    // The range saves a pass where wide digits fit.
+    let grade = Grade::keys::<f32>().descending().key_range(Camera::depth_range(&scene));
     // Naming the algorithm leaves the others out of the program.
-    let sort = sort.algorithm(Algorithm::Radix);
-    let sort = sort.without_keys().max_len(len).build(device)?;
-    // SAFETY: the shader reads `len` splats, and appends at most that many entries.
-    let cull =
-        unsafe { Kernel::new(device, cull::shader(device, cull::Variant {}, cull::Spec {})?) }?;
-    let (splats, scratch) = (gpu.upload(&scene)?, gpu.scratch(sort.scratch())?);
-    let (depths, indices) = (gpu.buffer::<f32>(len)?, gpu.buffer::<u32>(len)?);
-    let order = gpu.buffer::<u32>(len)?;
-    let (visible, fill) = (gpu.buffer::<u32>(1)?, Fill::values().build(device)?);
+    let grade = grade.algorithm(Algorithm::Radix).max_len(len);
+    // SAFETY: `shaders/depth.glsl` has no loops, optional features or indices that vary.
+    let grade = unsafe { grade.computed_by(depth::OPERATOR) }.build(device)?;
+    let (splats, scratch) = (gpu.upload(&scene)?, gpu.scratch(grade.scratch())?);
+    let (order, visible) = (gpu.buffer::<u32>(len)?, gpu.buffer::<u32>(1)?);
 
-    let cull_args = cull::Args {
-        splats: splats.slice().bytes(),
-        depths: depths.slice().bytes(),
-        indices: indices.slice().bytes(),
-        visible: visible.slice().bytes(),
-        camera: camera.rows(),
-        len: u32::try_from(len)?,
-    };
-    let grid = Grid::Xyz([cull_args.len.div_ceil(128), 1, 1]);
+    let grade = grade.with(&depth::Params { camera: camera.rows() })?.count_to(visible.slice());
     let mut frame = gpu.record(|job| {
-        fill.record(job, visible.slice(), 0, Len::Host(1))?;
-        job.timed("cull", |rec| rec.dispatch(&cull, &cull_args, grid))?;
-        job.timed("sort", |rec| {
-            let (from, to) =
-                (Pairs::new(depths.slice(), indices.slice()), Pairs::values(order.slice()));
-            sort.record_into(rec, from, to, Len::Device(visible.slice()), scratch.slice())
+        job.timed("cull and sort", |rec| {
+            grade.record(rec, splats.slice().cast(), order.slice(), Len::Host(len), scratch.slice())
         })
     })?;
-    let [cull_time, sort_time] = median_times(&mut frame)?;
+    let time = median_time(&mut frame)?;
 
     let count = u64::from(gpu.read(visible.slice())?[0]);
-    let depths = gpu.read(depths.slice().slice(..count)?)?;
-    let culled = depths.into_iter().zip(gpu.read(indices.slice())?).collect();
-    check(&scene, &camera, range, culled, &gpu.read(order.slice().slice(..count)?)?)?;
+    check(&scene, &camera, &gpu.read(order.slice().slice(..count)?)?)?;
 
     let note =
         if device.info().software { " (runs on the CPU: these are not GPU times)" } else { "" };
     println!("device: {}{note}", device.info().name);
     println!("{count} of {len} splats are visible, and in the CPU's back-to-front order");
-    let rate = count as f64 / sort_time.as_secs_f64() / 1e6;
-    println!("cull {cull_time:.1?}, sort {sort_time:.1?} ({rate:.0} million keys per second)");
-    let words = sort.cost(count).data_bytes / (4 * count.max(1));
-    println!("on this device the sort moves at most {words} words per splat; CUB's passes move 17");
-    println!("with an NVIDIA, AMD or Apple GPU's limits, a large scene takes 12, or 9 as a grade");
+    let rate = len as f64 / time.as_secs_f64() / 1e6;
+    println!("cull and sort: {time:.1?} ({rate:.0} million splats per second)");
+    // The cost counts whole splats, of which the operator reads only the position.
+    let unread = (size_of::<Splat>() - size_of::<[f32; 3]>()) as f64;
+    let words = (grade.cost(len, count).data_bytes as f64 / len as f64 - unread) / 4.0;
+    println!("on this device that moves at most {words:.1} words per splat of the scene");
     Ok(())
 }
 
-/// The median time of each step, once a stretch of frames has brought the GPU's clock up.
-fn median_times(frame: &mut Commands) -> Result<[Duration; 2]> {
+/// The median time, once a stretch of frames has brought the GPU's clock up.
+fn median_time(frame: &mut Commands) -> Result<Duration> {
     frame.submit()?;
     let start = Instant::now();
     while start.elapsed() < Duration::from_millis(300) {
         frame.submit()?;
     }
-    let frames = (0..15).map(|_| frame.submit()).collect::<Result<Vec<_>, _>>()?;
-    Ok([0, 1].map(|step| {
-        let mut times: Vec<_> = frames.iter().map(|spans| spans[step].time).collect();
-        times.sort();
-        times[times.len() / 2]
-    }))
+    let mut times = (0..15).map(|_| Ok(frame.submit()?[0].time)).collect::<Result<Vec<_>>>()?;
+    times.sort();
+    Ok(times[times.len() / 2])
 }
 
-fn check(
-    scene: &[Splat],
-    camera: &Camera,
-    range: RangeInclusive<f32>,
-    mut culled: Vec<(f32, u32)>,
-    order: &[u32],
-) -> Result<()> {
-    let clamped = |splat: &(f32, u32)| splat.0.clamp(*range.start(), *range.end());
-    culled.sort_by(|a, b| clamped(b).total_cmp(&clamped(a)));
-    ensure!(culled.iter().map(|splat| &splat.1).eq(order), "the GPU's order is not the CPU's");
-    for (depth, index) in culled {
-        let expected = camera.project(&scene[index as usize])[2];
-        let close =
-            depth == expected || (depth - expected).abs() <= 1e-3 * expected.max(camera.distance);
-        ensure!(close, "splat {index} has depth {depth}, and {expected} on the CPU");
+/// The CPU rounds its own way, so it allows for that much, in depth and at the edge of the view.
+fn check(scene: &[Splat], camera: &Camera, order: &[u32]) -> Result<()> {
+    let range = Camera::depth_range(scene);
+    let rounding = |depth: f32| 1e-5 * depth.abs().max(camera.distance).max(camera.reach());
+    let (mut is_listed, mut nearest) = (vec![false; scene.len()], f32::INFINITY);
+    for &index in order {
+        let is_new =
+            is_listed.get_mut(index as usize).is_some_and(|it| !std::mem::replace(it, true));
+        ensure!(is_new, "splat {index} is listed twice, or is not in the scene");
+        let depth = camera.project(&scene[index as usize])[2].clamp(*range.start(), *range.end());
+        ensure!(depth <= nearest + rounding(depth), "splat {index} comes after a nearer one");
+        nearest = nearest.min(depth);
+    }
+    for (index, (splat, is_listed)) in scene.iter().zip(is_listed).enumerate() {
+        let projected = camera.project(splat);
+        let is_either =
+            |sign: f32| Camera::sees(projected, sign * rounding(projected[2])) == is_listed;
+        ensure!(
+            !projected.iter().all(|it| it.is_finite()) || is_either(1.0) || is_either(-1.0),
+            "the GPU and the CPU disagree on whether splat {index} is visible"
+        );
     }
     Ok(())
 }

@@ -6,7 +6,7 @@
 use anyhow::{Result, ensure};
 use splats::Splat;
 use splats::kernels::cells;
-use vkprim::{Bounds, Gpu, Grid, Kernel, Len, Pairs, Reduce, Sort};
+use vkprim::{Bounds, Gpu, Grid, Kernel, Len, Pairs, Reduce, Scratch, Sort};
 
 const ACROSS: usize = 64;
 const CELLS: usize = ACROSS.pow(3);
@@ -28,8 +28,7 @@ fn main() -> Result<()> {
     let (splats, corners, cells) = (gpu.upload(&scene)?, gpu.buffer(1)?, gpu.buffer(len)?);
     let (sorted, order, starts) =
         (gpu.buffer(len)?, gpu.buffer(len)?, gpu.buffer(CELLS as u64 + 1)?);
-    let needs = [bounding_box.scratch(), sort.scratch(), bounds.scratch()];
-    let scratch = gpu.buffer(needs.iter().fold(0, |most, needed| needed.size.max(most)))?;
+    let scratch = gpu.scratch(Scratch::shared_by([bounding_box.scratch(), sort.scratch()]))?;
     let args = cells::Args {
         splats: splats.slice().bytes(),
         corners: corners.slice().bytes(),
@@ -43,7 +42,7 @@ fn main() -> Result<()> {
         rec.dispatch(&find_cells, &args, Grid::Linear(args.len.div_ceil(128)))?;
         let to = Pairs::new(sorted.slice(), order.slice());
         sort.record_into(rec, Pairs::keys(cells.slice()), to, all, scratch)?;
-        bounds.record(rec, sorted.slice(), starts.slice(), all, scratch)
+        bounds.record(rec, sorted.slice(), starts.slice(), all)
     })?;
 
     let [low, high] = gpu.read(corners.slice())?[0];

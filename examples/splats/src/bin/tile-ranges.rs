@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use splats::kernels::{emit, project};
 use splats::{Camera, Splat};
-use vkprim::{Bounds, Gpu, Grid, Kernel, Len, Scan, Sort};
+use vkprim::{Bounds, Gpu, Grid, Kernel, Len, Scan, Scratch, Sort};
 
 const TILES_ACROSS: u32 = 64;
 const TILES: u32 = TILES_ACROSS * TILES_ACROSS;
@@ -70,8 +70,7 @@ fn render(gpu: &Gpu, scene: &[Splat], camera: &Camera, room: u32) -> Result<Fram
     let (counts, starts, wanted) = (gpu.buffer(len)?, gpu.buffer(len)?, gpu.buffer(1)?);
     let (keys, indices) = (gpu.buffer(most.max(1))?, gpu.buffer(most.max(1))?);
     let ranges = gpu.buffer(u64::from(TILES) + 1)?;
-    let scratch =
-        gpu.buffer(scan.scratch().size.max(sort.scratch().size).max(bounds.scratch().size))?;
+    let scratch = gpu.scratch(Scratch::shared_by([scan.scratch(), sort.scratch()]))?;
     let project_args = project::Args {
         splats: splats.slice().bytes(),
         footprints: footprints.slice().bytes(),
@@ -104,7 +103,7 @@ fn render(gpu: &Gpu, scene: &[Splat], camera: &Camera, room: u32) -> Result<Fram
         )?;
         rec.dispatch(&emit, &emit_args, per_splat)?;
         sort.record_pairs(rec, keys_used, indices.slice(), emitted, scratch)?;
-        bounds.record(rec, keys_used, ranges.slice(), emitted, scratch)
+        bounds.record(rec, keys_used, ranges.slice(), emitted)
     })?;
     let wanted = gpu.read(wanted.slice())?[0];
     Ok(Frame {
