@@ -23,6 +23,16 @@ fn top_k_takes_the_best_of_each_row() {
 }
 
 #[test]
+fn top_k_gives_a_row_for_each_segment() {
+    let folder = Folder::new();
+    folder.write("in.npy", "<i4", "(5,)", &[5, 1, 3, 2, 9]);
+    folder.write("at.npy", "<i8", "(3,)", &[0i64, 3, 5]);
+    folder.succeeds("top-k in.npy -k 2 --segments at.npy -o out.npy");
+    assert_eq!(folder.read::<u32>("out.npy", "<u4", "(2, 2)"), [0, 2, 1, 0]);
+    folder.fails("top-k in.npy -k 3 --segments at.npy -o out.npy", 1, "segment 1 has only 2 keys");
+}
+
+#[test]
 fn unique_has_one_zero_and_one_nan() {
     let folder = Folder::new();
     folder.write("in.npy", "<f4", "(2, 3)", &[0.0, f32::NAN, -2.0, -0.0, -f32::NAN, 0.0]);

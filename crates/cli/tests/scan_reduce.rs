@@ -143,3 +143,25 @@ fn a_part_with_nothing_to_compare_gives_the_identity() {
     assert_eq!(reduce(&folder, "in.npy --axis 0", "argmin"), json!([]));
     folder.fails("reduce in.npy --op min -o out.npy", 1, "empty or all NaN");
 }
+
+#[test]
+fn segments_of_several_axes_are_those_of_the_first() {
+    let folder = Folder::new();
+    folder.write("in.npy", "<i8", "(3, 1, 2)", &[1i64, 4, 3, 2, 5, -6]);
+    folder.write("at.npy", "<u4", "(4,)", &[0u32, 2, 3, 3]);
+    let reduce =
+        |op| folder.succeeds(&format!("reduce in.npy --op {op} --segments at.npy -o out.npy"));
+    for (op, expected) in [
+        ("sum", [4, 6, 5, -6, 0, 0]),
+        ("max", [3, 4, 5, -6, i64::MIN, i64::MIN]),
+        ("argmin", [0, 1, 0, 0, -1, -1]),
+    ] {
+        reduce(op);
+        assert_eq!(folder.read::<i64>("out.npy", "<i8", "(3, 1, 2)"), expected, "{op}");
+    }
+    reduce("mean");
+    assert_eq!(folder.read::<f64>("out.npy", "<f8", "(3, 1, 2)")[..4], [2.0, 3.0, 5.0, -6.0]);
+    folder.write::<f32>("in.npy", "<f4", "(3, 0)", &[]);
+    reduce("sum");
+    assert!(folder.read::<f32>("out.npy", "<f4", "(3, 0)").is_empty());
+}

@@ -3,14 +3,18 @@
 use anyhow::{Result, ensure};
 use vkprim::{Features, Gpu};
 
-/// Refuses `len` elements that take `bytes_each` on the device, if one binding cannot hold them.
+/// Refuses `len` elements that take `bytes_each` on the device, if one array there cannot hold them.
 pub fn check_fits(gpu: &Gpu, len: u64, what: &str, bytes_each: usize) -> Result<()> {
-    let (limit, name) = (gpu.device().limits().max_binding_bytes, &gpu.device().info().name);
+    let (limit, name) = (gpu.device().max_slice_bytes(), &gpu.device().info().name);
     let bytes = u128::from(len) * bytes_each as u128;
+    let why = match gpu.device().features().contains(Features::DEVICE_ADDRESS) {
+        true => "",
+        false => " (maxStorageBufferRange, with no bufferDeviceAddress)",
+    };
     ensure!(
         bytes <= limit.into(),
-        "{len} {what} would take {bytes} bytes, over the limit of {limit} for one binding on {name} \
-         (maxStorageBufferRange), which holds {}",
+        "{len} {what} would take {bytes} bytes, over the limit of {limit} for one array on \
+         {name}{why}, which holds {}",
         limit / bytes_each as u64
     );
     Ok(())

@@ -39,6 +39,11 @@ impl Args {
         self.axis.is_some() || self.segments.is_some()
     }
 
+    /// As [`Args::of`], but an array of several axes may have segments: those of its first axis.
+    pub fn of_first_axis(&self, gpu: &Gpu, shape: &[usize]) -> Result<Parts> {
+        self.of(gpu, if self.segments.is_some() { &shape[..shape.len().min(1)] } else { shape })
+    }
+
     pub fn of(&self, gpu: &Gpu, shape: &[usize]) -> Result<Parts> {
         if let Some(path) = &self.segments {
             return read_offsets(gpu, path, shape).map(Parts::Segments);

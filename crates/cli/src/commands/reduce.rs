@@ -87,7 +87,7 @@ pub fn run(args: &Args, options: &Options) -> Result<()> {
 /// Gives an array of results.
 fn reduce_each(gpu: &Gpu, stored: Stored, args: &Args) -> Result<()> {
     let named = || args.input.display().to_string();
-    let parts = args.parts.of(gpu, stored.shape()).with_context(named)?;
+    let parts = args.parts.of_first_axis(gpu, stored.shape()).with_context(named)?;
     let shape = each::result_shape(stored.shape(), &parts);
     let results = match args.output {
         Some(_) => shape.iter().product(),
@@ -95,7 +95,7 @@ fn reduce_each(gpu: &Gpu, stored: Stored, args: &Args) -> Result<()> {
     };
     check_fits(gpu, results as u64, "results", each::result_bytes(&stored.kind, args.op))
         .with_context(named)?;
-    let data = each::reduce(gpu, stored.read()?.data, &parts, args.op).with_context(named)?;
+    let data = each::reduce(gpu, stored.read()?, &parts, args.op).with_context(named)?;
     let results = Array { shape, data };
     match &args.output {
         Some(path) => output::write_all([Output::new(path, |out| npy::write(out, &results))]),

@@ -25,8 +25,10 @@ pub struct Args {
 }
 
 fn parse_setup(name: &str) -> Result<Setup, String> {
-    let found = Setup::ALL.into_iter().chain([Setup::Races]).find(|setup| setup.name() == name);
-    found.ok_or_else(|| format!("use one of {}, races", Setup::ALL.map(Setup::name).join(", ")))
+    let all = [&Setup::ALL[..], &[Setup::Races, Setup::Strided, Setup::Addressed]].concat();
+    let names = Vec::from_iter(all.iter().map(|setup| setup.name()));
+    let found = all.into_iter().find(|setup| setup.name() == name);
+    found.ok_or_else(|| format!("use one of {}", names.join(", ")))
 }
 
 pub fn run(args: &Args, options: &Options) -> Result<()> {

@@ -34,6 +34,10 @@ pub struct GradeArgs {
     /// Integers, one more than there are segments: sort each range between two on its own
     #[arg(long, value_name = "OFFSETS")]
     segments: Option<PathBuf>,
+    /// The keys are this field of a structured array. A sort moves whole records, and keeps the
+    /// order of those whose keys are equal
+    #[arg(long, value_name = "NAME")]
+    field: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -117,7 +121,7 @@ macro_rules! with_keys {
 }
 
 pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
-    let (stored, gpu) = (open_keys(&args.keys)?, options.open()?);
+    let (stored, gpu) = (args.open_keys()?, options.open()?);
     let offsets = args.check(&gpu, &stored)?;
     let Array { shape, mut data } = stored.read()?;
     let sorting = args.sorting(&gpu, &shape, offsets.as_deref());
@@ -126,28 +130,43 @@ pub fn grade(args: &GradeArgs, options: &Options) -> Result<()> {
 }
 
 pub fn sort(args: &SortArgs, options: &Options) -> Result<()> {
-    let (common, stored) = (&args.common, open_keys(&args.common.keys)?);
+    let (common, stored) = (&args.common, args.common.open_keys()?);
     let values = args.values.as_deref().map(|path| open_values(path, &stored)).transpose()?;
     let gpu = options.open()?;
     let offsets = common.check(&gpu, &stored)?;
-    let (mut keys, mut values) = (stored.read()?, values.map(Stored::read).transpose()?);
+    let (mut keys, mut records) = stored.read_with_records()?;
+    let mut values = values.map(Stored::read).transpose()?;
     let sorting = common.sorting(&gpu, &keys.shape, offsets.as_deref());
     let sorting = sorting.algorithm(args.algorithm.into());
-    with_keys!(&mut keys.data, &common.range, sorting, keys => match &mut values {
-        // Values of any size follow their indices.
-        Some(values) => {
-            let (sorted, order) = sorting.pairs(keys, &Vec::from_iter(0..keys.len() as u32))?;
-            keys.copy_from_slice(&sorted);
-            values.data = values.data.gather(order.into_iter().map(|index| index as usize));
-        }
-        None => keys.copy_from_slice(&sorting.keys(keys)?),
+    let is_alone = values.is_none() && records.is_none();
+    // Values and records of any size follow their indices.
+    let order = with_keys!(&mut keys.data, &common.range, sorting, keys => {
+        let (sorted, order) = match is_alone {
+            true => (sorting.keys(keys)?, Vec::new()),
+            false => sorting.pairs(keys, &Vec::from_iter(0..keys.len() as u32))?,
+        };
+        keys.copy_from_slice(&sorted);
+        order
     });
+    let order = || order.iter().map(|&index| index as usize);
+    values.iter_mut().for_each(|values| values.data = values.data.gather(order()));
+    records.iter_mut().for_each(|records| records.reorder(order()));
+    let sorted = match &records {
+        Some(records) => Output::new(&common.output, |out| npy::write_records(out, records)),
+        None => file(&common.output, &keys),
+    };
     let values = args.values_out.as_deref().zip(values.as_ref());
-    let files = [(common.output.as_path(), &keys)].into_iter().chain(values);
-    output::write_all(files.map(|(path, array)| file(path, array)))
+    output::write_all([sorted].into_iter().chain(values.map(|(path, array)| file(path, array))))
 }
 
 impl GradeArgs {
+    fn open_keys(&self) -> Result<Stored> {
+        let (keys, name) =
+            (npy::open_field(&self.keys, self.field.as_deref())?, self.keys.display());
+        ensure!(!keys.shape().is_empty(), "{name}: holds one number and no axis to sort along");
+        Ok(keys)
+    }
+
     /// Refuses more `keys` than the device takes, and gives the offsets of their segments.
     fn check(&self, gpu: &Gpu, keys: &Stored) -> Result<Option<Vec<u32>>> {
         check_fits(gpu, keys.len(), "keys", widened_bytes(&keys.kind))
@@ -170,12 +189,6 @@ impl GradeArgs {
             _ => offsets.into_iter().fold(sorting, Sorting::segments),
         }
     }
-}
-
-fn open_keys(path: &Path) -> Result<Stored> {
-    let (keys, name) = (npy::open(path)?, path.display());
-    ensure!(!keys.shape().is_empty(), "{name}: holds one number and no axis to sort along");
-    Ok(keys)
 }
 
 fn open_values(path: &Path, keys: &Stored) -> Result<Stored> {

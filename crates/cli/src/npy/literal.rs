@@ -1,4 +1,4 @@
-//! The Python literals in the header of an array of numbers, in the spellings of Python 2 and 3.
+//! The Python literals in a header, in the spellings of Python 2 and 3.
 
 use anyhow::{Context, Result, ensure};
 
@@ -6,24 +6,35 @@ const NOT_A_DICTIONARY: &str = "the header is damaged: it is not a Python dictio
 
 /// Each key, and the text of its value.
 pub fn dictionary(text: &str) -> Result<Vec<(&str, &str)>> {
-    let mut rest = enclosed(text, '{', '}').context(NOT_A_DICTIONARY)?;
-    let mut entries = Vec::new();
-    while !rest.trim().is_empty() {
-        let (key, after_key) = rest.split_once(':').context(NOT_A_DICTIONARY)?;
-        let (key, after_key) = (string(key).context(NOT_A_DICTIONARY)?, after_key.trim_start());
-        ensure!(
-            !(key == "descr" && after_key.starts_with('[')),
-            "it holds a structured array; save one numeric field, as in array['name']"
-        );
-        // The commas of a tuple do not end the value.
-        let tuple_len = if after_key.starts_with('(') { after_key.find(')') } else { Some(0) };
-        let tuple_len = tuple_len.context("the header is damaged: a bracket is not closed")?;
-        let comma = after_key[tuple_len..].find(',').map(|at| tuple_len + at);
-        let (value, after_value) = after_key.split_at(comma.unwrap_or(after_key.len()));
-        entries.push((key, value.trim()));
-        rest = after_value.strip_prefix(',').unwrap_or_default();
+    fn entry(text: &str) -> Option<(&str, &str)> {
+        text.split_once(':').and_then(|(key, value)| Some((string(key)?, value.trim())))
     }
-    Ok(entries)
+    let entries = items(enclosed(text, '{', '}').context(NOT_A_DICTIONARY)?)?;
+    entries.into_iter().map(|text| entry(text).context(NOT_A_DICTIONARY)).collect()
+}
+
+/// What commas separate in `text`, leaving aside those in brackets and in strings.
+pub fn items(text: &str) -> Result<Vec<&str>> {
+    let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
+    let (mut quote, mut is_escaped) = (None, false);
+    for (at, character) in text.char_indices() {
+        match (quote, character) {
+            (Some(_), _) if is_escaped => is_escaped = false,
+            (Some(_), '\\') => is_escaped = true,
+            (Some(open), _) => quote = (character != open).then_some(open),
+            (None, '\'' | '"') => quote = Some(character),
+            (None, '(' | '[') => depth += 1,
+            (None, ')' | ']') => depth -= 1,
+            (None, ',') if depth == 0 => {
+                items.push(text[start..at].trim());
+                start = at + 1;
+            }
+            (None, _) => {}
+        }
+    }
+    ensure!(depth == 0, "the header is damaged: a bracket is not closed");
+    items.extend(Some(text[start..].trim()).filter(|last| !last.is_empty()));
+    Ok(items)
 }
 
 /// Such as `'<f8'` or `u'<f8'`.
@@ -49,6 +60,6 @@ pub fn integers(text: &str) -> Option<Vec<i128>> {
     is_tuple.then(|| items.split_terminator(',').map(integer).collect())?
 }
 
-fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
+pub fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
     text.trim().strip_prefix(open)?.strip_suffix(close)
 }

@@ -7,6 +7,7 @@ mod array;
 mod header;
 mod literal;
 mod read;
+mod records;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,8 @@ use anyhow::{Result, ensure};
 pub use array::{Array, Data};
 use header::Header;
 pub use header::MAGIC;
-pub use read::{Stored, open};
+pub use read::{Stored, open, open_field};
+pub use records::Records;
 
 /// Writes `array` in C order and this machine's byte order.
 pub fn write(out: &mut (impl Write + ?Sized), array: &Array) -> Result<()> {
@@ -31,4 +33,10 @@ pub fn write(out: &mut (impl Write + ?Sized), array: &Array) -> Result<()> {
     out.write_all(&header.encode()?)?;
     out.write_all(array.data.as_bytes())?;
     Ok(())
+}
+
+/// Writes `records` in C order, each as it was read.
+pub fn write_records(out: &mut (impl Write + ?Sized), records: &Records) -> Result<()> {
+    out.write_all(&records.header()?)?;
+    Ok(out.write_all(&records.bytes)?)
 }

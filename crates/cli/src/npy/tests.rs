@@ -152,7 +152,7 @@ fn impossible_shapes_are_refused_before_allocating() {
         ("(-1,)", "axis of length -1"),
         ("(1)", "'shape' is missing or invalid"),
         ("(1,,)", "'shape' is missing or invalid"),
-        ("((1,),)", "not a Python dictionary"),
+        ("((1,),)", "'shape' is missing or invalid"),
         ("(1.5,)", "'shape' is missing or invalid"),
         (&format!("({})", "1,".repeat(65)), "65 axes"),
     ] {

@@ -9,14 +9,14 @@ use super::{NO_EXTREME, NO_INDEX, Op};
 use crate::commands::limits::check_adds_float64;
 use crate::commands::numbers::{Numbers, convert, with_numbers};
 use crate::commands::parts::Parts;
-use crate::npy::Data;
+use crate::npy::{Array, Data};
 
 /// For an input of this `shape`.
 pub fn result_shape(shape: &[usize], parts: &Parts) -> Vec<usize> {
     match parts {
         Parts::Whole => Vec::new(),
         Parts::Axis(axis) => [&shape[..axis.index], &shape[axis.index + 1..]].concat(),
-        Parts::Segments(offsets) => vec![offsets.len() - 1],
+        Parts::Segments(offsets) => [&[offsets.len() - 1], &shape[1..]].concat(),
     }
 }
 
@@ -26,17 +26,18 @@ pub fn result_bytes(kind: &Data, op: Op) -> usize {
     if matches!(op, Op::Sum | Op::Mean) && !is_single { 8 } else { 4 }
 }
 
-pub fn reduce(gpu: &Gpu, data: Data, parts: &Parts, op: Op) -> Result<Data> {
+pub fn reduce(gpu: &Gpu, Array { shape, data }: Array, parts: &Parts, op: Op) -> Result<Data> {
     let mut data = if let Parts::Axis(axis) = parts { axis.to_rows(data) } else { data };
-    let (job, numbers) = (Job { gpu, parts, len: data.len() }, Numbers::new(data.clone())?);
+    let width = if let Parts::Segments(_) = parts { shape[1..].iter().product() } else { 1 };
+    let (job, numbers) = (Job { gpu, parts, len: data.len(), width }, Numbers::new(data.clone())?);
     Ok(match op {
         Op::Sum | Op::Mean => job.add(&numbers, op == Op::Mean, matches!(data, Data::Bool(_)))?,
         Op::Min | Op::Max => {
             let found = job.find(&numbers, op == Op::Min)?.into_iter().enumerate();
             push_identity(&mut data, op == Op::Min);
-            data.gather(found.map(|(part, index)| match index {
+            data.gather(found.map(|(result, index)| match index {
                 NO_INDEX => job.len,
-                index => job.range(part).start + index as usize,
+                index => (job.range(result).start + index as usize) * width + result % width,
             }))
         }
         Op::Argmin | Op::Argmax => {
@@ -78,11 +79,14 @@ struct Job<'a> {
     gpu: &'a Gpu,
     parts: &'a Parts,
     len: usize,
+    /// The results of each part. Segments of a first axis have one for each place on the others.
+    width: usize,
 }
 
 impl Job<'_> {
-    /// The elements of one part.
-    fn range(&self, part: usize) -> std::ops::Range<usize> {
+    /// The elements, each `width` numbers, of the part that a result is for.
+    fn range(&self, result: usize) -> std::ops::Range<usize> {
+        let part = result / self.width;
         match self.parts {
             Parts::Whole => 0..self.len,
             Parts::Axis(axis) => part * axis.len..(part + 1) * axis.len,
@@ -96,13 +100,16 @@ impl Job<'_> {
             Parts::Whole => vec![self.gpu.reduce(reduce, input)?],
             Parts::Axis(axis) if axis.len == 0 => vec![self.gpu.reduce(reduce, &[])?; axis.lines()],
             Parts::Axis(axis) => self.gpu.reduce_rows(reduce, input, axis.len as u64)?,
-            Parts::Segments(offsets) => self.gpu.reduce_segments(reduce, input, offsets)?,
+            Parts::Segments(_) if self.width == 0 => Vec::new(),
+            Parts::Segments(offsets) => {
+                self.gpu.reduce_segments(reduce.width(self.width as u64), input, offsets)?
+            }
         })
     }
 
     fn add(&self, numbers: &Numbers, mean: bool, is_boolean: bool) -> Result<Data> {
         let means = |sums: Vec<i128>| {
-            let mean = |(part, sum): (usize, i128)| sum as f64 / self.range(part).len() as f64;
+            let mean = |(result, sum): (usize, i128)| sum as f64 / self.range(result).len() as f64;
             convert(sums.into_iter().enumerate(), mean).map(Data::F64)
         };
         if matches!(numbers, Numbers::F64(_)) {
