@@ -85,6 +85,7 @@ fn binding(fields: &mut Fields<'static>) -> Result<Binding> {
         "buffer" => Binding::buffer(index, name),
         "sampled_image" => Binding::sampled_image(index, name),
         "storage_image" => Binding::storage_image(index, name),
+        "params" => Binding::operator_params(),
         _ => return Err(damaged()),
     };
     let binding = match (fields.number()? != 0, fields.number()? != 0) {

@@ -4,4 +4,5 @@
 mod file;
 mod operator;
 
+pub use crate::record::OperatorInputs;
 pub use operator::{LoadedOperator, LoadedParams};

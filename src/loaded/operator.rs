@@ -3,9 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::file::{File, Type, checked_fields};
-use crate::device::{Device, Result, Shader, ensure};
+use crate::device::{Bytes, Device, Error, Result, Shader, ensure};
 use crate::fft::{LoadedEnd, Real};
-use crate::record::{AllParams, Module};
+use crate::record::{AllParams, Module, OperatorInputs};
 use crate::tile::{LoadedKernels, Operator};
 
 /// Room for the parameters of any operator.
@@ -34,7 +34,7 @@ impl LoadedOperator {
     }
 
     /// The operator, which must be of this `kind`. The caller chooses the types that the kind has
-    /// in Rust, with `u8` for those of its elements and [`LoadedParams`] for its parameters.
+    /// in Rust, with `u8` for those of its elements and `()` for its parameters.
     pub fn typed<I, R, P>(&'static self, kind: &str) -> Result<Operator<I, R, P>> {
         let File { name, kind: its_kind, .. } = self.file;
         ensure!(
@@ -75,7 +75,18 @@ impl LoadedOperator {
         self.type_named(name).map(|found| found.glsl)
     }
 
-    /// What `with` takes, from the bytes of the operator's `Params`.
+    /// The Rust name of the keys that it computes.
+    pub fn computed_key(&self) -> Option<&'static str> {
+        self.glsl_of("ComputedKey")
+    }
+
+    /// What `given` takes, from the bytes of the operator's `Params` and its two extra buffers.
+    pub fn inputs(&self, params: &[u8], extras: [Option<Bytes>; 2]) -> Result<OperatorInputs> {
+        let extras = [self.extra("Extra", extras[0])?, self.extra("SecondExtra", extras[1])?];
+        Ok(OperatorInputs::untyped(self.params(params)?, extras))
+    }
+
+    /// What an FFT's `with` takes.
     pub fn params(&self, bytes: &[u8]) -> Result<LoadedParams> {
         let (wanted, mut params): (_, AllParams) =
             (self.bytes_of("Params"), bytemuck::Zeroable::zeroed());
@@ -88,6 +99,21 @@ impl LoadedOperator {
         );
         bytemuck::bytes_of_mut(&mut params)[..bytes.len()].copy_from_slice(bytes);
         Ok(params)
+    }
+
+    /// The slice for the operator's type with this name, and the size of that.
+    pub fn extra(&self, name: &str, slice: Option<Bytes>) -> Result<Option<(Bytes, u64)>> {
+        let (operator, bytes) = (self.file.name, self.bytes_of(name));
+        match (slice, bytes) {
+            (None, 0) => Ok(None),
+            (Some(slice), 1..) if slice.len() >= bytes => Ok(Some((slice, bytes))),
+            (_, 0) => Err(Error::InvalidArgument(format!(
+                "operator {operator} defines no {name}, so it takes no slice for that"
+            ))),
+            _ => Err(Error::InvalidArgument(format!(
+                "operator {operator} reads {name}, so it needs a slice with at least one"
+            ))),
+        }
     }
 
     fn type_named(&self, name: &str) -> Option<&Type> {

@@ -8,7 +8,10 @@ use super::command::{Command, Dispatch, Workgroups};
 use super::recorder::Recorder;
 use super::recording::Recording;
 pub use crate::device::Detached;
-use crate::device::{Binding, Device, Error, RawCommandBuffer, Result, ensure};
+use crate::device::{
+    Binding, Bytes, Device, Error, Lease, PARAMS_BINDING, PLACES_BINDING, PlaceWord,
+    RawCommandBuffer, Result, ensure,
+};
 
 /// One command.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +35,21 @@ pub struct CapturedDispatch {
     pub push: Vec<u32>,
     /// Its storage buffers.
     pub bindings: Vec<CapturedBinding>,
+    /// An operator's `Params`, where push constants have no room for them.
+    pub params: Option<CapturedUniform>,
+    /// Where its views lie, if it has any.
+    pub places: Option<CapturedUniform>,
     /// Its workgroups.
     pub grid: CapturedGrid,
+}
+
+/// A uniform buffer that the recorder fills.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CapturedUniform {
+    /// Its number in set 0.
+    pub index: u32,
+    /// Its contents.
+    pub words: Vec<u32>,
 }
 
 /// A storage buffer of a dispatch.
@@ -47,7 +63,7 @@ pub struct CapturedBinding {
     pub reads: bool,
     /// Whether the kernel may write it.
     pub writes: bool,
-    /// As [`Binding::start_index`].
+    /// As [`Binding::start_index`], unless the slice is a view.
     pub start: Option<(u32, u32)>,
 }
 
@@ -67,6 +83,13 @@ pub struct CapturedRange {
     pub buffer: u64,
     /// The bytes.
     pub bytes: std::ops::Range<u64>,
+}
+
+/// A slice of a buffer that does not exist. Its lease keeps every real device from taking it.
+pub fn stand_in(handle: u64, size: u64) -> Bytes {
+    let mut slice = Bytes::default();
+    (slice.buffer, slice.size, slice.lease) = (Handle::from_raw(handle), size, Some(Lease::new()));
+    slice
 }
 
 /// The commands that `steps` record for a [`Detached`] device, and what they return.
@@ -96,6 +119,13 @@ fn captured(command: &Command) -> Option<Result<Captured>> {
 
 fn captured_dispatch(dispatch: &Dispatch) -> Result<Captured> {
     let code = &dispatch.pipeline.code;
+    let [params, places] = [PARAMS_BINDING, PLACES_BINDING].map(|wanted| {
+        let (index, bytes) = dispatch.uniforms.iter().find(|uniform| uniform.0 == wanted)?;
+        Some(CapturedUniform { index: *index, words: bytemuck::pod_collect_to_vec(bytes) })
+    });
+    // A view's start index counts its elements, without the gaps, so it cannot take an offset.
+    let is_view = |index| places.as_ref().is_some_and(|it| it.words[PlaceWord::Gap.at(index)] != 0);
+    let is_uniform = |binding: &&Binding| [PARAMS_BINDING, PLACES_BINDING].contains(&binding.index);
     let binding = |&Binding { index, name, reads, writes, start, .. }: &Binding| {
         let Some(Resource::Buffer { slice, lead }) = dispatch.args.resources.get(index as usize)
         else {
@@ -106,14 +136,27 @@ fn captured_dispatch(dispatch: &Dispatch) -> Result<Captured> {
         };
         let bytes = slice.offset - lead..slice.byte_range().end;
         let range = CapturedRange { buffer: slice.buffer.as_raw(), bytes };
-        Ok(CapturedBinding { index, range, reads, writes, start })
+        Ok(CapturedBinding {
+            index,
+            range,
+            reads,
+            writes,
+            start: start.filter(|_| !is_view(index)),
+        })
     };
     Ok(Captured::Dispatch(CapturedDispatch {
         name: code.name,
         spirv: code.module().into_owned(),
         constants: code.constants.clone(),
         push: bytemuck::pod_collect_to_vec(&dispatch.args.push[..code.push_size as usize]),
-        bindings: code.bindings.iter().map(binding).collect::<Result<_>>()?,
+        bindings: code
+            .bindings
+            .iter()
+            .filter(|it| !is_uniform(it))
+            .map(binding)
+            .collect::<Result<_>>()?,
+        params,
+        places,
         grid: match dispatch.workgroups {
             Workgroups::Direct(counts) => CapturedGrid::Direct(counts),
             Workgroups::Indirect(grid) => CapturedGrid::Indirect(CapturedRange {

@@ -25,6 +25,8 @@ pub(crate) struct Dispatch {
     pub args: ArgWriter,
     pub set: vk::DescriptorSet,
     pub workgroups: Workgroups,
+    /// The bindings and contents of its uniform buffers, on a detached device, which has no memory.
+    pub uniforms: Vec<(u32, Vec<u8>)>,
 }
 
 #[derive(Clone, Copy)]

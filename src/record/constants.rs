@@ -41,11 +41,6 @@ impl Constants {
 
     /// A slice that holds `bytes` until the next reset.
     pub fn add(&mut self, bytes: &[u8]) -> Result<Bytes> {
-        ensure!(
-            !self.core.is_detached,
-            Unsupported,
-            "an exported plan holds no strided views, and no Params that push constants have no room for"
-        );
         let size = bytes.len() as u64;
         ensure!(
             size <= PAGE_BYTES,

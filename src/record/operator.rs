@@ -17,8 +17,9 @@ pub(crate) type AllParams = [u32; MAX_PARAMS_WORDS];
 /// Of each extra buffer: its type's name in GLSL, and the method that gives it.
 const EXTRAS: [(&str, &str); 2] = [("Extra", "using"), ("SecondExtra", "using_second")];
 
+/// The parameters and the extra buffers of one call.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct OperatorInputs {
+pub struct OperatorInputs {
     params: AllParams,
     /// Each with the bytes of its elements.
     extras: [Option<(Bytes, u64)>; 2],
@@ -31,7 +32,12 @@ impl Default for OperatorInputs {
 }
 
 impl OperatorInputs {
-    pub fn with<P: Pod>(mut self, params: &P) -> Result<Self> {
+    /// For a loaded operator.
+    pub(crate) fn untyped(params: AllParams, extras: [Option<(Bytes, u64)>; 2]) -> Self {
+        Self { params, extras }
+    }
+
+    pub(crate) fn with<P: Pod>(mut self, params: &P) -> Result<Self> {
         let (given, room) = (size_of::<P>(), 4 * MAX_PARAMS_WORDS);
         ensure!(
             given <= room,
@@ -44,13 +50,13 @@ impl OperatorInputs {
     }
 
     /// `which` is 0 for `Extra`, and 1 for `SecondExtra`.
-    pub fn using<E: Pod>(mut self, which: usize, slice: Slice<E>) -> Self {
+    pub(crate) fn using<E: Pod>(mut self, which: usize, slice: Slice<E>) -> Self {
         self.extras[which] = Some((slice.bytes(), size_of::<E>() as u64));
         self
     }
 
     /// For a kernel's push constant `params`.
-    pub fn pushed(&self) -> Params {
+    pub(crate) fn pushed(&self) -> Params {
         std::array::from_fn(|word| self.params[word])
     }
 
@@ -59,7 +65,7 @@ impl OperatorInputs {
         bytemuck::bytes_of(&self.params)
     }
 
-    pub fn operands(&self) -> impl Iterator<Item = Operand> {
+    pub(crate) fn operands(&self) -> impl Iterator<Item = Operand> {
         let named = EXTRAS.into_iter().zip(self.extras);
         named.filter_map(|((name, _), extra)| Some(Operand::Read(name, extra?.0)))
     }

@@ -15,7 +15,8 @@ use super::operator::OperatorInputs;
 use super::placing::place;
 use super::recording::Recording;
 use crate::device::{
-    Bytes, Device, Error, Forms, Lease, PARAMS_BINDING, RawCommandBuffer, Result, ensure,
+    Bytes, Device, Error, Forms, Lease, PARAMS_BINDING, PLACES_BINDING, RawCommandBuffer, Result,
+    ensure,
 };
 
 /// Called after each command is written.
@@ -121,16 +122,21 @@ impl<'a> Recorder<'a> {
             return Ok(());
         }
         let mut args = ArgWriter::collect(args, self.operator.as_ref(), &pipeline.code)?;
+        let mut uniforms = Vec::new();
         for binding in &pipeline.code.bindings {
             self.keep(binding.name, args.resource(binding.index).lease())?;
             if binding.index == PARAMS_BINDING {
-                args.params =
-                    self.recording.constants.add(self.operator.unwrap_or_default().all_params())?;
+                args.params = self.uniform(
+                    PARAMS_BINDING,
+                    self.operator.unwrap_or_default().all_params(),
+                    &mut uniforms,
+                )?;
             }
         }
         let (pipeline, places) = place(self.device, forms, &mut args)?;
         if let Some(places) = places {
-            args.places = self.recording.constants.add(bytemuck::cast_slice(&places.0))?;
+            args.places =
+                self.uniform(PLACES_BINDING, bytemuck::cast_slice(&places.0), &mut uniforms)?;
         }
         let set = match self.device.core.is_detached {
             true => vk::DescriptorSet::null(),
@@ -142,8 +148,23 @@ impl<'a> Recorder<'a> {
             args,
             set,
             workgroups,
+            uniforms,
         }));
         Ok(())
+    }
+
+    /// What to bind for a uniform buffer with these contents. A detached device lists them.
+    fn uniform(
+        &mut self,
+        binding: u32,
+        bytes: &[u8],
+        listed: &mut Vec<(u32, Vec<u8>)>,
+    ) -> Result<Bytes> {
+        if !self.device.core.is_detached {
+            return self.recording.constants.add(bytes);
+        }
+        listed.push((binding, bytes.to_vec()));
+        Ok(Bytes::default())
     }
 
     /// Records all of `steps` or, if they return an error, none. Debuggers show them under `label`.
@@ -204,6 +225,8 @@ impl<'a> Recorder<'a> {
 
     /// Holds a share in the resource that `lease` names, if any.
     pub(crate) fn keep(&mut self, name: &str, lease: Option<Lease>) -> Result<()> {
+        // A detached device runs nothing, so nothing need stay alive.
+        let lease = lease.filter(|_| !self.device.core.is_detached);
         if let Some(lease) = lease.filter(|&lease| !self.confined.is_some_and(|own| own.has(lease)))
         {
             let share = self.device.core.leases.share(lease).ok_or_else(|| {

@@ -131,6 +131,18 @@ macro_rules! extra_methods {
             this
         }
 
+        /// The same with all that a loaded operator takes.
+        #[doc(hidden)]
+        #[must_use]
+        pub fn given(&self, inputs: $crate::record::OperatorInputs) -> Self
+        where
+            Self: Clone,
+        {
+            let mut this = self.clone();
+            this.$($field).+ = inputs;
+            this
+        }
+
         /// As [`using`](Self::using), for `vkp_second_extra`.
         #[must_use]
         pub fn using_second<Extra: bytemuck::Pod>(&self, extra: $crate::device::Slice<Extra>) -> Self

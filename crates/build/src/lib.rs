@@ -41,6 +41,8 @@ mod folders;
 mod generate;
 mod isolate;
 mod kernel;
+mod layout;
+mod operator_file;
 mod operator_types;
 mod operators;
 mod pack;
@@ -58,6 +60,8 @@ pub use fingerprint::{files_in, fingerprint};
 use folders::Folders;
 pub use kernel::{Defines, Kernel};
 pub use operators::{Operators, Texel};
+#[doc(hidden)]
+pub use {layout::Layout, operator_file::OperatorFile};
 
 /// Why shaders could not be built. `Debug` prints the message as it is, for `fn main() -> Result`.
 #[derive(thiserror::Error)]

@@ -8,6 +8,7 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
 use crate::isolate;
+use crate::layout::Layout;
 use crate::reflect;
 use crate::rust::{identifier, number, plain_data, rust_name, tokens};
 
@@ -111,6 +112,11 @@ impl Types {
         items.into_iter().map(define).collect()
     }
 
+    /// Each by its name, as the element of an array.
+    pub fn layouts(&self) -> Vec<(&'static str, Layout)> {
+        self.0.iter().map(|(&name, ty)| (name, ty.layout_padded())).collect()
+    }
+
     pub fn params_bytes(&self) -> Option<u32> {
         self.0.get("Params").map(Type::stride)
     }
@@ -210,6 +216,32 @@ impl Type {
                 quote!([#item; 4])
             }
             _ => self.rust(items),
+        }
+    }
+
+    fn layout(&self) -> Layout {
+        match self {
+            &Self::Scalar { rust, bytes } => Layout::Number { rust, bytes },
+            Self::Bool => Layout::Number { rust: "u32", bytes: 4 },
+            Self::Repeat { item, count, .. } => {
+                Layout::Array { item: Box::new(item.layout_padded()), count: *count }
+            }
+            Self::Struct { name, members, .. } => {
+                let member =
+                    |(at, name, ty): (u32, &str, &Type)| (name.to_owned(), at, ty.layout());
+                let members = placed(members).map(member).collect();
+                Layout::Struct { name: name.clone(), size: self.size(), members }
+            }
+        }
+    }
+
+    /// As the element of an array.
+    fn layout_padded(&self) -> Layout {
+        match self.layout() {
+            Layout::Array { item, .. } => {
+                Layout::Array { count: self.stride() / item.size(), item }
+            }
+            other => other,
         }
     }
 

@@ -12,6 +12,7 @@ use crate::compile::Compiler;
 use crate::fft_operator::{self, FftOperator};
 use crate::folders::Folders;
 use crate::isolate::{self, Isolated};
+use crate::operator_file::{Compiled, OperatorFile};
 use crate::operator_types::{PROBE_BINDINGS, SharedStructs, Types, primitive};
 use crate::rust::{self, checked_identifier, identifier};
 use crate::{Error, Kernel, generate};
@@ -71,6 +72,23 @@ pub(crate) enum Kind {
     Predicate,
     Key,
     Fft,
+}
+
+impl Kind {
+    /// That of the method that adds one, and that of the texels that it reads.
+    fn names(self) -> (&'static str, Option<&'static str>) {
+        let glsl = |texel| Some(["uvec4", "ivec4", "vec4"][texel as usize]);
+        match self {
+            Self::Buffer => ("buffer", None),
+            Self::Texture(texel) => ("texture", glsl(texel)),
+            Self::Map(texel) => ("texel_map", glsl(texel)),
+            Self::Ordering => ("ordering", None),
+            Self::Pyramid(texel) => ("pyramid", glsl(texel)),
+            Self::Predicate => ("predicate", None),
+            Self::Key => ("key", None),
+            Self::Fft => ("fft", None),
+        }
+    }
 }
 
 impl Operators {
@@ -176,27 +194,44 @@ impl Operators {
     /// Compiles the operators, writes the Rust file `name` to `OUT_DIR`, and tells Cargo which
     /// files were read.
     pub fn write(self, name: &str) -> Result<(), Error> {
-        let out_dir = self.folders.out()?;
-        let include =
-            self.folders.includes.iter().find(|dir| dir.join("vkprim/grid.glsl").is_file());
-        let glsl = include.map(|dir| dir.join("..")).ok_or_else(|| {
-            Error::Io("vkprim's shaders were not found; add vkprim to [dependencies]".into())
-        })?;
-
+        let (out_dir, glsl) = (self.folders.out()?, self.glsl()?);
         let (mut modules, mut read) = (TokenStream::new(), BTreeSet::new());
         let mut structs = SharedStructs::new();
         for operator in &self.operators {
             checked_identifier(&operator.name)?;
             let dir = out_dir.join(format!("{name}.{}", operator.name));
-            fs::create_dir_all(&dir).map_err(|e| Error::io(&dir, e))?;
-            let include_dirs = [std::slice::from_ref(&dir), &self.folders.includes].concat();
-            let compiler = Compiler::new(include_dirs, dir.clone())?;
-            modules.extend(operator.module(&compiler, &dir, &glsl, &mut structs)?);
+            let compiler = self.compiler_in(&dir)?;
+            let compiled = operator.compile(&compiler, &dir, &glsl)?;
+            modules.extend(operator.module(compiled, &mut structs)?);
             // Cargo would take the files written here for a change, and run the script again.
             read.extend(compiler.files_read().into_iter().filter(|file| !file.starts_with(&dir)));
         }
         read.iter().for_each(|file| println!("cargo:rerun-if-changed={}", file.display()));
         rust::write_file(&out_dir.join(name), modules)
+    }
+
+    /// For `vkprim-export`: compiles the last operator, for a library that loads it at run time.
+    #[doc(hidden)]
+    pub fn into_file(self) -> Result<OperatorFile, Error> {
+        let (dir, glsl) = (self.folders.out()?.join("operator"), self.glsl()?);
+        let operator =
+            self.operators.last().ok_or_else(|| Error::Io("there is no operator".into()))?;
+        let compiled = operator.compile(&self.compiler_in(&dir)?, &dir, &glsl)?;
+        OperatorFile::new(&operator.name, operator.kind.names(), &compiled, &glsl)
+    }
+
+    /// vkprim's own folder of that name.
+    fn glsl(&self) -> Result<PathBuf, Error> {
+        let include =
+            self.folders.includes.iter().find(|dir| dir.join("vkprim/grid.glsl").is_file());
+        include.map(|dir| dir.join("..")).ok_or_else(|| {
+            Error::Io("vkprim's shaders were not found; add vkprim to [dependencies]".into())
+        })
+    }
+
+    fn compiler_in(&self, dir: &Path) -> Result<Compiler, Error> {
+        fs::create_dir_all(dir).map_err(|e| Error::io(dir, e))?;
+        Compiler::new([&[dir.to_owned()], &self.folders.includes[..]].concat(), dir.to_owned())
     }
 
     fn with(mut self, name: &str, path: PathBuf, kind: Kind) -> Self {
@@ -206,13 +241,7 @@ impl Operators {
 }
 
 impl Operator {
-    fn module(
-        &self,
-        compiler: &Compiler,
-        dir: &Path,
-        glsl: &Path,
-        structs: &mut SharedStructs,
-    ) -> Result<TokenStream, Error> {
+    fn compile(&self, compiler: &Compiler, dir: &Path, glsl: &Path) -> Result<Compiled, Error> {
         let path = fs::metadata(&self.path).and_then(|_| std::path::absolute(&self.path));
         let path = path.map_err(|e| Error::io(&self.path, e))?;
         let preprocess = |ours: &str| {
@@ -249,10 +278,23 @@ impl Operator {
         let called = preprocess(&bridge.definitions()).map_err(|e| self.blame(e))?;
         let operator = Isolated::new(&called)?.after(&extras.definitions());
 
-        let (mut modules, mut arms) = (Vec::new(), Vec::new());
+        let mut kernels = Vec::new();
         for mut kernel in self.kernels(glsl, &probed, &types) {
             kernel.operator = Some(operator.clone());
             let variants = compiler.compile_variants(&kernel).map_err(|e| self.blame(e))?;
+            kernels.push((kernel, variants));
+        }
+        Ok(Compiled { type_names: probed.types, types, signature, kernels })
+    }
+
+    fn module(
+        &self,
+        compiled: Compiled,
+        structs: &mut SharedStructs,
+    ) -> Result<TokenStream, Error> {
+        let Compiled { types, signature, kernels, .. } = compiled;
+        let (mut modules, mut arms) = (Vec::new(), Vec::new());
+        for (kernel, variants) in kernels {
             modules.push(generate::module(&kernel, &variants)?);
             // In full, since a struct of the user's may be called `Default`.
             let default = quote!(::core::default::Default::default());
