@@ -18,6 +18,9 @@
 // The most arrays that a gather takes besides its first.
 #define VKPRIM_MAX_MORE_ARRAYS 7
 
+// A custom operator, ordering, predicate or computed key. It suits any device and thread.
+typedef struct VkprimCustom VkprimCustom;
+
 // The host's device as vkprim sees it. Any number of threads may use it.
 typedef struct VkprimDevice VkprimDevice;
 
@@ -185,6 +188,8 @@ typedef struct VkprimTextureHistogramInfo {
   uint32_t max_size[2];
   // The number of bins.
   uint64_t bins;
+  // Optional. An operator of the kind texel-map, in place of map. texel_type may then be zero.
+  const struct VkprimCustom *custom;
 } VkprimTextureHistogramInfo;
 
 // A rectangle in the first mip level of an image view.
@@ -202,6 +207,33 @@ typedef struct VkprimTexture {
   uint32_t padding;
 } VkprimTexture;
 
+// One mip level for an operation to write. This struct never grows.
+typedef struct VkprimLevel {
+  // Of type 2D, with one level, one sample, STORAGE usage and the operation's format. The level
+  // is in the layout GENERAL when the commands run.
+  VkImageView view;
+  // The level's width and height.
+  uint32_t size[2];
+} VkprimLevel;
+
+// What one run gives to its custom operator. Set what its GLSL has.
+typedef struct VkprimCustomInputs {
+  // `sizeof(VkprimCustomInputs)`.
+  size_t struct_size;
+  // Its Params, which are copied. The operator's header declares their type.
+  const void *params;
+  // Their `sizeof`.
+  size_t params_size;
+  // For `vkp_extra`.
+  struct VkprimSlice extra;
+  // For `vkp_second_extra`.
+  struct VkprimSlice second_extra;
+  // For an FFT's `vkp_texel`. It reads as floats.
+  struct VkprimTexture texture;
+  // For an FFT's `vkp_write_texel`. It has the description's image_format.
+  struct VkprimLevel image;
+} VkprimCustomInputs;
+
 // One run of a texture's histogram.
 typedef struct VkprimTextureHistogramArgs {
   // `sizeof(VkprimTextureHistogramArgs)`.
@@ -214,6 +246,8 @@ typedef struct VkprimTextureHistogramArgs {
   struct VkprimSlice ignored;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimTextureHistogramArgs;
 
 // The part of a convolution that is kept, on an axis of n points with a kernel of k.
@@ -250,6 +284,13 @@ typedef struct VkprimConvolutionInfo {
   struct VkprimLayout output;
   // The most arrays in one run. Zero allows one, and no count on the device.
   uint64_t max_batch;
+  // For an operator that writes an image: its format, as in VkprimPyramidInfo.
+  VkFormat image_format;
+  // Zero.
+  uint32_t reserved;
+  // Optional. An operator of the kind fft. The slices then hold its Input and its Output, and one
+  // that it does without is left zero.
+  const struct VkprimCustom *custom;
 } VkprimConvolutionInfo;
 
 // The preparing of one kernel.
@@ -278,6 +319,8 @@ typedef struct VkprimConvolutionArgs {
   struct VkprimLength batch;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimConvolutionArgs;
 
 // A transform, by NumPy's conventions. A complex number is its real, then its imaginary part.
@@ -317,6 +360,13 @@ typedef struct VkprimFftInfo {
   // inverse one. One weight for each point of the transformed axes, in C order: `double` with
   // F64, and otherwise `float`. Every run reads them.
   struct VkprimSlice window;
+  // For an operator that writes an image: its format, as in VkprimPyramidInfo.
+  VkFormat image_format;
+  // Zero.
+  uint32_t reserved;
+  // Optional. An operator of the kind fft. The slices then hold its Input and its Output, and one
+  // that it does without is left zero.
+  const struct VkprimCustom *custom;
 } VkprimFftInfo;
 
 // The filling of the tables of an FFT or convolution.
@@ -339,6 +389,8 @@ typedef struct VkprimFftArgs {
   struct VkprimLength batch;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimFftArgs;
 
 // Describes a fill.
@@ -460,6 +512,8 @@ typedef struct VkprimMergeInfo {
   VkBool32 numpy_order;
   // Zero.
   uint32_t reserved;
+  // Optional. An ordering, whose Key the keys then are. key_type is then zero.
+  const struct VkprimCustom *custom;
 } VkprimMergeInfo;
 
 // One run of a merge.
@@ -502,16 +556,9 @@ typedef struct VkprimPyramidInfo {
   VkBool32 from_level_0;
   // The largest width and height of the texture.
   uint32_t max_size[2];
+  // Optional. An operator of the kind pyramid, in place of op. texel_type may then be zero.
+  const struct VkprimCustom *custom;
 } VkprimPyramidInfo;
-
-// One mip level for an operation to write. This struct never grows.
-typedef struct VkprimLevel {
-  // Of type 2D, with one level, one sample, STORAGE usage and the operation's format. The level
-  // is in the layout GENERAL when the commands run.
-  VkImageView view;
-  // The level's width and height.
-  uint32_t size[2];
-} VkprimLevel;
 
 // One run of a pyramid.
 typedef struct VkprimPyramidArgs {
@@ -525,6 +572,8 @@ typedef struct VkprimPyramidArgs {
   uint32_t level_count;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimPyramidArgs;
 
 // Describes the reduction of a buffer.
@@ -555,6 +604,9 @@ typedef struct VkprimReduceInfo {
   // Makes each element a run of this many, whose columns are reduced each on its own. Each result
   // is as many. Lengths and offsets count whole runs. Zero means 1.
   uint64_t width;
+  // Optional. An operator of the kind buffer, in place of op, element_type and channels. It takes no
+  // key_size: reduce the offsets that vkprim_runs_record writes.
+  const struct VkprimCustom *custom;
 } VkprimReduceInfo;
 
 // Where runs are written. All but `count` are optional. Each key can be a run, so without
@@ -595,6 +647,8 @@ typedef struct VkprimReduceArgs {
   struct VkprimSlice keys;
   // With key_size: takes the runs.
   struct VkprimRunSlices runs;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimReduceArgs;
 
 // Describes the reduction of a texture.
@@ -609,6 +663,9 @@ typedef struct VkprimTextureReduceInfo {
   uint64_t channels;
   // The largest width and height.
   uint32_t max_size[2];
+  // Optional. An operator of the kind texture, in place of op and channels. texel_type may then be
+  // zero.
+  const struct VkprimCustom *custom;
 } VkprimTextureReduceInfo;
 
 // One run of a texture's reduction.
@@ -621,6 +678,8 @@ typedef struct VkprimTextureReduceArgs {
   struct VkprimSlice output;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimTextureReduceArgs;
 
 // Describes the runs of neighbouring keys whose bits are equal.
@@ -692,6 +751,9 @@ typedef struct VkprimScanInfo {
   uint64_t numpy_order;
   // If not zero, the scan, or each of its parts, starts from a value that each run gives.
   uint64_t with_initial;
+  // Optional. An operator of the kind buffer, in place of op and element_type. It takes no key_size,
+  // and an initial value only as a slice.
+  const struct VkprimCustom *custom;
 } VkprimScanInfo;
 
 // One run of a scan.
@@ -716,6 +778,8 @@ typedef struct VkprimScanArgs {
   struct VkprimSlice initial;
   // Or else the value itself, which is read now.
   const void *initial_value;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimScanArgs;
 
 // Describes a scatter: `output[order[i]] = input[i]`. Of equal indices the last wins.
@@ -845,6 +909,9 @@ typedef struct VkprimSelectInfo {
   VkBool32 partition;
   // Zero.
   uint32_t reserved_too;
+  // Optional. A predicate, which tests the input in place of flags. element_size is then that of its
+  // Element, or zero to write indices.
+  const struct VkprimCustom *custom;
 } VkprimSelectInfo;
 
 // One run of a selection.
@@ -863,6 +930,8 @@ typedef struct VkprimSelectArgs {
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimSelectArgs;
 
 // How to sort. It changes the speed and the limits, never the result.
@@ -934,6 +1003,9 @@ typedef struct VkprimSortInfo {
   // With max_segments: the most keys in one segment, or zero for max_len. A small one saves
   // dispatches and scratch. A segment whose offsets are further apart ends after this many keys.
   uint32_t max_segment_len;
+  // Optional. An ordering, whose Key the keys then are; or computed keys, for which `keys` holds
+  // the operator's Elements and a sort is out_of_place. key_type may then be zero.
+  const struct VkprimCustom *custom;
 } VkprimSortInfo;
 
 // One run of a sort.
@@ -954,6 +1026,11 @@ typedef struct VkprimSortArgs {
   struct VkprimSlice sorted_keys;
   // With out_of_place, if value_size is not zero: takes the values.
   struct VkprimSlice sorted_values;
+  // For computed keys of one whole, and required if the operator has a `keep`: takes the number of
+  // results as a uint32_t.
+  struct VkprimSlice count;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimSortArgs;
 
 // One run of a grade.
@@ -971,6 +1048,11 @@ typedef struct VkprimGradeArgs {
   struct VkprimLength len;
   // As VKPRIM_MEMORY_SCRATCH says.
   struct VkprimSlice scratch;
+  // For computed keys of one whole, and required if the operator has a `keep`: takes the number of
+  // results as a uint32_t.
+  struct VkprimSlice count;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimGradeArgs;
 
 // Describes the k largest keys of a buffer or of each row, best first. Ties go by index.
@@ -996,6 +1078,9 @@ typedef struct VkprimTopKInfo {
   uint64_t max_segments;
   // As in VkprimSortInfo.
   uint64_t max_segment_len;
+  // Optional. Computed keys, for which `keys` holds the operator's Elements. key_type may then be
+  // zero.
+  const struct VkprimCustom *custom;
 } VkprimTopKInfo;
 
 // One run of a top-k.
@@ -1014,6 +1099,11 @@ typedef struct VkprimTopKArgs {
   struct VkprimSlice scratch;
   // With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
   struct VkprimSlice offsets;
+  // For computed keys of one whole, and required if the operator has a `keep`: takes the number of
+  // results as a uint32_t.
+  struct VkprimSlice count;
+  // For a custom operator that has Params or reads more; otherwise NULL.
+  const struct VkprimCustomInputs *custom;
 } VkprimTopKArgs;
 
 // No type.
@@ -1202,6 +1292,20 @@ typedef struct VkprimTopKArgs {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Loads what `vkprim export operator` of this version wrote: the array in its header, or its .vkop
+// file. The library keeps one copy of each different operator until the program ends.
+//
+// # Safety
+// `data` is NULL or holds `size` bytes. The operator's GLSL ends for all inputs, indexes its own
+// arrays within bounds, and uses only features that the device has enabled.
+VkprimResult vkprim_custom_load(const void *data, size_t size, struct VkprimCustom **out);
+
+// Destroys the handle. Operations that were made with it stay valid.
+//
+// # Safety
+// `custom` is NULL, or is not used again.
+void vkprim_custom_destroy(struct VkprimCustom *custom);
 
 // The library's version, such as "0.1.0".
 const char *vkprim_version(void);

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use vkprim::{
-    Bytes, Extent, ImageView, Len, Pairs, RawBuffer, RawImageView, Result, Segments, Slice, Texel,
-    Texture,
+    Bytes, Extent, ImageView, Len, Pairs, RawBuffer, RawImageView, Result, Segments, Slice,
+    StorageImage, Texel, TexelFormat, Texture,
 };
 
 use crate::result::{invalid, name_of, require};
@@ -115,6 +115,8 @@ pub struct VkprimSlice {
 }
 
 impl VkprimSlice {
+    pub(crate) const NONE: Self = Self { buffer: 0, offset: 0, size: 0 };
+
     pub(crate) fn is_given(self) -> bool {
         self.buffer != 0 || self.points_to_view()
     }
@@ -217,5 +219,31 @@ impl VkprimTexture {
             Texture::new(ImageView::from_raw(RawImageView::from_raw(self.view), self.layout), end)
         };
         whole.region(self.origin, self.size)
+    }
+}
+
+/// One mip level for an operation to write. This struct never grows.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct VkprimLevel {
+    /// Of type 2D, with one level, one sample, STORAGE usage and the operation's format. The level
+    /// is in the layout GENERAL when the commands run.
+    pub view: VkImageView,
+    /// The level's width and height.
+    pub size: [u32; 2],
+}
+
+impl VkprimLevel {
+    pub(crate) fn get(self, format: TexelFormat<f32>) -> StorageImage {
+        /// `VK_IMAGE_LAYOUT_GENERAL`.
+        const GENERAL: i32 = 1;
+        // SAFETY: the caller vouches for the view.
+        unsafe {
+            StorageImage::new(
+                ImageView::from_raw(RawImageView::from_raw(self.view), GENERAL),
+                format,
+                self.size,
+            )
+        }
     }
 }

@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
+pub mod custom;
 pub mod data;
 pub mod device;
 pub mod operation;
@@ -16,9 +17,11 @@ pub mod vulkan;
 /// The operations, each with its description, its arguments and their functions.
 pub mod operations {
     pub mod bincount;
+    mod computed;
     pub mod convolution;
     pub mod fft;
     pub mod fill;
+    mod fused;
     pub mod gather;
     pub mod indirect;
     pub mod merge;

@@ -19,11 +19,13 @@ pub(crate) trait Info {
 }
 
 macro_rules! required {
-    ($($info:ty $(where $type:ident)?: $($member:ident $([$axis:literal])?),*;)*) => {$(
+    ($($info:ty $(where $type:ident $(or $custom:ident)?)?: $($member:ident $([$axis:literal])?),*;)*) => {$(
         impl Info for $info {
             fn check_sizes(&self) -> Result<()> {
                 // A wrong type comes first, as its member does.
-                $(with_type!(self.$type, stored, _Any => Ok(()))?;)?
+                $(if [$(self.$custom.is_null())?].into_iter().all(|is_null: bool| is_null) {
+                    with_type!(self.$type, stored, _Any => Ok(()))?;
+                })?
                 $(require(
                     self.$member$([$axis])? != 0,
                     concat!(
@@ -46,17 +48,17 @@ required! {
     fill::VkprimFillInfo: element_size;
     gather::VkprimGatherInfo: element_size, max_len;
     indirect::VkprimIndirectInfo: factor, max_len;
-    merge::VkprimMergeInfo where key_type: max_len;
+    merge::VkprimMergeInfo where key_type or custom: max_len;
     pyramid::VkprimPyramidInfo: max_size[0], max_size[1];
-    reduce::VkprimReduceInfo where element_type: max_len;
+    reduce::VkprimReduceInfo where element_type or custom: max_len;
     reduce::VkprimTextureReduceInfo: max_size[0], max_size[1];
     runs::VkprimRunsInfo where key_type: max_len;
     runs::VkprimUniqueInfo where key_type: max_len;
-    scan::VkprimScanInfo where element_type: max_len;
+    scan::VkprimScanInfo where element_type or custom: max_len;
     scatter::VkprimScatterInfo: element_size, max_len;
     search::VkprimBoundsInfo: values;
     search::VkprimSearchInfo where key_type: max_len;
     select::VkprimSelectInfo: max_len;
-    sort::VkprimSortInfo where key_type: max_len;
-    top_k::VkprimTopKInfo where key_type: k, max_len;
+    sort::VkprimSortInfo where key_type or custom: max_len;
+    top_k::VkprimTopKInfo where key_type or custom: k, max_len;
 }

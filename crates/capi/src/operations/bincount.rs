@@ -4,6 +4,7 @@ use vkprim::{
     Bincount, BincountBuilder, Device, Number, Result, Summation, Texel, TexelMap, Weight,
 };
 
+use crate::custom::{Settled, VkprimCustom, VkprimCustomInputs, custom_of, inputs, replaces};
 use crate::data::{
     VKPRIM_TYPE_F32, VKPRIM_TYPE_I32, VKPRIM_TYPE_I64, VKPRIM_TYPE_NONE, VKPRIM_TYPE_U32,
     VKPRIM_TYPE_U64, VkprimLength, VkprimSlice, VkprimTexture, VkprimType, type_name, with_type,
@@ -107,6 +108,8 @@ pub struct VkprimTextureHistogramInfo {
     pub max_size: [u32; 2],
     /// The number of bins.
     pub bins: u64,
+    /// Optional. An operator of the kind texel-map, in place of map. texel_type may then be zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimTextureHistogramInfo {
@@ -126,6 +129,8 @@ pub struct VkprimTextureHistogramArgs {
     pub ignored: VkprimSlice,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimTextureHistogramArgs {
@@ -168,14 +173,7 @@ pub unsafe extern "C" fn vkprim_texture_histogram_create(
     info: *const VkprimTextureHistogramInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe {
-        create(
-            device,
-            info,
-            out,
-            |device, info| with_type!(info.texel_type, texel, T => of_texture::<T>(device, info)),
-        )
-    }
+    unsafe { create(device, info, out, of_any_texture) }
 }
 
 /// Records the histogram of a texture.
@@ -263,6 +261,15 @@ fn weighted<V: Number, W: Weight>(
     }))
 }
 
+fn of_any_texture(device: &Device, info: &VkprimTextureHistogramInfo) -> Result<VkprimOperation> {
+    let Some(operator) = custom_of(info.custom) else {
+        return with_type!(info.texel_type, texel, T => of_texture::<T>(device, info));
+    };
+    replaces(info.map == 0, "map")?;
+    let texel = Settled::texel(operator, info.texel_type)?;
+    with_type!(texel.custom, texel, T => of_texture::<T>(device, info))
+}
+
 fn of_texture<T: Texel>(
     device: &Device,
     info: &VkprimTextureHistogramInfo,
@@ -280,10 +287,17 @@ fn of_texture<T: Texel>(
     if info.accumulate != 0 {
         builder = builder.accumulate();
     }
-    let histogram = builder.texture::<T>(map).max_size(info.max_size).build(device)?;
+    let custom = custom_of(info.custom);
+    let builder = match custom {
+        // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+        Some(operator) => unsafe { builder.texture_with::<T, ()>(operator.typed("texel_map")?) },
+        None => builder.texture::<T>(map),
+    };
+    let histogram = builder.max_size(info.max_size).build(device)?;
     let operation = VkprimOperation::with_scratch("a texture histogram", histogram.scratch());
     Ok(operation.records(move |rec, args: &VkprimTextureHistogramArgs| {
         let (texture, counts) = (args.texture.get()?, args.output.get()?);
+        let histogram = histogram.given(inputs(custom, args.custom)?);
         histogram.record(rec, texture, counts, args.ignored.optional()?, args.scratch.get()?)
     }))
 }

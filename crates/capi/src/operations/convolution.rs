@@ -1,17 +1,19 @@
 //! Linear convolution.
 
 use bytemuck::Pod;
-use vkprim::fft::{Convolution, ConvolutionBuilder, Mode};
+use vkprim::fft::{Convolution, ConvolutionBuilder, Mode, Real};
 use vkprim::{Device, Result};
 
 use super::fft::{Tabled, VkprimLayout, extents};
+use super::fused::{Fused, with_given};
+use crate::custom::{VkprimCustom, VkprimCustomInputs, inputs};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VKPRIM_MEMORY_SPECTRUM, VkprimOperation, create, record};
 use crate::pointers::{Growing, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, unknown};
-use crate::vulkan::VkBool32;
+use crate::vulkan::{VkBool32, VkFormat};
 
 /// The part of a convolution that is kept, on an axis of n points with a kernel of k.
 pub type VkprimMode = u32;
@@ -45,6 +47,13 @@ pub struct VkprimConvolutionInfo {
     pub output: VkprimLayout,
     /// The most arrays in one run. Zero allows one, and no count on the device.
     pub max_batch: u64,
+    /// For an operator that writes an image: its format, as in VkprimPyramidInfo.
+    pub image_format: VkFormat,
+    /// Zero.
+    pub reserved: u32,
+    /// Optional. An operator of the kind fft. The slices then hold its Input and its Output, and one
+    /// that it does without is left zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimConvolutionInfo {
@@ -83,6 +92,8 @@ pub struct VkprimConvolutionArgs {
     pub batch: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimConvolutionArgs {
@@ -135,15 +146,15 @@ unsafe fn of_type(device: &Device, info: &VkprimConvolutionInfo) -> Result<Vkpri
         let shape = extents("shape", info.shape, info.rank)?;
         let kernel = extents("kernel_shape", info.kernel_shape, info.rank)?;
         with_type!(info.real_type, transformed, T => match info.is_complex {
-            0 => convolution(device, info, Convolution::real::<T>(shape, kernel)),
-            _ => convolution(device, info, Convolution::complex::<T>(shape, kernel)),
+            0 => convolution::<T, _>(device, info, Convolution::real::<T>(shape, kernel)),
+            _ => convolution::<T, _>(device, info, Convolution::complex::<T>(shape, kernel)),
         })
     }
 }
 
 /// # Safety
 /// As for [`of_type`].
-unsafe fn convolution<E: Pod + Send + Sync>(
+unsafe fn convolution<T: Real, E: Pod + Send + Sync>(
     device: &Device,
     info: &VkprimConvolutionInfo,
     builder: ConvolutionBuilder<E>,
@@ -164,6 +175,32 @@ unsafe fn convolution<E: Pod + Send + Sync>(
     if let Some(layout) = unsafe { info.output.get(info.rank) }? {
         builder = builder.output(layout);
     }
+    let Some(fused) = Fused::of(info.custom, info.image_format, info.reserved)? else {
+        return operation(device, builder, |ready, given| {
+            inputs(None, given).map(|_| ready.clone())
+        });
+    };
+    // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+    let mut builder =
+        unsafe { builder.custom(fused.operator::<T>([size_of::<E>() / size_of::<T>(); 2])?) };
+    if let Some(format) = fused.image_format {
+        builder = builder.image_format(format);
+    }
+    operation(device, builder, move |ready, given| Ok(with_given!(ready, fused.given(given)?)))
+}
+
+/// `prepare` gives an operator what a run has for it.
+fn operation<E: Pod + Send + Sync, I: Pod + Send + Sync, P: Pod>(
+    device: &Device,
+    builder: ConvolutionBuilder<E, I, I, P>,
+    prepare: impl Fn(
+        &Convolution<E, I, I, P>,
+        *const VkprimCustomInputs,
+    ) -> Result<Convolution<E, I, I>>
+    + Send
+    + Sync
+    + 'static,
+) -> Result<VkprimOperation> {
     let built = builder.build(device)?;
     let spectrum = built.spectrum();
     let (convolution, operation) = Tabled::new("a convolution", built);
@@ -177,6 +214,8 @@ unsafe fn convolution<E: Pod + Send + Sync>(
         let (input, spectrum, output) =
             (args.input.get()?, args.spectrum.get()?, args.output.get()?);
         let (batch, scratch) = (args.batch.get()?, args.scratch.get()?);
-        convolution.with(|ready| ready.record(rec, input, spectrum, output, batch, scratch))
+        convolution.with(|ready| {
+            prepare(ready, args.custom)?.record(rec, input, spectrum, output, batch, scratch)
+        })
     }))
 }

@@ -4,15 +4,18 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use bytemuck::Pod;
 use vkprim::fft::{Fft, FftBuilder, Layout, Norm, Real, Uninitialized};
+use vkprim::loaded::LoadedParams;
 use vkprim::{Device, Result};
 
+use super::fused::{Fused, with_given};
+use crate::custom::{VkprimCustom, VkprimCustomInputs, inputs};
 use crate::data::{VKPRIM_TYPE_F64, VkprimLength, VkprimSlice, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VKPRIM_MEMORY_TABLES, VkprimOperation, create, record};
 use crate::pointers::{Growing, array, null, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, invalid, require, unknown};
-use crate::vulkan::VkBool32;
+use crate::vulkan::{VkBool32, VkFormat};
 
 /// A transform, by NumPy's conventions. A complex number is its real, then its imaginary part.
 pub type VkprimFftKind = u32;
@@ -86,6 +89,13 @@ pub struct VkprimFftInfo {
     /// inverse one. One weight for each point of the transformed axes, in C order: `double` with
     /// F64, and otherwise `float`. Every run reads them.
     pub window: VkprimSlice,
+    /// For an operator that writes an image: its format, as in VkprimPyramidInfo.
+    pub image_format: VkFormat,
+    /// Zero.
+    pub reserved: u32,
+    /// Optional. An operator of the kind fft. The slices then hold its Input and its Output, and one
+    /// that it does without is left zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimFftInfo {
@@ -118,6 +128,8 @@ pub struct VkprimFftArgs {
     pub batch: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimFftArgs {
@@ -213,10 +225,14 @@ unsafe fn of_kind<T: Real + Send + Sync>(
     unsafe {
         let shape = extents("shape", info.shape, info.rank)?;
         match info.kind {
-            VKPRIM_FFT_FORWARD => fft(device, info, Fft::complex::<T>(shape)),
-            VKPRIM_FFT_INVERSE => fft(device, info, Fft::complex::<T>(shape).inverse()),
-            VKPRIM_FFT_REAL_TO_COMPLEX => fft(device, info, Fft::real_to_complex::<T>(shape)),
-            VKPRIM_FFT_COMPLEX_TO_REAL => fft(device, info, Fft::complex_to_real::<T>(shape)),
+            VKPRIM_FFT_FORWARD => fft::<T, _, _>(device, info, Fft::complex::<T>(shape)),
+            VKPRIM_FFT_INVERSE => fft::<T, _, _>(device, info, Fft::complex::<T>(shape).inverse()),
+            VKPRIM_FFT_REAL_TO_COMPLEX => {
+                fft::<T, _, _>(device, info, Fft::real_to_complex::<T>(shape))
+            }
+            VKPRIM_FFT_COMPLEX_TO_REAL => {
+                fft::<T, _, _>(device, info, Fft::complex_to_real::<T>(shape))
+            }
             other => Err(unknown("kind", other, "a VKPRIM_FFT kind")),
         }
     }
@@ -224,7 +240,7 @@ unsafe fn of_kind<T: Real + Send + Sync>(
 
 /// # Safety
 /// As for [`of_kind`].
-unsafe fn fft<I: Pod + Send + Sync, O: Pod + Send + Sync>(
+unsafe fn fft<T: Real, I: Pod + Send + Sync, O: Pod + Send + Sync>(
     device: &Device,
     info: &VkprimFftInfo,
     builder: FftBuilder<I, O>,
@@ -259,12 +275,41 @@ unsafe fn fft<I: Pod + Send + Sync, O: Pod + Send + Sync>(
             _ => builder.window(weights.cast::<f32>()),
         };
     }
+    if let Some(fused) = Fused::of(info.custom, info.image_format, info.reserved)? {
+        let reals = [size_of::<I>(), size_of::<O>()].map(|bytes| bytes / size_of::<T>());
+        // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+        return fused_fft(device, unsafe { builder.custom(fused.operator::<T>(reals)?) }, fused);
+    }
     let (fft, operation) = Tabled::new("an FFT", builder.build(device)?);
     Ok(operation.records(move |rec, args: &VkprimFftArgs| {
+        inputs(None, args.custom)?;
         let (input, batch, scratch) = (args.input.get()?, args.batch.get()?, args.scratch.get()?);
         fft.with(|fft| match args.output.optional()? {
             Some(output) => fft.record(rec, input, output, batch, scratch),
             None => fft.record_in_place(rec, input, batch, scratch),
+        })
+    }))
+}
+
+fn fused_fft(
+    device: &Device,
+    mut builder: FftBuilder<u8, u8, LoadedParams>,
+    fused: Fused,
+) -> Result<VkprimOperation> {
+    if let Some(format) = fused.image_format {
+        builder = builder.image_format(format);
+    }
+    let (fft, operation) = Tabled::new("an FFT", builder.build(device)?);
+    Ok(operation.records(move |rec, args: &VkprimFftArgs| {
+        let (input, output, batch) = (args.input.get()?, args.output.get()?, args.batch.get()?);
+        fft.with(|fft| {
+            with_given!(fft, fused.given(args.custom)?).record(
+                rec,
+                input,
+                output,
+                batch,
+                args.scratch.get()?,
+            )
         })
     }))
 }

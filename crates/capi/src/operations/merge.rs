@@ -1,7 +1,9 @@
 //! The merge of two sorted inputs.
 
-use vkprim::{Device, Key, Merge, MergeBuilder, Pairs, Result};
+use bytemuck::Pod;
+use vkprim::{Device, Merge, MergeBuilder, Pairs, Result};
 
+use crate::custom::{VkprimCustom, custom_of, replaces};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, bits, pairs_of, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -34,6 +36,8 @@ pub struct VkprimMergeInfo {
     pub numpy_order: VkBool32,
     /// Zero.
     pub reserved: u32,
+    /// Optional. An ordering, whose Key the keys then are. key_type is then zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimMergeInfo {
@@ -75,14 +79,7 @@ pub unsafe extern "C" fn vkprim_merge_create(
     info: *const VkprimMergeInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe {
-        create(
-            device,
-            info,
-            out,
-            |device, info| with_type!(info.key_type, stored, K => of_keys::<K>(device, info)),
-        )
-    }
+    unsafe { create(device, info, out, any_merge) }
 }
 
 /// Records a merge.
@@ -98,10 +95,26 @@ pub unsafe extern "C" fn vkprim_merge_record(
     unsafe { record(operation, recording, args) }
 }
 
-fn of_keys<K: Key>(device: &Device, info: &VkprimMergeInfo) -> Result<VkprimOperation> {
+fn any_merge(device: &Device, info: &VkprimMergeInfo) -> Result<VkprimOperation> {
+    let Some(operator) = custom_of(info.custom) else {
+        return with_type!(info.key_type, stored,
+            K => of_keys(device, info, Merge::keys::<K>().bits(bits::<K>(info.first_bit, info.bit_count))));
+    };
+    replaces(
+        info.key_type | info.first_bit | info.bit_count == 0,
+        "key_type, first_bit and bit_count",
+    )?;
+    // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+    of_keys(device, info, unsafe { Merge::by::<u8>(operator.typed("ordering")?) })
+}
+
+fn of_keys<K: Pod>(
+    device: &Device,
+    info: &VkprimMergeInfo,
+    builder: MergeBuilder<K>,
+) -> Result<VkprimOperation> {
     require(info.reserved == 0, "leave reserved zero")?;
-    let builder =
-        Merge::keys::<K>().bits(bits::<K>(info.first_bit, info.bit_count)).max_len(info.max_len);
+    let builder = builder.max_len(info.max_len);
     let builder = if info.descending != 0 { builder.descending() } else { builder };
     let builder = if info.also_wanted != 0 { builder.also_wanted() } else { builder };
     let builder = if info.numpy_order != 0 { builder.numpy_order() } else { builder };
@@ -117,7 +130,7 @@ fn of_keys<K: Key>(device: &Device, info: &VkprimMergeInfo) -> Result<VkprimOper
 }
 
 /// An input of no keys may have no buffers either.
-fn both<K: Key, V: bytemuck::Pod>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K, V>> {
+fn both<K: Pod, V: Pod>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K, V>> {
     if keys.is_given() {
         pairs_of(keys, values)
     } else {
@@ -126,7 +139,7 @@ fn both<K: Key, V: bytemuck::Pod>(keys: VkprimSlice, values: VkprimSlice) -> Res
 }
 
 /// `gather` types the two slices of an input, or of the output.
-fn merge<K: Key, V: Clone + 'static>(
+fn merge<K: Pod, V: Clone + 'static>(
     device: &Device,
     builder: MergeBuilder<K, V>,
     gather: fn(VkprimSlice, VkprimSlice) -> Result<Pairs<K, V>>,

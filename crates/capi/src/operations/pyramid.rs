@@ -1,20 +1,19 @@
 //! Pyramids of textures.
 
-use vkprim::{Device, ImageView, Pyramid, RawImageView, Result, StorageImage, Texel, TexelFormat};
+use vkprim::{Device, Pyramid, Result, Texel, TexelFormat};
 
 use super::reduce::{
     VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MEAN, VKPRIM_OPERATOR_MIN, VkprimOperator, operator_name,
 };
-use crate::data::{VkprimSlice, VkprimTexture, VkprimType, with_type};
+use crate::custom::{Settled, VkprimCustom, VkprimCustomInputs, custom_of, inputs, replaces};
+use crate::data::{VkprimLevel, VkprimSlice, VkprimTexture, VkprimType, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
 use crate::pointers::{Growing, array, size_through};
 use crate::recording::VkprimRecording;
 use crate::result::{VkprimResult, invalid, require, unknown};
-use crate::vulkan::{VkBool32, VkFormat, VkImageView};
+use crate::vulkan::{VkBool32, VkFormat};
 
-/// `VK_IMAGE_LAYOUT_GENERAL`.
-const GENERAL: i32 = 1;
 /// A side of 32 bits has no more.
 const MOST_LEVELS: usize = 32;
 
@@ -36,20 +35,12 @@ pub struct VkprimPyramidInfo {
     pub from_level_0: VkBool32,
     /// The largest width and height of the texture.
     pub max_size: [u32; 2],
+    /// Optional. An operator of the kind pyramid, in place of op. texel_type may then be zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimPyramidInfo {
     const FIRST_SIZE: usize = size_through!(max_size);
-}
-
-/// One mip level for an operation to write. This struct never grows.
-#[repr(C)]
-pub struct VkprimLevel {
-    /// Of type 2D, with one level, one sample, STORAGE usage and the operation's format. The level
-    /// is in the layout GENERAL when the commands run.
-    pub view: VkImageView,
-    /// The level's width and height.
-    pub size: [u32; 2],
 }
 
 /// One run of a pyramid.
@@ -65,6 +56,8 @@ pub struct VkprimPyramidArgs {
     pub level_count: u32,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimPyramidArgs {
@@ -81,8 +74,7 @@ pub unsafe extern "C" fn vkprim_pyramid_create(
     info: *const VkprimPyramidInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    let build = |device: &Device, info: &VkprimPyramidInfo| with_type!(info.texel_type, texel, T => pyramid::<T>(device, info));
-    unsafe { create(device, info, out, build) }
+    unsafe { create(device, info, out, any_pyramid) }
 }
 
 /// Records a pyramid.
@@ -98,13 +90,27 @@ pub unsafe extern "C" fn vkprim_pyramid_record(
     unsafe { record(operation, recording, args) }
 }
 
+fn any_pyramid(device: &Device, info: &VkprimPyramidInfo) -> Result<VkprimOperation> {
+    let Some(operator) = custom_of(info.custom) else {
+        return with_type!(info.texel_type, texel, T => pyramid::<T>(device, info));
+    };
+    replaces(info.op == 0, "op")?;
+    let texel = Settled::texel(operator, info.texel_type)?;
+    with_type!(texel.custom, texel, T => pyramid::<T>(device, info))
+}
+
 fn pyramid<T: Texel>(device: &Device, info: &VkprimPyramidInfo) -> Result<VkprimOperation> {
     let format = TexelFormat::for_storage(info.format)?;
-    let mut builder = match info.op {
-        VKPRIM_OPERATOR_MIN => Pyramid::min::<T>(format),
-        VKPRIM_OPERATOR_MAX => Pyramid::max(format),
-        VKPRIM_OPERATOR_MEAN => Pyramid::mean(format),
-        other => {
+    let custom = custom_of(info.custom);
+    let mut builder = match (custom, info.op) {
+        // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+        (Some(operator), _) => unsafe {
+            Pyramid::custom::<T, u8, ()>(operator.typed("pyramid")?, format)
+        },
+        (None, VKPRIM_OPERATOR_MIN) => Pyramid::min::<T>(format),
+        (None, VKPRIM_OPERATOR_MAX) => Pyramid::max(format),
+        (None, VKPRIM_OPERATOR_MEAN) => Pyramid::mean(format),
+        (None, other) => {
             return Err(unknown("op", operator_name(other), "VKPRIM_OPERATOR_MIN, MAX or MEAN"));
         }
     };
@@ -123,13 +129,10 @@ fn pyramid<T: Texel>(device: &Device, info: &VkprimPyramidInfo) -> Result<Vkprim
         require(given.len() == count, "level_count is set, but levels is NULL")?;
         // On the stack, since recording allocates nothing.
         let levels: [_; MOST_LEVELS] = std::array::from_fn(|index| {
-            let (view, size) = given.get(index).map_or((0, [0; 2]), |at| (at.view, at.size));
-            // SAFETY: the caller vouches for the views, and those past the count are not used.
-            unsafe {
-                let view = ImageView::from_raw(RawImageView::from_raw(view), GENERAL);
-                StorageImage::new(view, format, size)
-            }
+            // Those past the count are not used.
+            given.get(index).copied().unwrap_or_default().get(format)
         });
+        let pyramid = pyramid.given(inputs(custom, args.custom)?);
         pyramid.record(rec, args.texture.get()?, &levels[..count], args.scratch.get()?)
     }))
 }

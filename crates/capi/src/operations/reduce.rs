@@ -2,11 +2,12 @@
 
 use bytemuck::Pod;
 use vkprim::{
-    Device, Half, Key, Reduce, ReduceBuilder, ReduceByKey, Reducible, Result, Texel,
+    Device, Half, Key, Reduce, ReduceBuilder, ReduceByKey, Reducible, Result, Texel, TextureReduce,
     TextureReduceBuilder,
 };
 
 use super::runs::VkprimRunSlices;
+use crate::custom::{Settled, VkprimCustom, VkprimCustomInputs, custom_of, inputs, replaces};
 use crate::data::{VkprimLength, VkprimSlice, VkprimTexture, VkprimType, extent, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -77,6 +78,9 @@ pub struct VkprimReduceInfo {
     /// Makes each element a run of this many, whose columns are reduced each on its own. Each result
     /// is as many. Lengths and offsets count whole runs. Zero means 1.
     pub width: u64,
+    /// Optional. An operator of the kind buffer, in place of op, element_type and channels. It takes no
+    /// key_size: reduce the offsets that vkprim_runs_record writes.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimReduceInfo {
@@ -102,6 +106,8 @@ pub struct VkprimReduceArgs {
     pub keys: VkprimSlice,
     /// With key_size: takes the runs.
     pub runs: VkprimRunSlices,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimReduceArgs {
@@ -121,6 +127,9 @@ pub struct VkprimTextureReduceInfo {
     pub channels: u64,
     /// The largest width and height.
     pub max_size: [u32; 2],
+    /// Optional. An operator of the kind texture, in place of op and channels. texel_type may then be
+    /// zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimTextureReduceInfo {
@@ -138,6 +147,8 @@ pub struct VkprimTextureReduceArgs {
     pub output: VkprimSlice,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimTextureReduceArgs {
@@ -237,6 +248,14 @@ fn of_buffer(device: &Device, info: &VkprimReduceInfo) -> Result<VkprimOperation
         with_operator!(info.op, E, builder => by_key(device, info, builder))
     }
     require(info.numpy_order == 0 || info.key_size != 0, "numpy_order needs a key_size")?;
+    if let Some(operator) = custom_of(info.custom) {
+        let built_in = u64::from(info.op | info.element_type) | info.channels | info.key_size;
+        replaces(built_in == 0, "op, element_type, channels and key_size")?;
+        // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+        return buffer(device, info, unsafe {
+            Reduce::custom::<u8, u8, ()>(operator.typed("buffer")?)
+        });
+    }
     if info.key_size != 0 {
         require(info.channels <= 1, "a reduction by key takes one channel")?;
     }
@@ -274,7 +293,14 @@ fn of_texture(device: &Device, info: &VkprimTextureReduceInfo) -> Result<VkprimO
         device: &Device,
         info: &VkprimTextureReduceInfo,
     ) -> Result<VkprimOperation> {
-        with_operator!(info.op, E, builder => texture(device, builder.texture().max_size(info.max_size)))
+        with_operator!(info.op, E, builder => texture(device, info, builder.texture()))
+    }
+    if let Some(operator) = custom_of(info.custom) {
+        replaces(info.op == 0 && info.channels == 0, "op and channels")?;
+        let texel = Settled::texel(operator, info.texel_type)?;
+        // SAFETY: as in `of_buffer`.
+        return with_type!(texel.custom, texel,
+            T => texture(device, info, unsafe { TextureReduce::custom::<T, u8, ()>(operator.typed("texture")?) }));
     }
     with_type!(info.texel_type, texel, T => with_channels!(of::<T>(device, info)))
 }
@@ -300,11 +326,12 @@ fn buffer<E: Pod, R: Pod>(
     info: &VkprimReduceInfo,
     builder: ReduceBuilder<E, R>,
 ) -> Result<VkprimOperation> {
-    let reduce = shaped(info, builder).build(device)?;
+    let (reduce, custom) = (shaped(info, builder).build(device)?, custom_of(info.custom));
     let operation = VkprimOperation::growing("a reduction", &reduce, vkprim::Reduce::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimReduceArgs| {
         require(!args.keys.is_given(), "this reduction has no keys; build it with key_size")?;
         let (input, output) = (args.input.get()?, args.output.get()?);
+        let reduce = reduce.given(inputs(custom, args.custom)?);
         reduce.record(rec, input, output, extent(args.offsets, args.len)?, args.scratch.get()?)
     }))
 }
@@ -328,6 +355,7 @@ fn by_key<E: Pod, R: Pod>(
             VkprimOperation::growing("a reduction by key", &reduce, ReduceByKey::scratch_for);
         operation.records(move |rec, args: &VkprimReduceArgs| {
             require(!args.offsets.is_given(), "a reduction by key finds its own offsets")?;
+            inputs(None, args.custom)?;
             let (keys, input, output) = (args.keys.get()?, args.input.get()?, args.output.get()?);
             reduce.record(
                 rec,
@@ -350,11 +378,13 @@ fn by_key<E: Pod, R: Pod>(
 
 fn texture<T: Texel, R: Pod>(
     device: &Device,
+    info: &VkprimTextureReduceInfo,
     builder: TextureReduceBuilder<T, R>,
 ) -> Result<VkprimOperation> {
-    let reduce = builder.build(device)?;
+    let (reduce, custom) = (builder.max_size(info.max_size).build(device)?, custom_of(info.custom));
     let operation = VkprimOperation::with_scratch("a texture reduction", reduce.scratch());
     Ok(operation.records(move |rec, args: &VkprimTextureReduceArgs| {
+        let reduce = reduce.given(inputs(custom, args.custom)?);
         reduce.record(rec, args.texture.get()?, args.output.get()?, args.scratch.get()?)
     }))
 }

@@ -11,6 +11,7 @@ use vkprim::{
 use super::reduce::{
     VKPRIM_OPERATOR_MAX, VKPRIM_OPERATOR_MIN, VKPRIM_OPERATOR_SUM, VkprimOperator, operator_name,
 };
+use crate::custom::{VkprimCustom, VkprimCustomInputs, custom_of, inputs, replaces};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, extent, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -43,6 +44,9 @@ pub struct VkprimScanInfo {
     pub numpy_order: u64,
     /// If not zero, the scan, or each of its parts, starts from a value that each run gives.
     pub with_initial: u64,
+    /// Optional. An operator of the kind buffer, in place of op and element_type. It takes no key_size,
+    /// and an initial value only as a slice.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimScanInfo {
@@ -72,6 +76,8 @@ pub struct VkprimScanArgs {
     pub initial: VkprimSlice,
     /// Or else the value itself, which is read now.
     pub initial_value: *const c_void,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimScanArgs {
@@ -126,6 +132,26 @@ impl VkprimScanArgs {
 type InPlace<T, R> = fn(&Scan<T, R>, &mut Recorder, Slice<T>, Extent, Bytes) -> Result<()>;
 
 fn any_scan(device: &Device, info: &VkprimScanInfo) -> Result<VkprimOperation> {
+    if let Some(operator) = custom_of(info.custom) {
+        replaces(
+            info.op | info.element_type == 0 && info.key_size == 0,
+            "op, element_type and key_size",
+        )?;
+        // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+        let builder = unsafe { Scan::custom::<u8, u8, ()>(operator.typed("buffer")?) };
+        let in_place: InPlace<u8, u8> =
+            match operator.glsl_of("Element") == operator.glsl_of("Result") {
+                true => |scan, rec, data, extent, scratch| {
+                    scan.record_in_place(rec, data, extent, scratch)
+                },
+                false => |_, _, _, _, _| {
+                    Err(invalid(
+                        "the operator's Element is not its Result, so the scan needs an output",
+                    ))
+                },
+            };
+        return scan(device, info, shaped(info, builder), in_place);
+    }
     with_type!(info.element_type, any,
         T => scan(device, info, describe::<T>(info)?, |scan, rec, data, extent, scratch| {
             scan.record_in_place(rec, data, extent, scratch)
@@ -137,7 +163,7 @@ fn any_scan(device: &Device, info: &VkprimScanInfo) -> Result<VkprimOperation> {
 }
 
 fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
-    let mut builder = match info.op {
+    let builder = match info.op {
         VKPRIM_OPERATOR_SUM => Scan::sum::<T>(),
         VKPRIM_OPERATOR_MIN => Scan::min(),
         VKPRIM_OPERATOR_MAX => Scan::max(),
@@ -145,6 +171,10 @@ fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
             return Err(unknown("op", operator_name(other), "VKPRIM_OPERATOR_SUM, MIN or MAX"));
         }
     };
+    Ok(shaped(info, builder))
+}
+
+fn shaped<T: Pod>(info: &VkprimScanInfo, mut builder: ScanBuilder<T>) -> ScanBuilder<T> {
     if info.exclusive != 0 {
         builder = builder.exclusive();
     }
@@ -157,7 +187,7 @@ fn describe<T: Number>(info: &VkprimScanInfo) -> Result<ScanBuilder<T>> {
     if info.max_segments != 0 {
         builder = builder.max_segments(info.max_segments);
     }
-    Ok(builder.max_len(info.max_len))
+    builder.max_len(info.max_len)
 }
 
 fn scan<T: Pod, R: Pod>(
@@ -174,11 +204,17 @@ fn scan<T: Pod, R: Pod>(
         8 => return by_key(device, info, builder.by_key::<f64>()),
         other => return Err(invalid(format!("key_size is {other}; it must be 0, 4 or 8"))),
     };
+    let custom = custom_of(info.custom);
     let operation = VkprimOperation::growing("a scan", &scan, Scan::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimScanArgs| {
         require(!args.keys.is_given(), "this scan has no keys; build it with key_size")?;
         let (input, extent, scratch) =
             (args.input.get()?, extent(args.offsets, args.len)?, args.scratch.get()?);
+        require(
+            custom.is_none() || args.initial_value.is_null(),
+            "with custom, give initial in place of initial_value",
+        )?;
+        let scan = scan.given(inputs(custom, args.custom)?);
         let scan = args.started(&scan, Scan::starting_at, Scan::starting_from)?;
         let scan =
             args.total.optional()?.map_or_else(|| scan.clone(), |total| scan.total_to(total));
@@ -202,6 +238,7 @@ fn by_key<K: Key, T: Pod, R: Pod>(
             "a scan by key has no offsets or total",
         )?;
         let (keys, input, output) = (args.keys.get()?, args.input.get()?, args.output.get()?);
+        inputs(None, args.custom)?;
         let scan = args.started(&scan, ScanByKey::starting_at, ScanByKey::starting_from)?;
         scan.record(rec, keys, input, output, args.len.get()?, args.scratch.get()?)
     }))

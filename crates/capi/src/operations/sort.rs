@@ -1,8 +1,15 @@
 //! Sort and grade.
 
-use bytemuck::Pod;
-use vkprim::{Algorithm, Device, Grade, Key, Pairs, Result, Sort, SortBuilder};
+use std::cmp::Ordering;
 
+use bytemuck::Pod;
+use vkprim::loaded::LoadedOperator;
+use vkprim::{
+    Algorithm, Device, Grade, GradeBuilder, Key, Operator, Pairs, Result, Sort, SortBuilder,
+};
+
+use super::computed::{self, Run};
+use crate::custom::{Settled, VkprimCustom, VkprimCustomInputs, custom_of, replaces};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, bits, extent, pairs_of, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -101,6 +108,9 @@ pub struct VkprimSortInfo {
     /// With max_segments: the most keys in one segment, or zero for max_len. A small one saves
     /// dispatches and scratch. A segment whose offsets are further apart ends after this many keys.
     pub max_segment_len: u32,
+    /// Optional. An ordering, whose Key the keys then are; or computed keys, for which `keys` holds
+    /// the operator's Elements and a sort is out_of_place. key_type may then be zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimSortInfo {
@@ -126,6 +136,11 @@ pub struct VkprimSortArgs {
     pub sorted_keys: VkprimSlice,
     /// With out_of_place, if value_size is not zero: takes the values.
     pub sorted_values: VkprimSlice,
+    /// For computed keys of one whole, and required if the operator has a `keep`: takes the number of
+    /// results as a uint32_t.
+    pub count: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimSortArgs {
@@ -148,6 +163,11 @@ pub struct VkprimGradeArgs {
     pub len: VkprimLength,
     /// As VKPRIM_MEMORY_SCRATCH says.
     pub scratch: VkprimSlice,
+    /// For computed keys of one whole, and required if the operator has a `keep`: takes the number of
+    /// results as a uint32_t.
+    pub count: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimGradeArgs {
@@ -164,14 +184,7 @@ pub unsafe extern "C" fn vkprim_sort_create(
     info: *const VkprimSortInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe {
-        create(
-            device,
-            info,
-            out,
-            |device, info| with_type!(info.key_type, stored, K => sort::<K>(device, info)),
-        )
-    }
+    unsafe { create(device, info, out, any_sort) }
 }
 
 /// Records a sort.
@@ -197,14 +210,7 @@ pub unsafe extern "C" fn vkprim_grade_create(
     info: *const VkprimSortInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe {
-        create(
-            device,
-            info,
-            out,
-            |device, info| with_type!(info.key_type, stored, K => grade::<K>(device, info)),
-        )
-    }
+    unsafe { create(device, info, out, any_grade) }
 }
 
 /// Records a grade.
@@ -223,17 +229,19 @@ pub unsafe extern "C" fn vkprim_grade_record(
 /// The builders of sort and grade share these methods, but no trait.
 macro_rules! configure {
     ($builder:expr, $info:ident, $K:ty) => {{
-        let builder =
-            $builder.bits(bits::<$K>($info.first_bit, $info.bit_count)).max_len($info.max_len);
-        let mut builder = builder.algorithm(algorithm($info.algorithm)?);
+        let mut builder = $builder.bits(bits::<$K>($info.first_bit, $info.bit_count));
+        if $info.has_key_range != 0 {
+            builder = builder.key_range($info.key_low.get::<$K>()..=$info.key_high.get());
+        }
+        configure!(builder, $info)
+    }};
+    ($builder:expr, $info:ident) => {{
+        let mut builder = $builder.max_len($info.max_len).algorithm(algorithm($info.algorithm)?);
         require(
             $info.row_len == 0 || $info.max_segments == 0,
             "set row_len or max_segments, not both",
         )?;
         require($info.reserved == 0, "leave reserved zero")?;
-        if $info.has_key_range != 0 {
-            builder = builder.key_range($info.key_low.get::<$K>()..=$info.key_high.get());
-        }
         if $info.numpy_order != 0 {
             builder = builder.numpy_order();
         }
@@ -253,15 +261,105 @@ macro_rules! configure {
     }};
 }
 
-fn sort<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
-    let builder = configure!(Sort::keys::<K>(), info, K);
+fn any_sort(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
+    match custom_of(info.custom) {
+        None => {
+            with_type!(info.key_type, stored, K => sort(device, info, configure!(Sort::keys::<K>(), info, K)))
+        }
+        Some(operator) if operator.computed_key().is_some() => {
+            let key = Settled::key(operator, info.key_type)?;
+            require(info.out_of_place != 0, "a sort of computed keys must be out_of_place")?;
+            with_type!(key.custom, any, K => computed_sort(device, info, configure!(Sort::keys::<K>(), info, K), operator))
+        }
+        // SAFETY: `vkprim_custom_load` has the caller's word for the GLSL.
+        Some(operator) => sort(
+            device,
+            info,
+            configure!(unsafe { Sort::by::<u8>(ordering(info, operator)?) }, info),
+        ),
+    }
+}
+
+fn any_grade(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
+    require(info.value_size == 0, "a grade moves no values; leave value_size zero")?;
+    require(
+        info.out_of_place | info.without_keys | info.indices == 0,
+        "out_of_place, without_keys and indices are for a sort; leave them zero",
+    )?;
+    match custom_of(info.custom) {
+        None => {
+            with_type!(info.key_type, stored, K => grade(device, counted(info, configure!(Grade::keys::<K>(), info, K))))
+        }
+        Some(operator) if operator.computed_key().is_some() => {
+            let key = Settled::key(operator, info.key_type)?;
+            with_type!(key.custom, any, K => {
+                let builder = counted(info, configure!(Grade::keys::<K>(), info, K));
+                computed::grade(device, builder, operator, VkprimGradeArgs::run)
+            })
+        }
+        // SAFETY: as in `any_sort`.
+        Some(operator) => grade(
+            device,
+            counted(info, configure!(unsafe { Grade::by::<u8>(ordering(info, operator)?) }, info)),
+        ),
+    }
+}
+
+fn ordering(
+    info: &VkprimSortInfo,
+    operator: &'static LoadedOperator,
+) -> Result<Operator<u8, Ordering>> {
+    let ordering = operator.typed("ordering")?;
+    let of_numbers = info.key_type | info.first_bit | info.bit_count | info.has_key_range;
+    replaces(of_numbers == 0, "key_type, first_bit, bit_count and has_key_range").map(|()| ordering)
+}
+
+/// The description's checks, and its choice of what is written.
+fn placed<K: Pod>(info: &VkprimSortInfo, builder: SortBuilder<K>) -> Result<SortBuilder<K>> {
     let is_apart = info.out_of_place != 0;
     require(
         is_apart || info.without_keys | info.indices == 0,
         "without_keys and indices need out_of_place",
     )?;
     require(info.indices == 0 || info.value_size == 4, "indices need a value_size of 4")?;
-    let builder = if info.without_keys != 0 { builder.without_keys() } else { builder };
+    Ok(if info.without_keys != 0 { builder.without_keys() } else { builder })
+}
+
+fn computed_sort<K: Key>(
+    device: &Device,
+    info: &VkprimSortInfo,
+    builder: SortBuilder<K>,
+    operator: &'static LoadedOperator,
+) -> Result<VkprimOperation> {
+    let (builder, run) = (placed(info, builder)?, VkprimSortArgs::run);
+    match info.value_size {
+        4 if info.indices != 0 && info.absolute != 0 => computed::sort(
+            device,
+            builder.indices().absolute(),
+            operator,
+            run,
+            (pairs_of, pairs_of),
+        ),
+        4 if info.indices != 0 => {
+            computed::sort(device, builder.indices(), operator, run, (pairs_of, pairs_of))
+        }
+        0 => computed::sort(device, builder, operator, run, (keys_of, keys_of)),
+        4 => computed::sort(device, builder.values::<u32>(), operator, run, (pairs_of, pairs_of)),
+        8 => computed::sort(device, builder.values::<u64>(), operator, run, (pairs_of, pairs_of)),
+        other => Err(wrong_value_size(other)),
+    }
+}
+
+fn wrong_value_size(size: u32) -> vkprim::Error {
+    unknown("value_size", size, "0, 4 or 8; for others, grade and gather")
+}
+
+fn sort<K: Pod>(
+    device: &Device,
+    info: &VkprimSortInfo,
+    builder: SortBuilder<K>,
+) -> Result<VkprimOperation> {
+    let (builder, is_apart) = (placed(info, builder)?, info.out_of_place != 0);
     match info.value_size {
         4 if info.indices != 0 && info.absolute != 0 => {
             apart(device, builder.indices().absolute(), pairs_of)
@@ -273,11 +371,11 @@ fn sort<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperatio
         0 => keys(device, builder),
         4 => pairs(device, builder.values::<u32>()),
         8 => pairs(device, builder.values::<u64>()),
-        other => Err(unknown("value_size", other, "0, 4 or 8; for others, grade and gather")),
+        other => Err(wrong_value_size(other)),
     }
 }
 
-fn keys<K: Key>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperation> {
+fn keys<K: Pod>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperation> {
     let sort = builder.build(device)?;
     let operation = VkprimOperation::growing("a sort", &sort, vkprim::Sort::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
@@ -288,7 +386,7 @@ fn keys<K: Key>(device: &Device, builder: SortBuilder<K>) -> Result<VkprimOperat
     }))
 }
 
-fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<VkprimOperation> {
+fn pairs<K: Pod, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<VkprimOperation> {
     let sort = builder.build(device)?;
     let operation = VkprimOperation::growing("a sort", &sort, vkprim::Sort::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
@@ -300,7 +398,7 @@ fn pairs<K: Key, V: Pod>(device: &Device, builder: SortBuilder<K, V>) -> Result<
 }
 
 /// `gather` types the two slices of one side.
-fn apart<K: Key, V: Clone + 'static>(
+fn apart<K: Pod, V: Clone + 'static>(
     device: &Device,
     builder: SortBuilder<K, V>,
     gather: fn(VkprimSlice, VkprimSlice) -> Result<Pairs<K, V>>,
@@ -308,34 +406,67 @@ fn apart<K: Key, V: Clone + 'static>(
     let sort = builder.out_of_place().build(device)?;
     let operation = VkprimOperation::growing("a sort", &sort, vkprim::Sort::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimSortArgs| {
+        args.run().check_not_computed()?;
         let from = gather(args.keys, args.values)?;
         let to = gather(args.sorted_keys, args.sorted_values)?;
         sort.record_into(rec, from, to, extent(args.offsets, args.len)?, args.scratch.get()?)
     }))
 }
 
-fn keys_of<K: Key>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K>> {
+fn keys_of<K: Pod>(keys: VkprimSlice, values: VkprimSlice) -> Result<Pairs<K>> {
     require(!values.is_given(), MOVES_NO_VALUES)?;
     Ok(Pairs::keys(keys.get()?))
 }
 
 impl VkprimSortArgs {
+    fn run(&self) -> Run {
+        let Self {
+            keys,
+            values,
+            sorted_keys,
+            sorted_values,
+            offsets,
+            len,
+            scratch,
+            count,
+            custom,
+            ..
+        } = *self;
+        Run {
+            from: [keys, values],
+            to: [sorted_keys, sorted_values],
+            offsets,
+            len,
+            scratch,
+            count,
+            custom,
+        }
+    }
+
     fn check_in_place(&self) -> Result<()> {
+        self.run().check_not_computed()?;
         let is_apart = self.sorted_keys.is_given() || self.sorted_values.is_given();
         require(!is_apart, "sorted_keys and sorted_values need a sort that is out_of_place")
     }
 }
 
-fn grade<K: Key>(device: &Device, info: &VkprimSortInfo) -> Result<VkprimOperation> {
-    require(info.value_size == 0, "a grade moves no values; leave value_size zero")?;
-    require(
-        info.out_of_place | info.without_keys | info.indices == 0,
-        "out_of_place, without_keys and indices are for a sort; leave them zero",
-    )?;
-    let grade = configure!(Grade::keys::<K>(), info, K);
-    let grade = if info.absolute != 0 { grade.absolute() } else { grade }.build(device)?;
+impl VkprimGradeArgs {
+    fn run(&self) -> Run {
+        let Self { keys, order, offsets, len, scratch, count, custom, .. } = *self;
+        let none = VkprimSlice::NONE;
+        Run { from: [keys, none], to: [none, order], offsets, len, scratch, count, custom }
+    }
+}
+
+fn counted<K: Pod>(info: &VkprimSortInfo, builder: GradeBuilder<K>) -> GradeBuilder<K> {
+    if info.absolute != 0 { builder.absolute() } else { builder }
+}
+
+fn grade<K: Pod>(device: &Device, builder: GradeBuilder<K>) -> Result<VkprimOperation> {
+    let grade = builder.build(device)?;
     let operation = VkprimOperation::growing("a grade", &grade, vkprim::Grade::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimGradeArgs| {
+        args.run().check_not_computed()?;
         let (keys, order, scratch) = (args.keys.get()?, args.order.get()?, args.scratch.get()?);
         grade.record(rec, keys, order, extent(args.offsets, args.len)?, scratch)
     }))

@@ -1,7 +1,9 @@
 //! The k best keys of each row.
 
-use vkprim::{Device, Key, Result, TopK};
+use vkprim::{Device, Key, Result, TopK, TopKBuilder};
 
+use super::computed::{self, Run};
+use crate::custom::{Settled, VkprimCustom, VkprimCustomInputs, custom_of};
 use crate::data::{VkprimLength, VkprimSlice, VkprimType, extent, pairs_of, with_type};
 use crate::device::VkprimDevice;
 use crate::operation::{VkprimOperation, create, record};
@@ -34,6 +36,9 @@ pub struct VkprimTopKInfo {
     pub max_segments: u64,
     /// As in VkprimSortInfo.
     pub max_segment_len: u64,
+    /// Optional. Computed keys, for which `keys` holds the operator's Elements. key_type may then be
+    /// zero.
+    pub custom: *const VkprimCustom,
 }
 
 unsafe impl Growing for VkprimTopKInfo {
@@ -57,6 +62,11 @@ pub struct VkprimTopKArgs {
     pub scratch: VkprimSlice,
     /// With max_segments: segment i runs from the uint32_t `offsets[i]` to `offsets[i + 1]`.
     pub offsets: VkprimSlice,
+    /// For computed keys of one whole, and required if the operator has a `keep`: takes the number of
+    /// results as a uint32_t.
+    pub count: VkprimSlice,
+    /// For a custom operator that has Params or reads more; otherwise NULL.
+    pub custom: *const VkprimCustomInputs,
 }
 
 unsafe impl Growing for VkprimTopKArgs {
@@ -73,14 +83,7 @@ pub unsafe extern "C" fn vkprim_top_k_create(
     info: *const VkprimTopKInfo,
     out: *mut *mut VkprimOperation,
 ) -> VkprimResult {
-    unsafe {
-        create(
-            device,
-            info,
-            out,
-            |device, info| with_type!(info.key_type, stored, K => top_k::<K>(device, info)),
-        )
-    }
+    unsafe { create(device, info, out, any_top_k) }
 }
 
 /// Records a top-k.
@@ -96,7 +99,30 @@ pub unsafe extern "C" fn vkprim_top_k_record(
     unsafe { record(operation, recording, args) }
 }
 
-fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperation> {
+impl VkprimTopKArgs {
+    fn run(&self) -> Run {
+        let Self { keys, best_keys, indices, offsets, len, scratch, count, custom, .. } = *self;
+        Run {
+            from: [keys, VkprimSlice::NONE],
+            to: [best_keys, indices],
+            offsets,
+            len,
+            scratch,
+            count,
+            custom,
+        }
+    }
+}
+
+fn any_top_k(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperation> {
+    let Some(operator) = custom_of(info.custom) else {
+        return with_type!(info.key_type, stored, K => top_k::<K>(device, info));
+    };
+    let key = Settled::key(operator, info.key_type)?;
+    with_type!(key.custom, any, K => computed::top_k(device, described::<K>(info), operator, VkprimTopKArgs::run))
+}
+
+fn described<K: Key>(info: &VkprimTopKInfo) -> TopKBuilder<K> {
     let mut builder =
         if info.smallest != 0 { TopK::smallest::<K>(info.k) } else { TopK::largest(info.k) };
     if info.row_len != 0 {
@@ -114,9 +140,14 @@ fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperati
     if info.numpy_order != 0 {
         builder = builder.numpy_order();
     }
-    let top = builder.max_len(info.max_len).build(device)?;
+    builder.max_len(info.max_len)
+}
+
+fn top_k<K: Key>(device: &Device, info: &VkprimTopKInfo) -> Result<VkprimOperation> {
+    let top = described::<K>(info).build(device)?;
     let operation = VkprimOperation::growing("a top-k", &top, TopK::scratch_for);
     Ok(operation.records(move |rec, args: &VkprimTopKArgs| {
+        args.run().check_not_computed()?;
         let to = pairs_of(args.best_keys, args.indices)?;
         top.record(rec, args.keys.get()?, to, extent(args.offsets, args.len)?, args.scratch.get()?)
     }))
