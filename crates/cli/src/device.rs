@@ -27,11 +27,15 @@ impl Options {
         if let Some(device) = &self.device {
             builder = builder.device(device);
         }
-        if let Some(path) = &self.profile {
-            builder =
-                builder.profile(read_profile(path).with_context(|| path.display().to_string())?);
+        if let Some(profile) = self.read_profile()? {
+            builder = builder.profile(profile);
         }
         Ok(builder)
+    }
+
+    pub fn read_profile(&self) -> Result<Option<Profile>> {
+        let read = |path: &Path| read_profile(path).with_context(|| path.display().to_string());
+        self.profile.as_deref().map(read).transpose()
     }
 
     pub fn open(&self) -> Result<Gpu> {

@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Summation {
+pub(super) enum Summation {
     /// As a plain loop on the CPU does, bit for bit
     InputOrder,
     /// The same bits for any order of the input

@@ -3,6 +3,7 @@
 mod bench;
 mod bincount;
 mod devices;
+mod export;
 mod fft;
 mod indexed;
 mod kernels;
@@ -41,6 +42,9 @@ pub enum Command {
     Tune(tune::Args),
     /// Build every operation, and print what the driver's compiler made of each kernel
     Kernels(kernels::Args),
+    /// Write an operation as a C header, and as SPIR-V with a list of dispatches; it needs no GPU
+    #[command(subcommand)]
+    Export(Box<export::Operation>),
     /// Sort keys along the last axis, stably, with or without values
     Sort(sort::SortArgs),
     /// Write the permutation that sorts keys along the last axis (a stable argsort)
@@ -84,6 +88,7 @@ impl Command {
             Self::Reduce(args) => reduce::run(&args, device),
             Self::Bincount(args) => bincount::run(&args, device),
             Self::Fft(args) => fft::run(&args, device),
+            Self::Export(operation) => operation.run(device),
             Self::Tune(args) => tune::run(&args, device),
             Self::Kernels(args) => kernels::run(&args, device),
             Self::Sort(args) => sort::sort(&args, device),

@@ -56,7 +56,7 @@ pub struct SortArgs {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Choice {
+pub(super) enum Choice {
     #[default]
     Auto,
     Radix,
@@ -75,7 +75,7 @@ impl From<Choice> for Algorithm {
     }
 }
 
-fn parse_bits(text: &str) -> Result<Range<u32>, &'static str> {
+pub(super) fn parse_bits(text: &str) -> Result<Range<u32>, &'static str> {
     let range =
         text.split_once("..").and_then(|(low, high)| Some(low.parse().ok()?..high.parse().ok()?));
     range
