@@ -2,67 +2,16 @@
 // arrays as the file holds.
 #pragma once
 
-#include <cmath>
-#include <complex>
-#include <sstream>
-#include <vector>
-
-#include "job.hpp"
-#include "verify.hpp"
+#include "transform_job.hpp"
 
 namespace peer {
 
-struct FftJob {
-    using Point = std::complex<float>;
-
-    std::vector<int> shape;
-    std::size_t points = 1;
-    std::size_t batch = 0;
-    std::vector<Point> input;
-
-    explicit FftJob(const Job& job) : input(job.array<Point>("input")) {
-        std::istringstream lengths(job.text("shape"));
-        for (std::string length; std::getline(lengths, length, 'x');) {
-            shape.push_back(Job("- - length=" + length).number("length", 1, INT_MAX));
-            points *= shape.back();
-            if (shape.size() > 3 || points > input.size()) {
-                throw std::runtime_error("the shape has over three axes, or more points than the input");
-            }
-        }
-        if (shape.empty()) throw std::runtime_error("the shape is empty");
-        batch = input.size() / points;
-        input.resize(batch * points);
-    }
-
-    // Compares some points of the first and the last array with the definition, in double precision.
-    void verify(const std::vector<Point>& output) const {
-        for (const std::size_t first : {std::size_t{0}, (batch - 1) * points}) {
-            for (const std::size_t index : {points / 7, points - 1}) {
-                double energy = 0;
-                for (std::size_t i = 0; i < points; ++i) energy += std::norm(input[first + i]);
-                const double error = std::abs(std::complex<double>(output[first + index]) - direct(first, index));
-                expect(error <= 1e-3 * std::sqrt(energy), "transform differs", first + index);
-            }
-        }
-    }
+struct FftJob : TransformJob<std::complex<float>, std::complex<double>> {
+    explicit FftJob(const Job& job) : TransformJob(job, root) {}
 
 private:
-    // Sums out one axis after the other, from the last.
-    std::complex<double> direct(std::size_t first, std::size_t index) const {
-        std::vector<std::complex<double>> rest(input.begin() + first, input.begin() + first + points);
-        for (auto axis = shape.rbegin(); axis != shape.rend(); ++axis) {
-            const std::size_t length = *axis, k = index % length;
-            std::vector<std::complex<double>> roots(length), sums(rest.size() / length);
-            for (std::size_t j = 0; j < length; ++j) {
-                roots[j] = std::polar(1.0, -2 * M_PI * static_cast<double>(j * k % length) / length);
-            }
-            for (std::size_t line = 0; line < sums.size(); ++line) {
-                for (std::size_t j = 0; j < length; ++j) sums[line] += rest[line * length + j] * roots[j];
-            }
-            rest = std::move(sums);
-            index /= length;
-        }
-        return rest.front();
+    static std::complex<double> root(std::size_t j, std::size_t k, std::size_t length) {
+        return std::polar(1.0, -2 * M_PI * static_cast<double>(j * k % length) / length);
     }
 };
 

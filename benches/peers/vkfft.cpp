@@ -1,11 +1,13 @@
-// VkFFT's complex transform on its Vulkan back end, with its default settings. The job `fft` times
-// the transform on the GPU; `fft_plan` times its plan's creation on the host.
+// VkFFT on its Vulkan back end, with its default settings. The jobs `fft` and `dct` time a transform on
+// the GPU; `fft_plan` times the creation of the complex transform's plan on the host.
 #define VKFFT_BACKEND 0
 #include <vkFFT.h>
 
 #include <algorithm>
 #include <chrono>
+#include <type_traits>
 
+#include "dct_job.hpp"
 #include "fft_job.hpp"
 #include "protocol.hpp"
 #include "vulkan.hpp"
@@ -20,12 +22,14 @@ struct Plan {
     VkFFTApplication application = {};
     pfUINT bytes;
 
-    Plan(peer::Vulkan& vulkan, const peer::FftJob& job, peer::Buffer& input, peer::Buffer& output)
+    template <typename Job>
+    Plan(peer::Vulkan& vulkan, const Job& job, peer::Buffer& input, peer::Buffer& output)
         : bytes(job.input.size() * sizeof job.input[0]) {
         VkFFTConfiguration config = {};
         config.FFTdim = job.shape.size();
         std::reverse_copy(job.shape.begin(), job.shape.end(), config.size);
         config.numberBatches = job.batch;
+        if (std::is_same_v<Job, peer::DctJob>) config.performDCT = 2;
         config.makeForwardPlanOnly = 1;
         config.isCompilerInitialized = 1;
         config.physicalDevice = &vulkan.physical;
@@ -42,11 +46,9 @@ struct Plan {
     ~Plan() { deleteVkFFT(&application); }
 };
 
+template <typename Job>
 static void run(peer::Vulkan& vulkan, const peer::Job& line) {
-    if (line.operation != "fft" && line.operation != "fft_plan") {
-        throw std::runtime_error("this program runs 'fft' and 'fft_plan', not '" + line.operation + "'");
-    }
-    const peer::FftJob job(line);
+    const Job job(line);
     const std::size_t bytes = job.input.size() * sizeof job.input[0];
     peer::Buffer input(vulkan, bytes, false), output(vulkan, bytes, false);
     if (line.operation == "fft_plan") {
@@ -71,7 +73,7 @@ static void run(peer::Vulkan& vulkan, const peer::Job& line) {
         return vulkan.run(runs, [&] { check(VkFFTAppend(&plan.application, -1, &launch), "recording"); });
     });
     output.copy_to(staging);
-    const auto* result = static_cast<const peer::FftJob::Point*>(staging.mapped);
+    const auto* result = static_cast<const typename Job::Point*>(staging.mapped);
     job.verify({result, result + job.input.size()});
 }
 
@@ -79,6 +81,8 @@ int main() {
     glslang_initialize_process();
     return peer::answer_jobs([](const peer::Job& job) {
         static peer::Vulkan vulkan;
-        run(vulkan, job);
+        if (job.operation == "dct") return run<peer::DctJob>(vulkan, job);
+        if (job.operation == "fft" || job.operation == "fft_plan") return run<peer::FftJob>(vulkan, job);
+        throw std::runtime_error("this program runs 'fft', 'fft_plan' and 'dct', not '" + job.operation + "'");
     });
 }

@@ -5,5 +5,6 @@ fn main() -> Result<(), Error> {
         .fft("channels", "shaders/channels.glsl")
         .fft("luminance", "shaders/luminance.glsl")
         .write("bloom.rs")?;
+    Operators::new().fft("divide", "shaders/divide.glsl").write("poisson.rs")?;
     Operators::new().fft("power", "shaders/power.glsl").write("spectrogram.rs")
 }

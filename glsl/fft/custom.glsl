@@ -24,10 +24,14 @@ void vkp_write_texel(ivec2 at, vec4 texel) {
     if (all(lessThan(uvec2(at), uvec2(imageSize(image))))) imageStore(image, at, texel);
 }
 
-// As in an image, x is the last axis. The axes a and b follow the transformed one, cyclically.
-uvec3 coordinates(Line line, uint index) {
-    uvec3 turned = uvec3(index, line.b, line.a);
-    return AXIS == 2u ? turned : AXIS == 1u ? turned.zxy : turned.yzx;
+// As in an image, x is the last axis. Of four axes, z counts through the first two. The digits a, b
+// and c belong to the axes that `other_axes` in `src/fft/plan/view.rs` gives.
+uvec3 coordinates(Line line, uint index, uint depth) {
+    uvec4 indices = uvec4(index, line.b, line.a, line.c);
+    indices = AXIS == 3u ? indices
+            : AXIS == 2u ? indices.zxyw
+            : AXIS == 1u ? indices.yzxw : indices.wyzx;
+    return uvec3(indices.xy, indices.z + indices.w * depth);
 }
 
 #ifdef Input
@@ -41,9 +45,9 @@ layout(binding = 1) writeonly buffer TargetOutputs { Output target_outputs[]; };
 Loaded load_by_operator(Line line, uint index) {
 #ifdef Input
     Input element = source_inputs[push.source_at + line.source + index * SOURCE_STRIDE];
-    return VKP_LOAD(element, coordinates(line, index), line.item);
+    return VKP_LOAD(element, coordinates(line, index, SOURCE_DEPTH), line.item);
 #else
-    return VKP_LOAD(coordinates(line, index), line.item);
+    return VKP_LOAD(coordinates(line, index, SOURCE_DEPTH), line.item);
 #endif
 }
 #endif
@@ -53,7 +57,7 @@ void store_by_operator(Line line, uint index, Stored number) {
 #ifdef Output
     target_outputs[push.target_at + line.target + index * TARGET_STRIDE] =
 #endif
-        VKP_STORE(number, coordinates(line, index), line.item);
+        VKP_STORE(number, coordinates(line, index, TARGET_DEPTH), line.item);
 }
 #endif
 

@@ -3,10 +3,10 @@
 #define ANY_HALVES (ANY_END && !DOUBLE)
 
 #if ANY_HALVES
-#include "narrow.glsl"
-
 layout(binding = 0) readonly buffer SourceWords { uint source_words[]; };
 layout(binding = 1) buffer TargetWords { uint target_words[]; };
+
+#include "narrow.glsl"
 #endif
 
 // The reals 2 * at and 2 * at + 1 of the binding.
@@ -52,10 +52,7 @@ void write_real(Line line, uint position, real value) {
     uint at = push.target_at + line.target + index * TARGET_STRIDE;
 #if ANY_HALVES
     if (TARGET_HELD == AS_HALVES) {
-        // The word's other half is another invocation's, or is not the output's at all.
-        uint shift = at % 2u * 16u;
-        atomicAnd(target_words[at / 2u], ~(0xFFFFu << shift));
-        atomicOr(target_words[at / 2u], narrowed(value) << shift);
+        write_narrowed(at, value);
         return;
     }
 #endif

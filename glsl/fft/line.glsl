@@ -10,6 +10,8 @@ struct Line {
     uint item;
     uint a;
     uint b;
+    uint c;
+    uint part;
     uint low;
     uint high;
     // Where it starts in the source and in the target, in their elements.
@@ -27,11 +29,21 @@ Line locate(Task task) {
     uint within = BATCH_FIRST ? number / items : number % ITEM_LINES;
     Line line = Line(task.busy && first_line + task.line < total_lines,
                      BATCH_FIRST ? number - within * items : number / ITEM_LINES,
-                     digit(within, A_PERIOD, A_COUNT), digit(within, B_PERIOD, B_COUNT),
+                     digit(within, A_PERIOD, A_COUNT), digit(within, B_PERIOD, B_COUNT), 0u, 0u,
                      digit(within, LOW_PERIOD, LOW_COUNT), digit(within, HIGH_PERIOD, HIGH_COUNT),
                      0u, 0u);
     line.source = line.item * SOURCE_DISTANCE + line.a * SOURCE_A + line.b * SOURCE_B;
     line.target = line.item * TARGET_DISTANCE + line.a * TARGET_A + line.b * TARGET_B;
+#if FOURTH_AXIS
+    line.c = digit(within, C_PERIOD, C_COUNT);
+    line.source += line.c * SOURCE_C;
+    line.target += line.c * TARGET_C;
+#endif
+#if TRIG
+    line.part = digit(within, PART_PERIOD, PART_COUNT);
+    line.source += line.part * SOURCE_PART;
+    line.target += line.part * TARGET_PART;
+#endif
     return line;
 }
 
@@ -62,7 +74,7 @@ complex real_twiddle(uint k) {
 
 // The window's factors for the two parts of a point, which are two samples if `of_pair`.
 complex weights(Line line, uint position, bool of_pair) {
-    uint first = push.window_at + line.a * WINDOW_A + line.b * WINDOW_B
+    uint first = push.window_at + line.a * WINDOW_A + line.b * WINDOW_B + line.c * WINDOW_C
                + position * (of_pair ? 2u : 1u) * WINDOW_STRIDE;
     real weight = window[first];
     return complex(weight, of_pair ? window[first + WINDOW_STRIDE] : weight);

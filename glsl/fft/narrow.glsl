@@ -1,4 +1,4 @@
-// Rounds results to the STORAGE of `halves.glsl`.
+// Rounds results to the STORAGE of `halves.glsl`. Follows `target_words`.
 
 // The bits of the nearest half, with ties to even. packHalf2x16 may truncate instead.
 uint narrowed(float number) {
@@ -16,4 +16,12 @@ uint narrowed(float number) {
                                                : min(magnitude - rebias, infinity);
     }
     return sign | (size > f32_infinity ? quiet_nan : magnitude);
+}
+
+// Stores half number `at`. The word's other half is another invocation's, or is not the output's
+// at all.
+void write_narrowed(uint at, float number) {
+    uint shift = at % 2u * 16u;
+    atomicAnd(target_words[at / 2u], ~(0xFFFFu << shift));
+    atomicOr(target_words[at / 2u], narrowed(number) << shift);
 }

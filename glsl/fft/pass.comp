@@ -1,6 +1,7 @@
 // One trip through memory: each workgroup loads a tile of lines, transforms them and stores them.
 // Every transform is forward; an inverse one conjugates on the way in and out. With ROUND_TRIP the
 // lines are multiplied by a spectrum and transformed again before they are stored.
+// Cosine and sine transforms, and the blocks of overlap-save, differ only in the load and the store.
 // Reads: source, tables, spectrum, chirps, count, window. Writes: target, which may be the source.
 // A user's operator may also read texels and extra, and write image.
 #version 450
@@ -65,6 +66,41 @@ bool is_set(uint flag) {
 #include "seam.glsl"
 #include "load.glsl"
 #include "store.glsl"
+#if TRIG
+#include "trig.glsl"
+#include "trig_load.glsl"
+#include "trig_store.glsl"
+#include "trig_couples.glsl"
+#endif
+#if BLOCKS
+#include "blocks.glsl"
+#endif
+
+// Gives the first stage its points. `first` says that no exchange has run yet.
+void fetch(Stage stage, inout bool first) {
+#if TRIG && !ROUND_TRIP
+    if (COUPLE_FETCH != 0u) {
+        fetch_couples(stage);
+        first = false;
+    } else
+#endif
+#if TRIG
+    if (SOURCE_TRIG) load_trig_points(stage); else
+#endif
+#if BLOCKS
+    if (in_blocks()) load_blocks(stage); else
+#endif
+    load(stage);
+}
+
+// Where a point of a line lies along the spectrum's axis.
+uint spectrum_position(Line line, uint point) {
+#if BLOCKS
+    return in_blocks() ? point : source_position(line, point);
+#else
+    return source_position(line, point);
+#endif
+}
 
 // Multiplies by the spectrum and starts the way back. The last stage's results are just the points
 // that a first stage of the same radix takes, so the turn needs no exchange.
@@ -72,8 +108,8 @@ void turn(inout Stage stage) {
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         Task task = task_of(stage, round);
         Line line = locate(task);
-        uint base = push.spectrum_at + line.a * SPECTRUM_A + line.b * SPECTRUM_B
-                  + source_position(line, task.butterfly) * SPECTRUM_STRIDE;
+        uint base = push.spectrum_at + line.a * SPECTRUM_A + line.b * SPECTRUM_B + line.c * SPECTRUM_C
+                  + spectrum_position(line, task.butterfly) * SPECTRUM_STRIDE;
         [[unroll]] for (uint r = 0u; r < stage.radix; r++) {
             uint at = round * stage.radix + r;
             held[at] = conjugate(times(held[at], spectrum[base + r * stage.butterflies * SPECTRUM_STRIDE]));
@@ -85,16 +121,23 @@ void turn(inout Stage stage) {
 }
 
 void deliver(Stage stage, bool first) {
-    bool untangle = target_format() == FORMAT_TANGLED;
+    bool is_tangled = target_format() == FORMAT_TANGLED;
 #if ANY_FORMAT
     if (DELIVERY != 0u) {
         Stage delivery = unpack_stage(DELIVERY, LENGTH, 0u);
         delivery.butterflies = DELIVERED;
-        exchange(stage, delivery, first, untangle);
+        exchange(stage, delivery, first, is_tangled);
         stage = delivery;
     }
 #endif
-    if (untangle) {
+#if TRIG
+    if (COUPLE_DELIVERY != 0u) store_couples(stage, first); else
+    if (TARGET_TRIG) store_trig_points(stage, first); else
+#endif
+#if BLOCKS
+    if (in_blocks()) store_blocks(stage); else
+#endif
+    if (is_tangled) {
         store_untangled(stage);
     } else {
         store(stage);
@@ -113,7 +156,7 @@ void main() {
     bool first = true;
     Stage stage = unpack_stage(STAGE_0, 1u, push.tables_at + STAGE_TWIDDLES);
     if (stage.radix == 1u) stage.butterflies = FETCHED;
-    load(stage);
+    fetch(stage, first);
     transform(stage);
     advance(stage, STAGE_1, STAGE_1_LOADS, first);
     if (STAGES > 2) advance(stage, STAGE_2, STAGE_2_LOADS, first);

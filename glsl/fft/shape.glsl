@@ -6,12 +6,21 @@
 // A driver's time grows faster than the module does, dead code included. So the build makes
 // variants that leave out what a pass does not use: stages beyond STAGES, and all above its
 // GENERALITY. At 0 that is complex numbers and the radices 2 to 16 that are powers of two; 1 adds
-// the others without a prime above 13, and 2 the other formats and the delivery. 3 adds the primes
-// to 31, and what is fused into the ends of a plan: 16-bit floats, a window and a user's operator.
+// the others without a prime above 13, and 2 the other formats, the delivery and a fourth axis. 3
+// adds the primes to 31, and what is fused into the ends of a plan: 16-bit floats, a window and a
+// user's operator.
 #define ANY_RADIX (GENERALITY >= 1)
 #define ANY_FORMAT (GENERALITY >= 2)
+#define FOURTH_AXIS (GENERALITY >= 2)
 #define ANY_END (GENERALITY >= 3)
 #define LARGE_PRIMES (GENERALITY >= 3)
+
+// Cosine and sine transforms have variants of their own, and so has overlap-save. An operator has
+// only two variants, which must do everything.
+#ifdef VKP_CUSTOM
+#define TRIG 1
+#define BLOCKS ROUND_TRIP
+#endif
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint INVOCATIONS = 64;
@@ -42,9 +51,10 @@ layout(constant_id = 16) const uint DELIVERY = 0;
 layout(constant_id = 17) const uint FETCHED = 1;
 layout(constant_id = 18) const uint DELIVERED = 1;
 
-// A line's number within its batch item has four digits, each (number / PERIOD) % COUNT: its
-// indices on the two other axes, which give addresses, and on the other factors of a long axis,
-// which give positions.
+// A line's number within its batch item has six digits, each (number / PERIOD) % COUNT. A, B and C
+// are its indices on the other axes, and PART picks the real or the imaginary parts of a complex
+// array. Those give addresses. LOW and HIGH are its indices on the other factors of a long axis,
+// and give positions.
 layout(constant_id = 19) const uint ITEM_LINES = 1;
 layout(constant_id = 20) const bool BATCH_FIRST = false;
 layout(constant_id = 21) const uint A_PERIOD = 1;
@@ -55,6 +65,10 @@ layout(constant_id = 25) const uint LOW_PERIOD = 1;
 layout(constant_id = 26) const uint LOW_COUNT = 1;
 layout(constant_id = 27) const uint HIGH_PERIOD = 1;
 layout(constant_id = 28) const uint HIGH_COUNT = 1;
+layout(constant_id = 85) const uint C_PERIOD = 1;
+layout(constant_id = 86) const uint C_COUNT = 1;
+layout(constant_id = 87) const uint PART_PERIOD = 1;
+layout(constant_id = 88) const uint PART_COUNT = 1;
 
 // How a side's points lie in memory; `Format` in `src/fft/plan/pass.rs` describes each.
 const uint FORMAT_COMPLEX = 0u;
@@ -69,6 +83,8 @@ layout(constant_id = 29) const uint SOURCE_FORMAT = 0;
 layout(constant_id = 60) const uint SOURCE_STRIDE = 1;
 layout(constant_id = 31) const uint SOURCE_A = 0;
 layout(constant_id = 32) const uint SOURCE_B = 0;
+layout(constant_id = 89) const uint SOURCE_C = 0;
+layout(constant_id = 90) const uint SOURCE_PART = 0;
 layout(constant_id = 33) const uint SOURCE_DISTANCE = 0;
 layout(constant_id = 34) const uint SOURCE_STEP = 1;
 layout(constant_id = 35) const uint SOURCE_LOW = 0;
@@ -83,6 +99,8 @@ layout(constant_id = 41) const uint TARGET_FORMAT = 0;
 layout(constant_id = 42) const uint TARGET_STRIDE = 1;
 layout(constant_id = 43) const uint TARGET_A = 0;
 layout(constant_id = 44) const uint TARGET_B = 0;
+layout(constant_id = 91) const uint TARGET_C = 0;
+layout(constant_id = 92) const uint TARGET_PART = 0;
 layout(constant_id = 45) const uint TARGET_DISTANCE = 0;
 layout(constant_id = 46) const uint TARGET_STEP = 1;
 layout(constant_id = 47) const uint TARGET_LOW = 0;
@@ -97,6 +115,7 @@ layout(constant_id = 54) const bool TARGET_SCALED = false;
 layout(constant_id = 55) const uint SPECTRUM_STRIDE = 1;
 layout(constant_id = 56) const uint SPECTRUM_A = 0;
 layout(constant_id = 57) const uint SPECTRUM_B = 0;
+layout(constant_id = 93) const uint SPECTRUM_C = 0;
 
 // The length of the real signal behind a tangled, mirrored or doubled side, and the first factor
 // of that length if the transform is split into several passes.
@@ -127,22 +146,44 @@ layout(constant_id = 74) const uint SCALE_LOW = 0;
 layout(constant_id = 75) const uint SCALE_HIGH = 0;
 
 // How a side holds its numbers: as they are, as the STORAGE of `halves.glsl`, or as a user's
-// operator has it. That operator is told which of the three axes is transformed.
+// operator has it. That operator's coordinates follow from the AXIS that is transformed, of four,
+// and from a side's DEPTH: the length of its axis 1.
 const uint AS_THEY_ARE = 0u;
 const uint AS_HALVES = 1u;
 const uint BY_OPERATOR = 2u;
 layout(constant_id = 76) const uint SOURCE_HELD = 0;
 layout(constant_id = 77) const uint TARGET_HELD = 0;
-layout(constant_id = 78) const uint AXIS = 2;
+layout(constant_id = 78) const uint AXIS = 3;
+layout(constant_id = 94) const uint SOURCE_DEPTH = 0;
+layout(constant_id = 95) const uint TARGET_DEPTH = 0;
 
 layout(constant_id = 79) const bool SOURCE_WINDOWED = false;
 layout(constant_id = 80) const bool TARGET_WINDOWED = false;
 layout(constant_id = 81) const uint WINDOW_STRIDE = 1;
 layout(constant_id = 82) const uint WINDOW_A = 0;
 layout(constant_id = 83) const uint WINDOW_B = 0;
+layout(constant_id = 96) const uint WINDOW_C = 0;
 
 // Whether each stage works out its addresses anew, and loads its tables no earlier than its points.
 layout(constant_id = 84) const bool SAVES_REGISTERS = false;
+
+// Whether a side is the array of a cosine or sine transform, and which transform that is: of
+// TRIG_LENGTH reals, with its twiddles from TRIG_TWIDDLES on. `trig.glsl` describes them.
+layout(constant_id = 97) const bool SOURCE_TRIG = false;
+layout(constant_id = 98) const bool TARGET_TRIG = false;
+layout(constant_id = 99) const uint TRIG_TYPE = 2;
+layout(constant_id = 100) const bool SINE = false;
+layout(constant_id = 101) const bool ORTHOGONAL = false;
+layout(constant_id = 102) const uint TRIG_LENGTH = 1;
+layout(constant_id = 103) const uint TRIG_TWIDDLES = 0;
+// More exchanges, packed as stages, which `trig_couples.glsl` and `trig_store.glsl` describe.
+layout(constant_id = 104) const uint COUPLE_FETCH = 0;
+layout(constant_id = 105) const uint COUPLE_DELIVERY = 0;
+layout(constant_id = 108) const uint REAL_DELIVERY = 0;
+
+// Whether the lines are the blocks of overlap-save, and the points that each shares with the last.
+layout(constant_id = 106) const bool IN_BLOCKS = false;
+layout(constant_id = 107) const uint OVERLAP = 0;
 
 // The bits of `push.flags`. With COUNTED, the batch has as many items as `count` says if that is
 // fewer. A PAIRED side's pairs of reals can be moved as complex numbers.

@@ -175,17 +175,22 @@ void take_points(Stage from, Stage to, uint part, bool mirror) {
     }
 }
 
+// Between the puts and the takes of an exchange.
+void await_slots() {
+    barrier();
+    if (SAVES_REGISTERS) {
+        // The bound lets compilers divide it as cheaply as the plain index.
+        stage_invocation = min(gl_LocalInvocationID.x + hidden_zero, INVOCATIONS - 1u);
+    }
+}
+
 // Moves the results of `from` to the invocations that need them in `to`.
 void exchange(Stage from, Stage to, bool is_first_exchange, bool mirror) {
     [[unroll]] for (uint part = 0u; part < (SPLIT ? 2u : 1u); part++) {
         // Others may still be taking points from these slots.
         if (!is_first_exchange || part != 0u) barrier();
         put_results(from, to, part);
-        barrier();
-        if (SAVES_REGISTERS) {
-            // The bound lets compilers divide it as cheaply as the plain index.
-            stage_invocation = min(gl_LocalInvocationID.x + hidden_zero, INVOCATIONS - 1u);
-        }
+        await_slots();
         take_points(from, to, part, mirror);
     }
 }

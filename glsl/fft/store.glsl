@@ -17,10 +17,14 @@ void write_half(Line line, uint k, complex point) {
 
 // Only the first half of the rows is computed, so a point in the upper half of the spectrum gives
 // its image in the lower half. The first and the middle row hold their images themselves.
-void write_mirrored(Line line, uint position, complex point) {
+bool gives_half_spectrum(uint position) {
     uint row = position % REAL_ROWS;
+    return 2u * position <= REAL_LENGTH || row != 0u && 2u * row != REAL_ROWS;
+}
+
+void write_mirrored(Line line, uint position, complex point) {
     bool upper = 2u * position > REAL_LENGTH;
-    if (!upper || row != 0u && 2u * row != REAL_ROWS) {
+    if (gives_half_spectrum(position)) {
         write_half(line, upper ? REAL_LENGTH - position : position, upper ? conjugate(point) : point);
     }
 }
@@ -109,16 +113,22 @@ void store(Stage stage) {
     }
 }
 
-// Turns the half-length transform of a real signal's even and odd samples into its half spectrum.
-// Each butterfly holds the points k and REAL_LENGTH / 2 - k.
+// The half-length transform of a real signal mixes the spectra of its even and its odd samples. This
+// parts them at k, from its points k and REAL_LENGTH / 2 - k.
+void untangle(complex a, complex opposite_point, uint k, out complex even, out complex odd) {
+    complex b = conjugate(opposite_point);
+    even = (a + b) * real(0.5);
+    odd = times_i(times(a - b, real_twiddle(k))) * real(0.5);
+}
+
+// Stores the half spectrum that those two make. Each butterfly holds two opposite points.
 void store_untangled(Stage stage) {
     [[unroll]] for (uint round = 0u; round < rounds(stage); round++) {
         Task task = task_of(stage, round);
         Line line = locate(task);
         uint k = task.butterfly;
-        complex a = unchirp(held[2u * round], k);
-        complex b = conjugate(unchirp(held[2u * round + 1u], opposite(k)));
-        complex even = (a + b) * real(0.5), odd = times_i(times(a - b, real_twiddle(k))) * real(0.5);
+        complex even, odd;
+        untangle(unchirp(held[2u * round], k), unchirp(held[2u * round + 1u], opposite(k)), k, even, odd);
         if (line.exists) {
             write_half(line, k, finish(even - odd));
             if (4u * k != REAL_LENGTH) {

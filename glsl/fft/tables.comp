@@ -8,6 +8,8 @@
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint INVOCATIONS = 128;
+// Added to each power of a grid.
+layout(constant_id = 1) const uint FIRST_POWER = 0;
 
 layout(binding = 0) writeonly buffer Table { complex table[]; };
 
@@ -56,6 +58,6 @@ void main() {
     bool grid = push.columns != 0u;
     bool blank = !grid && index >= push.ahead && push.len - index > push.behind;
     uint k = blank ? 0u : index < push.ahead ? index : push.len - index;
-    complex w = unit_root(grid ? grid_power(index) : square_modulo(k, push.order), push.order);
+    complex w = unit_root(grid ? FIRST_POWER + grid_power(index) : square_modulo(k, push.order), push.order);
     table[push.table_at + slot] = blank ? complex(0) : push.conjugated != 0u ? conjugate(w) : w;
 }

@@ -3,70 +3,54 @@
 use std::marker::PhantomData;
 
 use super::custom::{Load, Store};
+use super::description::{Description, Norm};
 use super::ends::Ends;
 use super::initialize::Uninitialized;
-use super::layout::{Array, Layout, extents};
-use super::plan::{Domain, End, Held, Place, Target, Transform};
-use super::program::{Arrays, Program};
+use super::kind::Kind;
+use super::layout::Layout;
+use super::plan::{Domain, Synthesis, Target};
+use super::program::Program;
 use super::real::{Complex, Real};
 use super::transform::Fft;
-use crate::device::{Device, Result, Slice, ensure};
+use crate::device::{Device, Result, Slice};
 use crate::tile::Operator;
 use crate::types::TexelFormat;
-
-/// Which direction is scaled, by NumPy's names. `n` is the product of the transformed lengths.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Norm {
-    /// The inverse transform is divided by `n`.
-    #[default]
-    Backward,
-    /// Both are divided by the square root of `n`.
-    Ortho,
-    /// The forward transform is divided by `n`.
-    Forward,
-}
 
 /// Describes an [`Fft`] from `I`s to `O`s, whose operator has the parameters `P`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct FftBuilder<I, O, P = ()> {
-    domain: Domain,
-    ends: Ends,
-    shape: Vec<u64>,
-    axes: Option<Vec<usize>>,
-    inverse: bool,
-    norm: Norm,
-    max_batch: Option<u64>,
-    input: Option<Layout>,
-    output: Option<Layout>,
-    in_place: bool,
+    pub(super) described: Description,
     elements: PhantomData<fn(I, P) -> O>,
 }
 
-impl<T> FftBuilder<Complex<T>, Complex<T>> {
-    /// Makes it the inverse transform, with `exp(+2 pi i j k / n)`.
+impl<E> FftBuilder<E, E> {
+    /// Makes it the inverse transform, with `exp(+2 pi i j k / n)`. A cosine or sine transform
+    /// becomes the one that undoes it.
     pub fn inverse(mut self) -> Self {
-        self.inverse = true;
+        self.described.inverse = true;
         self
     }
 }
 
 impl<I, O> FftBuilder<I, O> {
-    pub(super) fn new<T: Real>(domain: Domain, shape: &[u64]) -> Self {
-        Self {
+    fn new<T: Real>(domain: Domain, shape: &[u64], usual_kind: Kind) -> Self {
+        let described = Description {
             domain,
             ends: Ends::of::<T>(),
             shape: shape.to_vec(),
             axes: None,
+            usual_kind,
+            kinds: Vec::new(),
             inverse: domain == Domain::ComplexToReal,
             norm: Norm::default(),
             max_batch: None,
             input: None,
             output: None,
+            synthesis: None,
             in_place: false,
-            elements: PhantomData,
-        }
+        };
+        Self { described, elements: PhantomData }
     }
 
     /// Fuses a user's operator into the first pass's load, the last pass's store, or both. The
@@ -79,40 +63,16 @@ impl<I, O> FftBuilder<I, O> {
         self,
         operator: Operator<L, S, P>,
     ) -> FftBuilder<L::Input, S::Output, P> {
-        let Self {
-            domain,
-            mut ends,
-            shape,
-            axes,
-            inverse,
-            norm,
-            max_batch,
-            input,
-            output,
-            in_place,
-            ..
-        } = self;
-        ends.add_operator::<I, O, L, S, P>(operator);
-        FftBuilder {
-            domain,
-            ends,
-            shape,
-            axes,
-            inverse,
-            norm,
-            max_batch,
-            input,
-            output,
-            in_place,
-            elements: PhantomData,
-        }
+        let mut described = self.described;
+        described.ends.add_operator::<I, O, L, S, P>(operator);
+        FftBuilder { described, elements: PhantomData }
     }
 }
 
 impl<I, O, P> FftBuilder<I, O, P> {
     /// The format of the storage image that the operator writes.
     pub fn image_format(mut self, format: TexelFormat<f32>) -> Self {
-        self.ends.image_format = Some(format);
+        self.described.ends.image_format = Some(format);
         self
     }
 
@@ -122,49 +82,80 @@ impl<I, O, P> FftBuilder<I, O, P> {
     /// There is one for each point of the transformed axes, in C order. They are `f64` in an `f64`
     /// transform and otherwise `f32`. Every run reads them, so the slice must outlive those.
     pub fn window<T: Real>(mut self, weights: Slice<T>) -> Self {
-        self.ends.window = Some((weights.bytes(), size_of::<T>() as u64));
+        self.described.ends.window = Some((weights.bytes(), size_of::<T>() as u64));
         self
     }
 
-    /// Transforms only these axes, not all. In a real transform the last one listed is halved.
+    /// Transforms only these axes, not all. Between real and complex numbers, the last one listed
+    /// that has the Fourier [`kind`](Self::kind) is halved.
     pub fn axes(mut self, axes: &[usize]) -> Self {
-        self.axes = Some(axes.to_vec());
+        self.described.axes = Some(axes.to_vec());
+        self
+    }
+
+    /// Gives one of the transformed axes its own kind of transform. On complex data, a cosine or sine
+    /// transform takes the real and the imaginary parts separately.
+    ///
+    /// ```
+    /// use vkprim::fft::{Fft, Kind};
+    ///
+    /// // Walls in y, and periodic in x.
+    /// let forward = Fft::real_to_complex::<f32>(&[384, 512]).kind(0, Kind::Dct2);
+    /// let back = Fft::complex_to_real::<f32>(&[384, 512]).kind(0, Kind::Dct2);
+    /// ```
+    pub fn kind(mut self, axis: usize, kind: Kind) -> Self {
+        self.described.kinds.push((axis, kind));
+        self
+    }
+
+    /// Makes an inverse transform of one axis an inverse STFT. Its batch items are frames that start
+    /// `hop` samples apart, and `n` of them give signals of `(n - 1) * hop + window.len()` samples.
+    ///
+    /// As in SciPy's `istft`, a sample is the sum of its frames times the window, over the sum of the
+    /// squared weights. `build` refuses a window and a hop that leave some sample without weight. The
+    /// tables take a copy of the window.
+    ///
+    /// An [`output`](Self::output) layout is the one that a forward transform reads the frames by.
+    /// Without one, the signals of `max_batch` frames lie in C order without gaps.
+    pub fn overlap_add<W: Copy + Into<f64>>(mut self, window: &[W], hop: u64) -> Self {
+        let window = window.iter().map(|&weight| weight.into()).collect();
+        self.described.synthesis = Some(Synthesis { window, hop });
         self
     }
 
     /// Sets the scaling.
     pub fn norm(mut self, norm: Norm) -> Self {
-        self.norm = norm;
+        self.described.norm = norm;
         self
     }
 
     /// The most arrays that one call transforms. Without it that is one, and a
     /// [`Len::Device`](crate::Len::Device) is an error.
     pub fn max_batch(mut self, items: u64) -> Self {
-        self.max_batch = Some(items);
+        self.described.max_batch = Some(items);
         self
     }
 
     /// Where the input lies, if not in C order without gaps. Out of place its items may overlap,
     /// as the frames of a spectrogram do.
     pub fn input(mut self, layout: Layout) -> Self {
-        self.input = Some(layout);
+        self.described.input = Some(layout);
         self
     }
 
     /// Where the output lies, if not in C order without gaps. Gaps are left untouched.
     pub fn output(mut self, layout: Layout) -> Self {
-        self.output = Some(layout);
+        self.described.output = Some(layout);
         self
     }
 
     /// Builds for [`Fft::record_in_place`].
     ///
     /// The input and the output must then take the same places, and either layout follows from
-    /// the other. In a real transform the halved axis has stride 1, and each line of `n` reals
+    /// the other. Between real and complex numbers the halved axis has stride 1, and each line of `n` reals
     /// starts where its `n / 2 + 1` complex numbers do.
     pub fn in_place(mut self) -> Self {
-        self.in_place = true;
+        self.described.in_place = true;
         self
     }
 
@@ -174,176 +165,46 @@ impl<I, O, P> FftBuilder<I, O, P> {
     }
 
     fn build_for(&self, device: &Device) -> Result<Uninitialized<Fft<I, O, P>>> {
-        let (transform, arrays) = self.check(device.max_array_bytes())?;
-        let longest = transform.axes.iter().map(|&axis| transform.shape[axis]).max().unwrap_or(1);
-        let plan = transform.plan(&Target::of(device, self.ends.real_bytes, longest)?)?;
-        Uninitialized::new(Program::new(device, plan, arrays, &self.ends)?, Fft::new)
+        let ends = &self.described.ends;
+        let (transform, arrays) = self.described.check(device.max_array_bytes())?;
+        let longest = transform.axes().map(|axis| transform.shape[axis]).max().unwrap_or(1);
+        let plan = transform.plan(&Target::of(device, ends.real_bytes, longest)?)?;
+        Uninitialized::new(Program::new(device, plan, arrays, ends)?, Fft::new)
     }
-
-    /// The arrays of one batch item, for a call that returns its output without gaps.
-    #[cfg(feature = "standalone")]
-    pub(crate) fn one_dense_item(&self, device: &Device) -> Result<Arrays>
-    where
-        Self: Clone,
-    {
-        ensure!(
-            self.output.is_none() && !self.in_place,
-            InvalidArgument,
-            "this call returns a new Vec without gaps; leave out output() and in_place()"
-        );
-        Ok(self.clone().max_batch(1).check(device.max_slice_bytes())?.1)
-    }
-
-    pub(super) fn check(&self, binding_bytes: u64) -> Result<(Transform, Arrays)> {
-        let (shape, first_axis) = extents("shape", &self.shape)?;
-        let axes = self.checked_axes(first_axis)?;
-        let halved = axes.last().copied().filter(|_| self.domain != Domain::Complex);
-        let mut spectrum = shape;
-        if let Some(axis) = halved {
-            spectrum[axis] = shape[axis] / 2 + 1;
-        }
-
-        let [input_held, output_held] = self.ends.held()?;
-        ensure!(
-            !self.in_place || self.ends.operator().is_none(),
-            InvalidArgument,
-            "a transform with an operator cannot be in place; leave out in_place()"
-        );
-        ensure!(
-            !self.inverse || self.domain != Domain::RealToComplex,
-            InvalidArgument,
-            "real_to_complex has no inverse(); use complex_to_real"
-        );
-        let array = |name, place, held: Held, real: bool, layout: &Option<Layout>| {
-            let (extents, parts) = if real { (shape, 1) } else { (spectrum, 2) };
-            Array::dense(name, place, extents, held.element_bytes(parts, self.ends.real_bytes))
-                .laid_out(layout.as_ref(), first_axis)
-        };
-        let mut input = array(
-            "input",
-            Place::Input,
-            input_held,
-            self.domain == Domain::RealToComplex,
-            &self.input,
-        )?;
-        let mut output = array(
-            "output",
-            Place::Output,
-            output_held,
-            self.domain == Domain::ComplexToReal,
-            &self.output,
-        )?;
-        let max_batch = self.max_batch.unwrap_or(1);
-        if self.in_place {
-            let sides = [(&mut input, self.input.is_some()), (&mut output, self.output.is_some())];
-            share_places(sides, halved, max_batch)?;
-        }
-        input.check_size(max_batch, binding_bytes)?;
-        output.check_size(max_batch, binding_bytes)?;
-        output.check_distinct(max_batch)?;
-        if self.in_place {
-            input.check_distinct(max_batch)?;
-        }
-
-        let points: f64 = axes.iter().map(|&axis| shape[axis] as f64).product();
-        let scale = match (self.norm, self.inverse) {
-            (Norm::Ortho, _) => 1.0 / points.sqrt(),
-            (Norm::Backward, true) | (Norm::Forward, false) => 1.0 / points,
-            _ => 1.0,
-        };
-        let &Self { domain, inverse, in_place, .. } = self;
-        let mut ends = [input_held, output_held].map(|held| End { held, window: None });
-        ends[usize::from(inverse)].window = self.ends.window_strides(shape, &axes)?;
-        let transform = Transform {
-            domain,
-            shape,
-            first_axis,
-            axes,
-            inverse,
-            scale,
-            input: input.view,
-            output: output.view,
-            ends,
-            in_place,
-            max_batch,
-        };
-        let has_max_batch = self.max_batch.is_some();
-        Ok((transform, Arrays { input, output, kernel: None, in_place, max_batch, has_max_batch }))
-    }
-
-    fn checked_axes(&self, first_axis: usize) -> Result<Vec<usize>> {
-        let rank = self.shape.len();
-        let axes = self.axes.clone().unwrap_or_else(|| (0..rank).collect());
-        ensure!(!axes.is_empty(), InvalidArgument, "the list of axes is empty; name at least one");
-        for (index, axis) in axes.iter().enumerate() {
-            ensure!(
-                *axis < rank,
-                InvalidArgument,
-                "there is no axis {axis} in the shape {:?}",
-                self.shape
-            );
-            ensure!(!axes[..index].contains(axis), InvalidArgument, "axis {axis} is listed twice");
-        }
-        Ok(axes.iter().map(|axis| axis + first_axis).collect())
-    }
-}
-
-/// Makes each line start at the same byte in both arrays, so that the workgroup that reads it is
-/// the only one that overwrites it. Each array comes with whether the caller gave its layout.
-fn share_places(
-    mut sides: [(&mut Array, bool); 2],
-    halved: Option<usize>,
-    items: u64,
-) -> Result<()> {
-    // The model is the layout that was given, or else the complex one.
-    sides.sort_by_key(|(array, given)| (*given, array.element_bytes));
-    let [(other, given), (model, _)] = sides;
-    let (from, to) = (model.element_bytes, other.element_bytes);
-    if !given {
-        let convert = |stride: u64| stride.saturating_mul(from) / to;
-        other.view.distance = convert(model.view.distance);
-        for axis in 0..3 {
-            other.view.strides[axis] =
-                if Some(axis) == halved { 1 } else { convert(model.view.strides[axis]) };
-        }
-    }
-
-    let same = |a: u64, b: u64| a.checked_mul(from) == b.checked_mul(to);
-    let axes_agree = (0..3).all(|axis| {
-        let strides = (model.view.strides[axis], other.view.strides[axis]);
-        let single = model.extents[axis].max(other.extents[axis]) == 1;
-        single || if Some(axis) == halved { strides == (1, 1) } else { same(strides.0, strides.1) }
-    });
-    let rule = match halved {
-        None => "the same layout",
-        Some(_) => {
-            "stride 1 on the halved axis, and elsewhere twice as many reals as complex numbers between elements"
-        }
-    };
-    ensure!(
-        axes_agree && (items <= 1 || same(model.view.distance, other.view.distance)),
-        InvalidArgument,
-        "in place, the input and the output need {rule}; change the layouts or transform out of place"
-    );
-    Ok(())
 }
 
 impl Fft {
     /// Describes a complex transform of arrays of `shape`, forward unless made
     /// [`inverse`](FftBuilder::inverse).
     pub fn complex<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, Complex<T>> {
-        FftBuilder::new::<T>(Domain::Complex, shape)
+        FftBuilder::new::<T>(Domain::Complex, shape, Kind::Fourier)
     }
 
     /// Describes the forward transform of real arrays of `shape`. The output keeps `n / 2 + 1` of
     /// the `n` points on the last transformed axis; the rest mirror them.
     pub fn real_to_complex<T: Real>(shape: &[u64]) -> FftBuilder<T, Complex<T>> {
-        FftBuilder::new::<T>(Domain::RealToComplex, shape)
+        FftBuilder::new::<T>(Domain::RealToComplex, shape, Kind::Fourier)
     }
 
     /// Describes the inverse of [`real_to_complex`](Self::real_to_complex); `shape` is the real
     /// output's. As in NumPy, imaginary parts that symmetry would make zero are ignored.
     pub fn complex_to_real<T: Real>(shape: &[u64]) -> FftBuilder<Complex<T>, T> {
-        FftBuilder::new::<T>(Domain::ComplexToReal, shape)
+        FftBuilder::new::<T>(Domain::ComplexToReal, shape, Kind::Fourier)
+    }
+
+    /// Describes a cosine or sine transform of real arrays of `shape`, forward unless made
+    /// [`inverse`](FftBuilder::inverse). Every axis has this `kind`, unless it is
+    /// [given its own](FftBuilder::kind).
+    ///
+    /// ```
+    /// use vkprim::fft::{Fft, Kind};
+    ///
+    /// let gpu = vkprim::Gpu::new()?;
+    /// let dct = Fft::real_to_real(&[4], Kind::Dct2);
+    /// assert_eq!(gpu.transform(dct, &[1.0f32; 4])?, [8.0, 0.0, 0.0, 0.0]);
+    /// # Ok::<(), vkprim::Error>(())
+    /// ```
+    pub fn real_to_real<T: Real>(shape: &[u64], kind: Kind) -> FftBuilder<T, T> {
+        FftBuilder::new::<T>(Domain::RealToReal, shape, kind)
     }
 }

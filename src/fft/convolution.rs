@@ -8,7 +8,7 @@ use super::custom::{Load, Resource, Store};
 use super::ends::Ends;
 use super::initialize::Uninitialized;
 use super::layout::{Array, Layout, extents};
-use super::plan::{Convolve, End, Held, Place, Plan, Target};
+use super::plan::{AXES, Convolve, End, Held, Place, Plan, Target};
 use super::program::{Arrays, Program};
 use super::ready::Ready;
 use super::real::{Complex, Real};
@@ -126,7 +126,7 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
     fn build_for(&self, device: &Device) -> Result<Uninitialized<Convolution<E, I, O, P>>> {
         let (convolve, arrays) = self.check(device.max_array_bytes())?;
         let longest =
-            (0..3).map(|axis| convolve.shape[axis] + convolve.kernel_shape[axis] - 1).max();
+            (0..AXES).map(|axis| convolve.shape[axis] + convolve.kernel_shape[axis] - 1).max();
         let plan =
             convolve.plan(&Target::of(device, self.ends.real_bytes, longest.unwrap_or(1))?)?;
         Uninitialized::new(Program::new(device, plan, arrays, &self.ends)?, Convolution::new)
@@ -157,17 +157,18 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
             self.kernel_shape
         );
         ensure!(
-            self.mode != Mode::Valid || (0..3).all(|axis| kernel_shape[axis] <= shape[axis]),
+            self.mode != Mode::Valid || (0..AXES).all(|axis| kernel_shape[axis] <= shape[axis]),
             InvalidArgument,
             "a kernel of {:?} never lies within an input of {:?}; use another mode",
             self.kernel_shape,
             self.shape
         );
-        let window = [0, 1, 2].map(|axis| match (self.mode, shape[axis], kernel_shape[axis]) {
-            (Mode::Full, n, k) => (0, n + k - 1),
-            (Mode::Same, n, k) => ((k - 1) / 2, n),
-            (Mode::Valid, n, k) => (k - 1, n - k + 1),
-        });
+        let window: [_; AXES] =
+            std::array::from_fn(|axis| match (self.mode, shape[axis], kernel_shape[axis]) {
+                (Mode::Full, n, k) => (0, n + k - 1),
+                (Mode::Same, n, k) => ((k - 1) / 2, n),
+                (Mode::Valid, n, k) => (k - 1, n - k + 1),
+            });
         let (output_shape, _) = extents("output shape", &window.map(|axis| axis.1)[first_axis..])?;
 
         let ([input_held, output_held], kernel_held) = (self.ends.held()?, self.ends.stored());
@@ -196,7 +197,8 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
             input: input.view,
             kernel: kernel.view,
             output: output.view,
-            ends: [input_held, kernel_held, output_held].map(|held| End { held, window: None }),
+            ends: [(input_held, shape), (kernel_held, kernel_shape), (output_held, output_shape)]
+                .map(|(held, extents)| End::new(held, extents)),
             max_batch,
         };
         Ok((
@@ -213,12 +215,12 @@ impl<E, I, O, P> ConvolutionBuilder<E, I, O, P> {
     }
 }
 
-/// The linear convolution of arrays of `E`s with a kernel, in one to three dimensions. Beyond its
+/// The linear convolution of arrays of `E`s with a kernel, in one to four dimensions. Beyond its
 /// edges the input counts as zero.
 ///
 /// [`record_spectrum`](Self::record_spectrum) prepares a kernel once, and
 /// [`record`](Self::record) applies it. The error is relative to the largest values of an item, and
-/// one infinity or NaN spreads over all of it.
+/// one infinity or NaN may spread over all of it.
 ///
 /// ```
 /// use vkprim::fft::{Convolution, Mode};

@@ -2,7 +2,7 @@
 
 use super::custom::{Given, Load, Store};
 use super::kernels::fft_pass;
-use super::plan::{Extents, Held};
+use super::plan::{AXES, Extents, Held};
 use super::real::Real;
 use crate::device::{Bytes, Error, Result, ensure};
 use crate::record::Kernel;
@@ -69,10 +69,10 @@ impl Ends {
     }
 
     /// The strides of the window, if there is one. It spans the `axes` of `shape`, in C order.
-    pub fn window_strides(&self, shape: Extents, axes: &[usize]) -> Result<Option<[u64; 3]>> {
+    pub fn window_strides(&self, shape: Extents, axes: &[usize]) -> Result<Option<Extents>> {
         let Some((weights, bytes)) = self.window else { return Ok(None) };
-        let (mut strides, mut len) = ([0; 3], 1);
-        for axis in (0..3).rev().filter(|axis| axes.contains(axis)) {
+        let (mut strides, mut len) = ([0; AXES], 1);
+        for axis in (0..AXES).rev().filter(|axis| axes.contains(axis)) {
             strides[axis] = len;
             len *= shape[axis];
         }

@@ -23,6 +23,8 @@ const INVOCATIONS: u32 = 128;
 pub struct Uninitialized<Operation> {
     pub(super) program: Arc<Program>,
     fill: Kernel<fft_tables::Args>,
+    /// The same kernel, unless the plan has a [`Table::Shifted`].
+    fill_shifted: Kernel<fft_tables::Args>,
     /// The passes of each Bluestein filter.
     filters: Vec<Vec<Kernel<fft_pass::Args>>>,
     finish: fn(Ready) -> Operation,
@@ -31,23 +33,25 @@ pub struct Uninitialized<Operation> {
 impl<Operation> Uninitialized<Operation> {
     pub(super) fn new(program: Program, finish: fn(Ready) -> Operation) -> Result<Self> {
         let (device, plan) = (&program.device, &program.plan);
-        let tables = plan
-            .roots
-            .iter()
-            .map(|root| root.0)
-            .chain(plan.filters.iter().map(|filter| filter.table));
-        let longest = tables.map(|table| table.len()).max().unwrap_or(0);
+        let roots = plan.roots.iter().map(|root| root.0);
+        let tables = Vec::from_iter(roots.chain(plan.filters.iter().map(|filter| filter.table)));
+        let longest = tables.iter().map(Table::len).max().unwrap_or(0);
         check_workgroups(device.limits(), longest.div_ceil(INVOCATIONS.into()))?;
 
         let variant = fft_tables::Variant { double: plan.real_bytes == 8 };
-        let spec = fft_tables::Spec { invocations: INVOCATIONS };
-        let fill = Kernel::shared(device, fft_tables::shader(device, variant, spec)?)?;
+        let kernel = |first_power| {
+            let spec = fft_tables::Spec { invocations: INVOCATIONS, first_power };
+            Kernel::shared(device, fft_tables::shader(device, variant, spec)?)
+        };
+        let fill = kernel(0)?;
+        let has_shifted = tables.iter().any(|table| matches!(table, Table::Shifted { .. }));
+        let fill_shifted = if has_shifted { kernel(1)? } else { fill.clone() };
         let filters = plan
             .filters
             .iter()
             .map(|filter| pipeline::kernels(device, &filter.passes, &program.ends));
         let filters = filters.collect::<Result<_>>()?;
-        Ok(Self { program: Arc::new(program), fill, filters, finish })
+        Ok(Self { program: Arc::new(program), fill, fill_shifted, filters, finish })
     }
 
     /// The memory that the tables need. They are written once and then only read, by any number
@@ -89,6 +93,9 @@ impl<Operation> Uninitialized<Operation> {
                 // Bindings start at an aligned offset, so those of two tables may share some bytes.
                 rec.compute_barrier();
             }
+            if let Some(adder) = &program.adder {
+                adder.record_window(rec, memory.tables)?;
+            }
             for (index, (filter, kernels)) in plan.filters.iter().zip(&self.filters).enumerate() {
                 for (table, entries, place) in [
                     (filter.chirp, 0..filter.chirp.len(), Place::Chirp(index)),
@@ -120,13 +127,15 @@ impl<Operation> Uninitialized<Operation> {
         if entries.is_empty() {
             return Ok(());
         }
-        let (order, [columns, plain_rows, row_step], [ahead, behind]) = match table {
-            Table::Grid { order, columns, plain_rows, row_step, .. } => {
-                (order, [columns, plain_rows, row_step], [0, 0])
+        let (kernel, [columns, plain_rows, row_step], [ahead, behind]) = match table {
+            Table::Grid { columns, plain_rows, row_step, .. } => {
+                (&self.fill, [columns, plain_rows, row_step], [0, 0])
             }
-            Table::Chirp { len } => (2 * len, [0; 3], [len, 0]),
-            Table::Filter { len, ahead, behind, .. } => (2 * len, [0; 3], [ahead, behind]),
+            Table::Shifted { len, step, .. } => (&self.fill_shifted, [len, 0, step], [0, 0]),
+            Table::Chirp { len } => (&self.fill, [0; 3], [len, 0]),
+            Table::Filter { ahead, behind, .. } => (&self.fill, [0; 3], [ahead, behind]),
         };
+        let order = table.order();
         let args = fft_tables::Args {
             table: memory,
             octant_step: pipeline::words(FRAC_PI_4 / order as f64, 8),
@@ -141,6 +150,6 @@ impl<Operation> Uninitialized<Operation> {
             behind: behind as u32,
             conjugated: matches!(table, Table::Filter { .. }).into(),
         };
-        rec.dispatch(&self.fill, &args, Grid::Linear(args.count.div_ceil(INVOCATIONS)))
+        rec.dispatch(kernel, &args, Grid::Linear(args.count.div_ceil(INVOCATIONS)))
     }
 }

@@ -1,6 +1,6 @@
 //! Shapes and layouts, and the checks on them.
 
-use super::plan::{Extents, Place, View};
+use super::plan::{AXES, Extents, MAX_RANK, Place, View};
 use crate::device::{Bytes, Error, Result, ensure, over_the_limit};
 
 /// A binding holds no more words, and the kernel's indices have room for them.
@@ -33,9 +33,9 @@ impl Layout {
 /// `shape` with leading axes of length 1, and the index of its own first axis.
 pub(super) fn extents(name: &str, shape: &[u64]) -> Result<(Extents, usize)> {
     ensure!(
-        (1..=3).contains(&shape.len()),
+        (1..=MAX_RANK).contains(&shape.len()),
         InvalidArgument,
-        "the {name} {shape:?} has {} axes but must have 1 to 3; make further ones a batch",
+        "the {name} {shape:?} has {} axes but must have 1 to {MAX_RANK}; make further ones a batch",
         shape.len()
     );
     ensure!(
@@ -49,7 +49,7 @@ pub(super) fn extents(name: &str, shape: &[u64]) -> Result<(Extents, usize)> {
         LimitExceeded,
         "the {name} {shape:?} has more than the 2^30 elements that a binding can hold"
     );
-    let (mut extents, first) = ([1; 3], 3 - shape.len());
+    let (mut extents, first) = ([1; AXES], AXES - shape.len());
     extents[first..].copy_from_slice(shape);
     Ok((extents, first))
 }
@@ -67,12 +67,9 @@ pub(crate) struct Array {
 impl Array {
     /// In C order with no gaps.
     pub fn dense(name: &'static str, place: Place, extents: Extents, element_bytes: u64) -> Self {
-        let [planes, rows, columns] = extents;
-        let view = View {
-            place,
-            strides: [rows * columns, columns, 1],
-            distance: planes * rows * columns,
-        };
+        let size_from = |axis: usize| extents[axis..].iter().copied().fold(1, u64::saturating_mul);
+        let strides = std::array::from_fn(|axis| size_from(axis + 1));
+        let view = View { place, strides, distance: size_from(0) };
         Self { name, view, extents, element_bytes }
     }
 
@@ -90,12 +87,12 @@ impl Array {
     pub fn laid_out(mut self, layout: Option<&Layout>, first_axis: usize) -> Result<Self> {
         let Some(Layout { strides, distance }) = layout else { return Ok(self) };
         ensure!(
-            strides.len() == 3 - first_axis,
+            strides.len() == AXES - first_axis,
             InvalidArgument,
             "the {} layout has {} strides but the shape has {} axes; give one for each",
             self.name,
             strides.len(),
-            3 - first_axis
+            AXES - first_axis
         );
         for (axis, &stride) in (first_axis..).zip(strides) {
             // The stride of an axis of length 1 means nothing, so it must not matter.
@@ -163,7 +160,7 @@ impl Array {
 
     /// Refuses a layout in which two elements share a place. The span is already known to fit.
     pub fn check_distinct(&self, items: u64) -> Result<()> {
-        let axes = (0..3).map(|axis| (self.view.strides[axis], self.extents[axis]));
+        let axes = (0..AXES).map(|axis| (self.view.strides[axis], self.extents[axis]));
         let mut axes: Vec<_> =
             axes.chain([(self.view.distance, items.max(1))]).filter(|axis| axis.1 > 1).collect();
         axes.sort_unstable();

@@ -1,4 +1,5 @@
-//! Fourier transforms of any length in one to three dimensions, and convolution.
+//! Fourier, cosine and sine transforms of any length in one to four dimensions, the inverse STFT, and
+//! convolution.
 //!
 //! [`Fft`] and [`Convolution`] are described, built and recorded like every operation, with one
 //! more step: their tables live in the caller's memory, and [`Uninitialized::initialize`] records
@@ -7,10 +8,13 @@
 mod builder;
 mod convolution;
 mod custom;
+mod description;
 mod ends;
 mod initialize;
 mod kernels;
+mod kind;
 mod layout;
+mod overlap_add;
 mod pipeline;
 mod plan;
 mod program;
@@ -20,12 +24,14 @@ mod real;
 mod slices;
 mod transform;
 
-pub use builder::{FftBuilder, Norm};
+pub use builder::FftBuilder;
 pub use convolution::{Convolution, ConvolutionBuilder, Mode};
 pub use custom::{Load, Resource, Store};
 #[doc(hidden)]
 pub use custom::{LoadedEnd, LoadedExtra};
+pub use description::Norm;
 pub use initialize::Uninitialized;
+pub use kind::Kind;
 pub use layout::Layout;
 pub use plan::Plan;
 pub use real::{Complex, Real};

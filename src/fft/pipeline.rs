@@ -7,7 +7,9 @@ use super::custom::Given;
 use super::ends::Ends;
 use super::kernels::constants::shape;
 use super::kernels::fft_pass::{self, Args, Spec, Variant};
-use super::plan::{End, Format, Held, Pass, Side, Stage, is_large_prime, other_axes};
+use super::plan::{
+    AXES, End, Format, Held, MAX_RANK, Pass, Side, Stage, is_large_prime, other_axes,
+};
 use crate::device::{Bytes, Device, Result};
 use crate::record::Kernel;
 use crate::tile::CustomKernels;
@@ -65,18 +67,22 @@ fn variant(pass: &Pass, real_bytes: u64) -> Variant {
     let is_binary = tile.stages.iter().all(|stage| matches!(stage.radix, 1 | 2 | 4 | 8 | 16));
     let has_large_prime = tile.stages.iter().any(|stage| is_large_prime(stage.radix));
     let needs_largest = double || round_trip || pass.has_operator();
+    let [_, _, has_fourth_axis, has_parts] = pass.others.map(|digit| digit.count > 1);
+    let (trig, blocks) = (pass.trig().is_some() || has_parts, pass.overlap.is_some());
     // The way back of a round trip has no more stages than the way there, and the same radices.
     let (stages, generality) = match tile.stages.len() as u32 {
         _ if pass.far().is_some() => (5, EVERYTHING),
+        ..=3 if (trig || blocks) && !(is_fused || has_large_prime) => (3, ANY_FORMAT),
+        _ if trig || blocks => (5, EVERYTHING),
         ..=3 if (is_fused || has_large_prime) && !needs_largest => (3, EVERYTHING),
         _ if is_fused || has_large_prime => (5, EVERYTHING),
         4.. => (5, ANY_FORMAT),
-        _ if double || !is_complex || tile.delivery.is_some() => (3, ANY_FORMAT),
+        _ if double || !is_complex || tile.delivery.is_some() || has_fourth_axis => (3, ANY_FORMAT),
         stages => (stages.max(2), if is_binary { BINARY_RADICES } else { ANY_RADIX }),
     };
     // No round trip crosses a seam.
     let seamed = (stages, generality) == (5, EVERYTHING) && !round_trip;
-    Variant { double, round_trip, seamed, stages, generality }
+    Variant { double, round_trip, seamed, trig, blocks, stages, generality }
 }
 
 /// A real number as `real_from_words` reads it.
@@ -91,10 +97,10 @@ pub(super) fn args(pass: &Pass, operands: &Operands, real_bytes: u64) -> Args {
     // Two reals are one complex number if every pair of the pass starts on an even index.
     let paired = |side: &Side, slice: Bytes| {
         let others =
-            other_axes(pass.axis).into_iter().zip(pass.digits).filter(|(_, digit)| digit.count > 1);
+            other_axes(pass.axis).into_iter().zip(pass.others).filter(|(_, digit)| digit.count > 1);
         let mut starts = others.map(|(axis, _)| side.view.strides[axis]).chain([side.first]);
         side.format == Format::Pairs
-            && !matches!(side.fused.held, Held::ByOperator { .. })
+            && !side.fused.held.is_operator()
             && side.view.strides[pass.axis] == 1
             && starts.all(|start| start.is_multiple_of(2))
             && (operands.items == 1 || side.view.distance.is_multiple_of(2))
@@ -137,11 +143,12 @@ fn packed(stage: Option<&Stage>) -> u32 {
 
 fn constants(pass: &Pass, ends: &Ends) -> Spec {
     let Pass { tile, source, target, axis, .. } = pass;
-    let [a, b] = other_axes(*axis);
+    let [a, b, c, part] = other_axes(*axis);
     let stride = |side: &Side, axis: usize| side.view.strides[axis] as u32;
-    let spectrum = pass.spectrum.map_or([0; 3], |view| view.strides.map(|stride| stride as u32));
-    let periods = pass.digits.map(|digit| digit.period as u32);
-    let counts = pass.digits.map(|digit| digit.count as u32);
+    let spectrum = pass.spectrum.map_or([0; AXES], |view| view.strides.map(|stride| stride as u32));
+    let [a_digit, b_digit, c_digit, part_digit] = pass.others;
+    let [low_digit, high_digit] = pass.factors;
+    let trig = pass.trig();
     let slots = |used: bool| if used { tile.slots.max(1) as u32 } else { 1 };
     let loads = |stage: Option<&Stage>| {
         let keeps = |stage| if tile.keeps_twiddles(stage) { shape::KEEPS_TWIDDLES } else { 0 };
@@ -185,18 +192,24 @@ fn constants(pass: &Pass, ends: &Ends) -> Spec {
         delivered: tile.delivery.map_or(1, |stage| stage.butterflies as u32),
         item_lines: pass.item_lines() as u32,
         batch_first: pass.batch_first,
-        a_period: periods[0],
-        a_count: counts[0],
-        b_period: periods[1],
-        b_count: counts[1],
-        low_period: periods[2],
-        low_count: counts[2],
-        high_period: periods[3],
-        high_count: counts[3],
+        a_period: a_digit.period as u32,
+        a_count: a_digit.count as u32,
+        b_period: b_digit.period as u32,
+        b_count: b_digit.count as u32,
+        c_period: c_digit.period as u32,
+        c_count: c_digit.count as u32,
+        part_period: part_digit.period as u32,
+        part_count: part_digit.count as u32,
+        low_period: low_digit.period as u32,
+        low_count: low_digit.count as u32,
+        high_period: high_digit.period as u32,
+        high_count: high_digit.count as u32,
         source_format: source.format as u32,
         source_stride: stride(source, *axis),
         source_a: stride(source, a),
         source_b: stride(source, b),
+        source_c: stride(source, c),
+        source_part: stride(source, part),
         source_distance: source.view.distance as u32,
         source_step: source.steps[0] as u32,
         source_low: source.steps[1] as u32,
@@ -209,6 +222,8 @@ fn constants(pass: &Pass, ends: &Ends) -> Spec {
         target_stride: stride(target, *axis),
         target_a: stride(target, a),
         target_b: stride(target, b),
+        target_c: stride(target, c),
+        target_part: stride(target, part),
         target_distance: target.view.distance as u32,
         target_step: target.steps[0] as u32,
         target_low: target.steps[1] as u32,
@@ -222,6 +237,7 @@ fn constants(pass: &Pass, ends: &Ends) -> Spec {
         spectrum_stride: spectrum[*axis],
         spectrum_a: spectrum[a],
         spectrum_b: spectrum[b],
+        spectrum_c: spectrum[c],
         real_length: pass.real_len as u32,
         real_rows: pass.real_rows as u32,
         source_seam: source.seam.unwrap_or(0) as u32,
@@ -234,11 +250,26 @@ fn constants(pass: &Pass, ends: &Ends) -> Spec {
         storage: ends.storage as u32,
         source_held: held(source),
         target_held: held(target),
-        axis: *axis as u32,
+        axis: (axis - (AXES - MAX_RANK)) as u32,
+        source_depth: source.fused.depth as u32,
+        target_depth: target.fused.depth as u32,
         source_windowed: source.fused.window.is_some(),
         target_windowed: target.fused.window.is_some(),
         window_stride: window[*axis] as u32,
         window_a: window[a] as u32,
         window_b: window[b] as u32,
+        window_c: window[c] as u32,
+        source_trig: source.trig.is_some(),
+        target_trig: target.trig.is_some(),
+        trig_type: trig.map_or(0, |trig| trig.number),
+        sine: trig.is_some_and(|trig| trig.sine),
+        orthogonal: trig.is_some_and(|trig| trig.orthogonal),
+        trig_length: trig.map_or(1, |trig| trig.len as u32),
+        trig_twiddles: pass.tables.trig_twiddles as u32,
+        couple_fetch: packed(tile.trig.couple_fetch.as_ref()),
+        couple_delivery: packed(tile.trig.couple_delivery.as_ref()),
+        real_delivery: packed(tile.trig.real_delivery.as_ref()),
+        in_blocks: pass.overlap.is_some(),
+        overlap: pass.overlap.unwrap_or(0) as u32,
     }
 }

@@ -4,6 +4,7 @@ use super::custom::Given;
 use super::ends::{Ends, Needs};
 use super::kernels::fft_pass;
 use super::layout::Array;
+use super::overlap_add::{self, FrameAdder};
 use super::pipeline::{self, Operands};
 use super::plan::{Filter, Pass, Place, Plan};
 use crate::device::{Bytes, Device, Features, Result, ensure};
@@ -35,11 +36,13 @@ pub(super) struct Program {
     pub roots: Region,
     filters: Vec<FilterRegions>,
     work: Region,
+    spare: Region,
     split: Region,
     far: Region,
     grids: GridWriter,
     pub passes: Vec<Kernel<fft_pass::Args>>,
     pub preparation: Vec<Kernel<fft_pass::Args>>,
+    pub adder: Option<FrameAdder>,
 }
 
 #[derive(Debug)]
@@ -88,6 +91,8 @@ impl Program {
         let [mut scratch, mut tables, mut spectrum] = [(); 3].map(|()| ScratchLayout::new(device));
         spectrum.region("the kernel's spectrum", bytes(plan.spectrum_len))?;
         let roots = tables.region("the twiddles", bytes(plan.roots.len()))?;
+        let adder = |planned| FrameAdder::new(device, planned, ends, arrays.max_batch, &mut tables);
+        let adder = plan.overlap_add.as_ref().map(adder).transpose()?;
         let filter = |filter: &Filter| {
             let mut region = |len| tables.region("a Bluestein filter", bytes(len));
             Ok(FilterRegions {
@@ -99,9 +104,14 @@ impl Program {
         let passes = pipeline::kernels(device, &plan.passes, ends)?;
         Ok(Self {
             work: scratch.region("scratch", bytes(plan.work_len))?,
+            // Few plans have one, and even an empty region takes some bytes.
+            spare: match plan.spare_len {
+                0 => Region::default(),
+                len => scratch.region("scratch", bytes(len))?,
+            },
             split: scratch.region("scratch", bytes(plan.split_len))?,
             far: scratch.region("scratch", bytes(plan.far_len))?,
-            grids: GridWriter::new(device, &mut scratch, plan.passes.len() as u64)?,
+            grids: GridWriter::new(device, &mut scratch, plan.dispatches() as u64)?,
             roots,
             filters: plan.filters.iter().map(filter).collect::<Result<_>>()?,
             workspace: Workspace::without_extent(
@@ -112,6 +122,7 @@ impl Program {
             spectrum: storage_only(spectrum.finish()),
             needs: Needs::of(ends, &passes)?,
             passes,
+            adder,
             preparation: pipeline::kernels(device, &plan.preparation, ends)?,
             device: device.clone(),
             ends: ends.clone(),
@@ -154,6 +165,27 @@ impl Program {
         Ok(())
     }
 
+    /// Records the end of an inverse STFT, if this is one, after its passes.
+    pub fn record_overlap_add(
+        &self,
+        rec: &mut Recorder<'_>,
+        memory: &Memory,
+        batch: CheckedExtent,
+    ) -> Result<()> {
+        let Some(adder) = &self.adder else { return Ok(()) };
+        let grid = match batch.on_device {
+            true => self.grids.grids.at(memory.scratch, self.passes.len())?,
+            false => adder.grid(batch.capacity),
+        };
+        let (frames, output) = (self.locate(Place::Spare, memory), memory.output);
+        rec.compute_barrier();
+        adder.record(
+            rec,
+            &overlap_add::Operands { frames, output, tables: memory.tables, batch },
+            grid,
+        )
+    }
+
     /// For a batch that the device counts.
     pub fn record_grids(
         &self,
@@ -165,14 +197,12 @@ impl Program {
             times: pass.item_lines() as u32,
             tile: pass.tile.lines as u32,
         };
+        let rules = (0..self.plan.dispatches()).map(|index| match &self.adder {
+            Some(adder) if index == self.passes.len() => adder.grid_rule(),
+            _ => rule(&self.plan.passes[index]),
+        });
         let no_status = (call.written_placeholder(), 0);
-        self.grids.record(
-            rec,
-            call.scratch,
-            batch,
-            self.plan.passes.iter().map(rule),
-            no_status,
-        )?;
+        self.grids.record(rec, call.scratch, batch, rules, no_status)?;
         rec.indirect_barrier();
         Ok(())
     }
@@ -186,6 +216,7 @@ impl Program {
             Place::Output => memory.output,
             Place::Spectrum => memory.spectrum,
             Place::Work => self.work.of(memory.scratch),
+            Place::Spare => self.spare.of(memory.scratch),
             Place::Split => self.split.of(memory.scratch),
             Place::FarSplit => self.far.of(memory.scratch),
             Place::Filter(index) => filter(index, |regions| regions.near),

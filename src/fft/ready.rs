@@ -80,7 +80,13 @@ impl Ready {
                 if batch.on_device {
                     program.record_grids(rec, &mut call, batch)?;
                 }
-                program.record_passes(rec, (&program.plan.passes, &program.passes), &memory, batch)
+                program.record_passes(
+                    rec,
+                    (&program.plan.passes, &program.passes),
+                    &memory,
+                    batch,
+                )?;
+                program.record_overlap_add(rec, &memory, batch)
             },
         )
     }

@@ -41,10 +41,22 @@ impl Gpu {
         transform: FftBuilder<I, O>,
         input: &[I],
     ) -> Result<Vec<O>> {
-        let batch = Batch::of(transform.one_dense_item(self.device())?, input)?;
-        let (built, part) = batch.largest_part(self.device(), |device, items| {
-            transform.clone().max_batch(items).build(device)
-        })?;
+        let described = &transform.described;
+        ensure!(
+            described.output.is_none() && !described.in_place,
+            InvalidArgument,
+            "this call returns a new Vec without gaps; leave out output() and in_place()"
+        );
+        let for_items = |items| transform.clone().max_batch(items);
+        let (_, one_item) = for_items(1).described.check(self.device().max_slice_bytes())?;
+        let mut batch = Batch::of(one_item, input)?;
+        let build = |device: &Device, items| for_items(items).build(device);
+        let (built, part) = match described.synthesis {
+            // Frames that are added cannot go in parts, and their number gives the signals' length.
+            Some(_) => (build(self.device(), batch.items.max(1))?, batch.items.max(1)),
+            None => batch.largest_part(self.device(), build)?,
+        };
+        batch.arrays = built.program.arrays;
         let (fft, _tables) = self.initialize(&built)?;
         let scratch = self.scratch(fft.scratch())?;
         batch.run(self, part, |job, input, output, items| {

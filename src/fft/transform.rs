@@ -10,11 +10,12 @@ use super::ready::Ready;
 use crate::device::{Bytes, Result, Slice, ensure};
 use crate::record::{Cost, Len, Recorder, Scratch};
 
-/// A discrete Fourier transform from `I`s to `O`s, with NumPy's conventions. `P` is the
-/// parameters of a [custom](super::FftBuilder::custom) operator.
+/// A discrete Fourier, cosine or sine transform from `I`s to `O`s, with the conventions of NumPy and
+/// SciPy. `P` is the parameters of a [custom](super::FftBuilder::custom) operator.
 ///
 /// The same input, device and tuning give the same bits, whatever the offsets, the capacity or the
-/// kind of [`Len`]. Batch items never mix.
+/// kind of [`Len`]. Batch items never mix, unless they are frames that are
+/// [added](super::FftBuilder::overlap_add).
 ///
 /// ```
 /// use vkprim::{Gpu, Len, fft::Fft};
@@ -95,7 +96,7 @@ impl<I: Pod, O: Pod> Fft<I, O> {
         self.ready.record(rec, input.bytes(), output.bytes(), None, batch, scratch)
     }
 
-    /// Replaces `batch` items of `data` by their transforms. In a real transform `data` must also
+    /// Replaces `batch` items of `data` by their transforms. Between real and complex numbers `data` must also
     /// hold the complex side, so each line of reals is padded; see
     /// [`FftBuilder::in_place`](super::FftBuilder::in_place).
     pub fn record_in_place(

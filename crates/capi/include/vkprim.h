@@ -272,7 +272,7 @@ typedef struct VkprimConvolutionInfo {
   VkBool32 is_complex;
   // The part that is kept.
   VkprimMode mode;
-  // The number of axes, 1 to 3.
+  // The number of axes, 1 to 4.
   uint32_t rank;
   // The input's length on each axis.
   const uint64_t *shape;
@@ -326,10 +326,15 @@ typedef struct VkprimConvolutionArgs {
 // A transform, by NumPy's conventions. A complex number is its real, then its imaginary part.
 typedef uint32_t VkprimFftKind;
 
-// The scaling, where n is the product of the transformed lengths.
+// The scaling, where n is the product of the transformed lengths. As in SciPy, that of a cosine or
+// sine transform counts twice, after taking 1 from it in a DCT-I or adding 1 in a DST-I.
 typedef uint32_t VkprimNorm;
 
-// Describes a discrete Fourier transform.
+// The transform along one axis. The cosine and sine transforms are SciPy's `dct` and `dst`, and in
+// an inverse transform its `idct` and `idst` of the same type.
+typedef uint32_t VkprimAxisKind;
+
+// Describes a discrete Fourier, cosine or sine transform, or an inverse STFT.
 typedef struct VkprimFftInfo {
   // `sizeof(VkprimFftInfo)`.
   size_t struct_size;
@@ -339,16 +344,17 @@ typedef struct VkprimFftInfo {
   VkprimType real_type;
   // The scaling.
   VkprimNorm norm;
-  // The result replaces the input. Each line of n reals then takes the room of n / 2 + 1
-  // complex numbers.
+  // The result replaces the input. Between real and complex numbers, each line of n reals then
+  // takes the room of n / 2 + 1 complex numbers.
   VkBool32 in_place;
-  // The number of axes, 1 to 3.
+  // The number of axes, 1 to 4.
   uint32_t rank;
   // The length of `axes`.
   uint32_t axis_count;
   // The length of each axis.
   const uint64_t *shape;
-  // The axes to transform, or NULL for all. In a real transform the last one listed is halved.
+  // The axes to transform, or NULL for all. Between real and complex numbers, the last one
+  // listed that has a Fourier transform is halved.
   const uint32_t *axes;
   // Where the input lies.
   struct VkprimLayout input;
@@ -367,6 +373,16 @@ typedef struct VkprimFftInfo {
   // Optional. An operator of the kind fft. The slices then hold its Input and its Output, and one
   // that it does without is left zero.
   const struct VkprimCustom *custom;
+  // One for each axis of `shape`, or NULL for Fourier transforms. It is zero for an axis that is
+  // not transformed.
+  const VkprimAxisKind *axis_kinds;
+  // Optional. Makes an inverse transform of one axis an inverse STFT, with this window: one weight
+  // for each point of that axis, in host memory, which is copied. The batch counts frames, and n of
+  // them give (n - 1) * hop samples more than one has. They are added and divided as by SciPy's
+  // `istft`. A window and a hop that cannot be inverted are an error.
+  const double *overlap_add_window;
+  // With that window, the samples between the starts of two frames.
+  uint64_t hop;
 } VkprimFftInfo;
 
 // The filling of the tables of an FFT or convolution.
@@ -1234,6 +1250,39 @@ typedef struct VkprimTopKArgs {
 
 // The inverse of that. The shape is the real output's.
 #define VKPRIM_FFT_COMPLEX_TO_REAL 3
+
+// Real to real, forward. Every transformed axis needs a cosine or sine transform in `axis_kinds`.
+#define VKPRIM_FFT_REAL_TO_REAL 4
+
+// The inverse of that.
+#define VKPRIM_FFT_REAL_TO_REAL_INVERSE 5
+
+// The Fourier transform.
+#define VKPRIM_AXIS_FOURIER 0
+
+// The cosine transform of type I. It needs two points or more.
+#define VKPRIM_AXIS_DCT1 1
+
+// The cosine transform of type II.
+#define VKPRIM_AXIS_DCT2 2
+
+// The cosine transform of type III.
+#define VKPRIM_AXIS_DCT3 3
+
+// The cosine transform of type IV.
+#define VKPRIM_AXIS_DCT4 4
+
+// The sine transform of type I.
+#define VKPRIM_AXIS_DST1 5
+
+// The sine transform of type II.
+#define VKPRIM_AXIS_DST2 6
+
+// The sine transform of type III.
+#define VKPRIM_AXIS_DST3 7
+
+// The sine transform of type IV.
+#define VKPRIM_AXIS_DST4 8
 
 // The inverse transform is divided by n.
 #define VKPRIM_NORM_BACKWARD 0

@@ -363,6 +363,44 @@ static void transforms_windowed_halves(void) {
     HOLDS(spectra, uint16_t, ONE, 0, SEVEN, 0, ONE, 0, FIVE, 0);
 }
 
+static void takes_cosines_and_sines_of_four_axes(void) {
+    VkprimSlice data = UPLOAD(float, 1, 2, 4, 1, 1, 1), results = ROOM(float, 6);
+    const VkprimAxisKind kinds[] = {VKPRIM_AXIS_DCT1, 0, 0, VKPRIM_AXIS_DST2};
+    const uint64_t shape[] = {2, 1, 1, 3};
+    const uint32_t axes[] = {0, 3};
+    BUILD(fft, VkprimFftInfo, .kind = VKPRIM_FFT_REAL_TO_REAL, .real_type = VKPRIM_TYPE_F32,
+          .rank = 4, .shape = shape, .axis_count = 2, .axes = axes, .axis_kinds = kinds);
+    record_tables();
+    RECORD(fft, VkprimFftArgs, .input = data, .output = results, .batch.host = 1);
+    BUILD(fft, VkprimFftInfo, .kind = VKPRIM_FFT_REAL_TO_REAL_INVERSE, .real_type = VKPRIM_TYPE_F32,
+          .rank = 4, .shape = shape, .axis_count = 2, .axes = axes, .axis_kinds = kinds);
+    record_tables();
+    VkprimSlice back = ROOM(float, 6);
+    RECORD(fft, VkprimFftArgs, .input = results, .output = back, .batch.host = 1);
+    app_submit(commands);
+    NEAR(results, 13, -5.196152f, 8, 5, -5.196152f, 4);
+    NEAR(back, 1, 2, 4, 1, 1, 1);
+}
+
+static void adds_frames_into_a_signal(void) {
+    VkprimSlice signal = ROOM(float, 3);
+    VkprimFftInfo info = {.struct_size = sizeof info, .kind = VKPRIM_FFT_COMPLEX_TO_REAL,
+                          .real_type = VKPRIM_TYPE_F32, .rank = 1, .shape = (uint64_t[]){2},
+                          .overlap_add_window = (double[]){0, 1}, .hop = 2};
+    VkprimOperation *refused;
+    REFUSED(vkprim_fft_create(device, &info, &refused), VKPRIM_ERROR_INVALID_ARGUMENT,
+            "cannot be inverted");
+    BUILD(fft, VkprimFftInfo, .kind = VKPRIM_FFT_COMPLEX_TO_REAL, .real_type = VKPRIM_TYPE_F32,
+          .rank = 1, .shape = (uint64_t[]){2}, .overlap_add_window = (double[]){1, 2}, .hop = 1,
+          .max_batch = 2);
+    record_tables();
+    // The spectra of the frames 4 3 and 3 2, after that window.
+    RECORD(fft, VkprimFftArgs, .input = UPLOAD(float, 10, 0, -2, 0, 7, 0, -1, 0), .output = signal,
+           .batch.host = 2);
+    app_submit(commands);
+    NEAR(signal, 4, 3, 2);
+}
+
 static void convolves(void) {
     BUILD(convolution, VkprimConvolutionInfo, .real_type = VKPRIM_TYPE_F32, .mode = VKPRIM_MODE_SAME,
           .rank = 1, .shape = (uint64_t[]){4}, .kernel_shape = (uint64_t[]){3});
@@ -566,6 +604,8 @@ int main(void) {
         makes_the_pyramid_of_that_part,
         transforms,
         transforms_windowed_halves,
+        takes_cosines_and_sines_of_four_axes,
+        adds_frames_into_a_signal,
         convolves,
         orders_floats_as_numpy_does,
         takes_fields_and_padded_rows,

@@ -49,6 +49,8 @@ fn an_array_over_the_limit_is_refused_before_it_is_read() {
         "scan - -o out",
         "reduce - --op sum",
         "fft - -o out",
+        "dct - -o out",
+        "convolve - in.npy -o out",
         "bincount - -o out",
         "grade - -o out",
         "unique - -o out",

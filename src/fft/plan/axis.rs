@@ -6,7 +6,8 @@ use super::planned::Filter;
 use super::planner::{Planner, too_long};
 use super::split::{Split, Splitter};
 use super::tables::Table;
-use super::view::{Extents, Place, View, with_extent};
+use super::trig::Trig;
+use super::view::{AXES, Extents, Place, View, with_extent};
 use crate::device::Result;
 
 /// A forward transform of `len` points along one axis. A side in `Format::Real` makes it a real
@@ -22,6 +23,23 @@ pub(super) struct Axis {
 }
 
 impl Axis {
+    /// The Fourier transform that does `trig` along `axis`. Of the two sides, only the views, the scale
+    /// and what is fused count.
+    pub fn of_trig(trig: Trig, axis: usize, extents: Extents, source: Side, target: Side) -> Self {
+        let samples = |end| (Format::Real, end);
+        let half_spectrum = |len: u64| (Format::Complex, len / 2 + 1);
+        let len = trig.fourier_len();
+        let (from, to) = match trig.number {
+            // The sine's signal starts with a zero.
+            1 => (samples(trig.len + u64::from(trig.sine)), half_spectrum(len)),
+            3 => (half_spectrum(len), samples(len)),
+            _ if trig.is_even_type_4() => ((Format::Complex, len), (Format::Complex, len)),
+            _ => (samples(len), half_spectrum(len)),
+        };
+        let side = |side: Side, (format, end)| Side { format, end, trig: Some(trig), ..side };
+        Self { axis, len, extents, source: side(source, from), target: side(target, to) }
+    }
+
     fn is_real(&self) -> bool {
         self.source.format.is_real() || self.target.format.is_real()
     }
@@ -148,7 +166,7 @@ impl Planner<'_> {
         let source = Side { seam: user.seam(), ..Side::new(filter_view(index, user), len) };
         // The scale is that of the way back.
         let target = Side { scale: 1.0 / len as f64, ..source };
-        let extents = with_extent([1; 3], user.axis, len);
+        let extents = with_extent([1; AXES], user.axis, len);
         let job = Axis { axis: user.axis, len, extents, source, target };
         let chain = Chain { seamed: user.seamed, ..job.chain(user.factors, Route::Scrambled) };
         let (mut passes, factors) = (self.chain(&chain)?, user.factors.to_vec());
@@ -159,6 +177,6 @@ impl Planner<'_> {
 }
 
 fn filter_view(index: usize, user: &Chain<'_>) -> View {
-    let strides = with_extent([0; 3], user.axis, 1);
+    let strides = with_extent([0; AXES], user.axis, 1);
     View { place: Place::Filter(index), strides, distance: user.len() }
 }

@@ -28,11 +28,9 @@
 //! - **Doubled**: on the way back to a real signal, each of those rows stands for its missing mirror image
 //!   too. Only the real part is wanted, so it just counts twice.
 
-use super::pass::{Digit, Format, Held, Pass, Side, TableOffsets, other_axes};
-use super::planner::{Planner, too_long};
-use super::shape::{Edge, TileNeeds};
-use super::tables::Table;
-use super::tile::Tile;
+use super::link::Link;
+use super::pass::{Format, Pass, Side};
+use super::planner::Planner;
 use super::view::{Extents, Place, View, with_extent};
 use crate::device::Result;
 
@@ -52,7 +50,7 @@ pub(super) enum Route {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Chain<'a> {
     pub axis: usize,
-    /// The source's extents. Those of the two other axes are the target's too.
+    /// The source's extents. Those of the other axes are the target's too.
     pub extents: Extents,
     pub factors: &'a [u64],
     pub route: Route,
@@ -66,20 +64,6 @@ pub(super) struct Chain<'a> {
     pub chirp: Option<Place>,
     /// What lies between the passes takes two bindings.
     pub seamed: bool,
-}
-
-/// What differs between the passes of a chain.
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    pub len: u64,
-    /// The counts of the low and the high digit.
-    pub counts: [u64; 2],
-    /// The counts that the dispatch covers, if it keeps to one side of a seam.
-    pub covered: Option<[u64; 2]>,
-    pub source: Side,
-    pub target: Side,
-    pub spectrum: Option<View>,
-    pub real: (u64, u64),
 }
 
 /// The rows of the first factor that a chain computes.
@@ -106,14 +90,23 @@ impl Chain<'_> {
         let columns: u64 = self.factors[level + 1..].iter().product();
         let blocks = if level == 0 { 1 } else { self.kept() / (len * columns) };
         let side = between.steps([columns, 1, len * columns]);
+        self.link(len, [columns, blocks], side, side)
+    }
+
+    /// With nothing between its load and its store but the transform.
+    pub fn link(&self, len: u64, counts: [u64; 2], source: Side, target: Side) -> Link {
         Link {
+            axis: self.axis,
+            extents: with_extent(self.extents, self.axis, self.len()),
             len,
-            counts: [columns, blocks],
+            counts,
             covered: None,
-            source: side,
-            target: side,
+            source,
+            target,
             spectrum: None,
+            chirp: self.chirp,
             real: self.real,
+            overlap: None,
         }
     }
 
@@ -156,7 +149,7 @@ impl Chain<'_> {
             Route::RoundTrip(spectrum) => (inner(self.source), inner(self.target), Some(spectrum)),
         };
         let counts = [if long { kept_rows(self.factors, self.halved) } else { 1 }, second];
-        Link { len, counts, covered: None, source, target, spectrum, real: self.real }
+        Link { spectrum, ..self.link(len, counts, source, target) }
     }
 }
 
@@ -194,95 +187,6 @@ impl Planner<'_> {
             );
         }
         // STEP 5: give each link its tile and its tables.
-        links.iter().map(|link| self.pass(chain, link)).collect()
-    }
-
-    fn pass(&mut self, chain: &Chain<'_>, link: &Link) -> Result<Pass> {
-        // STEP 1: a line's number has four digits: the two other axes, and the link's low and high one.
-        // Find how far apart in memory the lines are that differ by one in each.
-        let axis = chain.axis;
-        let [a, b] = other_axes(axis);
-        let counts = [chain.extents[a], chain.extents[b], link.counts[0], link.counts[1]];
-        let gaps = |side: &Side| {
-            let strides = side.view.strides;
-            [strides[a], strides[b], side.steps[1] * strides[axis], side.steps[2] * strides[axis]]
-        };
-        let (source_gaps, target_gaps) = (gaps(&link.source), gaps(&link.target));
-
-        // STEP 2: order the digits. The lines of a tile should be neighbours in memory, so the closest
-        // digit runs fastest.
-        let mut order = [0, 1, 2, 3];
-        order.sort_by_key(|&digit| source_gaps[digit].min(target_gaps[digit]));
-        let [low, high] = link.covered.unwrap_or(link.counts);
-        let mut digits = [counts[0], counts[1], low, high].map(|count| Digit { period: 1, count });
-        let mut period = 1;
-        for digit in order {
-            digits[digit].period = period;
-            period *= digits[digit].count;
-        }
-        let fastest = order.into_iter().find(|&digit| counts[digit] > 1);
-        let whole = with_extent(chain.extents, axis, chain.len());
-        let batch_first =
-            [link.source, link.target].iter().any(|side| side.view.batch_first(whole));
-
-        // STEP 3: on each side, lanes run across the lines if those are closer than a line's points.
-        let edge = |side: &Side, gaps: [u64; 4]| {
-            let gap =
-                fastest.filter(|_| !batch_first).map_or(side.view.distance, |digit| gaps[digit]);
-            let per_point = if side.format == Format::Pairs { 2 } else { 1 };
-            let across = gap < side.steps[0] * side.view.strides[axis] * per_point;
-            let narrow = side.format == Format::Real || (across && side.format == Format::Pairs);
-            let is_half = side.fused.held == Held::AsHalves;
-            let real_bytes = if is_half { Held::HALF_BYTES } else { self.target.real_bytes };
-            Edge {
-                across,
-                element_bytes: if narrow { real_bytes } else { 2 * real_bytes },
-                live: side.end.div_ceil(per_point * side.steps[0]).min(link.len),
-                twiddled: side.twiddled,
-            }
-        };
-        // STEP 4: fit a tile to that, and place its twiddles.
-        let needs = TileNeeds {
-            len: link.len,
-            source: edge(&link.source, source_gaps),
-            target: edge(&link.target, target_gaps),
-            round_trip: link.spectrum.is_some(),
-            mirror_pairs: (link.target.format == Format::Tangled).then_some(link.real.0 / 4 + 1),
-        };
-        let tile = Tile::new(&needs, self.target).ok_or_else(|| too_long(chain.len()))?;
-        Ok(Pass {
-            axis,
-            tables: self.tables(&tile, link),
-            tile,
-            source: link.source,
-            target: link.target,
-            spectrum: link.spectrum,
-            chirp: chain.chirp.filter(|_| link.source.chirp || link.target.chirp),
-            digits,
-            batch_first,
-            real_len: link.real.0,
-            real_rows: link.real.1,
-        })
-    }
-
-    fn tables(&mut self, tile: &Tile, link: &Link) -> TableOffsets {
-        let roots = &mut self.plan.roots;
-        let stages = tile.stages.iter().chain(&tile.back);
-        let stage_twiddles = roots.place(stages.filter_map(Table::of_stage).collect());
-        let mut place = |table: Option<Table>| table.map_or(0, |table| roots.place(vec![table]));
-        let twiddled = match (link.source.twiddled, link.target.twiddled) {
-            (true, _) => tile.stages.first(),
-            (_, true) => tile.last_stage(),
-            _ => None,
-        };
-        let tangled =
-            link.source.format == Format::Tangled || link.target.format == Format::Tangled;
-        TableOffsets {
-            stage_twiddles,
-            pass_twiddles: place(
-                twiddled.map(|stage| Table::between_passes(stage, link.counts[0])),
-            ),
-            real_twiddles: place(tangled.then(|| Table::of_real_signal(link.real.0))),
-        }
+        links.iter().map(|link| self.pass(link)).collect()
     }
 }

@@ -22,6 +22,16 @@ impl fmt::Display for Plan {
                 self.item_bytes(pass),
             )?;
         }
+        if let Some(add) = &self.overlap_add {
+            writeln!(
+                f,
+                "pass {}: axis {}, scratch -> window -> add frames of {} that start {} apart -> output",
+                self.dispatches(),
+                add.axis - self.first_axis,
+                add.frame_len(),
+                add.synthesis.hop,
+            )?;
+        }
         let bytes = |len: u64| len * 2 * self.real_bytes;
         let filters: u64 =
             self.filters.iter().map(|filter| filter.table.len() + filter.chirp.len()).sum();
@@ -30,7 +40,7 @@ impl fmt::Display for Plan {
             "trips: {}, traffic: {} bytes an item, scratch data: {} bytes, table data: {} bytes",
             self.trips(),
             self.cost(1).data_bytes,
-            bytes(self.work_len + self.split_len + self.far_len),
+            bytes(self.work_len + self.spare_len + self.split_len + self.far_len),
             bytes(self.roots.len() + filters),
         )
     }
@@ -41,7 +51,7 @@ struct Steps<'a>(&'a Pass);
 
 impl fmt::Display for Steps<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Pass { source, target, tile, spectrum, .. } = self.0;
+        let Pass { source, target, tile, spectrum, overlap, .. } = self.0;
         let place = |side: &Side| {
             let format = match side.format {
                 Format::Complex => "",
@@ -49,6 +59,7 @@ impl fmt::Display for Steps<'_> {
                 Format::Pairs => " (pairs of reals)",
                 Format::Tangled | Format::Mirrored | Format::Doubled => " (half spectrum)",
             };
+            let format = side.trig.map_or(format.into(), |trig| format!(" ({trig})"));
             match side.fused.held {
                 Held::AsTheyAre => format!("{}{format}", side.view.place),
                 Held::AsHalves => format!("16-bit {}{format}", side.view.place),
@@ -71,8 +82,9 @@ impl fmt::Display for Steps<'_> {
         };
         write!(
             f,
-            "{}{}{} -> {} points ({})",
+            "{}{}{}{} -> {} points ({})",
             place(source),
+            overlap.map_or(String::new(), |points| format!(" -> blocks that overlap by {points}")),
             window(source),
             factor(source),
             tile.len,

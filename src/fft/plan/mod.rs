@@ -2,9 +2,12 @@
 
 mod axis;
 mod banks;
+mod blocks;
 mod chain;
 mod convolution;
 mod display;
+mod link;
+mod overlap_add;
 mod pass;
 mod planned;
 mod planner;
@@ -19,11 +22,14 @@ mod target;
 mod tests;
 mod tile;
 mod transform;
+mod trig;
+mod trig_stages;
 mod tuning;
 mod view;
 
 pub(crate) use convolution::Convolve;
-pub(crate) use pass::{End, Format, Held, Pass, Side, other_axes};
+pub(crate) use overlap_add::{OverlapAdd, Synthesis};
+pub(crate) use pass::{End, Format, Held, Pass, Side};
 pub(crate) use planned::Filter;
 pub use planned::Plan;
 pub(crate) use radix::is_large_prime;
@@ -31,4 +37,5 @@ pub(crate) use stage::Stage;
 pub(crate) use tables::Table;
 pub(crate) use target::Target;
 pub(crate) use transform::{Domain, Transform};
-pub(crate) use view::{Extents, Place, View};
+pub(crate) use trig::Trig;
+pub(crate) use view::{AXES, Extents, MAX_RANK, Place, View, other_axes, with_extent};

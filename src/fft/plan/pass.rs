@@ -2,7 +2,8 @@
 
 use super::stage::Stage;
 use super::tile::Tile;
-use super::view::{Place, View};
+use super::trig::Trig;
+use super::view::{Extents, MAX_RANK, Place, View};
 use crate::fft::kernels::constants::shape;
 
 /// How the points on one side of a pass lie in memory.
@@ -44,6 +45,10 @@ pub(crate) enum Held {
 impl Held {
     pub const HALF_BYTES: u64 = 2;
 
+    pub fn is_operator(self) -> bool {
+        matches!(self, Self::ByOperator { .. })
+    }
+
     /// The bytes of an element that stands for so many reals, 1 or 2.
     pub fn element_bytes(self, parts: u64, real_bytes: u64) -> u64 {
         match self {
@@ -59,7 +64,17 @@ impl Held {
 pub(crate) struct End {
     pub held: Held,
     /// The strides of the weights that multiply it.
-    pub window: Option<[u64; 3]>,
+    pub window: Option<Extents>,
+    /// For an operator, whose `z` counts through the first two of four axes: the second's length.
+    pub depth: u64,
+}
+
+impl End {
+    /// Of an array of `extents`, with no window.
+    pub fn new(held: Held, extents: Extents) -> Self {
+        let [_, _, depth, _, _] = extents;
+        Self { held, window: None, depth: if held.is_operator() { depth } else { 0 } }
+    }
 }
 
 /// The source or the target of a pass.
@@ -83,6 +98,9 @@ pub(crate) struct Side {
     /// in the high digit.
     pub steps: [u64; 3],
     pub fused: End,
+    /// The array is that of a cosine or sine transform. It then holds reals, from which the kernel
+    /// makes the points that `format` and the positions describe.
+    pub trig: Option<Trig>,
 }
 
 impl Side {
@@ -100,6 +118,7 @@ impl Side {
             twiddled: false,
             steps: [1, 0, 0],
             fused: End::default(),
+            trig: None,
         }
     }
 
@@ -113,6 +132,22 @@ impl Side {
 
     pub fn steps(self, steps: [u64; 3]) -> Self {
         Self { steps, ..self }
+    }
+
+    /// Whether each point is a pair of elements of a cosine or sine transform, times a twiddle.
+    pub fn turns_pairs(&self) -> bool {
+        !self.format.is_real() && self.trig.is_some_and(|trig| trig.twiddles().is_some())
+    }
+
+    /// The couples of opposite points, if it is the tangled side of a cosine or sine transform.
+    pub fn couples(&self) -> Option<u64> {
+        let trig = self.trig.filter(|_| self.format == Format::Tangled)?;
+        Some(trig.fourier_len().div_ceil(4))
+    }
+
+    /// The reals of one element of its array.
+    pub fn parts(&self) -> u64 {
+        if self.format.is_real() || self.trig.is_some() { 1 } else { 2 }
     }
 }
 
@@ -129,6 +164,7 @@ pub(crate) struct TableOffsets {
     pub stage_twiddles: u64,
     pub pass_twiddles: u64,
     pub real_twiddles: u64,
+    pub trig_twiddles: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -141,18 +177,17 @@ pub(crate) struct Pass {
     pub spectrum: Option<View>,
     /// Where the chirp is, if a side has one.
     pub chirp: Option<Place>,
-    /// The two other axes, then the low and the high digit of a long axis.
-    pub digits: [Digit; 4],
+    /// Those of the [`other_axes`](super::view::other_axes).
+    pub others: [Digit; MAX_RANK],
+    /// The low and the high digit of a long axis.
+    pub factors: [Digit; 2],
+    /// The points that each line shares with the one before, if they are blocks of overlap-save.
+    pub overlap: Option<u64>,
     pub batch_first: bool,
     /// The length of the real signal, and its rows, for the formats that need them.
     pub real_len: u64,
     pub real_rows: u64,
     pub tables: TableOffsets,
-}
-
-/// The two axes that are not `axis`.
-pub(crate) fn other_axes(axis: usize) -> [usize; 2] {
-    [(axis + 1) % 3, (axis + 2) % 3]
 }
 
 impl Pass {
@@ -164,9 +199,12 @@ impl Pass {
 
     /// Whether a user's operator loads or stores.
     pub fn has_operator(&self) -> bool {
-        [self.source, self.target]
-            .iter()
-            .any(|side| matches!(side.fused.held, Held::ByOperator { .. }))
+        self.source.fused.held.is_operator() || self.target.fused.held.is_operator()
+    }
+
+    /// The cosine or sine transform whose input it loads or whose output it stores.
+    pub fn trig(&self) -> Option<Trig> {
+        self.source.trig.or(self.target.trig)
     }
 
     /// For a pass that runs once, and whose error every later result inherits.
@@ -176,7 +214,7 @@ impl Pass {
 
     /// The lines of one batch item.
     pub fn item_lines(&self) -> u64 {
-        self.digits.iter().map(|digit| digit.count).product()
+        self.others.iter().chain(&self.factors).map(|digit| digit.count).product()
     }
 
     /// The complex numbers that one batch item reads from tables and from a spectrum.
@@ -191,14 +229,20 @@ impl Pass {
                 * if side.format == Format::Pairs { 2 } else { 1 };
             let rows = side.end.div_ceil(reach).min(stage.radix);
             let between_passes = if side.twiddled { 2 * rows - 1 } else { 0 };
-            stage.butterflies * (between_passes + rows * u64::from(side.chirp))
+            let turns_each = side.turns_pairs() && side.format != Format::Tangled;
+            stage.butterflies
+                * (between_passes + rows * (u64::from(side.chirp) + u64::from(turns_each)))
         };
-        let tangled =
-            |side: &Side, reads: u64| if side.format == Format::Tangled { reads } else { 0 };
-        let source =
-            factors(&self.source, tile.stages.first()) + tangled(&self.source, self.real_len / 2);
-        let target =
-            factors(&self.target, tile.last_stage()) + tangled(&self.target, self.real_len / 4 + 1);
+        // Each two opposite points take a real signal's twiddle, and those of their pairs of elements.
+        let tangled = |side: &Side, couples: u64| match side.format {
+            Format::Tangled => couples * (1 + 2 * u64::from(side.turns_pairs())),
+            _ => 0,
+        };
+        let fetched = self.source.couples().filter(|_| tile.trig.couple_fetch.is_some());
+        let source = factors(&self.source, tile.stages.first())
+            + tangled(&self.source, fetched.unwrap_or(self.real_len / 2));
+        let target = factors(&self.target, tile.last_stage())
+            + tangled(&self.target, self.target.couples().unwrap_or(self.real_len / 4 + 1));
         let lines = self.item_lines();
         lines * tile.twiddle_loads() / tile.lines + lines * (spectrum + source + target)
     }
@@ -212,8 +256,16 @@ impl Pass {
 
     /// The numbers, real or complex, that one batch item reads and writes.
     pub fn item_elements(&self) -> (u64, u64) {
-        let [a, b, low, high] = self.digits.map(|digit| digit.count);
+        let arrays: u64 = self.others.iter().map(|digit| digit.count).product();
+        let [low, high] = self.factors.map(|digit| digit.count);
         let points = self.tile.len * low * high;
+        if self.overlap.is_some() {
+            let blocks_a_line = if self.source.format.is_real() { 2 } else { 1 };
+            return (
+                arrays * points * blocks_a_line,
+                arrays * (self.target.end - self.target.first),
+            );
+        }
         let half_spectrum = self.real_len / 2 + 1;
         let read = match self.source.format {
             Format::Pairs => self.source.end,
@@ -225,6 +277,8 @@ impl Pass {
             Format::Tangled | Format::Mirrored => half_spectrum,
             _ => points.min(self.target.end) - self.target.first,
         };
-        (a * b * read, a * b * written)
+        let elements =
+            |side: &Side, points: u64| arrays * side.trig.map_or(points, |trig| trig.len);
+        (elements(&self.source, read), elements(&self.target, written))
     }
 }

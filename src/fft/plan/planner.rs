@@ -21,7 +21,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Room in scratch for arrays of `extents`, laid out like `model`, whose extents are `own`.
+    /// Scratch for complex arrays of `extents`, laid out like `model`, whose extents are `own`.
     pub fn scratch(
         &mut self,
         place: Place,
@@ -30,14 +30,28 @@ impl<'a> Planner<'a> {
         extents: Extents,
     ) -> Result<View> {
         let (view, len) = model.compact(place, own, extents, self.items);
-        self.check_binding("scratch", len.max(view.span(extents, 1)))?;
+        self.reserve(place, len, view.span(extents, 1))?;
+        Ok(view)
+    }
+
+    /// The same for real arrays with the model's extents.
+    pub fn real_scratch(&mut self, model: &View, extents: Extents) -> Result<View> {
+        let (view, len) = model.compact(Place::Spare, extents, extents, self.items);
+        self.reserve(Place::Spare, len.div_ceil(2), view.span(extents, 1).div_ceil(2))?;
+        Ok(view)
+    }
+
+    /// Both lengths count complex numbers. One item must fit even if the batch has none.
+    fn reserve(&mut self, place: Place, len: u64, item_len: u64) -> Result<()> {
+        self.check_binding("scratch", len.max(item_len))?;
         let reserved = match place {
             Place::Work => &mut self.plan.work_len,
+            Place::Spare => &mut self.plan.spare_len,
             Place::FarSplit => &mut self.plan.far_len,
             _ => &mut self.plan.split_len,
         };
         *reserved = len.max(*reserved);
-        Ok(view)
+        Ok(())
     }
 
     /// Every array fits one binding, which also keeps each index and each stride within 32 bits.

@@ -4,10 +4,10 @@
 //! pass between them runs once on the near rows and once on the far ones. The arithmetic is the
 //! same with a seam as without, so the capacity may decide whether there is one.
 
-use super::chain::{Chain, Link};
-use super::pass::Side;
+use super::chain::Chain;
+use super::link::Link;
 use super::planner::Planner;
-use super::view::{Place, View, with_extent};
+use super::view::{Place, with_extent};
 
 impl Chain<'_> {
     fn near_rows(&self) -> u64 {
@@ -31,17 +31,15 @@ impl Chain<'_> {
             return vec![link];
         }
         let part = |rows: u64, place: fn(Place) -> Place| {
-            let view = |view: View| View { place: place(view.place), ..view };
-            let side = |side: Side| Side { view: view(side.view), seam: None, ..side };
-            let mut covered = link.counts;
-            covered[digit] = rows;
-            Link {
-                covered: Some(covered),
-                source: side(link.source),
-                target: side(link.target),
-                spectrum: link.spectrum.map(view),
-                ..link
+            let mut part = link;
+            for side in [&mut part.source, &mut part.target] {
+                (side.view.place, side.seam) = (place(side.view.place), None);
             }
+            if let Some(spectrum) = &mut part.spectrum {
+                spectrum.place = place(spectrum.place);
+            }
+            part.covered.insert(link.counts)[digit] = rows;
+            part
         };
         let near = self.near_rows();
         vec![part(near, |place| place), part(self.factors[0] - near, Place::far)]

@@ -49,6 +49,14 @@ pub(super) struct TileNeeds {
     pub round_trip: bool,
     /// The number of mirror pairs, if the result is untangled into a half spectrum.
     pub mirror_pairs: Option<u64>,
+    /// A side has the twiddles of a cosine or sine transform.
+    pub turns_pairs: bool,
+    /// In a cosine or sine transform at half its length, the couples of opposite points that are made
+    /// of the source together, and those that are stored together.
+    pub fetched_couples: Option<u64>,
+    pub stored_couples: Option<u64>,
+    /// The reals of a line of the target, if neighbouring points give reals that lie apart.
+    pub spread_reals: Option<u64>,
 }
 
 impl Shape {

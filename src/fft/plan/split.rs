@@ -28,6 +28,11 @@ impl Split {
     pub fn on_chip(&self) -> bool {
         self.factors.len() == 1
     }
+
+    /// The cost of all its points.
+    pub fn total_cost(&self) -> f32 {
+        self.cost * self.len() as f32
+    }
 }
 
 pub(super) struct Splitter<'a> {
@@ -78,12 +83,14 @@ impl<'a> Splitter<'a> {
             .filter(|&len| len.is_power_of_two() || len <= least + least / 3)
             .filter_map(|len| self.exact(len))
             .collect();
-        let total = |split: &Split| split.cost * split.len() as f32;
         let rank = |split: &Split| (!fits(split), split.factors.len());
-        splits.into_iter().min_by(|a, b| rank(a).cmp(&rank(b)).then(total(a).total_cmp(&total(b))))
+        splits
+            .into_iter()
+            .min_by(|a, b| rank(a).cmp(&rank(b)).then(a.total_cost().total_cmp(&b.total_cost())))
     }
 
-    fn priced(&mut self, factors: &[u64]) -> Option<Split> {
+    /// None if the device cannot do one of the `factors` in a pass.
+    pub fn priced(&mut self, factors: &[u64]) -> Option<Split> {
         let (&rows, columns) = factors.split_last()?;
         let repeats = if self.round_trip { 2.0 } else { 1.0 };
         // Without a round trip, the last pass of several writes its lines as columns.

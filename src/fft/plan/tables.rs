@@ -8,6 +8,8 @@ pub(crate) enum Table {
     /// The power is the column times the row's factor. The factors are 0, 1, 2 ... in the first
     /// `plain_rows` rows, and 1, 2, 3 ... times `row_step` in the `stepped_rows` after them.
     Grid { order: u64, columns: u64, plain_rows: u64, stepped_rows: u64, row_step: u64 },
+    /// The power is 1 plus `step` times the index.
+    Shifted { order: u64, len: u64, step: u64 },
     /// Bluestein's chirp for a transform of `len` points: the power is k squared.
     Chirp { len: u64 },
     /// The conjugate chirp for k from `-behind` up to `ahead`, wrapped round `padded` entries.
@@ -39,7 +41,19 @@ impl Table {
 
     /// The first half of the roots of a real signal's length.
     pub fn of_real_signal(len: u64) -> Self {
-        Self::Grid { order: len, columns: len / 2, plain_rows: 0, stepped_rows: 1, row_step: 1 }
+        Self::first_powers(len, len / 2)
+    }
+
+    /// The powers below `len`.
+    pub fn first_powers(order: u64, len: u64) -> Self {
+        Self::Grid { order, columns: len, plain_rows: 0, stepped_rows: 1, row_step: 1 }
+    }
+
+    pub fn order(&self) -> u64 {
+        match *self {
+            Self::Grid { order, .. } | Self::Shifted { order, .. } => order,
+            Self::Chirp { len } | Self::Filter { len, .. } => 2 * len,
+        }
     }
 
     pub fn len(&self) -> u64 {
@@ -47,7 +61,7 @@ impl Table {
             Self::Grid { columns, plain_rows, stepped_rows, .. } => {
                 columns * (plain_rows + stepped_rows)
             }
-            Self::Chirp { len } => len,
+            Self::Shifted { len, .. } | Self::Chirp { len } => len,
             Self::Filter { padded, .. } => padded,
         }
     }

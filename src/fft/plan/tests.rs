@@ -1,5 +1,9 @@
 //! What plans promise, without a GPU.
 
+mod blocks;
+mod frames;
+mod trig;
+
 use super::planned::Plan;
 use super::radix::{is_smooth, smooth_numbers};
 use super::shape::MOST_IN_REGISTERS;
@@ -26,7 +30,7 @@ const ADRENO: Target =
     Target { invocation_registers: Some(192), workgroup_registers: Some(48 << 10), ..APPLE };
 
 fn plan_on<I, O>(target: &Target, builder: FftBuilder<I, O>) -> Plan {
-    builder.check(target.binding_bytes).unwrap().0.plan(target).unwrap()
+    builder.described.check(target.binding_bytes).unwrap().0.plan(target).unwrap()
 }
 
 fn complex(shape: &[u64]) -> Plan {
@@ -39,6 +43,7 @@ fn traffic(plan: &Plan) -> u64 {
 
 fn refusal<I, O>(builder: FftBuilder<I, O>) -> String {
     let planned = builder
+        .described
         .check(1 << 27)
         .and_then(|checked| checked.0.plan(&Target { binding_bytes: 1 << 27, ..LARGE }));
     planned.unwrap_err().to_string()
@@ -273,8 +278,8 @@ fn a_bad_description_is_refused_with_its_reason() {
     let fft = |shape: &[u64]| Fft::complex::<f32>(shape);
     let real = |shape: &[u64]| Fft::real_to_complex::<f32>(shape).in_place();
     for (message, reason) in [
-        (refusal(fft(&[])), "must have 1 to 3"),
-        (refusal(fft(&[2; 4])), "must have 1 to 3"),
+        (refusal(fft(&[])), "must have 1 to 4"),
+        (refusal(fft(&[2; 5])), "must have 1 to 4"),
         (refusal(fft(&[4, 0])), "axis of length 0"),
         (refusal(fft(&[u64::MAX; 3])), "more than the 2^30"),
         (refusal(fft(&[4]).axes(&[])), "at least one"),
@@ -310,4 +315,10 @@ fn a_tuning_whose_lines_are_too_short_for_an_axis_gives_way() {
     assert!(longest_pass(32, 32 * 32 * 32) <= 32);
     assert!(longest_pass(32, 23_039) <= 64);
     assert!(longest_pass(16, 1 << 24) <= 256);
+}
+
+#[test]
+fn each_of_four_axes_takes_one_trip() {
+    let plan = complex(&[6, 10, 12, 64]);
+    assert_eq!((plan.trips(), traffic(&plan), plan.work_len), (4, 4 * 16 * 6 * 10 * 12 * 64, 0));
 }

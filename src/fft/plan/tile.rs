@@ -7,6 +7,7 @@ use super::radix::{MAX_STAGES, is_large_prime};
 use super::shape::{Edge, FULL_RUN_BYTES, Shape, TileNeeds};
 use super::stage::Stage;
 use super::target::Target;
+use super::trig_stages::TrigStages;
 
 /// With the load and the store of a point, so many twiddles make 2.5 memory accesses.
 const FEW_TWIDDLES_A_POINT: f32 = 0.5;
@@ -27,6 +28,7 @@ pub(crate) struct Tile {
     /// The way back of a round trip, from the turn on. The turn repeats the last of `stages`.
     pub back: Vec<Stage>,
     pub delivery: Option<Stage>,
+    pub trig: TrigStages,
     /// Whether real and imaginary parts are exchanged in turn, and the slots that this takes.
     pub split: bool,
     pub slots: u64,
@@ -57,15 +59,17 @@ impl Tile {
         }
         tile.pad_exchanges(target, most_slots);
         let available = target.reals_in_registers(tile.invocations);
-        tile.saves_registers = available.is_some_and(|reals| tile.reals_wanted() > reals);
+        tile.saves_registers = available.is_some_and(|reals| tile.reals_wanted(needs) > reals);
         Some(tile)
     }
 
     /// About the most real numbers that Mesa's compilers keep in an invocation's registers, if left
     /// to themselves: the points, their addresses, and the tables' entries for later stages.
-    fn reals_wanted(&self) -> u64 {
+    fn reals_wanted(&self, needs: &TileNeeds) -> u64 {
         let for_turn = if self.back.is_empty() { 0 } else { 2 };
-        let a_point = 6 + u64::from(self.split) + for_turn;
+        // A round trip may keep a pair's twiddle and its chirp from the load to the store.
+        let for_pairs = if needs.turns_pairs { 1 + 2 * for_turn } else { 0 };
+        let a_point = 6 + u64::from(self.split) + for_turn + for_pairs;
         let radices = self.stages.iter().map(|stage| stage.radix);
         let for_prime = radices.filter(|&radix| is_large_prime(radix)).max().unwrap_or(0);
         a_point * self.held() + for_prime
@@ -84,9 +88,12 @@ impl Tile {
         };
 
         let mut slots = 0;
+        if let (Some(fetch), Some(first)) = (self.trig.couple_fetch, self.stages.first_mut()) {
+            slots = exchange.pad(&Stage { radix: 1, ..fetch }, first);
+        }
         let mut previous = None;
         for run in [&mut self.stages, &mut self.back] {
-            // No exchange leads to the first stage of either direction.
+            // No other exchange leads to the first stage of either direction.
             for (index, stage) in run.iter_mut().enumerate() {
                 if let Some(from) = previous.filter(|_| index > 0) {
                     slots = slots.max(exchange.pad(&from, stage));
@@ -94,7 +101,13 @@ impl Tile {
                 previous = Some(*stage);
             }
         }
-        if let (Some(from), Some(delivery)) = (previous, &mut self.delivery) {
+        if let (Some(from), Some(delivery)) = (
+            previous,
+            self.delivery
+                .as_mut()
+                .or(self.trig.couple_delivery.as_mut())
+                .or(self.trig.real_delivery.as_mut()),
+        ) {
             slots = slots.max(exchange.pad(&from, delivery));
         }
         self.slots = slots;
@@ -135,7 +148,9 @@ impl Tile {
 
         let mut stages = run(&mut radices.iter());
         let mut back = if needs.round_trip { run(&mut radices.iter().rev()) } else { Vec::new() };
+        let trig = TrigStages::new(needs, shape, target);
         let delivery = match needs.mirror_pairs {
+            _ if trig.real_delivery.or(trig.couple_delivery).is_some() => None,
             Some(pairs) => Some(stage(2, pairs, 1, needs.target.across)),
             None => scattered(needs.target, if needs.round_trip { first } else { last })
                 .then(|| stage(1, needs.target.live, 1, false)),
@@ -146,7 +161,10 @@ impl Tile {
             let end = if needs.round_trip { back.last_mut() } else { stages.last_mut() };
             end?.across = needs.target.across;
         }
-        if scattered(needs.source, first) && stages.len() < MAX_STAGES {
+        if trig.couple_fetch.is_none()
+            && scattered(needs.source, first)
+            && stages.len() < MAX_STAGES
+        {
             stages.insert(0, stage(1, needs.source.live, 1, false));
         }
 
@@ -157,6 +175,7 @@ impl Tile {
             stages,
             back,
             delivery,
+            trig,
             split: false,
             slots: 0,
             twiddle_step: target.tuning.twiddle_step,
@@ -195,7 +214,8 @@ impl Tile {
         let held = |stage: &Stage| {
             (self.lines * stage.butterflies).div_ceil(self.invocations) * stage.radix
         };
-        self.stages.iter().chain(&self.delivery).map(held).max().unwrap_or(1)
+        let others = [&self.delivery, &self.trig.couple_fetch, &self.trig.couple_delivery];
+        self.stages.iter().chain(others.into_iter().flatten()).map(held).max().unwrap_or(1)
     }
 
     /// The stage that stores the results.

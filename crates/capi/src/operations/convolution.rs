@@ -35,7 +35,7 @@ pub struct VkprimConvolutionInfo {
     pub is_complex: VkBool32,
     /// The part that is kept.
     pub mode: VkprimMode,
-    /// The number of axes, 1 to 3.
+    /// The number of axes, 1 to 4.
     pub rank: u32,
     /// The input's length on each axis.
     pub shape: *const u64,

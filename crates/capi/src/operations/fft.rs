@@ -1,9 +1,9 @@
-//! Fourier transforms, and the tables that they share with convolutions.
+//! Fourier, cosine and sine transforms, and the tables that they share with convolutions.
 
 use std::sync::{Arc, PoisonError, RwLock};
 
 use bytemuck::Pod;
-use vkprim::fft::{Fft, FftBuilder, Layout, Norm, Real, Uninitialized};
+use vkprim::fft::{Fft, FftBuilder, Kind, Layout, Norm, Real, Uninitialized};
 use vkprim::loaded::LoadedParams;
 use vkprim::{Device, Result};
 
@@ -27,8 +27,35 @@ pub const VKPRIM_FFT_INVERSE: VkprimFftKind = 1;
 pub const VKPRIM_FFT_REAL_TO_COMPLEX: VkprimFftKind = 2;
 /// The inverse of that. The shape is the real output's.
 pub const VKPRIM_FFT_COMPLEX_TO_REAL: VkprimFftKind = 3;
+/// Real to real, forward. Every transformed axis needs a cosine or sine transform in `axis_kinds`.
+pub const VKPRIM_FFT_REAL_TO_REAL: VkprimFftKind = 4;
+/// The inverse of that.
+pub const VKPRIM_FFT_REAL_TO_REAL_INVERSE: VkprimFftKind = 5;
 
-/// The scaling, where n is the product of the transformed lengths.
+/// The transform along one axis. The cosine and sine transforms are SciPy's `dct` and `dst`, and in
+/// an inverse transform its `idct` and `idst` of the same type.
+pub type VkprimAxisKind = u32;
+/// The Fourier transform.
+pub const VKPRIM_AXIS_FOURIER: VkprimAxisKind = 0;
+/// The cosine transform of type I. It needs two points or more.
+pub const VKPRIM_AXIS_DCT1: VkprimAxisKind = 1;
+/// The cosine transform of type II.
+pub const VKPRIM_AXIS_DCT2: VkprimAxisKind = 2;
+/// The cosine transform of type III.
+pub const VKPRIM_AXIS_DCT3: VkprimAxisKind = 3;
+/// The cosine transform of type IV.
+pub const VKPRIM_AXIS_DCT4: VkprimAxisKind = 4;
+/// The sine transform of type I.
+pub const VKPRIM_AXIS_DST1: VkprimAxisKind = 5;
+/// The sine transform of type II.
+pub const VKPRIM_AXIS_DST2: VkprimAxisKind = 6;
+/// The sine transform of type III.
+pub const VKPRIM_AXIS_DST3: VkprimAxisKind = 7;
+/// The sine transform of type IV.
+pub const VKPRIM_AXIS_DST4: VkprimAxisKind = 8;
+
+/// The scaling, where n is the product of the transformed lengths. As in SciPy, that of a cosine or
+/// sine transform counts twice, after taking 1 from it in a DCT-I or adding 1 in a DST-I.
 pub type VkprimNorm = u32;
 /// The inverse transform is divided by n.
 pub const VKPRIM_NORM_BACKWARD: VkprimNorm = 0;
@@ -57,7 +84,7 @@ impl VkprimLayout {
     }
 }
 
-/// Describes a discrete Fourier transform.
+/// Describes a discrete Fourier, cosine or sine transform, or an inverse STFT.
 #[repr(C)]
 pub struct VkprimFftInfo {
     /// `sizeof(VkprimFftInfo)`.
@@ -68,16 +95,17 @@ pub struct VkprimFftInfo {
     pub real_type: VkprimType,
     /// The scaling.
     pub norm: VkprimNorm,
-    /// The result replaces the input. Each line of n reals then takes the room of n / 2 + 1
-    /// complex numbers.
+    /// The result replaces the input. Between real and complex numbers, each line of n reals then
+    /// takes the room of n / 2 + 1 complex numbers.
     pub in_place: VkBool32,
-    /// The number of axes, 1 to 3.
+    /// The number of axes, 1 to 4.
     pub rank: u32,
     /// The length of `axes`.
     pub axis_count: u32,
     /// The length of each axis.
     pub shape: *const u64,
-    /// The axes to transform, or NULL for all. In a real transform the last one listed is halved.
+    /// The axes to transform, or NULL for all. Between real and complex numbers, the last one
+    /// listed that has a Fourier transform is halved.
     pub axes: *const u32,
     /// Where the input lies.
     pub input: VkprimLayout,
@@ -96,6 +124,16 @@ pub struct VkprimFftInfo {
     /// Optional. An operator of the kind fft. The slices then hold its Input and its Output, and one
     /// that it does without is left zero.
     pub custom: *const VkprimCustom,
+    /// One for each axis of `shape`, or NULL for Fourier transforms. It is zero for an axis that is
+    /// not transformed.
+    pub axis_kinds: *const VkprimAxisKind,
+    /// Optional. Makes an inverse transform of one axis an inverse STFT, with this window: one weight
+    /// for each point of that axis, in host memory, which is copied. The batch counts frames, and n of
+    /// them give (n - 1) * hop samples more than one has. They are added and divided as by SciPy's
+    /// `istft`. A window and a hop that cannot be inverted are an error.
+    pub overlap_add_window: *const f64,
+    /// With that window, the samples between the starts of two frames.
+    pub hop: u64,
 }
 
 unsafe impl Growing for VkprimFftInfo {
@@ -210,8 +248,8 @@ impl<T: Send + Sync + 'static> Tabled<T> {
 /// # Safety
 /// `shape` is null or holds `rank` elements for `'a`.
 pub(super) unsafe fn extents<'a>(name: &str, shape: *const u64, rank: u32) -> Result<&'a [u64]> {
-    if !(1..=3).contains(&rank) {
-        return Err(unknown("rank", rank, "1, 2 or 3"));
+    if !(1..=4).contains(&rank) {
+        return Err(unknown("rank", rank, "1, 2, 3 or 4"));
     }
     unsafe { array(shape, rank) }.ok_or_else(|| null(name))
 }
@@ -224,6 +262,7 @@ unsafe fn of_kind<T: Real + Send + Sync>(
 ) -> Result<VkprimOperation> {
     unsafe {
         let shape = extents("shape", info.shape, info.rank)?;
+        let real_to_real = || Fft::real_to_real::<T>(shape, Kind::Fourier);
         match info.kind {
             VKPRIM_FFT_FORWARD => fft::<T, _, _>(device, info, Fft::complex::<T>(shape)),
             VKPRIM_FFT_INVERSE => fft::<T, _, _>(device, info, Fft::complex::<T>(shape).inverse()),
@@ -232,6 +271,10 @@ unsafe fn of_kind<T: Real + Send + Sync>(
             }
             VKPRIM_FFT_COMPLEX_TO_REAL => {
                 fft::<T, _, _>(device, info, Fft::complex_to_real::<T>(shape))
+            }
+            VKPRIM_FFT_REAL_TO_REAL => fft::<T, _, _>(device, info, real_to_real()),
+            VKPRIM_FFT_REAL_TO_REAL_INVERSE => {
+                fft::<T, _, _>(device, info, real_to_real().inverse())
             }
             other => Err(unknown("kind", other, "a VKPRIM_FFT kind")),
         }
@@ -259,6 +302,14 @@ unsafe fn fft<T: Real, I: Pod + Send + Sync, O: Pod + Send + Sync>(
     match unsafe { array(info.axes, info.axis_count) } {
         Some(axes) => builder = builder.axes(&Vec::from_iter(axes.iter().map(|&a| a as usize))),
         None => require(info.axis_count == 0, "axis_count is set, but axes is NULL")?,
+    }
+    let kinds = unsafe { array(info.axis_kinds, info.rank) }.unwrap_or_default();
+    for (axis, &kind) in kinds.iter().enumerate().filter(|(_, kind)| **kind != VKPRIM_AXIS_FOURIER)
+    {
+        builder = builder.kind(axis, axis_kind(kind)?);
+    }
+    if let Some(window) = unsafe { overlap_add_window(info) }? {
+        builder = builder.overlap_add(window, info.hop);
     }
     if let Some(layout) = unsafe { info.input.get(info.rank) }? {
         builder = builder.input(layout);
@@ -312,4 +363,38 @@ fn fused_fft(
             )
         })
     }))
+}
+
+fn axis_kind(kind: VkprimAxisKind) -> Result<Kind> {
+    Ok(match kind {
+        VKPRIM_AXIS_FOURIER => Kind::Fourier,
+        VKPRIM_AXIS_DCT1 => Kind::Dct1,
+        VKPRIM_AXIS_DCT2 => Kind::Dct2,
+        VKPRIM_AXIS_DCT3 => Kind::Dct3,
+        VKPRIM_AXIS_DCT4 => Kind::Dct4,
+        VKPRIM_AXIS_DST1 => Kind::Dst1,
+        VKPRIM_AXIS_DST2 => Kind::Dst2,
+        VKPRIM_AXIS_DST3 => Kind::Dst3,
+        VKPRIM_AXIS_DST4 => Kind::Dst4,
+        other => return Err(unknown("an entry of axis_kinds", other, "a VKPRIM_AXIS kind")),
+    })
+}
+
+/// # Safety
+/// As for [`of_kind`].
+unsafe fn overlap_add_window(info: &VkprimFftInfo) -> Result<Option<&[f64]>> {
+    if info.overlap_add_window.is_null() {
+        return require(info.hop == 0, "hop is set, but overlap_add_window is NULL").map(|()| None);
+    }
+    // The axis gives the window's length, so it is checked before that is read.
+    let shape = unsafe { extents("shape", info.shape, info.rank) }?;
+    let frame_len = match (unsafe { array(info.axes, info.axis_count) }, shape) {
+        (None, [len]) => Some(len),
+        (Some(&[axis]), _) => shape.get(axis as usize),
+        _ => None,
+    };
+    let frame_len = frame_len.and_then(|&len| u32::try_from(len).ok()).ok_or_else(|| {
+        invalid("overlap_add_window needs exactly one transformed axis, of fewer than 2^32 points")
+    })?;
+    Ok(unsafe { array(info.overlap_add_window, frame_len) })
 }

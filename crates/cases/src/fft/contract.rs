@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use vkprim::fft::{Convolution, Fft, FftBuilder, Layout};
+use vkprim::fft::{Convolution, Fft, FftBuilder, Kind, Layout};
 use vkprim::{Len, ProfileEntry};
 use vkprim_suite::fft::placement::Placement;
 use vkprim_suite::fft::problem::Kind::{ComplexToReal, Forward, RealToComplex};
@@ -32,6 +32,12 @@ pub fn cases() -> Vec<Case> {
             "stages_load_the_twiddles_that_the_cost_says",
             Depth::Normal,
             stages_load_the_twiddles_that_the_cost_says,
+        ),
+        Case::new("trig/each_real_moves_once_in_one_dispatch", Depth::Normal, each_real_moves_once),
+        Case::new(
+            "blocks/a_short_kernel_moves_little_more_than_its_signal",
+            Depth::Full,
+            blocks_move_little,
         ),
         Case::new(
             "grids_fold_and_batches_outgrow_a_binding",
@@ -150,6 +156,52 @@ fn stages_load_the_twiddles_that_the_cost_says(rig: &Rig) -> Result<()> {
     counted(&probe, Fft::complex::<f32>(&[1024]), 1024, 1024, true)?;
     counted(&probe, Fft::complex::<f32>(&[251]), 251, 251, false)?;
     counted(&probe, Fft::complex::<f32>(&[375]), 375, 375, false)
+}
+
+/// Type 3 at an even length has the one load that could repeat: two of its points share their reals.
+fn each_real_moves_once(rig: &Rig) -> Result<()> {
+    let probe = Probe::new(rig)?;
+    let mut lines = vec![(Kind::Dst3, 256)];
+    if rig.depth == Depth::Full {
+        lines.extend([(Kind::Dct2, 256), (Kind::Dct4, 256)]);
+        lines.extend([(Kind::Dst2, 375), (Kind::Dct3, 375), (Kind::Dst4, 375), (Kind::Dct1, 257)]);
+    }
+    for (kind, len) in lines {
+        let builder = Fft::real_to_real::<f32>(&[len], kind);
+        let cost = builder.build(rig.device())?.plan().cost(1);
+        ensure!(
+            (cost.dispatches, cost.data_bytes) == (1, 8 * len),
+            "{kind:?} of {len} has {cost:?}"
+        );
+        counted(&probe, builder, len as usize, len as usize, false)?;
+    }
+    Ok(())
+}
+
+/// 2^20 reals and their results are 8.4 MB.
+fn blocks_move_little(rig: &Rig) -> Result<()> {
+    const LEN: u64 = 1 << 20;
+    let probe = Probe::new(rig)?;
+    let (gpu, one) = (&probe.rig.gpu, Len::Host(1));
+    let (filter, _tables) =
+        gpu.initialize(&Convolution::real::<f32>(&[LEN], &[53]).build(gpu.device())?)?;
+    let (spectrum, scratch) = (gpu.scratch(filter.spectrum())?, gpu.scratch(filter.scratch())?);
+    let (kernel, input, output) =
+        (gpu.upload(&random(53))?, gpu.upload(&random(LEN))?, gpu.buffer(LEN + 52)?);
+    gpu.run(|rec| filter.record_spectrum(rec, kernel.slice(), spectrum.slice(), scratch.slice()))?;
+    probe.take()?;
+    gpu.run(|rec| {
+        filter.record(rec, input.slice(), spectrum.slice(), output.slice(), one, scratch.slice())
+    })?;
+    let moved =
+        probe::bytes(&probe.take()?, |traffic| ["source", "target"].contains(&traffic.binding));
+    let cost = filter.cost(1);
+    ensure!(
+        cost.dispatches == 1 && (cost.data_bytes..=9_000_000).contains(&moved),
+        "{moved} bytes moved with\n{}",
+        filter.plan()
+    );
+    Ok(())
 }
 
 /// An idle invocation, like a masked load, reads again what another has fetched. So the cost is

@@ -54,6 +54,35 @@ pub fn cases() -> Vec<Case> {
             )?;
             all(&with_short_passes(rig)?, &[problem(true, &[31], &[40], Mode::Same)])
         }),
+        Case::new("blocks/a_long_signal_matches", Depth::Brief, move |rig| {
+            in_blocks::<f32>(rig, &[problem(true, &[3001], &[5], Mode::Full)])
+        }),
+        Case::new("blocks/every_mode_and_any_axis_match", Depth::Normal, move |rig| {
+            let interleaved = [Some((vec![2], 1)), Some((vec![3], 1))];
+            let problems = [
+                problem(false, &[100], &[4], Mode::Valid),
+                Problem { layouts: interleaved, ..problem(true, &[77], &[9], Mode::Same) },
+                problem(true, &[3, 2, 90], &[2, 1, 3], Mode::Full),
+            ];
+            in_blocks::<f32>(&with_short_passes(rig)?, &problems)
+        }),
+        Case::new("convolution_of_four_axes_matches", Depth::Normal, move |rig| {
+            all(rig, &[problem(true, &[3, 2, 3, 4], &[2, 1, 1, 3], Mode::Same)])
+        }),
+        Case::new("sweep/blocks", Depth::Full, move |rig| {
+            let long =
+                |taps, mode| Problem { batch: 1, ..problem(true, &[1 << 20], &[taps], mode) };
+            let stereo = problem(true, &[30_000, 2], &[53, 1], Mode::Same);
+            let wide = problem(false, &[20_000], &[1500], Mode::Same);
+            let tall = problem(false, &[20_000, 3], &[20, 2], Mode::Valid);
+            let single = problem(true, &[9999], &[1], Mode::Full);
+            in_blocks::<f32>(rig, &[long(53, Mode::Full), stereo, wide, tall, single])?;
+            let shorter = [problem(true, &[20_001], &[511], Mode::Valid)];
+            in_blocks::<f32>(rig, &shorter)?;
+            in_blocks::<F16>(rig, &shorter)?;
+            all(rig, &[problem(false, &[4, 3, 5, 6], &[2, 3, 2, 2], Mode::Full)])?;
+            if has_f64(rig) { in_blocks::<f64>(rig, &shorter) } else { Ok(()) }
+        }),
         Case::new("convolution_in_f64_has_full_precision", Depth::Normal, |rig| {
             match has_f64(rig) {
                 true => problem(true, &[50], &[7], Mode::Same).check::<f64>(rig),
@@ -77,6 +106,15 @@ pub fn cases() -> Vec<Case> {
             })
         }),
     ]
+}
+
+/// Checks problems for which the planner must choose overlap-save.
+fn in_blocks<T: Float>(rig: &Rig, problems: &[Problem]) -> Result<()> {
+    check_all(problems, |problem| {
+        let plan = problem.checked_plan::<T>(rig)?;
+        ensure!(plan.contains("blocks"), "the case does not reach overlap-save:\n{plan}");
+        Ok(())
+    })
 }
 
 fn random_problem(seed: u64, most: u64) -> Problem {
@@ -107,13 +145,18 @@ impl Problem {
     }
 
     fn check<T: Float>(&self, rig: &Rig) -> Result<()> {
+        self.checked_plan::<T>(rig).map(drop)
+    }
+
+    /// Runs and checks it, and returns its plan as printed.
+    fn checked_plan<T: Float>(&self, rig: &Rig) -> Result<String> {
         match self.real {
             true => self.run::<T, _>(rig, Convolution::real::<T>(&self.shape, &self.kernel)),
             false => self.run::<T, _>(rig, Convolution::complex::<T>(&self.shape, &self.kernel)),
         }
     }
 
-    fn run<T: Float, E: Pod>(&self, rig: &Rig, builder: ConvolutionBuilder<E>) -> Result<()> {
+    fn run<T: Float, E: Pod>(&self, rig: &Rig, builder: ConvolutionBuilder<E>) -> Result<String> {
         let mut builder = builder.mode(self.mode).max_batch(self.batch);
         if let Some((strides, distance)) = &self.layouts[0] {
             builder = builder.input(Layout::new(strides, *distance));
@@ -172,12 +215,14 @@ impl Problem {
                     .map(|at| convolution_at(item, &self.shape, &kernel, &self.kernel, at))
             })
             .collect();
+        let plan = convolution.plan().to_string();
         if size_of::<T>() == 2 {
-            return check_rounded::<T>(&places[2].gather(&output), &expected, LARGEST_ERROR);
+            return check_rounded::<T>(&places[2].gather(&output), &expected, LARGEST_ERROR)
+                .and(Ok(plan));
         }
         let error = relative_error(&places[2].gather(&output), &expected);
         let bound = if size_of::<T>() == 8 { 2e-15 } else { 5e-7 };
-        ensure!(error <= bound, "the relative error is {error:.2e} with\n{}", convolution.plan());
-        Ok(())
+        ensure!(error <= bound, "the relative error is {error:.2e} with\n{plan}");
+        Ok(plan)
     }
 }

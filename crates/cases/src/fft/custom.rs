@@ -1,8 +1,8 @@
 //! A user's load and store.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytemuck::{Pod, Zeroable};
-use vkprim::fft::{Convolution, Fft, FftBuilder, Mode};
+use vkprim::fft::{Convolution, Fft, FftBuilder, Kind, Mode};
 use vkprim::{Len, Slice, TexelFormat};
 use vkprim_suite::Depth::{Full, Normal};
 use vkprim_suite::fft::bench::random;
@@ -16,6 +16,7 @@ use vkprim_suite::probe::{self, Probe};
 use vkprim_suite::{Case, Rig, expect_error, same};
 
 use super::transforms::{line, random_problem};
+use super::trig;
 
 pub fn cases() -> Vec<Case> {
     vec![
@@ -27,6 +28,13 @@ pub fn cases() -> Vec<Case> {
                 Problem::new(Inverse, &[3, 4, 5]).axes(&[1, 0]).batch(2),
                 line(RealToComplex, 12).input(&[2], 25).windowed(),
                 line(ComplexToReal, 9).output(&[3], 1),
+            ];
+            check_all(&problems, |problem| labelled(rig, problem))
+        }),
+        Case::new("fused/an_operator_takes_cosines_and_four_axes", Normal, |rig| {
+            let problems = [
+                Problem::new(Forward, &[2, 3, 2, 4]).axes(&[0]).trig(0, Kind::Dst2).batch(2),
+                Problem::new(ComplexToReal, &[2, 3, 4, 6]).axes(&[1, 3]).trig(3, Kind::Dct2),
             ];
             check_all(&problems, |problem| labelled(rig, problem))
         }),
@@ -72,6 +80,7 @@ fn labelled(rig: &Rig, problem: &Problem) -> Result<()> {
                 let builder = Fft::complex_to_real::<f32>(shape);
                 run::<f32, _, _>(rig, problem, builder.custom(labelled_inverse::OPERATOR))
             }
+            other => bail!("no labelled operator suits {other:?}"),
         }
     }
 }
@@ -83,7 +92,10 @@ fn labels(problem: &Problem, is_input: bool) -> Vec<(usize, [u32; 4])> {
     let layout = if is_input { &problem.input } else { &problem.output };
     let label = |mut index: u64| {
         let mut label = [0; 4];
-        for (coordinate, len) in label.iter_mut().zip(shape.iter().rev()) {
+        // Of four axes, z counts through the first two.
+        let (outer, inner) = shape.split_at(shape.len().saturating_sub(2));
+        let lens = inner.iter().rev().copied().chain([outer.iter().product()]);
+        for (coordinate, len) in label.iter_mut().zip(lens) {
             (*coordinate, index) = ((index % len) as u32, index / len);
         }
         label[3] = index as u32;
@@ -202,17 +214,18 @@ fn pictures(rig: &Rig, size @ [width, height]: [u32; 2], kernel_size: [u64; 2]) 
 
 /// Each texel is read once and each is written once, with nothing through any buffer but scratch.
 fn an_operator_adds_no_trip(rig: &Rig) -> Result<()> {
-    // A power of two fills every tile, so that no idle invocation repeats a load.
-    const SIZE: [u32; 2] = [64, 64];
+    // Rows that are padded to a power of two fill every tile, so that no idle invocation repeats a load.
+    const SIZE: [u32; 2] = [63, 64];
     let probe = Probe::new(rig)?;
-    pictures(&probe.rig, SIZE, [1, 1])?;
+    pictures(&probe.rig, SIZE, [2, 2])?;
     let traffic = probe.take()?;
     let fused =
         |binding| probe::bytes(&traffic, |t| t.kernel == "fft_one_way" && t.binding == binding);
     // A row's half spectrum has 33 points. The way back reads 32 mirror pairs of them.
-    let (rows, texels) = (3 * 64, 3 * 64 * 64);
+    // The one point of padding is a masked load of its neighbour.
+    let rows = 3 * 64;
     let moved = ["texels", "image", "source", "target"].map(fused);
-    same("the bytes", &moved, &[4 * texels, 4 * texels, 8 * rows * 2 * 32, 8 * rows * 33])
+    same("the bytes", &moved, &[4 * rows * 64, 4 * rows * 63, 8 * rows * 2 * 32, 8 * rows * 33])
 }
 
 fn bad_uses_are_refused(rig: &Rig) -> Result<()> {
@@ -270,6 +283,9 @@ fn sweep(rig: &Rig) -> Result<()> {
         check_all(&Vec::from_iter(seeds.map(problem)), |problem| labelled(rig, problem))
     };
     check(rig, 500..524, 5000)?;
+    let mixed = (0..40).map(|seed| Problem { in_place: false, ..trig::random_problem(seed, 2000) });
+    let mixed = Vec::from_iter(mixed.filter(|problem| problem.kind.real_sides() != [true; 2]));
+    check_all(&mixed, |problem| labelled(rig, problem))?;
     check(&with_short_passes(rig)?, 600..612, 600)
 }
 
@@ -280,6 +296,8 @@ fn long_plans(rig: &Rig) -> Result<()> {
         check_all(&KINDS, |&kind| labelled(rig, &line(kind, len)))?;
     }
     pictures(rig, [50, 1], [7, 1])?;
+    // In blocks, and with a kernel too long for those.
     pictures(&short, [50, 1], [7, 1])?;
+    pictures(&short, [50, 1], [17, 1])?;
     pictures(&short, [41, 23], [6, 5])
 }

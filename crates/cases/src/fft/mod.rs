@@ -5,13 +5,17 @@ mod convolution;
 mod custom;
 mod fused;
 mod known;
+mod stft;
 mod transforms;
+mod trig;
 
 use vkprim_suite::Case;
 
 pub fn cases() -> Vec<Case> {
     let groups = [
         transforms::cases(),
+        trig::cases(),
+        stft::cases(),
         known::cases(),
         convolution::cases(),
         contract::cases(),

@@ -1,5 +1,7 @@
 //! Transforms of every kind of length, shape and layout, against the twin.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 use fastrand::Rng;
 use vkprim::ProfileEntry;
@@ -15,19 +17,19 @@ pub fn line(kind: Kind, len: u64) -> Problem {
     Problem::new(kind, &[len]).batch(3)
 }
 
-fn single(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
+pub fn single(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
     Case::new(name, depth, move |rig| check_all(&problems(), |problem| problem.check::<f32>(rig)))
 }
 
 /// On a device without f64, checks the refusal in its place.
-fn double(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
+pub fn double(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
     Case::new(name, depth, move |rig| match has_f64(rig) {
         true => check_all(&problems(), |problem| problem.check::<f64>(rig)),
         false => expect_error(Fft::complex::<f64>(&[8]).build(rig.device()), "shaderFloat64"),
     })
 }
 
-fn short_passes(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
+pub fn short_passes(name: &str, depth: Depth, problems: fn() -> Vec<Problem>) -> Case {
     Case::new(name, depth, move |rig| {
         let rig = with_short_passes(rig)?;
         check_all(&problems(), |problem| problem.check::<f32>(&rig))
@@ -100,6 +102,15 @@ pub fn cases() -> Vec<Case> {
                 Problem::new(Forward, &[1, 11]),
                 Problem::new(Forward, &[1, 13]),
             ]
+        }),
+        single("four_axes_match", Normal, || {
+            vec![
+                Problem::new(RealToComplex, &[2, 3, 4, 6]).batch(2).windowed(),
+                Problem::new(Inverse, &[5, 2, 3, 2]).axes(&[0]).input(&[1, 35, 11, 5], 71).batch(2),
+            ]
+        }),
+        single("sweep/four_axes", Full, || {
+            (700..730).map(|seed| random_of_rank(seed, 4..=4, 20_000)).collect()
         }),
         single("strided_layouts_match_and_keep_their_gaps", Normal, || {
             vec![
@@ -203,11 +214,18 @@ fn long_lengths() -> Vec<Problem> {
 
 /// Any kind, axes, scaling and layouts, with at most `most` points an item.
 pub fn random_problem(seed: u64, most: u64) -> Problem {
+    random_of_rank(seed, 1..=3, most)
+}
+
+pub fn random_of_rank(seed: u64, ranks: RangeInclusive<usize>, most: u64) -> Problem {
     let mut rng = Rng::with_seed(seed);
     let (mut shape, mut room) = (Vec::new(), most);
-    for _ in 0..rng.usize(1..=3) {
+    for _ in 0..rng.usize(ranks.clone()) {
         let bits = rng.u32(0..=room.ilog2() + 2);
-        let limit = rng.u64(1..=room.min(2 << bits));
+        // With many axes, the first must leave some room to the others.
+        let longest =
+            if *ranks.start() > 1 { (2 * room.isqrt().isqrt() + 3).min(room) } else { room };
+        let limit = rng.u64(1..=longest.min(2 << bits));
         let mut len = if rng.bool() { limit } else { 1 };
         while let Some(longer) = rng.choice(
             [2, 2, 2, 3, 5, 7, 11, 13]
@@ -230,18 +248,19 @@ pub fn random_problem(seed: u64, most: u64) -> Problem {
     let mut problem =
         Problem::new(KINDS[rng.usize(..4)], &shape).axes(&axes).norm(norm).batch(rng.u64(1..=4));
     problem.offset = rng.usize(..3);
-    let (spectrum, batch) = (problem.spectrum_shape(), problem.batch);
-    let mut layout = |real: bool| {
-        rng.bool().then(|| random_layout(&mut rng, if real { &shape } else { &spectrum }, batch))
-    };
-    (problem.input, problem.output) =
-        (layout(problem.kind == RealToComplex), layout(problem.kind == ComplexToReal));
-    if seed.is_multiple_of(3) {
-        if matches!(problem.kind, Forward | Inverse) {
-            (problem.output, problem.in_place) = (problem.input.clone(), true);
-        } else if axes.last() == Some(&(shape.len() - 1)) {
-            (problem.input, problem.output, problem.in_place) = (None, None, true);
-        }
+    with_random_layouts(problem, &mut rng, seed.is_multiple_of(3))
+}
+
+/// It is `in_place` only if its axes allow that.
+pub fn with_random_layouts(mut problem: Problem, rng: &mut Rng, in_place: bool) -> Problem {
+    let (shape, spectrum, batch) = (problem.shape.clone(), problem.spectrum_shape(), problem.batch);
+    [problem.input, problem.output] = problem.kind.real_sides().map(|real| {
+        rng.bool().then(|| random_layout(rng, if real { &shape } else { &spectrum }, batch))
+    });
+    problem.in_place = in_place && problem.halved_axis().is_none_or(|axis| axis == shape.len() - 1);
+    if problem.in_place {
+        problem.input = problem.input.take().filter(|_| problem.halved_axis().is_none());
+        problem.output = problem.input.clone();
     }
     problem
 }

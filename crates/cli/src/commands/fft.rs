@@ -1,21 +1,26 @@
-//! `vkprim fft`
+//! `vkprim fft`, and in its modules the commands that are built on the FFT.
 
 mod axes;
+pub mod convolve;
+mod floats;
+mod norm;
+pub mod trig;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 use half::{bf16, f16};
-use vkprim::fft::{self, Complex, Fft, FftBuilder, Real};
-use vkprim::{Features, Gpu};
+use vkprim::Gpu;
+use vkprim::fft::{Complex, Fft, FftBuilder, Real};
 
 use super::limits::check_fits;
 use super::numbers::convert;
 use crate::device::Options;
 use crate::npy::{self, Array, Data};
 use crate::output::{self, Output};
-use axes::{Folded, resized};
+use axes::{Folded, MAX_RANK, resized};
+use norm::Norm;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,13 +57,6 @@ pub struct Args {
     /// Which direction is divided by the length
     #[arg(long, value_enum, default_value = "backward")]
     norm: Norm,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Norm {
-    Backward,
-    Ortho,
-    Forward,
 }
 
 /// Real or complex numbers of one precision.
@@ -109,19 +107,11 @@ impl Shapes {
         Ok(Self { axes, signal, spectrum })
     }
 
-    /// The precision is chosen as NumPy 2 does.
     fn check(&self, gpu: &Gpu, kind: &Data) -> Result<()> {
-        let is_single = matches!(kind, Data::F16(_) | Data::Bf16(_) | Data::F32(_) | Data::C64(_));
-        ensure!(
-            is_single || gpu.device().features().contains(Features::FLOAT64),
-            "{} is transformed in f64, which {} lacks; save the array as float32 or complex64",
-            kind.type_name(),
-            gpu.device().info().name
-        );
+        floats::check_precision(gpu, kind)?;
         // The library splits a batch, so only one item of it has to fit.
-        let item = Folded::new(&self.spectrum, &self.axes).shape;
-        let points = item.into_iter().fold(1, u64::saturating_mul);
-        check_fits(gpu, points, "points", if is_single { 8 } else { 16 })
+        let points = Folded::new(&self.spectrum, &self.axes).points();
+        check_fits(gpu, points, "points", if floats::is_single(kind) { 8 } else { 16 })
     }
 }
 
@@ -185,9 +175,9 @@ impl Job<'_> {
     fn run<T: Real>(&self, numbers: Numbers<T>) -> Result<Numbers<T>> {
         let Args { real, inverse, .. } = *self.args;
         let Shapes { axes, signal, spectrum, .. } = &self.shapes;
-        // The library takes three axes and a batch. An array with more goes one axis at a time.
+        // The library takes four axes and a batch. An array with more goes one axis at a time.
         let (together, apart) = match Folded::new(signal, axes).shape.len() {
-            ..=3 => (&axes[..], &[][..]),
+            ..=MAX_RANK => (&axes[..], &[][..]),
             _ => (&axes[axes.len() - 1..], &axes[..axes.len() - 1]),
         };
         let complex = |shape: &[u64]| {
@@ -234,12 +224,7 @@ impl Job<'_> {
         if input.is_empty() {
             return Ok(Vec::new());
         }
-        let norm = match self.args.norm {
-            Norm::Backward => fft::Norm::Backward,
-            Norm::Ortho => fft::Norm::Ortho,
-            Norm::Forward => fft::Norm::Forward,
-        };
-        let folded = Folded::new(shape, axes);
+        let (folded, norm) = (Folded::new(shape, axes), self.args.norm.into());
         Ok(self.gpu.transform(describe(&folded.shape).axes(&folded.axes).norm(norm), input)?)
     }
 }

@@ -69,6 +69,12 @@ pub enum Command {
     Bincount(bincount::Args),
     /// Fourier transform along the last axis, or others
     Fft(fft::Args),
+    /// Cosine transform along the last axis, or others
+    Dct(fft::trig::Args),
+    /// Sine transform along the last axis, or others
+    Dst(fft::trig::Args),
+    /// Convolve an array with a kernel
+    Convolve(fft::convolve::Args),
 }
 
 impl Command {
@@ -88,6 +94,9 @@ impl Command {
             Self::Reduce(args) => reduce::run(&args, device),
             Self::Bincount(args) => bincount::run(&args, device),
             Self::Fft(args) => fft::run(&args, device),
+            Self::Dct(args) => fft::trig::dct(&args, device),
+            Self::Dst(args) => fft::trig::dst(&args, device),
+            Self::Convolve(args) => fft::convolve::run(&args, device),
             Self::Export(operation) => operation.run(device),
             Self::Tune(args) => tune::run(&args, device),
             Self::Kernels(args) => kernels::run(&args, device),

@@ -31,6 +31,8 @@ enum Against {
     Series(&'static str),
     /// A kernel that only reads, in bytes per second.
     Reading,
+    /// A kernel that only copies, in 32-bit words per second.
+    Copying,
 }
 
 const fn target(
@@ -45,8 +47,8 @@ const fn target(
 
 /// `docs/performance.md` has the same list.
 #[rustfmt::skip]
-const TARGETS: [Target; 23] = {
-    use Against::{Peer, Reading, Series};
+const TARGETS: [Target; 25] = {
+    use Against::{Copying, Peer, Reading, Series};
     use Rows::{Between, Every, GeometricMean, Longest};
     const PAIRS: &str = "sort/pairs/random";
     const SEGMENTS: &[&str] = &[
@@ -82,6 +84,8 @@ const TARGETS: [Target; 23] = {
         target("bincount, rows of weights", &["bincount/rows_of_768"], Every, DETERMINISTIC, [2.0, 5.0]),
         target("FFT, smooth", &["fft/smooth", "fft/grid"], GeometricMean, Peer(&["VkFFT", "cuFFT"]), [0.85, 1.05]),
         target("FFT, prime", &["fft/prime"], GeometricMean, Peer(&["cuFFT"]), [0.8, 1.5]),
+        target("DCT-II", &["fft/dct"], GeometricMean, Peer(&["VkFFT"]), [0.85, 1.2]),
+        target("convolution", &["fft/filter/53-taps", "fft/filter/511-taps"], Every, Copying, [0.4, 0.8]),
     ]
 };
 
@@ -206,6 +210,7 @@ impl Against {
             Self::Peer(names) => names.join(" or "),
             Self::Series(name) => name.into(),
             Self::Reading => bandwidth::READ.into(),
+            Self::Copying => bandwidth::COPY.into(),
         }
     }
 
@@ -227,6 +232,11 @@ impl Against {
             Self::Reading => {
                 let read = ours(bandwidth::READ).next()?.gigabytes_per_second();
                 each(bandwidth::READ, &|row| Some(row.gigabytes_per_second() / read))
+            }
+            Self::Copying => {
+                let pace = |row: &Row| row.items as f64 / row.time.median_us;
+                let copy = pace(ours(bandwidth::COPY).next()?);
+                each(bandwidth::COPY, &|row| Some(pace(row) / copy))
             }
         }
     }
@@ -283,6 +293,17 @@ mod tests {
         let growth =
             "sort/pairs/random from 2^21 to 2^25: 16x the items, 12.0x the time, 16.0x the scratch";
         assert_eq!(super::super::table::growth(&report), [growth]);
+    }
+
+    #[test]
+    fn a_convolution_is_held_against_a_copy_of_as_many_words() {
+        let report = report(&[
+            ("bandwidth/copy", 26, 40.0, None),
+            ("fft/filter/53-taps", 24, 12.5, None),
+            ("fft/filter/511-taps", 24, 20.0, None),
+        ]);
+        let expected = "convolution (2 rows): 0.50x bandwidth/copy, meets the floor of 0.4";
+        assert!(lines(&report)[0].starts_with(expected), "{:?}", lines(&report));
     }
 
     #[test]

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use fastrand::Rng;
-use vkprim::fft::{Fft, FftBuilder};
+use vkprim::fft::{self, Fft, FftBuilder};
 use vkprim::{Buffer, Device, Features, Gpu, Len, ProfileEntry};
 
-use super::bench_convolution;
 use super::placement::Float;
 use super::problem::{Kind, Problem};
+use super::{bench_convolution, bench_stft};
 use crate::bench::{Benchmark, Built, PeerJob, Search, Workload, largest_log2};
 
 const SMOOTH: [u64; 15] = [
@@ -34,6 +34,7 @@ const GRIDS: [&[u64]; 5] =
     [&[256, 256], &[1024, 1024], &[1080, 1920], &[64, 64, 64], &[256, 256, 256]];
 const PRIMES: [u64; 9] = [17, 61, 127, 509, 1009, 4093, 16_381, 65_537, 1_000_003];
 const REAL: [&[u64]; 4] = [&[1024], &[1125], &[1 << 20], &[1080, 1920]];
+const DCT: [&[u64]; 4] = [&[256], &[1000], &[4096], &[1024, 1024]];
 
 /// The series that times making a plan and filling its tables.
 pub const PLAN: &str = "fft/plan";
@@ -52,7 +53,14 @@ pub fn benchmarks(device: &Device) -> Vec<Benchmark> {
             [1024, 1 << 16].map(|len| benchmark::<f64>(device, "fft/f64", Kind::Forward, &[len])),
         );
     }
-    all.push(bench_convolution::benchmark(points::<f32>(device)));
+    for (series, kind) in
+        [("fft/dct", Kind::RealToReal), ("fft/dct_inverse", Kind::RealToRealInverse)]
+    {
+        all.extend(DCT.map(|shape| benchmark::<f32>(device, series, kind, shape)));
+    }
+    all.push(bench_convolution::bloom(points::<f32>(device)));
+    all.extend(bench_convolution::filters(device).map(Some));
+    all.push(bench_stft::benchmark(points::<f32>(device)));
     all.extend(
         SMOOTH
             .into_iter()
@@ -97,7 +105,11 @@ fn benchmark<T: Float>(
 ) -> Option<Benchmark> {
     let batch = points::<T>(device) / shape.iter().product::<u64>();
     let only_plan = series == PLAN;
-    let problem = Problem::new(kind, shape).batch(if only_plan { 1 } else { batch });
+    let problem = match kind.real_sides() {
+        [true, true] => Problem { kind, ..Problem::all_trig(fft::Kind::Dct2, shape) },
+        _ => Problem::new(kind, shape),
+    };
+    let problem = problem.batch(if only_plan { 1 } else { batch });
     let prepare = move |gpu: &Gpu| Transforms::<T>::new(gpu, problem.clone(), only_plan);
     (batch > 0).then(|| Benchmark::new(series, label(shape), prepare))
 }
@@ -119,11 +131,7 @@ impl<T: Float> Transforms<T> {
     fn new(gpu: &Gpu, problem: Problem, only_plan: bool) -> Result<Self> {
         let (signal, spectrum): (u64, u64) =
             (problem.shape.iter().product(), problem.spectrum_shape().iter().product());
-        let item = match problem.kind {
-            Kind::RealToComplex => [signal, 2 * spectrum],
-            Kind::ComplexToReal => [2 * spectrum, signal],
-            _ => [2 * signal; 2],
-        };
+        let item = problem.kind.real_sides().map(|real| if real { signal } else { 2 * spectrum });
         let input = gpu.upload(&random::<T>(item[0] * problem.batch))?;
         Ok(Self { item, input, output: gpu.buffer(item[1] * problem.batch)?, problem, only_plan })
     }
@@ -151,7 +159,10 @@ impl<T: Float> Workload for Transforms<T> {
 
     fn build(&self, gpu: &Gpu) -> Result<Built> {
         let shape = &self.problem.shape;
+        let dct = || Fft::real_to_real::<T>(shape, fft::Kind::Dct2);
         match self.problem.kind {
+            Kind::RealToReal => self.built(gpu, dct()),
+            Kind::RealToRealInverse => self.built(gpu, dct().inverse()),
             Kind::Forward => self.built(gpu, Fft::complex::<T>(shape)),
             Kind::Inverse => self.built(gpu, Fft::complex::<T>(shape).inverse()),
             Kind::RealToComplex => self.built(gpu, Fft::real_to_complex::<T>(shape)),
@@ -187,11 +198,13 @@ impl<T: Float> Workload for Transforms<T> {
     }
 
     fn peers(&self) -> Vec<PeerJob> {
-        if self.problem.kind != Kind::Forward || size_of::<T>() != 4 {
-            return Vec::new();
-        }
+        let (operation, peers) = match (self.problem.kind, size_of::<T>()) {
+            (Kind::Forward, 4) if self.only_plan => ("fft_plan", 1),
+            (Kind::Forward, 4) => ("fft", 2),
+            (Kind::RealToReal, 4) => ("dct", 1),
+            _ => return Vec::new(),
+        };
         let input: Vec<u8> = bytemuck::cast_slice(&random::<T>(self.input.slice().len())).to_vec();
-        let (operation, peers) = if self.only_plan { ("fft_plan", 1) } else { ("fft", 2) };
         let job = |(peer, program)| PeerJob {
             peer,
             program,

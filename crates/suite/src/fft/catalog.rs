@@ -1,8 +1,9 @@
 //! The forms that are built with no inputs, to see what compilers make of them.
 
-use vkprim::fft::{Convolution, Fft, FftBuilder};
+use vkprim::fft::{Convolution, Fft, FftBuilder, Kind};
 use vkprim::{F16, TexelFormat};
 
+use super::stft::hann;
 use crate::hardware::catalog::{Entry, Needs, entry};
 use crate::operators::pictured;
 
@@ -69,5 +70,32 @@ pub fn catalog() -> Vec<Entry> {
             Ok(Needs { cost: built.plan().cost(batch), scratch_bytes: built.scratch().size })
         }),
     ]);
+
+    let dct = |shape: &[u64]| Fft::real_to_real::<f32>(shape, Kind::Dct2);
+    let inverse_dct = |shape: &[u64]| Fft::real_to_real::<f32>(shape, Kind::Dct2).inverse();
+    all.extend(
+        [&[8, 8][..], &[1000], &[4096], &[1024, 1024], &[2018]].map(|shape| of("dct2", dct, shape)),
+    );
+    all.extend(
+        [&[1125][..], &[4096], &[1024, 1024], &[1 << 20]]
+            .map(|shape| of("dct3", inverse_dct, shape)),
+    );
+    all.extend([
+        of("dct1", |shape| Fft::real_to_real::<f32>(shape, Kind::Dct1), &[1025]),
+        of("dct4", |shape| Fft::real_to_real::<f32>(shape, Kind::Dct4), &[2048]),
+        of("dst4", |shape| Fft::real_to_real::<f32>(shape, Kind::Dst4), &[1125]),
+        of("four-axes", Fft::complex::<f32>, &[8, 16, 16, 64]),
+        of(
+            "inverse-stft",
+            |shape| Fft::complex_to_real::<f32>(shape).overlap_add(&hann(400), 160),
+            &[400],
+        ),
+    ]);
+    all.extend([53, 511].map(|taps| {
+        entry(format!("fft/filter/{taps}-taps"), move |device, len| {
+            let built = Convolution::real::<f32>(&[len], &[taps]).build(device)?;
+            Ok(Needs { cost: built.plan().cost(1), scratch_bytes: built.scratch().size })
+        })
+    }));
     all
 }

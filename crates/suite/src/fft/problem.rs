@@ -3,10 +3,11 @@
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
 use vkprim::Len;
-use vkprim::fft::{Fft, FftBuilder, Layout, Norm};
+use vkprim::fft::{self, Fft, FftBuilder, Layout, Norm};
 
 use super::placement::{Float, Placement, Strides, dense};
 use super::support::initialize;
+use super::trig::Definition;
 use super::twin::{self, Complex64};
 use crate::{Guarded, Rig, same};
 
@@ -19,8 +20,23 @@ pub enum Kind {
     Inverse,
     RealToComplex,
     ComplexToReal,
+    RealToReal,
+    RealToRealInverse,
 }
 
+impl Kind {
+    pub fn is_inverse(self) -> bool {
+        matches!(self, Self::Inverse | Self::ComplexToReal | Self::RealToRealInverse)
+    }
+
+    /// Whether the input and the output are real.
+    pub fn real_sides(self) -> [bool; 2] {
+        let both = matches!(self, Self::RealToReal | Self::RealToRealInverse);
+        [both || self == Self::RealToComplex, both || self == Self::ComplexToReal]
+    }
+}
+
+/// Those whose axes may all be Fourier's.
 pub const KINDS: [Kind; 4] =
     [Kind::Forward, Kind::Inverse, Kind::RealToComplex, Kind::ComplexToReal];
 
@@ -32,6 +48,8 @@ pub struct Problem {
     pub kind: Kind,
     pub shape: Vec<u64>,
     pub axes: Vec<usize>,
+    /// The axes that have a cosine or sine transform.
+    pub trig: Vec<(usize, fft::Kind)>,
     pub norm: Norm,
     pub batch: u64,
     pub input: Option<Strides>,
@@ -49,6 +67,7 @@ impl Problem {
             kind,
             shape,
             axes,
+            trig: Vec::new(),
             norm: Norm::Backward,
             batch: 1,
             input: None,
@@ -57,6 +76,17 @@ impl Problem {
             windowed: false,
             offset: 1,
         }
+    }
+
+    /// From reals to reals, with the same `kind` on every axis.
+    pub fn all_trig(kind: fft::Kind, shape: &[u64]) -> Self {
+        (0..shape.len())
+            .fold(Self::new(Kind::RealToReal, shape), |problem, axis| problem.trig(axis, kind))
+    }
+
+    pub fn trig(mut self, axis: usize, kind: fft::Kind) -> Self {
+        self.trig.push((axis, kind));
+        self
     }
 
     pub fn batch(self, batch: u64) -> Self {
@@ -91,9 +121,33 @@ impl Problem {
         Self { offset: 0, ..self }
     }
 
+    fn fourier_axes(&self) -> Vec<usize> {
+        let is_fourier = |axis: &usize| self.trig.iter().all(|trig| trig.0 != *axis);
+        self.axes.iter().copied().filter(is_fourier).collect()
+    }
+
+    pub fn halved_axis(&self) -> Option<usize> {
+        let is_halved = matches!(self.kind, Kind::RealToComplex | Kind::ComplexToReal);
+        self.fourier_axes().pop().filter(|_| is_halved)
+    }
+
+    fn definitions(&self) -> impl Iterator<Item = (usize, Definition)> {
+        let (inverse, orthogonal) = (self.kind.is_inverse(), self.norm == Norm::Ortho);
+        let define = move |&(axis, kind): &(usize, _)| {
+            (axis, Definition::new(kind, self.shape[axis], inverse, orthogonal))
+        };
+        self.trig.iter().map(define)
+    }
+
+    /// The length that each transformed axis has for the norms, and for the bound on the error.
+    fn periods(&self) -> Vec<u64> {
+        let fourier = self.fourier_axes().into_iter().map(|axis| self.shape[axis]);
+        fourier.chain(self.definitions().map(|(_, definition)| definition.period)).collect()
+    }
+
     pub fn spectrum_shape(&self) -> Vec<u64> {
-        let (mut shape, halved) = (self.shape.clone(), self.axes[self.axes.len() - 1]);
-        if matches!(self.kind, Kind::RealToComplex | Kind::ComplexToReal) {
+        let mut shape = self.shape.clone();
+        if let Some(halved) = self.halved_axis() {
             shape[halved] = shape[halved] / 2 + 1;
         }
         shape
@@ -104,7 +158,10 @@ impl Problem {
         let spectrum = self.spectrum_shape();
         let mut padded = spectrum.clone();
         padded[self.shape.len() - 1] *= 2;
-        let place = |real: bool, given: &Option<Strides>| match (real, self.in_place) {
+        let place = |real: bool, given: &Option<Strides>| match (
+            real,
+            self.in_place && self.halved_axis().is_some(),
+        ) {
             (true, true) => Placement::new(
                 &self.shape,
                 Some(&given.clone().unwrap_or(dense(&padded))),
@@ -114,10 +171,8 @@ impl Problem {
             (true, false) => Placement::new(&self.shape, given.as_ref(), self.batch, 1),
             (false, _) => Placement::new(&spectrum, given.as_ref(), self.batch, 2),
         };
-        [
-            place(self.kind == Kind::RealToComplex, &self.input),
-            place(self.kind == Kind::ComplexToReal, &self.output),
-        ]
+        let [real_input, real_output] = self.kind.real_sides();
+        [place(real_input, &self.input), place(real_output, &self.output)]
     }
 
     fn weights(&self) -> Vec<f32> {
@@ -161,16 +216,18 @@ impl Problem {
     }
 
     pub fn expected(&self, input: &[Complex64]) -> Vec<Complex64> {
-        let (shape, axes) = (&self.shape, &self.axes);
-        let (result, inverse) = match self.kind {
-            Kind::Forward => (twin::complex(&self.weighed(input), shape, axes, false), false),
-            Kind::Inverse => (self.weighed(&twin::complex(input, shape, axes, true)), true),
-            Kind::RealToComplex => {
-                (twin::real_to_complex(&self.weighed(input), shape, axes), false)
-            }
-            Kind::ComplexToReal => (self.weighed(&twin::complex_to_real(input, shape, axes)), true),
+        let (shape, axes, inverse) = (&self.shape, &self.fourier_axes(), self.kind.is_inverse());
+        let trig = |data: Vec<Complex64>| {
+            self.definitions()
+                .fold(data, |data, (axis, definition)| definition.along(&data, shape, axis))
         };
-        let points: f64 = axes.iter().map(|&axis| shape[axis] as f64).product();
+        let result = match self.kind {
+            Kind::RealToComplex => twin::real_to_complex(&trig(self.weighed(input)), shape, axes),
+            Kind::ComplexToReal => self.weighed(&trig(twin::complex_to_real(input, shape, axes))),
+            _ if inverse => self.weighed(&trig(twin::complex(input, shape, axes, true))),
+            _ => twin::complex(&trig(self.weighed(input)), shape, axes, false),
+        };
+        let points: f64 = self.periods().into_iter().map(|period| period as f64).product();
         let divisor = match self.norm {
             Norm::Ortho => points.sqrt(),
             norm if (norm == Norm::Backward) == inverse => points,
@@ -179,24 +236,30 @@ impl Problem {
         result.iter().map(|point| point / divisor).collect()
     }
 
+    /// The relative error that the manual promises in f32 or f64.
+    pub fn bound<T: Float>(&self) -> f64 {
+        match (size_of::<T>(), self.periods().into_iter().all(is_smooth)) {
+            (8, _) => 2e-15,
+            (_, true) => 3e-7,
+            (_, false) => 5e-7,
+        }
+    }
+
     /// Fails unless `got` is within the promised relative error of the twin's result for `input`.
     pub fn compare<T: Float>(&self, got: &[Complex64], input: &[Complex64]) -> Result<()> {
         if size_of::<T>() == 2 {
             return twin::check_rounded::<T>(got, &self.expected(input), LARGEST_ERROR);
         }
-        let rough = |&axis: &usize| !is_smooth(self.shape[axis]);
-        let bound = match (size_of::<T>(), self.axes.iter().any(rough)) {
-            (8, _) => 2e-15,
-            (_, true) => 5e-7,
-            (_, false) => 3e-7,
-        };
-        let error = twin::relative_error(got, &self.expected(input));
+        let (error, bound) = (twin::relative_error(got, &self.expected(input)), self.bound::<T>());
         ensure!(error <= bound, "the relative error is {error:.2e}, over {bound:.0e}");
         Ok(())
     }
 
     pub fn describe<I, O, P>(&self, builder: FftBuilder<I, O, P>) -> FftBuilder<I, O, P> {
         let mut builder = builder.axes(&self.axes).norm(self.norm).max_batch(self.batch);
+        for &(axis, kind) in &self.trig {
+            builder = builder.kind(axis, kind);
+        }
         if let Some((strides, distance)) = &self.input {
             builder = builder.input(Layout::new(strides, *distance));
         }
@@ -208,7 +271,11 @@ impl Problem {
 
     /// Runs it in slices of exactly the size needed. Checks the result, and that nothing else changed.
     pub fn check<T: Float>(&self, rig: &Rig) -> Result<()> {
+        // Each axis gets its own kind later.
+        let real_to_real = || Fft::real_to_real::<T>(&self.shape, fft::Kind::Dct2);
         match self.kind {
+            Kind::RealToReal => self.run::<T, _, _>(rig, real_to_real()),
+            Kind::RealToRealInverse => self.run::<T, _, _>(rig, real_to_real().inverse()),
             Kind::Forward => self.run::<T, _, _>(rig, Fft::complex::<T>(&self.shape)),
             Kind::Inverse => self.run::<T, _, _>(rig, Fft::complex::<T>(&self.shape).inverse()),
             Kind::RealToComplex => self.run::<T, _, _>(rig, Fft::real_to_complex::<T>(&self.shape)),

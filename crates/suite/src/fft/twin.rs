@@ -7,7 +7,7 @@ pub use rustfft::num_complex::Complex64;
 use super::placement::Float;
 
 /// Applies `step` to each line along `axis`, which it may make longer or shorter.
-fn map_lines(
+pub(super) fn map_lines(
     data: &[Complex64],
     shape: &mut [u64],
     axis: usize,

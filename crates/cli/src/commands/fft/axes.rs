@@ -3,6 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
 
+/// The most axes that the library takes, besides a batch.
+pub const MAX_RANK: usize = 4;
+
 /// `axes` counted from the front, each within `rank` and named once.
 pub fn resolve(axes: &[i64], rank: usize) -> Result<Vec<usize>> {
     let mut resolved = Vec::new();
@@ -41,6 +44,11 @@ impl Folded {
             }
         }
         folded
+    }
+
+    /// The elements of one batch item.
+    pub fn points(&self) -> u64 {
+        self.shape.iter().copied().fold(1, u64::saturating_mul)
     }
 }
 
