@@ -3,7 +3,7 @@
 mod axes;
 pub mod convolve;
 mod floats;
-mod norm;
+pub mod norm;
 pub mod trig;
 
 use std::path::PathBuf;

@@ -20,7 +20,7 @@ static VKAPI_ATTR void VKAPI_CALL claimed(VkPhysicalDevice physical, VkPhysicalD
     if (real.vendor_id) all->properties.vendorID = real.vendor_id;
 }
 
-static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const char *name) {
+static inline VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const char *name) {
     if (strcmp(name, "vkGetPhysicalDeviceProperties2") == 0) return (PFN_vkVoidFunction)claimed;
     return real.find(instance, name);
 }
@@ -29,7 +29,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const 
     if ((call) != VK_SUCCESS) fprintf(stderr, "%s: %s\n", #call, (holder).error), abort()
 
 // Between two routines.
-static void barrier(VkCommandBuffer commands) {
+static inline void barrier(VkCommandBuffer commands) {
     VkMemoryBarrier all = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
                            VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
     ((PFN_vkCmdPipelineBarrier)real.find(real.instance, "vkCmdPipelineBarrier"))(

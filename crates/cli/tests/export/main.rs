@@ -70,15 +70,40 @@ fn contents_before(case: &Case, json: &Value) -> Contents {
     contents
 }
 
+/// Second forms of operations, whose kernels take a software driver long to compile.
+const SLOW: [&str; 8] = [
+    "scan_in_place",
+    "scan_by_key",
+    "reduce_by_key",
+    "histogram",
+    "windowed_prime_fft",
+    "walls_and_period",
+    "by_predicate",
+    "fused_fft",
+];
+
 #[test]
-fn each_plan_gives_the_librarys_bits_through_its_header_and_through_its_json() {
+fn each_operation_gives_the_librarys_bits_through_its_header_and_through_its_json() {
+    compare(|name| !SLOW.contains(&name));
+}
+
+#[test]
+#[ignore = "slow"]
+fn so_does_each_further_form() {
+    compare(|name| SLOW.contains(&name));
+}
+
+fn compare(is_chosen: fn(&str) -> bool) {
     let class =
         std::env::var("VKPRIM_TEST_CLASS").map_or(Class::Portable, |name| name.parse().unwrap());
     let wanted = std::env::var("VKPRIM_TEST_CASE").unwrap_or_default();
-    let cases = Vec::from_iter(cases::all().into_iter().filter(|case| case.name.contains(&wanted)));
+    let cases = Vec::from_iter(
+        cases::all().into_iter().filter(|case| is_chosen(case.name) && case.name.contains(&wanted)),
+    );
     let (folder, gpu) = (Folder::new(), gpu());
     // Float sums depend on the tuning, and that on the limits.
     let of_class = testing::with_limits(&gpu, |limits| *limits = class.limits()).unwrap();
+    folder.write("window.npy", "<f4", "(8,)", &cases::WINDOW);
     cases.iter().for_each(|case| export(&folder, case, class));
     let plans = Vec::from_iter(cases.iter().map(|case| read_json(&folder.path(""), case.name)));
     let headers = header_host::Headers::compile(&folder.path(""), &plans);

@@ -5,8 +5,8 @@ use vkprim::Result;
 use vkprim::fft::{Convolution, ConvolutionBuilder, Mode, Real};
 use vkprim_export::Capture;
 
+use super::arrays::{Arrays, Side, TABLES, extra_of};
 use super::custom::{Custom, Glsl};
-use super::fft::{Arrays, Side, TABLES, extra_of};
 use super::options::{LENGTH, apply, count, with_type};
 use super::target::Describe;
 

@@ -1,5 +1,6 @@
 //! `vkprim export`. Each operation's options describe it to `vkprim-export`, as a program would.
 
+mod arrays;
 mod bincount;
 mod convolve;
 mod custom;
@@ -17,6 +18,7 @@ mod select;
 mod sort;
 mod target;
 mod top_k;
+mod transform;
 
 use anyhow::Result;
 
@@ -59,6 +61,10 @@ pub enum Operation {
     Bincount(With<bincount::BincountOptions>),
     /// Fourier transforms of a batch of arrays
     Fft(With<fft::FftOptions>),
+    /// Cosine transforms of a batch of real arrays
+    Dct(With<fft::TrigOptions<false>>),
+    /// Sine transforms of a batch of real arrays
+    Dst(With<fft::TrigOptions<true>>),
     /// Convolutions of a batch of arrays with one `kernel`
     Convolve(With<convolve::ConvolveOptions>),
     /// Not a plan: a custom operator, compiled for the C interface as NAME.h and NAME.vkop
@@ -85,6 +91,8 @@ impl Operation {
             Self::Merge(with) => with.run(device),
             Self::Bincount(with) => with.run(device),
             Self::Fft(with) => with.run(device),
+            Self::Dct(with) => with.run(device),
+            Self::Dst(with) => with.run(device),
             Self::Convolve(with) => with.run(device),
             Self::Operator(options) => options.run(),
         }

@@ -1,14 +1,14 @@
 //! The built-in operations. Most lengths end within a tile, short of the capacity.
 
 use bytemuck::Pod;
-use vkprim::fft::{Convolution, Fft, FftBuilder, Mode, Norm};
+use vkprim::fft::{Convolution, Fft, FftBuilder, Kind, Mode, Norm};
 use vkprim::{
     Bincount, Bounds, F16, Fill, Gather, Grade, Indirect, Len, Merge, Pairs, Reduce, Result,
     RunSlices, Runs, Scan, Scatter, Search, Select, Sort, TopK, Unique,
 };
 
 use super::Source::Command;
-use super::{Case, Library, below, bytes, floats, sorted_below, word};
+use super::{Case, Library, WINDOW, below, bytes, floats, sorted_below, word};
 
 fn transform<I: Pod, O: Pod>(on: &Library, builder: FftBuilder<I, O>) -> Result<()> {
     let built = builder.build(on.device())?;
@@ -410,6 +410,35 @@ pub fn all() -> Vec<Case> {
                         .axes(&[1])
                         .window(on.get::<f32>("window"))
                         .max_batch(5),
+                )
+            },
+        },
+        Case {
+            name: "sine_transform",
+            source: Command("dst --type f32 --length 12 --kind 3 --inverse --max-len 5"),
+            inputs: || [("length", word(4))].into(),
+            library: |on| {
+                transform(on, Fft::real_to_real::<f32>(&[12], Kind::Dst3).inverse().max_batch(5))
+            },
+        },
+        Case {
+            name: "walls_and_period",
+            source: Command("fft --type f32 --length 4,8 --real --kinds dct2,fourier --max-len 5"),
+            inputs: || [("length", word(4))].into(),
+            library: |on| {
+                transform(on, Fft::real_to_complex::<f32>(&[4, 8]).kind(0, Kind::Dct2).max_batch(5))
+            },
+        },
+        Case {
+            name: "inverse_stft",
+            source: Command(
+                "fft --type f32 --length 8 --real --inverse --overlap-add window.npy --hop 3 --max-len 5",
+            ),
+            inputs: || [("length", word(4))].into(),
+            library: |on| {
+                transform(
+                    on,
+                    Fft::complex_to_real::<f32>(&[8]).overlap_add(&WINDOW, 3).max_batch(5),
                 )
             },
         },

@@ -12,6 +12,9 @@ use vkprim_export::Capture;
 
 use crate::memory::Contents;
 
+/// Commands find it as `window.npy`.
+pub const WINDOW: [f32; 8] = [0.1, 0.4, 0.8, 1.0, 1.0, 0.8, 0.4, 0.1];
+
 pub struct Case {
     pub name: &'static str,
     pub source: Source,
