@@ -115,7 +115,7 @@ fn bad_requests_name_their_cause_and_keep_the_old_output() {
         (&point, "--real --inverse", 1, "set --length"),
         (&point, "--axes 1", 1, "no axis 1"),
         (&point, "--axes 0,-1", 1, "twice"),
-        (&point, "--length 4000000000", 1, "for one binding"),
+        (&point, "--length 4000000000", 1, "for one array"),
         (&point, "--length 2,2", 1, "one for each axis"),
         (&point, "--length 0", 2, "--length"),
         (&scalar, "", 1, "array of 0 axes"),

@@ -43,7 +43,7 @@ fn an_array_over_the_limit_is_refused_before_it_is_read() {
     folder.write("in.npy", "<u4", "(1,)", &[0u32]);
     let refused = |line, descr, shape| {
         let output = with_header_only(&folder, line, descr, shape);
-        assert_failed(&output, 1, "over the limit of 134217728");
+        assert_failed(&output, 1, "over the limit of 4294967295");
     };
     for line in [
         "scan - -o out",
@@ -59,10 +59,10 @@ fn an_array_over_the_limit_is_refused_before_it_is_read() {
         "scan in.npy --segments - -o out",
         "reduce in.npy --segments - --op sum",
     ] {
-        refused(line, "|u1", "(400000000,)");
+        refused(line, "|u1", "(2000000000,)");
     }
-    refused("sort - -o out", "<f2", "(400000000,)");
-    refused("top-k - -k 1 -o out", "<f2", "(67108865,)");
+    refused("sort - -o out", "<f2", "(2000000000,)");
+    refused("top-k - -k 1 -o out", "<f2", "(2147483648,)");
     refused("reduce - --op sum --axis 2", "<f4", "(1099511627776, 0, 1)");
 }
 
@@ -70,9 +70,9 @@ fn an_array_over_the_limit_is_refused_before_it_is_read() {
 fn elements_and_results_count_at_their_own_size() {
     let folder = Folder::new();
     for (line, descr, shape) in [
-        ("top-k - -k 1 -o out", "<f2", "(67108864,)"),
-        ("reduce - --op sum --axis 1 -o out", "<f4", "(33554432, 1)"),
-        ("reduce - --op argmax --axis 1 -o out", "<i4", "(33554432, 1)"),
+        ("top-k - -k 1 -o out", "<f2", "(2147483647,)"),
+        ("reduce - --op sum --axis 1 -o out", "<f4", "(1073741823, 1)"),
+        ("reduce - --op argmax --axis 1 -o out", "<i4", "(1073741823, 1)"),
     ] {
         assert_failed(&with_header_only(&folder, line, descr, shape), 1, "truncated");
     }
