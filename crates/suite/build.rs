@@ -19,6 +19,7 @@ fn main() -> Result<(), Error> {
         .predicate("peak", "glsl/operators/peak.glsl")
         .buffer("looked_up", "glsl/operators/looked_up.glsl")
         .key("depth", "glsl/operators/depth.glsl")
+        .key("depth_of_position", "glsl/operators/depth_of_position.glsl")
         .key("ranked", "glsl/operators/ranked.glsl")
         .write("operators.rs")?;
     Shaders::new()

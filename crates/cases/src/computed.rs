@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use vkprim::{F16, Grade, Len, Pairs, Segments, Sort, TopK};
-use vkprim_suite::computed::{CAMERA, back_to_front, scene, twin};
+use vkprim_suite::computed::{CAMERA, back_to_front, of_positions, scene, twin};
 use vkprim_suite::operators::{depth, ranked};
 use vkprim_suite::probe::{self, Probe};
 use vkprim_suite::scan::numbers::{AnyLen, random_bits};
@@ -146,19 +146,14 @@ pub fn words_per_splat(rig: &Rig) -> Result<f64> {
     let as_if_long = forcing("one-sweep").set("half_tiles_up_to", 0).set("ranking", ranking);
     let probe = Probe::new(&rig.tuned(as_if_long)?)?;
     let (rig, scene) = (&probe.rig, scene(LEN, |index| index % 2 == 0));
-    let grade = back_to_front(1 << 22).build(rig.device())?.with(&CAMERA)?;
+    let grade = of_positions(rig.device(), 1 << 22)?;
     let (splats, order, count) = (rig.guarded(&scene, 0)?, rig.output(LEN, 0)?, rig.output(1, 0)?);
     let (grade, scratch) = (grade.count_to(count.slice), rig.scratch(grade.scratch())?);
     rig.run(|rec| {
-        grade.record(rec, splats.slice, order.slice, Len::Host(LEN as u64), scratch.slice)
+        grade.record(rec, splats.slice.field(0)?, order.slice, Len::Host(LEN as u64), scratch.slice)
     })?;
     same("the order", &rig.gpu.read(order.slice)?[..LEN / 2], &twin(&scene))?;
     let traffic = probe.take()?;
-    for t in &traffic {
-        if t.loaded + t.stored + t.atomics > 0 {
-            eprintln!("{t:?}");
-        }
-    }
     let is_data = |t: &probe::Traffic| {
         crate::sort::costs::is_data(t) || ["source", "keys", "payload"].contains(&t.binding)
     };

@@ -14,7 +14,7 @@ layout(push_constant) uniform Push { mat3x4 camera; uint len; } push;
 void main() {
     uint index = workgroup_index() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
     if (index < push.len) {
-        vec3 projected = project(splats[index], push.camera);
+        vec3 projected = project(splats[index].position, push.camera);
         depths[index] = projected.z;
         flags[index] = uint(is_visible(projected));
     }

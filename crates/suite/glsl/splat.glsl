@@ -5,8 +5,8 @@ struct Splat {
 };
 
 // x and y are the screen position, -1 to 1, times z; z is the depth.
-vec3 project(Splat splat, mat3x4 camera) {
-    return vec4(splat.position[0], splat.position[1], splat.position[2], 1.0) * camera;
+vec3 project(float position[3], mat3x4 camera) {
+    return vec4(position[0], position[1], position[2], 1.0) * camera;
 }
 
 bool is_visible(vec3 projected) {

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use vkprim::{
-    Buffer, ComputedBuilder, Device, Gpu, Grade, Grid, Kernel, Len, Pairs, Recorder, Scratch,
-    Select, Sort,
+    Buffer, Computed, ComputedBuilder, Device, Gpu, Grade, GradeBuilder, Grid, Kernel, Len, Pairs,
+    Recorder, Scratch, Select, Sort,
 };
 
 use crate::bench::{Benchmark, Built, Workload, cost_of_all, largest_log2, timed};
 use crate::hardware::catalog::{Entry, Needs, entry};
 use crate::kernels::project;
 use crate::operators::depth::{self, Params, Splat};
+use crate::operators::depth_of_position::{self, Position};
 use crate::operators::ranked;
 use crate::same;
 
@@ -46,9 +47,19 @@ pub fn twin(scene: &[Splat]) -> Vec<u32> {
 
 /// The operation that gives what [`twin`] does.
 pub fn back_to_front(max_len: u64) -> ComputedBuilder<Grade<f32>, Splat, Params> {
-    let grade = Grade::keys::<f32>().descending().key_range(DEPTHS).max_len(max_len);
     // SAFETY: the GLSL has no loops, optional features or indices that vary.
-    unsafe { grade.computed_by(depth::OPERATOR) }
+    unsafe { by_depth(max_len).computed_by(depth::OPERATOR) }
+}
+
+/// The same as `scripts/demo` has it: for the splats' positions, as a field.
+pub fn of_positions(device: &Device, max_len: u64) -> Result<Computed<Grade<f32>, Position>> {
+    // SAFETY: as above.
+    let grade = unsafe { by_depth(max_len).computed_by(depth_of_position::OPERATOR) };
+    Ok(grade.build(&device.strided())?.with(&CAMERA)?)
+}
+
+fn by_depth(max_len: u64) -> GradeBuilder<f32> {
+    Grade::keys().descending().key_range(DEPTHS).max_len(max_len)
 }
 
 type Build = fn(&Frame, &Gpu) -> Result<Built>;
@@ -86,14 +97,12 @@ impl Frame {
     }
 
     fn as_one(&self, gpu: &Gpu) -> Result<Built> {
-        let (splats, order, len) = (self.splats.slice(), self.order.slice(), self.items());
-        let grade = back_to_front(len).build(gpu.device())?.with(&CAMERA)?;
-        let grade = grade.count_to(self.count.slice());
-        let mut cost = grade.cost(len, self.expected.len() as u64);
-        // Of each splat, only the position is read.
-        cost.data_bytes -= len * size_of::<[f32; 5]>() as u64;
+        let (positions, order, len) =
+            (self.splats.slice().field(0)?, self.order.slice(), self.items());
+        let grade = of_positions(gpu.device(), len)?.count_to(self.count.slice());
+        let cost = grade.cost(len, self.expected.len() as u64);
         Built::new(gpu, cost, grade.scratch(), move |rec, scratch| {
-            grade.record(rec, splats, order, Len::Host(len), scratch)
+            grade.record(rec, positions, order, Len::Host(len), scratch)
         })
     }
 

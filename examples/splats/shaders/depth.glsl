@@ -1,7 +1,10 @@
 // The depth of each visible splat, as the key of a grade.
 #include "scene.glsl"
 
-#define Element Splat
+// The only field of a splat that is read.
+struct Element {
+    float position[3];
+};
 #define Key float
 
 struct Params {
@@ -9,9 +12,9 @@ struct Params {
 };
 
 Key key(Element splat, uint index, Params params) {
-    return project(splat, params.camera).z;
+    return project(splat.position, params.camera).z;
 }
 
 bool keep(Element splat, uint index, Params params) {
-    return is_visible(project(splat, params.camera));
+    return is_visible(project(splat.position, params.camera));
 }

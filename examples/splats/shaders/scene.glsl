@@ -10,8 +10,12 @@ struct Splat {
 const float NEAR = 0.05;
 
 // x and y are the screen position, -1 to 1, times z; z is the depth along the view direction.
+vec3 project(float position[3], mat3x4 camera) {
+    return vec4(position[0], position[1], position[2], 1.0) * camera;
+}
+
 vec3 project(Splat splat, mat3x4 camera) {
-    return vec4(splat.position[0], splat.position[1], splat.position[2], 1.0) * camera;
+    return project(splat.position, camera);
 }
 
 // With a margin, since a splat reaches past its centre.

@@ -1,5 +1,6 @@
 //! One frame in one command buffer: cull, sort, draw, measure, expose. Nothing is read back.
 
+use std::mem::offset_of;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
@@ -8,7 +9,8 @@ use gpu_allocator::MemoryLocation;
 use splats::kernels::depth;
 use splats::{Camera, Splat};
 use vkprim::{
-    Access, Computed, Device, Grade, Host, ImageView, Indirect, Len, Recorder, Reduce, Scratch, Texture, TextureReduce,
+    Access, Computed, Device, Grade, Host, ImageView, Indirect, Len, Recorder, Reduce, Scratch,
+    Texture, TextureReduce,
 };
 
 use crate::context::Context;
@@ -31,7 +33,7 @@ pub enum Order {
 
 pub struct Pipelines {
     pub device: Device,
-    cull_and_sort: Computed<Grade<f32>, depth::Splat, depth::Params>,
+    cull_and_sort: Computed<Grade<f32>, depth::Element, depth::Params>,
     draw_command: Indirect,
     pub splats: Pass,
     pub expose: Pass,
@@ -62,7 +64,8 @@ impl Pipelines {
             Host::from_ash(&context.entry, &context.instance, context.physical, &context.device);
         // SAFETY: the renderer drops all that is made from the device before the context.
         let device = unsafe { Device::adopt(host) }?;
-        let back_to_front = Grade::keys::<f32>().descending().key_range(Camera::depth_range(scene)).max_len(len);
+        let back_to_front =
+            Grade::keys::<f32>().descending().key_range(Camera::depth_range(scene)).max_len(len);
         let splats = Description {
             shaders: spirv!("splat.vert", "splat.frag"),
             bindings: [Binding::STORAGE_BUFFER, Binding::STORAGE_BUFFER],
@@ -85,7 +88,8 @@ impl Pipelines {
         };
         Ok(Self {
             // SAFETY: the GLSL has no loops, optional features or indices that vary.
-            cull_and_sort: unsafe { back_to_front.computed_by(depth::OPERATOR) }.build(&device)?,
+            cull_and_sort: unsafe { back_to_front.computed_by(depth::OPERATOR) }
+                .build(&device.strided())?,
             draw_command: Indirect::instances(QUAD_VERTICES).max_len(len).build(&device)?,
             splats: Pass::new(context, splats)?,
             expose: Pass::new(context, expose)?,
@@ -137,7 +141,8 @@ impl Renderer {
         if size != self.size {
             (self.mean, self.size) = (self.pipelines.mean_of(size)?, size);
         }
-        let scratch = Scratch::shared_by([self.pipelines.cull_and_sort.scratch(), self.mean.scratch()]).size;
+        let scratch =
+            Scratch::shared_by([self.pipelines.cull_and_sort.scratch(), self.mean.scratch()]).size;
         let indices_in = match self.order {
             Order::Gpu => MemoryLocation::GpuOnly,
             Order::Cpu | Order::Unsorted => MemoryLocation::CpuToGpu,
@@ -174,9 +179,16 @@ impl Renderer {
             let (visible, scratch) = (frame.visible.slice(), frame.scratch.slice());
 
             if self.order == Order::Gpu {
-                let (splats, len) = (self.splats.slice(), Len::Host(self.scene.len() as u64));
+                let positions = self.splats.slice::<Splat>().field(offset_of!(Splat, position))?;
+                let len = Len::Host(self.scene.len() as u64);
                 let grade = pipelines.cull_and_sort.with(&depth::Params { camera: rows })?;
-                grade.count_to(visible).record(&mut rec, splats, frame.indices.slice(), len, scratch)?;
+                grade.count_to(visible).record(
+                    &mut rec,
+                    positions,
+                    frame.indices.slice(),
+                    len,
+                    scratch,
+                )?;
                 rec.compute_barrier();
             } else {
                 let order = reference::order(&self.scene, rows, self.order == Order::Cpu);

@@ -1,7 +1,9 @@
 // The depths of the visible splats.
 #include "../splat.glsl"
 
+#ifndef Element
 #define Element Splat
+#endif
 #define Key float
 
 struct Params {
@@ -9,9 +11,9 @@ struct Params {
 };
 
 Key key(Element splat, uint index, Params params) {
-    return project(splat, params.camera).z;
+    return project(splat.position, params.camera).z;
 }
 
 bool keep(Element splat, uint index, Params params) {
-    return is_visible(project(splat, params.camera));
+    return is_visible(project(splat.position, params.camera));
 }

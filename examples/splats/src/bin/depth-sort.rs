@@ -3,6 +3,7 @@
 //!
 //! Usage: depth-sort [SCENE.splat|SCENE.ply]
 
+use std::mem::offset_of;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -22,14 +23,15 @@ fn main() -> Result<()> {
     // Naming the algorithm leaves the others out of the program.
     let grade = grade.algorithm(Algorithm::Radix).max_len(len);
     // SAFETY: `shaders/depth.glsl` has no loops, optional features or indices that vary.
-    let grade = unsafe { grade.computed_by(depth::OPERATOR) }.build(device)?;
+    let grade = unsafe { grade.computed_by(depth::OPERATOR) }.build(&device.strided())?;
     let (splats, scratch) = (gpu.upload(&scene)?, gpu.scratch(grade.scratch())?);
     let (order, visible) = (gpu.buffer::<u32>(len)?, gpu.buffer::<u32>(1)?);
 
     let grade = grade.with(&depth::Params { camera: camera.rows() })?.count_to(visible.slice());
+    let positions = splats.slice().field(offset_of!(Splat, position))?;
     let mut frame = gpu.record(|job| {
         job.timed("cull and sort", |rec| {
-            grade.record(rec, splats.slice().cast(), order.slice(), Len::Host(len), scratch.slice())
+            grade.record(rec, positions, order.slice(), Len::Host(len), scratch.slice())
         })
     })?;
     let time = median_time(&mut frame)?;
@@ -43,9 +45,7 @@ fn main() -> Result<()> {
     println!("{count} of {len} splats are visible, and in the CPU's back-to-front order");
     let rate = len as f64 / time.as_secs_f64() / 1e6;
     println!("cull and sort: {time:.1?} ({rate:.0} million splats per second)");
-    // The cost counts whole splats, of which the operator reads only the position.
-    let unread = (size_of::<Splat>() - size_of::<[f32; 3]>()) as f64;
-    let words = (grade.cost(len, count).data_bytes as f64 / len as f64 - unread) / 4.0;
+    let words = grade.cost(len, count).data_bytes as f64 / (4 * len) as f64;
     println!("on this device that moves at most {words:.1} words per splat of the scene");
     Ok(())
 }
