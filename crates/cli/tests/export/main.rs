@@ -109,6 +109,15 @@ fn compare(is_chosen: fn(&str) -> bool) {
     let headers = header_host::Headers::compile(&folder.path(""), &plans);
 
     for (case, json) in cases.iter().zip(&plans) {
+        // Some classes' devices have no f64. The portable plans are never left out.
+        let needs_doubles = json["plans"][0]["needs"]["features"][0] == "shaderFloat64";
+        if needs_doubles
+            && class != Class::Portable
+            && !gpu.device().features().contains(Features::FLOAT64)
+        {
+            println!("{class} {}: left out, for lack of shaderFloat64", case.name);
+            continue;
+        }
         let before = contents_before(case, json);
         let params = (case.inputs)().remove("params").unwrap_or_default();
         let library = Library::new(&of_class, &before, &params);
