@@ -15,13 +15,6 @@
 #define ANY_END (GENERALITY >= 3)
 #define LARGE_PRIMES (GENERALITY >= 3)
 
-// Cosine and sine transforms have variants of their own, and so has overlap-save. An operator has
-// only two variants, which must do everything.
-#ifdef VKP_CUSTOM
-#define TRIG 1
-#define BLOCKS ROUND_TRIP
-#endif
-
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint INVOCATIONS = 64;
 layout(constant_id = 1) const uint LENGTH = 1;

@@ -37,7 +37,12 @@ fn kernel(device: &Device, pass: &Pass, ends: &Ends) -> Result<Kernel<Args>> {
     let variant = variant(pass, ends.real_bytes);
     let mut shader = fft_pass::shader(device, variant, constants(pass, ends))?;
     if pass.has_operator() {
-        let form = if variant.round_trip { "fft_round_trip" } else { "fft_one_way" };
+        let form = match (variant.round_trip, variant.trig || variant.blocks) {
+            (false, false) => "fft_one_way",
+            (true, false) => "fft_round_trip",
+            (false, true) => "fft_one_way_extended",
+            (true, true) => "fft_round_trip_extended",
+        };
         shader = CustomKernels::replace_by(ends.operator(), device, form, shader)?;
         if let Some(format) = ends.image_format {
             shader = shader.image_format(format.storage()?.in_shader);

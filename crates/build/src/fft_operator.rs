@@ -70,11 +70,12 @@ impl FftOperator<'_> {
         quote!(#load, #store)
     }
 
-    /// The two variants that can do any pass, as `kernels/fft.rs` of vkprim has them.
+    /// The variants that can do any pass, as `kernels/fft.rs` of vkprim has them. Cosines, sines and
+    /// overlap-save are apart, since a driver takes a third longer over a module that has them.
     pub fn kernels(&self, glsl: &Path) -> Vec<Kernel> {
         let [loaded, stored] = ["Loaded", "Stored"].map(|name| self.number(name));
         let is_double = loaded.or(stored).is_some_and(|(is_double, _)| is_double);
-        let form = |(name, round_trip): (&str, bool)| {
+        let form = |(name, round_trip, is_extended): (&str, bool, bool)| {
             let defines = [
                 ("VKP_CUSTOM", 1),
                 ("STAGES", 5),
@@ -82,13 +83,21 @@ impl FftOperator<'_> {
                 ("DOUBLE", is_double.into()),
                 ("ROUND_TRIP", round_trip.into()),
                 ("SEAMED", (!round_trip).into()),
+                ("TRIG", is_extended.into()),
+                ("BLOCKS", (is_extended && round_trip).into()),
                 ("LOADED_PARTS", loaded.map_or(0, |(_, parts)| parts)),
                 ("STORED_PARTS", stored.map_or(0, |(_, parts)| parts)),
             ];
             let kernel = Kernel::new(name, glsl.join("fft/pass.comp"));
             defines.iter().fold(kernel, |kernel, (name, n)| kernel.define(name, &n.to_string()))
         };
-        [("fft_one_way", false), ("fft_round_trip", true)].map(form).into()
+        let forms = [
+            ("fft_one_way", false, false),
+            ("fft_round_trip", true, false),
+            ("fft_one_way_extended", false, true),
+            ("fft_round_trip_extended", true, true),
+        ];
+        forms.map(form).into()
     }
 
     fn has(&self, name: &str) -> bool {
