@@ -23,6 +23,9 @@ layout(constant_id = 4) const uint PARTS = 1;
 layout(constant_id = 5) const uint A_COUNT = 1;
 layout(constant_id = 6) const uint B_COUNT = 1;
 layout(constant_id = 7) const uint C_COUNT = 1;
+// Whether the signals lie closer together than a signal's samples, as interleaved channels do. Then
+// neighbouring invocations take neighbouring signals.
+layout(constant_id = 8) const bool INTERLEAVED = false;
 
 layout(binding = 0) readonly buffer Frames { real frames[]; };
 layout(binding = 1) writeonly buffer Target { real target[]; };
@@ -102,7 +105,8 @@ void main() {
     uint part = number % PARTS, element = number / PARTS;
     if (items == 0u || element >= signals * signal_len) return;
 
-    uint signal = signals == 1u ? 0u : element / signal_len, time = element - signal * signal_len;
+    uint signal = INTERLEAVED || signals == 1u ? element % signals : element / signal_len;
+    uint time = INTERLEAVED ? element / signals : element - signal * signal_len;
     uvec3 others = uvec3(signal % A_COUNT, signal / A_COUNT % B_COUNT, signal / (A_COUNT * B_COUNT));
     uint start = push.frames_at + offset_of(uvec4(others, 0u), push.frame_strides) + part;
     complex sums = add_frames(start, time, items);

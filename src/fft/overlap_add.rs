@@ -100,6 +100,7 @@ impl FrameAdder {
             a_count,
             b_count,
             c_count,
+            interleaved: planned.is_interleaved(),
             storage: ends.storage as u32,
         };
         let variant = fft_overlap_add::Variant { double: real_bytes == 8 };

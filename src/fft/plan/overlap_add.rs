@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pass::Held;
-use super::view::{Extents, View};
+use super::view::{Extents, View, other_axes};
 use crate::record::Cost;
 
 /// The window and the hop by which frames are added.
@@ -34,6 +34,14 @@ impl OverlapAdd {
     /// The most frames that cover one sample.
     pub fn deepest_overlap(&self) -> u64 {
         self.frame_len().div_ceil(self.synthesis.hop)
+    }
+
+    /// Whether the output's signals lie closer together than the samples of one.
+    pub fn is_interleaved(&self) -> bool {
+        let strides = self.output.strides;
+        let is_closer =
+            |&axis: &usize| self.extents[axis] > 1 && strides[axis] < strides[self.axis];
+        other_axes(self.axis)[..3].iter().any(is_closer)
     }
 
     /// The reals of one batch item.
