@@ -51,10 +51,17 @@ pub(super) struct Run {
 }
 
 /// One way to scan, built for one problem.
-pub(super) trait Method: std::fmt::Debug + Send + Sync {
+pub(super) trait Method: Send + Sync {
     /// For a host length of at most `max_len`.
     fn cost(&self, problem: &Problem, len: u64, in_place: bool) -> Cost;
     fn record(&self, rec: &mut Recorder, run: Run) -> Result<()>;
+}
+
+/// Without its fields, whose formatting every program would otherwise link.
+impl std::fmt::Debug for dyn Method {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Method")
+    }
 }
 
 /// A builder holds one of these, so that a program links only the methods that it can reach.
