@@ -10,7 +10,6 @@ use super::pipeline::Hooks;
 
 use super::error::{Result, ensure};
 use super::features::Features;
-use super::forms::WantedForms;
 use super::host::Host;
 use super::lease::{Leases, Share};
 use super::limits::{DeviceInfo, Limits, survey};
@@ -230,4 +229,14 @@ impl std::fmt::Debug for Device {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Device").field("info", self.info()).field("limits", &self.limits).finish()
     }
+}
+
+/// A pointer, so that a program with no views does not link their edit.
+pub(super) type ViewEdit = fn(&Code) -> Result<Vec<u32>>;
+
+/// The edited forms that the library's kernels get when they are built for a device.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WantedForms {
+    pub(super) views: Option<ViewEdit>,
+    pub addresses: bool,
 }

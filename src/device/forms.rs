@@ -12,16 +12,6 @@ use super::pipeline::{Binding, Code, PLACES_BINDING, Pipeline, Spirv, taking_vie
 /// Vulkan lets a driver work out an index's distance in 32 bits, even from an address.
 pub(crate) const MAX_SLICE_BYTES: u64 = u32::MAX as u64;
 
-/// A pointer, so that a program with no views does not link their edit.
-type ViewEdit = fn(&Code) -> Result<Vec<u32>>;
-
-/// The edited forms that the library's kernels get when they are built for a device.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct WantedForms {
-    views: Option<ViewEdit>,
-    pub addresses: bool,
-}
-
 #[derive(Clone)]
 pub(crate) struct Forms {
     pub plain: Arc<Pipeline>,

@@ -41,6 +41,13 @@ pub fn always_edited(gpu: &Gpu, device: Device) -> Gpu {
     with_hooks(&Gpu { device, ..gpu.clone() }, |hooks| hooks.always_edited = true)
 }
 
+/// The same device, for which operations get only the forms that their own sizes need.
+pub fn never_edited(gpu: &Gpu) -> Gpu {
+    let mut gpu = with_hooks(gpu, |hooks| hooks.always_edited = false);
+    gpu.device.wanted = Default::default();
+    gpu
+}
+
 /// The device address of a slice's first byte. Its buffer must be alive.
 pub fn address_of(gpu: &Gpu, slice: Bytes) -> u64 {
     gpu.device.core.address_of(slice)

@@ -109,8 +109,11 @@ impl ArgWriter {
         );
         let mut operands = [Operand::Read("", Bytes::default()); MAX_BINDINGS];
         for binding in code.bindings.iter().filter(|b| (b.index as usize) < MAX_BINDINGS) {
-            if let Some(operator) = operator {
-                operator.give_extra(binding, &mut this)?;
+            if let Some((slice, len_at, len)) =
+                operator.map_or(Ok(None), |it| it.extra_for(binding))?
+            {
+                this.buffer(binding.index, slice);
+                this.set_push_word(len_at, len);
             }
             operands[binding.index as usize] = this.operand(code.name, binding)?;
         }

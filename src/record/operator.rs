@@ -5,7 +5,6 @@
 
 use bytemuck::Pod;
 
-use super::args::ArgWriter;
 use crate::device::{Binding, Bytes, FIRST_EXTRA_BINDING, Operand, Result, Slice, ensure};
 
 /// The parameters in a custom kernel's push constants. Larger ones are in a uniform buffer.
@@ -70,13 +69,13 @@ impl OperatorInputs {
         named.filter_map(|((name, _), extra)| Some(Operand::Read(name, extra?.0)))
     }
 
-    /// If `binding` is that of an extra buffer, sets it, and its length in the push constant after
-    /// its start.
-    pub(super) fn give_extra(&self, binding: &Binding, args: &mut ArgWriter) -> Result<()> {
+    /// If `binding` is that of an extra buffer: its slice, the offset of the push constant for its
+    /// length, and that length.
+    pub(super) fn extra_for(&self, binding: &Binding) -> Result<Option<(Bytes, u32, u32)>> {
         let (Some(which), Some((at, stride))) =
             (binding.index.checked_sub(FIRST_EXTRA_BINDING), binding.start)
         else {
-            return Ok(());
+            return Ok(None);
         };
         let (name, method) = EXTRAS[which as usize];
         let (slice, element_bytes) = self.extras[which as usize].unwrap_or_default();
@@ -90,8 +89,6 @@ impl OperatorInputs {
             InvalidArgument,
             "the operator's {name} has {stride} bytes, but `{method}` was given elements of {element_bytes}"
         );
-        args.buffer(binding.index, slice);
-        args.set_push_word(at + 4, (slice.len() / element_bytes) as u32);
-        Ok(())
+        Ok(Some((slice, at + 4, (slice.len() / element_bytes) as u32)))
     }
 }

@@ -163,12 +163,12 @@ impl Given<'_> {
             true => self.lead(device.core.address_of(bound), ADDRESS_ALIGNMENT)?,
             false => self.lead(bound.offset, device.limits().offset_alignment)?,
         };
-        if bound.size.saturating_add(lead) > MAX_SLICE_BYTES {
+        let unit = if self.binding.in_words { WORD_BYTES.into() } else { 1 };
+        let end = bound.size.saturating_add(lead).checked_next_multiple_of(unit);
+        let Some(end @ ..=MAX_SLICE_BYTES) = end else {
             return Err(self.too_large(device, lead, MAX_SLICE_BYTES));
-        }
-        if self.binding.in_words {
-            bound.size = (lead + bound.size).next_multiple_of(4) - lead;
-        }
+        };
+        bound.size = end - lead;
         self.set_address(device, (bound, lead), by_address, places);
         if let Some(stride) = self.slice.stride {
             let index = self.binding.index;

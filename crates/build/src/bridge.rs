@@ -13,7 +13,7 @@ pub(crate) const FILE: &str = "vkprim_operator.glsl";
 
 /// The room for parameters in the kernels' push constant `params`.
 const PUSHED_BYTES: u32 = 64;
-/// The uniform buffer for those that need more. The bindings here are as vkprim's `shader.rs` has them.
+/// The uniform buffer for those that need more. The bindings here are as vkprim's `numbering.rs` has them.
 pub(crate) const PARAMS_BINDING: u32 = 14;
 
 /// A buffer that an operator may read besides its input.

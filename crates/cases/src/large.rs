@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 use vkprim::fft::Fft;
-use vkprim::{Bincount, Features, Gather, Len, Reduce, Scan};
+use vkprim::{Bincount, Gather, Len, Reduce, Scan};
 use vkprim_suite::fft::twin::{Complex64, relative_error};
 use vkprim_suite::scan::numbers::random_bits;
 use vkprim_suite::{Case, Depth, Rig, expect_error, same};
@@ -42,7 +42,7 @@ pub fn cases() -> Vec<Case> {
 
 fn run(rig: &Rig, check: Check, divisor: usize) -> Result<()> {
     let rig = rig.limited(|limits| limits.max_binding_bytes = LEAST_BINDING / divisor as u64)?;
-    match rig.device().features().contains(Features::DEVICE_ADDRESS) {
+    match rig.device().addressed().is_ok() {
         true => check(&rig, divisor),
         false => expect_error(check(&rig, divisor), "Features::DEVICE_ADDRESS"),
     }

@@ -40,9 +40,8 @@ pub(super) fn by_address(spirv: &[u32]) -> Vec<u32> {
                 pointers[id as usize] =
                     flags.map(|flags| [flags, alignment(&editor, editor.pointee(ty))]);
             }
-            (op::LOAD, &[_, _, pointer]) | (op::STORE, &[pointer, _]) => {
-                operands.extend(pointers[pointer as usize].iter().flatten());
-            }
+            (op::LOAD, &[_, _, pointer, ..]) => align(&mut operands, 3, pointers[pointer as usize]),
+            (op::STORE, &[pointer, _, ..]) => align(&mut operands, 2, pointers[pointer as usize]),
             (op::ARRAY_LENGTH, &[ty, id, variable, member]) => {
                 let len = array_length(&mut editor, variable, member);
                 editor.emit(op::COPY_OBJECT, &[ty, id, len]);
@@ -72,6 +71,17 @@ pub(super) fn by_address(spirv: &[u32]) -> Vec<u32> {
             _ => append(words, opcode, operands),
         }
     })
+}
+
+/// Adds `ours` to the memory operands that an access may have from `mask_at` on. An alignment is the
+/// first of those that follow the mask.
+fn align(operands: &mut Vec<u32>, mask_at: usize, ours: Option<MemoryOperands>) {
+    let Some([flags, alignment]) = ours else { return };
+    operands.resize(operands.len().max(mask_at + 1), 0);
+    if operands[mask_at] & ALIGNED == 0 {
+        operands.insert(mask_at + 1, alignment);
+    }
+    operands[mask_at] |= flags;
 }
 
 /// As a vector of two words, which needs no 64-bit integers.
@@ -105,4 +115,24 @@ fn alignment(editor: &Editor, ty: Id) -> u32 {
         _ => 4,
     };
     bytes.min(ADDRESS_ALIGNMENT as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_store_keeps_its_own_memory_operands() {
+        const MAKE_AVAILABLE: u32 = 8;
+        for (own, expected) in [
+            (&[][..], &[ALIGNED, 16][..]),
+            (&[VOLATILE], &[VOLATILE | ALIGNED, 16]),
+            (&[MAKE_AVAILABLE, 77], &[MAKE_AVAILABLE | ALIGNED, 16, 77]),
+            (&[ALIGNED, 4], &[ALIGNED, 4]),
+        ] {
+            let mut operands = [&[5, 6], own].concat();
+            align(&mut operands, 2, Some([ALIGNED, 16]));
+            assert_eq!(operands[2..], *expected);
+        }
+    }
 }

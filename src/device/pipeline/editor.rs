@@ -2,7 +2,8 @@
 //!
 //! The numbers are those of the SPIR-V specification.
 
-use super::places::{PLACES_BINDING, PLACES_QUADS, PlaceWord};
+use super::numbering::PLACES_BINDING;
+use super::places::{PLACES_QUADS, PlaceWord};
 use super::spirv::{HEADER_WORDS, instructions};
 
 pub(super) type Id = u32;
@@ -89,6 +90,9 @@ pub(super) mod class {
 }
 
 /// The word of the header that holds one more than the greatest id.
+/// Takes the words so far, and an instruction's opcode and operands.
+type Declare<'a> = &'a mut dyn FnMut(&mut Vec<u32>, u32, &[u32]);
+
 const BOUND_AT: usize = 3;
 
 pub(super) fn append(words: &mut Vec<u32>, opcode: u32, operands: &[u32]) {
@@ -296,7 +300,7 @@ impl<'a> Editor<'a> {
     }
 
     /// The whole module. `declare` writes each of the given declarations, as it is or edited.
-    pub fn finish(&self, declare: &mut dyn FnMut(&mut Vec<u32>, u32, &[u32])) -> Vec<u32> {
+    pub fn finish(&self, declare: Declare) -> Vec<u32> {
         let mut words = self.spirv[..HEADER_WORDS].to_vec();
         words[BOUND_AT] = self.bound;
         // Decorations come just before the first type.

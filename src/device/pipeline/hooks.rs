@@ -7,7 +7,8 @@ use ash::vk;
 
 use super::compile::Pipeline;
 use super::faults::Faults;
-use super::shader::{Binding, COUNTER_BINDING, Code};
+use super::numbering::COUNTER_BINDING;
+use super::shader::{Binding, Code};
 use super::spirv::Spirv;
 use super::statistics;
 use crate::device::error::{Error, Result};

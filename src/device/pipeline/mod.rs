@@ -9,6 +9,7 @@ mod float_controls;
 #[cfg(feature = "testing")]
 mod hooks;
 mod image_format;
+mod numbering;
 mod places;
 mod shader;
 mod spirv;
@@ -20,11 +21,10 @@ pub(crate) use addresses::ADDRESS_ALIGNMENT;
 pub(crate) use cache::{KeptPipelines, Pipelines};
 pub(crate) use compile::Pipeline;
 pub(crate) use image_format::ImageFormat;
-pub(crate) use places::{PLACES_BINDING, PlaceWord, Places};
+pub(crate) use numbering::{FIRST_EXTRA_BINDING, MAX_BINDINGS, PARAMS_BINDING, PLACES_BINDING};
+pub(crate) use places::{PlaceWord, Places};
 pub use shader::{Binding, Shader};
-pub(crate) use shader::{
-    Code, FIRST_EXTRA_BINDING, MAX_BINDINGS, MAX_BUFFERS, MAX_PUSH_BYTES, PARAMS_BINDING,
-};
+pub(crate) use shader::{Code, MAX_BUFFERS, MAX_PUSH_BYTES};
 pub(crate) use spirv::Spirv;
 pub(crate) use views::taking_views;
 
@@ -33,5 +33,5 @@ pub use faults::Faults;
 #[cfg(feature = "testing")]
 pub use {
     hooks::{Hooks, Inspector, KernelView, Observer},
-    shader::COUNTER_BINDING,
+    numbering::COUNTER_BINDING,
 };

@@ -3,9 +3,8 @@
 //! Push constants have no room for it, so it is a uniform buffer. `addresses.rs` and `views.rs` add
 //! the code that reads it.
 
-use super::shader::{COUNTER_BINDING, PARAMS_BINDING};
+use super::numbering::COUNTER_BINDING;
 
-pub(crate) const PLACES_BINDING: u32 = PARAMS_BINDING + 1;
 const PLACE_WORDS: usize = 8;
 const PLACES_WORDS: usize = (COUNTER_BINDING as usize + 1) * PLACE_WORDS;
 pub(super) const PLACES_QUADS: u32 = PLACES_WORDS as u32 / 4;

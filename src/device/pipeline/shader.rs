@@ -7,21 +7,12 @@ use std::marker::PhantomData;
 use ash::vk;
 
 use super::image_format::ImageFormat;
+use super::numbering::{COUNTER_BINDING, MAX_BINDINGS, PARAMS_BINDING};
 use super::spirv::{HEADER_WORDS, Spirv, instructions};
 use super::{addresses, float_controls};
 use crate::device::error::{Result, ensure};
 use crate::device::limits::FloatControls;
 
-/// A kernel's bindings have numbers below this.
-pub(crate) const MAX_BINDINGS: usize = 13;
-/// In the library's own kernels, the last two are a custom operator's `Extra` and `SecondExtra`.
-/// `vkprim-build`'s `bridge.rs` has the same numbers.
-pub(crate) const FIRST_EXTRA_BINDING: u32 = 11;
-/// The binding through which the test suite's rewritten kernels reach its counters.
-#[allow(unreachable_pub)]
-pub const COUNTER_BINDING: u32 = MAX_BINDINGS as u32;
-/// The uniform buffer with a custom operator's `Params`, where push constants cannot hold them.
-pub(crate) const PARAMS_BINDING: u32 = COUNTER_BINDING + 1;
 /// The storage buffers that every device has for a kernel.
 pub(crate) const MAX_BUFFERS: usize = 8;
 /// The push constants that every Vulkan device has.

@@ -5,7 +5,6 @@ mod jobs;
 mod refusals;
 
 use anyhow::{Context, Result};
-use vkprim::Features;
 use vkprim_suite::probe::Probe;
 use vkprim_suite::{Case, Depth, Rig, same};
 
@@ -36,7 +35,7 @@ fn as_on_plain_slices(rig: &Rig, job: jobs::Job, depth: Depth) -> Result<()> {
     check(rig, Holding::Fields)?;
     check(rig, Holding::Rows)?;
     let is_deep_enough = rig.depth > depth || rig.depth == Depth::Full;
-    if is_deep_enough && rig.device().features().contains(Features::DEVICE_ADDRESS) {
+    if is_deep_enough && rig.device().addressed().is_ok() {
         // No driver checks an address, but the probe does.
         let probe = Probe::new(rig)?;
         check(&probe.rig, Holding::Addresses)?;

@@ -1,7 +1,7 @@
 //! Views of one buffer side by side, and those that no operation can take.
 
 use anyhow::Result;
-use vkprim::{Features, Len, Scan, Slice, Sort, testing};
+use vkprim::{Len, Scan, Slice, Sort, testing};
 use vkprim_suite::scan::numbers::random_bits;
 use vkprim_suite::{Case, Depth, Rig, expect_error, same};
 
@@ -33,6 +33,7 @@ fn fields_of_one_struct(rig: &Rig) -> Result<()> {
 }
 
 fn bad_ones_are_refused(rig: &Rig) -> Result<()> {
+    let rig = &Rig { gpu: testing::never_edited(&rig.gpu), depth: rig.depth };
     let describe = || Scan::sum::<u32>().max_len(9);
     let (plain, strided) =
         (describe().build(rig.device())?, describe().build(&rig.device().strided())?);
@@ -59,7 +60,7 @@ fn bad_ones_are_refused(rig: &Rig) -> Result<()> {
         expect_error(describe().build(small.device()), cause)?;
     }
     expect_error(small.device().addressed(), "bufferDeviceAddress")?;
-    if rig.device().features().contains(Features::DEVICE_ADDRESS) {
+    if rig.device().addressed().is_ok() {
         // SAFETY: nothing is submitted.
         let bare =
             unsafe { Slice::from_address(testing::address_of(&rig.gpu, structs.bytes()), 9) };

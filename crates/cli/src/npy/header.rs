@@ -22,7 +22,7 @@ pub(super) struct Header {
     pub fortran_order: bool,
     pub shape: Vec<usize>,
     /// For a structured array, its description of a record, and the field that has this type.
-    pub records: Option<(String, Field)>,
+    pub records: Option<Box<(String, Field)>>,
 }
 
 impl Header {
@@ -91,7 +91,9 @@ impl Header {
 
         let described = entry("descr").ok_or_else(|| damaged("descr"))?;
         let records = match (described.starts_with('['), field) {
-            (true, Some(name)) => Some((described.to_owned(), Field::find(described, name)?)),
+            (true, Some(name)) => {
+                Some(Box::new((described.to_owned(), Field::find(described, name)?)))
+            }
             (true, None) => bail!(
                 "it holds a structured array; save one numeric field, as in array['name'], or \
                  name it with --field to sort, grade or top-k"
@@ -101,7 +103,8 @@ impl Header {
             }
             (false, None) => None,
         };
-        let descr = records.as_ref().map(|(_, field)| &*field.descr).or(literal::string(described));
+        let descr =
+            records.as_deref().map(|(_, field)| &*field.descr).or(literal::string(described));
         let descr = descr.ok_or_else(|| damaged("descr"))?;
         let fortran_order = entry("fortran_order").and_then(literal::boolean);
         let shape = entry("shape").and_then(literal::integers).ok_or_else(|| damaged("shape"))?;

@@ -44,7 +44,7 @@ impl Stored {
         let header = Header::read(&mut file, field)?;
         let kind = Data::empty(&header.type_code).ok_or_else(|| unsupported(&header.type_code))?;
         let metadata = file.get_ref().metadata()?;
-        let records = header.records.as_ref();
+        let records = header.records.as_deref();
         let element_bytes = records.map_or(kind.element_bytes(), |(_, field)| field.record_bytes);
         let mut body =
             Body { len: header.len()?, element_bytes, file, is_whole: metadata.is_file(), header };
@@ -130,7 +130,7 @@ fn to_native_order(bytes: &mut [u8], element_bytes: usize, header: &Header) {
 
 impl Body {
     fn field_and_records(mut self, kind: &Data) -> Result<(Data, Option<Records>)> {
-        let (descr, field) = self.header.records.take().context("it has no records")?;
+        let (descr, field) = *self.header.records.take().context("it has no records")?;
         let (record_bytes, shape) = (field.record_bytes, self.header.shape.clone());
         let bytes = self.read_stored(self.len.saturating_mul(record_bytes))?;
         let mut records = Records { descr, shape, record_bytes, bytes };
