@@ -19,9 +19,12 @@ const SEGMENTED: &str = "segmented/";
 /// SwiftShader compiles their unrolled tiles three times as fast as lavapipe, and far faster still
 /// under the smallest limits, where an invocation has up to 65 keys. For all else it is the slower.
 const RADIX: [&str; 2] = ["sort/", SEGMENTED];
+/// These have a radix sort within, and so take as long to compile. Other cases cover that sort.
+const AROUND_RADIX: [&str; 2] = ["computed/", TOP_OF_SEGMENTS];
+const TOP_OF_SEGMENTS: &str = "top-k/segments/";
 /// Every type of these takes minutes.
 const MANY_PIPELINES: [&str; 5] = ["bincount/", "compare/", "fft/", "pyramid/", "top-k/"];
-const SLOW_TO_EMULATE: [&str; 2] = ["compare/", SEGMENTED];
+const SLOW_TO_EMULATE: [&str; 3] = ["compare/", SEGMENTED, TOP_OF_SEGMENTS];
 
 type Test = (&'static str, Driver, Setup, Depth, Selection);
 
@@ -34,8 +37,8 @@ fn usual_tests() -> Vec<Test> {
         ("every_type_of_segment", SwiftShader, Native, Normal, only(&[SEGMENTED])),
         ("every_type_with_few_pipelines", Lavapipe(8), Native, Normal, but(&[&RADIX, &MANY_PIPELINES])),
 
-        ("four_lanes_smallest_limits", Lavapipe(4), Smallest, Brief, but(&[&RADIX])),
-        ("swiftshader_smallest_limits", SwiftShader, Smallest, Brief, only(&RADIX)),
+        ("four_lanes_smallest_limits", Lavapipe(4), Smallest, Brief, but(&[&RADIX, &AROUND_RADIX])),
+        ("swiftshader_smallest_limits", SwiftShader, Smallest, Brief, only(&[RADIX, AROUND_RADIX].concat())),
         ("too_few_lanes", Lavapipe(2), Native, Brief, only(&["record/"])),
         ("emulated_32_tuned_as_a_large_gpu", Lavapipe(8), Large, Brief, but(&[&WITHOUT_SUBGROUPS, &SLOW_TO_EMULATE])),
     ]
@@ -55,16 +58,16 @@ fn long_tests() -> Vec<Test> {
         ("arrays_over_one_binding", Lavapipe(8), Native, Full, only(&["large/scan/"]).at_full_depth_only()),
         ("by_address", Lavapipe(8), Addressed, Brief, only(&["select/", "reach/"])),
 
-        ("swiftshader", SwiftShader, Native, Brief, but(&[&RADIX])),
+        ("swiftshader", SwiftShader, Native, Brief, but(&[&RADIX, &AROUND_RADIX])),
         ("sixteen_lanes", Lavapipe(16), Native, Brief, only(&["record/", "sort/"])),
-        ("fewer_lanes_than_stated", Lavapipe(32), Native, Brief, but(&[&WITHOUT_SUBGROUPS, &RADIX])),
+        ("fewer_lanes_than_stated", Lavapipe(32), Native, Brief, but(&[&WITHOUT_SUBGROUPS, &RADIX, &[TOP_OF_SEGMENTS]])),
         ("fewer_lanes_than_stated_smallest_limits", Lavapipe(32), Smallest, Brief, only(&["sort/"])),
         ("emulated_32_comparison", Lavapipe(8), Large, Brief, only(&["compare/"])),
         ("emulated_32_segments", Lavapipe(8), Large, Brief, only(&[SEGMENTED])),
         ("emulated_32_partition", Lavapipe(8), Emulated(32), Brief, only(&["bincount/partition/"])),
         ("emulated_32_three_step", Lavapipe(8), Emulated(32), Normal, only(&["sort/three-step/grade_at"])),
-        ("emulated_64", Lavapipe(8), Emulated(64), Brief, but(&[&WITHOUT_SUBGROUPS])),
-        ("emulated_128", Lavapipe(8), Emulated(128), Brief, but(&[&WITHOUT_SUBGROUPS, &[SEGMENTED]])),
+        ("emulated_64", Lavapipe(8), Emulated(64), Brief, but(&[&WITHOUT_SUBGROUPS, &[TOP_OF_SEGMENTS]])),
+        ("emulated_128", Lavapipe(8), Emulated(128), Brief, but(&[&WITHOUT_SUBGROUPS, &[SEGMENTED, TOP_OF_SEGMENTS]])),
     ]
 }
 
