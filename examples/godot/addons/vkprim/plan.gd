@@ -15,6 +15,7 @@ const VENDOR_IDS := {
 	"ARM": 0x13B5,
 	"Qualcomm": 0x5143
 }
+const GRID_BYTES := 12
 # Godot has these limits, but gives scripts no names for them.
 const LIMIT_SUBGROUP_SIZE := RenderingDevice.LIMIT_MAX_VIEWPORT_DIMENSIONS_Y + 1
 const LIMIT_SUBGROUP_OPERATIONS := LIMIT_SUBGROUP_SIZE + 4
@@ -35,6 +36,7 @@ var _pipelines := {}
 var _parts := {}
 var _dispatches := {}
 var _set_up := {}
+var _copied_grid := RID()
 
 
 ## Takes the first plan of NAME.json that fits the device, and makes its pipelines and its memory.
@@ -62,6 +64,8 @@ func open(device: RenderingDevice, path: String) -> bool:
 		if not _parts[part.name].is_valid():
 			close()
 			return _fail("there is no memory for %d bytes" % part.size)
+	var indirect := RenderingDevice.STORAGE_BUFFER_USAGE_DISPATCH_INDIRECT
+	_copied_grid = device.storage_buffer_create(GRID_BYTES, PackedByteArray(), indirect)
 	_export = json
 	_plan = fitting[0]
 	device_class = _plan["class"]
@@ -116,12 +120,13 @@ func run(routine := "main", params := PackedByteArray()) -> bool:
 func close() -> void:
 	_unbind()
 	# A shader takes its pipeline with it.
-	for rid: RID in _shaders.values() + _parts.values():
+	for rid: RID in _shaders.values() + _parts.values() + [_copied_grid]:
 		if rid.is_valid():
 			_device.free_rid(rid)
 	for made: Dictionary in [_shaders, _pipelines, _parts, _set_up]:
 		made.clear()
 	_plan = {}
+	_copied_grid = RID()
 
 
 func _fits(plan: Dictionary) -> bool:
@@ -131,7 +136,9 @@ func _fits(plan: Dictionary) -> bool:
 	var vendor_id: int = (
 		0 if vendor == "AMD" and OS.has_feature("macos") else VENDOR_IDS.get(vendor, 0)
 	)
-	if needs.vendor_id and needs.vendor_id != vendor_id:
+	# A vendor's plan counts on its Vulkan driver's subgroups.
+	var is_vulkan := RenderingServer.get_current_rendering_driver_name() == "vulkan"
+	if needs.vendor_id and (needs.vendor_id != vendor_id or not is_vulkan):
 		return false
 	var least := {
 		RenderingDevice.LIMIT_MAX_COMPUTE_WORKGROUP_INVOCATIONS: needs.invocations,
@@ -212,6 +219,10 @@ func _bound(step: Dictionary, rids: Dictionary, offsets: Dictionary) -> Dictiona
 	if step.has("indirect"):
 		bound.grid = rids[step.indirect.buffer]
 		bound.grid_offset = step.indirect.offset + offsets.get(step.indirect.buffer, 0)
+		# Godot tracks one use of a buffer in a dispatch, so it would miss that of a grid that is also
+		# bound. And a caller's buffer may lack the usage, which no script can ask for.
+		var holds_grid := func(it: Dictionary) -> bool: return rids[it.buffer] == bound.grid
+		bound.copies_grid = step.bindings.any(holds_grid) or not _parts.has(step.indirect.buffer)
 	return bound
 
 
@@ -220,6 +231,10 @@ func _record(dispatch: Dictionary, params: PackedByteArray) -> void:
 	for copy: Dictionary in dispatch.params:
 		for at in range(0, copy.size, 4):
 			push.encode_u32(copy.push_offset + at, params.decode_u32(copy.params_offset + at))
+	var grid: Array = [dispatch.get("grid"), dispatch.get("grid_offset")]
+	if dispatch.get("copies_grid"):
+		_device.buffer_copy(dispatch.grid, _copied_grid, dispatch.grid_offset, 0, GRID_BYTES)
+		grid = [_copied_grid, 0]
 	# Godot puts barriers between lists, by the buffers that they read and write.
 	var list := _device.compute_list_begin()
 	_device.compute_list_bind_compute_pipeline(list, _pipelines[dispatch.kernel])
@@ -227,7 +242,7 @@ func _record(dispatch: Dictionary, params: PackedByteArray) -> void:
 	if push:
 		_device.compute_list_set_push_constant(list, push, push.size())
 	if dispatch.has("grid"):
-		_device.compute_list_dispatch_indirect(list, dispatch.grid, dispatch.grid_offset)
+		_device.compute_list_dispatch_indirect(list, grid[0], grid[1])
 	else:
 		var groups: Array = dispatch.workgroups
 		_device.compute_list_dispatch(list, groups[0], groups[1], groups[2])
