@@ -112,6 +112,13 @@ impl ArgWriter {
             if let Some((slice, len_at, len)) =
                 operator.map_or(Ok(None), |it| it.extra_for(binding))?
             {
+                ensure!(
+                    len_at < code.push_size,
+                    InvalidArgument,
+                    "kernel {} has no push constant for the length of {}",
+                    code.name,
+                    binding.name
+                );
                 this.buffer(binding.index, slice);
                 this.set_push_word(len_at, len);
             }

@@ -7,7 +7,7 @@ use crate::capture::Capture;
 use crate::class::Class;
 use crate::files::Export;
 use crate::lower::lower;
-use crate::names::check_identifier;
+use crate::names::check_export_name;
 use crate::operator::CompiledOperator;
 use crate::params::Probe;
 use crate::plan::{Grid, Interface, Place, Plan, Plans, Use};
@@ -67,7 +67,7 @@ impl Exporter {
     }
 
     fn capture_dyn(&self, describe: Describe) -> Result<Export> {
-        check_identifier("the export", &self.name)?;
+        check_export_name(&self.name)?;
         let (mut kernels, mut plans, mut interfaces) = (Vec::new(), Vec::new(), Vec::new());
         let mut untuned = Vec::new();
         for &class in &self.classes {

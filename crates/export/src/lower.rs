@@ -42,6 +42,13 @@ pub(crate) fn lower(
     }
 
     let (mut needs, limits) = (lowering.needs, capture.device().limits());
+    if needs.binding_bytes > u32::MAX.into() {
+        return Err(Error::LimitExceeded(format!(
+            "the plan would bind {} bytes at once, which no device can; use a smaller max_len, or \
+             scratch that operations do not share",
+            needs.binding_bytes
+        )));
+    }
     // A driver may pad shared memory. The library leaves room for that within the class's limit.
     needs.shared_bytes = needs.shared_bytes.max(limits.shared_bytes);
     needs.long_loops = limits.loop_budget.is_none();

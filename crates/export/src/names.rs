@@ -15,7 +15,26 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     static_cast struct switch template this thread_local throw true try typedef typeid typename \
     typeof typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq";
 
-pub(crate) fn is_keyword(name: &str) -> bool {
+/// Macros of common compilers and system headers, which a struct's member cannot be called.
+const MACROS: &str = "errno far linux near stderr stdin stdout unix";
+/// Those that a generated header includes, or that those do. A file of such a name would hide one.
+const INCLUDED: &str = "alloca features stdarg stddef stdint stdio string strings vk_platform";
+
+/// Whether C cannot be relied on to take it as a member's name.
+pub(crate) fn is_reserved(name: &str) -> bool {
+    is_keyword(name) || MACROS.split(' ').any(|taken| taken == name)
+}
+
+/// As [`check_identifier`], for the name that an export's files get.
+pub(crate) fn check_export_name(name: &str) -> Result<()> {
+    if INCLUDED.split(' ').any(|header| header.eq_ignore_ascii_case(name)) {
+        let why = format!("the export's {name}.h would hide a standard header; use another name");
+        return Err(Error::InvalidArgument(why));
+    }
+    check_identifier("the export", name)
+}
+
+fn is_keyword(name: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == name)
 }
 

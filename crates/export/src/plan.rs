@@ -89,6 +89,12 @@ impl Plan {
         self.routines.iter().flatten().filter_map(Step::dispatch)
     }
 
+    pub fn has_grid_in(&self, memory: usize) -> bool {
+        self.dispatches().any(|dispatch| {
+            matches!(dispatch.grid, Grid::Indirect { place: Place::Part(part), .. } if self.parts[part].memory == memory)
+        })
+    }
+
     pub fn memory_size(&self, memory: usize) -> u64 {
         let parts = self.parts.iter().filter(|part| part.memory == memory);
         parts.map(|part| part.offset + part.size).max().unwrap_or(0)

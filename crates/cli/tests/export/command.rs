@@ -99,6 +99,7 @@ fn wrong_options_are_refused_and_leave_nothing() {
     for name in ["3d", "depth-sort", "int", "class", "__x", "a/b", "tiefe_\u{fc}", "x;*/"] {
         folder.fails(&format!("{SORT} --name {name} -o out"), 1, "is no C identifier");
     }
+    folder.fails("export sort --type f32 --max-len 9 --name string -o out", 1, "standard header");
     for (line, status, cause) in [
         ("sort --type f32 --max-len 9 --for voodoo", 2, "the classes are nvidia, amd"),
         ("sort --type f32 --max-len 0", 2, "--max-len"),

@@ -98,6 +98,20 @@ static void check_arguments(void) {
     OK(fft_bind(&fft, &fine, &bound));
     WRONG(fft_record(&bound, app.commands), bound, "call fft_record_tables first");
     WRONG(fft_record_tables(&bound, NULL), bound, "a command buffer");
+    // Tables that were filled serve other bindings of the same memory, and no other memory.
+    fft_bindings sharing, apart;
+    buffers = fine, buffers.scratch = app_range(&app, fine.scratch.range);
+    OK(fft_bind(&fft, &buffers, &sharing));
+    buffers.tables = app_range(&app, fine.tables.range);
+    OK(fft_bind(&fft, &buffers, &apart));
+    OK(fft_record_tables(&bound, app.commands));
+    VkMemoryBarrier filled_tables = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
+                                     VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+    const VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    vkCmdPipelineBarrier(app.commands, compute, compute, 0, 1, &filled_tables, 0, NULL, 0, NULL);
+    OK(fft_record(&sharing, app.commands));
+    WRONG(fft_record(&apart, app.commands), apart, "call fft_record_tables first");
+    fft_unbind(&sharing), fft_unbind(&apart);
     fft_unbind(&bound), fft_unbind(&bound), fft_destroy(&fft), fft_destroy(&fft), fft_destroy(NULL);
     WRONG(fft_bind(&fft, &fine, &bound), bound, "a plan that was created");
 

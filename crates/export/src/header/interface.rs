@@ -25,9 +25,12 @@ pub(super) fn buffer_members(plans: &Plans) -> String {
             used.alignment
         )
     });
-    let memories = plans.interface.memories.iter().map(|memory| {
+    let memories = plans.interface.memories.iter().enumerate().map(|(index, memory)| {
         let kept = match memory.as_str() {
             SCRATCH => "It also has INDIRECT_BUFFER usage, and may hold garbage. Each run in flight needs its own",
+            _ if plans.plans.iter().any(|plan| plan.has_grid_in(index)) => {
+                "It also has INDIRECT_BUFFER usage. Leave its contents to the plan"
+            }
             _ => "Leave its contents to the plan",
         };
         format!("{}_{memory}_size() bytes, from a multiple of 256.\n    // {kept}.", plans.name)

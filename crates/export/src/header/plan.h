@@ -51,7 +51,9 @@ typedef struct NAME_plan {
     VkDevice device;
     const VkAllocationCallbacks *allocator;
     VkDeviceSize storage_alignment, uniform_alignment, largest_binding;
-    // A bit for each set-up routine that has been recorded.
+    // The ranges that each set-up routine was last recorded for.
+    VkDescriptorBufferInfo set_up_for[NAME_impl_routine_count][NAME_impl_range_count];
+    // A bit for each that has been recorded at all.
     uint32_t set_up;
     struct {
 @FUNCTION_MEMBERS@
@@ -70,6 +72,8 @@ typedef struct NAME_bindings {
     VkDescriptorBufferInfo ranges[NAME_impl_range_count];
     // The bytes that are bound before each range, to reach an offset that the device takes.
     VkDeviceSize leads[NAME_impl_range_count];
+    // A bit for each set-up routine that was recorded with these very bindings.
+    uint32_t set_up;
     VkDescriptorPool pool;
     VkDescriptorSet sets[NAME_impl_most_steps];
 } NAME_bindings;
@@ -86,8 +90,12 @@ static inline VkResult NAME_bind(
     NAME_plan *plan, const NAME_buffers *buffers, NAME_bindings *bindings);
 
 // These record outside a render pass, and overwrite the bound compute pipeline, descriptor set 0
-// and the push constants. All their accesses are by compute shaders. The barriers before and after
-// are yours, also between two of them. Record set-up routines on one thread.
+// and the push constants. The barriers before and after are yours, also between two of them. Compute
+// shaders make all accesses: SHADER_READ and SHADER_WRITE, or UNIFORM_READ of a uniform buffer. What
+// has INDIRECT_BUFFER usage and is not scratch is also read as INDIRECT_COMMAND_READ.
+//
+// Record set-up routines while no other thread records. One serves its own bindings, and until its
+// next call any others that have the same memory for what it writes.
 @RECORD_DECLARATIONS@
 // Once their commands have finished. Both take NULL, zeros, and what a failed call has left.
 static inline void NAME_unbind(NAME_bindings *bindings);
@@ -529,6 +537,22 @@ static inline void NAME_impl_record_dispatch(const NAME_bindings *bindings, VkCo
     }
 }
 
+static inline int NAME_impl_is_set_up(const NAME_bindings *bindings, int routine) {
+    const NAME_plan *plan = bindings->plan;
+    const uint32_t *first_steps = plan->chosen->first_steps;
+    if (bindings->set_up >> routine & 1) return 1;
+    for (uint32_t index = first_steps[routine]; index < first_steps[routine + 1]; index++) {
+        const NAME_impl_step *step = &NAME_impl_steps[index];
+        for (uint32_t at = 0; NAME_impl_is_dispatch(step) && at < step->binding_count; at++) {
+            const uint32_t range = NAME_impl_bindings[step->first_binding + at].range;
+            const VkDescriptorBufferInfo *own = &bindings->ranges[range], *last = &plan->set_up_for[routine][range];
+            const int is_kept = NAME_impl_ranges[range].is_written && strcmp(NAME_impl_ranges[range].name, "scratch") != 0;
+            if (is_kept && (own->buffer != last->buffer || own->offset != last->offset)) return 0;
+        }
+    }
+    return plan->set_up >> routine & 1;
+}
+
 // `wanted_size` is that of the parameters which the routine takes.
 static inline VkResult NAME_impl_record(NAME_bindings *bindings, VkCommandBuffer commands, int routine,
                                         const void *params, size_t params_size, size_t wanted_size) {
@@ -543,11 +567,15 @@ static inline VkResult NAME_impl_record(NAME_bindings *bindings, VkCommandBuffer
                               (unsigned)wanted_size, params ? (unsigned long long)params_size : 0);
     }
     for (int earlier = 0; earlier < routine; earlier++) {
-        if (NAME_impl_setups[earlier] && !(plan->set_up >> earlier & 1)) {
-            return NAME_impl_fail(bindings->error, wrong, "call %s first", NAME_impl_setups[earlier]);
+        if (NAME_impl_setups[earlier] && !NAME_impl_is_set_up(bindings, earlier)) {
+            return NAME_impl_fail(bindings->error, wrong, "call %s first, for these buffers", NAME_impl_setups[earlier]);
         }
     }
-    if (NAME_impl_setups[routine]) plan->set_up |= 1u << routine;
+    if (NAME_impl_setups[routine]) {
+        plan->set_up |= 1u << routine;
+        bindings->set_up |= 1u << routine;
+        memcpy(plan->set_up_for[routine], bindings->ranges, sizeof bindings->ranges);
+    }
 
     const uint32_t *first_steps = plan->chosen->first_steps;
     for (uint32_t index = first_steps[routine]; index < first_steps[routine + 1]; index++) {

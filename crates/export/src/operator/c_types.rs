@@ -2,7 +2,7 @@
 
 use vkprim_build::Layout;
 
-use crate::names::is_keyword;
+use crate::names::is_reserved;
 
 /// A typedef `PREFIX_NAME` for each of the `types`.
 pub(super) fn declarations(prefix: &str, types: &[(&str, Layout)]) -> String {
@@ -43,7 +43,7 @@ impl Structs<'_> {
 
     fn members(&mut self, members: &[(String, u32, Layout)], size: u32) -> String {
         let is_taken =
-            |name: &str| is_keyword(name) || members.iter().any(|member| member.0 == name);
+            |name: &str| is_reserved(name) || members.iter().any(|member| member.0 == name);
         let free = |mut name: String| {
             while is_taken(&name) {
                 name.push('_');
@@ -56,7 +56,7 @@ impl Structs<'_> {
         };
         let (mut text, mut end) = (String::new(), 0);
         for (name, offset, layout) in members {
-            let name = if is_keyword(name) { free(name.clone()) } else { name.clone() };
+            let name = if is_reserved(name) { free(name.clone()) } else { name.clone() };
             text += &format!("{}    {};\n", padding(end, *offset), self.variable(layout, name));
             end = offset + layout.size();
         }

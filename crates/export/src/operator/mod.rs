@@ -10,7 +10,7 @@ use vkprim::{Error, Result};
 use vkprim_build::{OperatorFile, Operators, Texel};
 
 use crate::files::Export;
-use crate::names::check_identifier;
+use crate::names::check_export_name;
 
 /// vkprim's own, by their paths in its folder `glsl`.
 const GLSL: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/glsl.rs"));
@@ -55,7 +55,7 @@ impl CompiledOperator {
         path: &Path,
         include_dirs: &[PathBuf],
     ) -> Result<Self> {
-        check_identifier("the export", name)?;
+        check_export_name(name)?;
         let folder = with_glsl().map_err(|error| {
             Error::Unsupported(format!("cannot write to the folder for temporary files: {error}"))
         })?;
