@@ -80,7 +80,7 @@ fn a_short_c_program_sorts_pairs_with_a_small_header_that_is_cpp_too() {
 fn a_header_refuses_wrong_arguments_and_devices_that_it_does_not_fit() {
     let folder = Folder::new();
     folder.succeeds(
-        "export fft --type f32 --length 4 --max-len 2 --for nvidia,portable --name fft -o .",
+        "export fft --type f32 --length 100 --max-len 2 --for nvidia,portable --name fft -o .",
     );
     folder.succeeds(
         "export reduce --type f64 --op sum --max-len 99 --for portable --name doubles -o .",

@@ -81,11 +81,11 @@ static void check_arguments(void) {
     fft_bindings bound;
     claim_nvidia(), claims.properties.vendorID = 0;
     OK(CREATE(fft, &fft, NULL));
-    const fft_buffers fine = {app_range(&app, 64), app_range(&app, 64), app_range(&app, 4),
+    const fft_buffers fine = {app_range(&app, 1600), app_range(&app, 1600), app_range(&app, 4),
                               app_range(&app, fft_scratch_size(&fft)), app_range(&app, fft_tables_size(&fft))};
     fft_buffers buffers;
     buffers = fine, buffers.input.range = 60;
-    WRONG(fft_bind(&fft, &buffers, &bound), bound, "input holds 60 bytes, but the plan needs 64");
+    WRONG(fft_bind(&fft, &buffers, &bound), bound, "input holds 60 bytes, but the plan needs 1600");
     buffers = fine, buffers.input.range = VK_WHOLE_SIZE;
     WRONG(fft_bind(&fft, &buffers, &bound), bound, "not VK_WHOLE_SIZE");
     buffers = fine, buffers.length.buffer = VK_NULL_HANDLE;
