@@ -24,6 +24,8 @@ const AROUND_RADIX: [&str; 2] = ["computed/", TOP_OF_SEGMENTS];
 const TOP_OF_SEGMENTS: &str = "top-k/segments/";
 /// Every type of these takes minutes.
 const MANY_PIPELINES: [&str; 5] = ["bincount/", "compare/", "fft/", "pyramid/", "top-k/"];
+/// Each compiles an operation once more, in an edited form.
+const EDITED: [&str; 2] = ["views/", "large/"];
 const SLOW_TO_EMULATE: [&str; 3] = ["compare/", SEGMENTED, TOP_OF_SEGMENTS];
 
 type Test = (&'static str, Driver, Setup, Depth, Selection);
@@ -35,7 +37,7 @@ fn usual_tests() -> Vec<Test> {
         ("defaults_with_many_pipelines", Lavapipe(8), Native, Brief, only(&MANY_PIPELINES)),
         ("every_type_of_sort", SwiftShader, Native, Normal, only(&["sort/"])),
         ("every_type_of_segment", SwiftShader, Native, Normal, only(&[SEGMENTED])),
-        ("every_type_with_few_pipelines", Lavapipe(8), Native, Normal, but(&[&RADIX, &MANY_PIPELINES])),
+        ("every_type_with_few_pipelines", Lavapipe(8), Native, Normal, but(&[&RADIX, &MANY_PIPELINES, &EDITED])),
 
         ("four_lanes_smallest_limits", Lavapipe(4), Smallest, Brief, but(&[&RADIX, &AROUND_RADIX])),
         ("swiftshader_smallest_limits", SwiftShader, Smallest, Brief, only(&[RADIX, AROUND_RADIX].concat())),
@@ -55,6 +57,7 @@ fn long_tests() -> Vec<Test> {
         ("largest_pyramids", Lavapipe(8), Native, Full, only(&["pyramid/"]).at_full_depth_only()),
         ("largest_pyramids_smallest_limits", Lavapipe(4), Smallest, Full, only(&["pyramid/large"])),
 
+        ("every_view_and_address", Lavapipe(8), Native, Normal, only(&EDITED)),
         ("arrays_over_one_binding", Lavapipe(8), Native, Full, only(&["large/scan/"]).at_full_depth_only()),
         ("by_address", Lavapipe(8), Addressed, Brief, only(&["select/", "reach/"])),
 
