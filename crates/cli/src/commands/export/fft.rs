@@ -12,6 +12,7 @@ use super::custom::{Custom, Glsl};
 use super::options::{count, invalid};
 use super::target::Describe;
 use super::transform::{Transform, TransformOptions};
+use crate::commands::fft::trig::{COSINES, SINES};
 use crate::commands::numbers::widen;
 use crate::npy::{self, Array, Data};
 
@@ -48,9 +49,6 @@ enum AxisKind {
     Dst3,
     Dst4,
 }
-
-const COSINES: [Kind; 4] = [Kind::Dct1, Kind::Dct2, Kind::Dct3, Kind::Dct4];
-const SINES: [Kind; 4] = [Kind::Dst1, Kind::Dst2, Kind::Dst3, Kind::Dst4];
 
 impl From<AxisKind> for Kind {
     fn from(kind: AxisKind) -> Self {

@@ -14,6 +14,10 @@ use crate::device::Options;
 use crate::npy::{self, Array, Data};
 use crate::output::{self, Output};
 
+/// The types 1 to 4.
+pub const COSINES: [Kind; 4] = [Kind::Dct1, Kind::Dct2, Kind::Dct3, Kind::Dct4];
+pub const SINES: [Kind; 4] = [Kind::Dst1, Kind::Dst2, Kind::Dst3, Kind::Dst4];
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Any real or complex array. Half and single precision are transformed in f32, all else in f64
@@ -43,11 +47,11 @@ pub struct Args {
 }
 
 pub fn dct(args: &Args, options: &Options) -> Result<()> {
-    run(args, options, [Kind::Dct1, Kind::Dct2, Kind::Dct3, Kind::Dct4])
+    run(args, options, COSINES)
 }
 
 pub fn dst(args: &Args, options: &Options) -> Result<()> {
-    run(args, options, [Kind::Dst1, Kind::Dst2, Kind::Dst3, Kind::Dst4])
+    run(args, options, SINES)
 }
 
 fn run(args: &Args, options: &Options, types: [Kind; 4]) -> Result<()> {
