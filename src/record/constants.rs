@@ -1,5 +1,5 @@
-//! Constants that push constants have no room for: where views and addresses lie, and a custom
-//! operator's large `Params`.
+//! Constants that push constants have no room for: where views and addresses lie, a custom
+//! operator's large `Params`, and a scan's initial value from the host.
 //!
 //! The host writes them while it records, so they cost no command and no barrier. A `Recording`
 //! that never has any allocates nothing here.
